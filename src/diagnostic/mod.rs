@@ -1,0 +1,123 @@
+//! Errors and warnings that point into the user's files.
+
+mod source;
+
+pub use source::{Location, Source, Sources, Span};
+
+/// A mistake, or a likely one, in a file, its data or the command line.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{}", .0.message)]
+pub struct Diagnostic(Box<Details>);
+
+/// What a [`Diagnostic`] says.
+#[derive(Clone, Debug)]
+pub struct Details {
+    pub severity: Severity,
+    /// A stable name, listed in `docs/diagnostics.md`.
+    pub code: &'static str,
+    pub message: String,
+    /// The first label is the place of the mistake; the others are related places.
+    pub labels: Vec<Label>,
+    pub help: Option<String>,
+    pub fix: Option<Fix>,
+    /// The files that the spans point into.
+    pub sources: Sources,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+#[derive(Clone, Debug)]
+pub struct Label {
+    pub span: Span,
+    pub text: String,
+}
+
+/// An edit that an editor may offer.
+#[derive(Clone, Debug)]
+pub struct Fix {
+    pub span: Span,
+    pub replacement: String,
+}
+
+impl Diagnostic {
+    pub fn error(code: &'static str, message: impl Into<String>) -> Self {
+        Self::new(Severity::Error, code, message.into())
+    }
+
+    pub fn warning(code: &'static str, message: impl Into<String>) -> Self {
+        Self::new(Severity::Warning, code, message.into())
+    }
+
+    fn new(severity: Severity, code: &'static str, message: String) -> Self {
+        let sources = Sources::default();
+        Self(Box::new(Details { severity, code, message, labels: Vec::new(), help: None, fix: None, sources }))
+    }
+
+    pub fn at(self, span: Span) -> Self {
+        self.label(span, "")
+    }
+
+    pub fn label(mut self, span: Span, text: impl Into<String>) -> Self {
+        self.0.labels.push(Label { span, text: text.into() });
+        self
+    }
+
+    /// Adds a line of help.
+    pub fn help(mut self, line: impl Into<String>) -> Self {
+        let line = line.into();
+        self.0.help = Some(match self.0.help.take() {
+            Some(earlier) => format!("{earlier}\n{line}"),
+            None => line,
+        });
+        self
+    }
+
+    pub fn fix(mut self, span: Span, replacement: impl Into<String>) -> Self {
+        self.0.fix = Some(Fix { span, replacement: replacement.into() });
+        self
+    }
+
+    /// Attaches the files that the spans point into, so that the diagnostic can be shown on its own.
+    pub fn within(mut self, sources: &Sources) -> Self {
+        self.0.sources = sources.clone();
+        self
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
+    pub fn location(&self) -> Option<Location> {
+        self.sources.locate(self.labels.first()?.span)
+    }
+}
+
+impl std::ops::Deref for Diagnostic {
+    type Target = Details;
+
+    fn deref(&self) -> &Details {
+        &self.0
+    }
+}
+
+/// The candidate that `word` is most likely a misspelling of.
+pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    const LONGEST_WORD: usize = 64;
+    let length = word.chars().count();
+    if length > LONGEST_WORD {
+        return None;
+    }
+    let (lower, allowed) = (word.to_lowercase(), length.div_ceil(3));
+    candidates
+        .into_iter()
+        .filter(|candidate| *candidate != word && candidate.chars().count().abs_diff(length) <= allowed)
+        .map(|candidate| (strsim::osa_distance(&lower, &candidate.to_lowercase()), candidate))
+        .filter(|&(distance, _)| distance <= allowed && distance < length)
+        .min_by_key(|&(distance, _)| distance)
+        .map(|(_, candidate)| candidate)
+}

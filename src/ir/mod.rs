@@ -1,0 +1,192 @@
+//! The typed IR: a file whose names are resolved and whose types agree.
+
+mod expr;
+mod library;
+mod types;
+
+use std::ops::Index;
+use std::path::PathBuf;
+
+pub use expr::*;
+pub use library::{LIBRARY, LibraryBody, LibraryFunction};
+pub use types::*;
+
+use crate::diagnostic::Span;
+use crate::kind::{Direction, Kind};
+use crate::value::Name;
+
+#[derive(Clone, Debug)]
+pub struct Program {
+    pub kind: Kind,
+    pub space: Space,
+    /// Params, constants and the bounds of types.
+    pub constants: Vec<Constant>,
+    /// Every constant, after all those that its value and its type depend on, through functions and enums too.
+    pub evaluation_order: Vec<ConstantId>,
+    pub requirements: Vec<Requirement>,
+    pub enums: Vec<Enum>,
+    pub functions: Vec<Function>,
+    pub locals: Vec<Local>,
+    /// The type that all `yields` share.
+    pub answer: Option<Type>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Space {
+    Typed(Box<TypedSpace>),
+}
+
+#[derive(Clone, Debug)]
+pub struct TypedSpace {
+    pub state: Type,
+    pub state_span: Span,
+    pub start: Option<Expr>,
+    /// One for each pattern of each `goal` or `terminal`.
+    pub goals: Vec<Goal>,
+    pub constraints: Vec<Expr>,
+    /// One for each operator and each alternative.
+    pub rules: Vec<Rule>,
+    pub heuristics: Vec<Measure>,
+    pub objective: Option<(Direction, Measure)>,
+    pub payoff: Option<Measure>,
+    pub show: Option<Measure>,
+    /// A `bool`.
+    pub maximizer: Option<Expr>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Goal {
+    /// The pattern, as a [`Clause::Match`] on the state, and the guard.
+    pub clauses: Vec<Clause>,
+    pub yields: Option<Expr>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Rule {
+    pub label: Option<Name>,
+    /// A rule's pattern, as a [`Clause::Match`] on the state; then its `for`s and `let`s; then its guard.
+    /// The items that the `for`s take are the move's arguments.
+    pub clauses: Vec<Clause>,
+    /// An `int` or a `float`.
+    pub cost: Option<Expr>,
+    pub effect: Effect,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum Effect {
+    Parts { parts: Vec<Part>, yields: Option<Expr> },
+    Statements(Vec<Statement>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Part {
+    /// A state or, with [`Arity::Each`], a collection of states.
+    pub value: Expr,
+    pub arity: Arity,
+    /// The name after `as`.
+    pub answer: Option<LocalId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arity {
+    One,
+    Each,
+}
+
+/// An `int` or a `float` of the state; a `str` for `show`. A table is a `match` on the state.
+#[derive(Clone, Debug)]
+pub struct Measure {
+    pub name: Option<Name>,
+    pub value: Expr,
+}
+
+#[derive(Clone, Debug)]
+pub struct Constant {
+    pub role: Role,
+    pub ty: Type,
+    pub definition: Definition,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Role {
+    Param(Name),
+    Const(Name),
+    /// An end of a range, or a length, in a type.
+    Bound,
+}
+
+#[derive(Clone, Debug)]
+pub enum Definition {
+    Expr(Expr),
+    Load(PathBuf, Span),
+    /// A param with no default.
+    Missing,
+}
+
+/// A condition on the constants.
+#[derive(Clone, Debug)]
+pub struct Requirement {
+    pub condition: Expr,
+    /// What to say if it is false, where that is more than the text of a `require`.
+    pub message: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Enum {
+    pub name: Name,
+    pub variants: Vec<Variant>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Variant {
+    pub name: Name,
+    pub payload: Vec<Type>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub name: Name,
+    pub parameters: Vec<LocalId>,
+    pub result: Type,
+    /// Every way through it ends in a `return`.
+    pub body: Vec<Statement>,
+    /// Whether it, or a function that it calls, reads the state.
+    pub reads_state: bool,
+    /// Whether it can call itself, directly or not.
+    pub recursive: bool,
+    pub span: Span,
+}
+
+/// A parameter, or a name that a pattern binds.
+#[derive(Clone, Debug)]
+pub struct Local {
+    pub name: Name,
+    /// It has ranges only if the user declared them.
+    pub ty: Type,
+    pub span: Span,
+}
+
+macro_rules! ids {
+    ($($id:ident indexes $table:ident of $item:ty;)*) => {$(
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $id(pub usize);
+
+        impl Index<$id> for Program {
+            type Output = $item;
+
+            fn index(&self, id: $id) -> &$item {
+                &self.$table[id.0]
+            }
+        }
+    )*};
+}
+
+ids! {
+    ConstantId indexes constants of Constant;
+    EnumId indexes enums of Enum;
+    FunctionId indexes functions of Function;
+    LocalId indexes locals of Local;
+}

@@ -1,0 +1,70 @@
+//! Types. The ends of a range are constants, whose values the checker does not know.
+
+use std::sync::Arc;
+
+use super::{ConstantId, EnumId};
+use crate::value::Name;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    Bool,
+    Int(Option<Bounds>),
+    Float(Option<Bounds>),
+    Str,
+    Enum(EnumId),
+    Tuple(Arc<[Type]>),
+    Record(Arc<[(Name, Type)]>),
+    List {
+        item: Arc<Type>,
+        capacity: Option<ConstantId>,
+    },
+    /// The index is a range of integers or an enum without payloads.
+    Array {
+        index: Arc<Type>,
+        item: Arc<Type>,
+    },
+    Permutation(Arc<Type>),
+    Set(Arc<Type>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Bounds {
+    pub low: ConstantId,
+    pub high: ConstantId,
+    pub end: End,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum End {
+    Included,
+    Excluded,
+}
+
+impl Type {
+    pub const INT: Self = Self::Int(None);
+    pub const FLOAT: Self = Self::Float(None);
+
+    pub fn list(item: Type) -> Self {
+        Self::List { item: Arc::new(item), capacity: None }
+    }
+
+    /// What iterating over a value of this type gives.
+    pub fn item(&self) -> Option<&Type> {
+        match self {
+            Self::List { item, .. } | Self::Array { item, .. } | Self::Permutation(item) | Self::Set(item) => {
+                Some(item)
+            }
+            Self::Str => Some(self),
+            _ => None,
+        }
+    }
+
+    /// The fields of a tuple or a record.
+    pub fn fields(&self) -> Vec<&Type> {
+        match self {
+            Self::Tuple(fields) => fields.iter().collect(),
+            Self::Record(fields) => fields.iter().map(|(_, ty)| ty).collect(),
+            _ => Vec::new(),
+        }
+    }
+}

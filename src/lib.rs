@@ -1,0 +1,9 @@
+//! A declarative language for search problems, compiled to native code.
+
+pub mod diagnostic;
+pub mod ir;
+pub mod kind;
+pub mod limits;
+pub mod model;
+pub mod search;
+pub mod value;

@@ -1,0 +1,146 @@
+//! Time, memory and cancellation, which every phase obeys by polling one flag.
+
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::time::{Duration, Instant};
+
+use crate::diagnostic::Diagnostic;
+
+/// What ran out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Limit {
+    Time = 1,
+    Memory,
+    Nodes,
+    Cancelled,
+}
+
+/// Why work ended early.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Halt {
+    #[error("a limit was reached: {0:?}")]
+    Limit(Limit),
+    #[error(transparent)]
+    Error(#[from] Diagnostic),
+}
+
+impl From<Limit> for Halt {
+    fn from(limit: Limit) -> Self {
+        Self::Limit(limit)
+    }
+}
+
+/// The limits of one run. Clones share them, so another thread can [`cancel`](Self::cancel) it.
+#[derive(Clone, Debug)]
+pub struct Watch(Arc<Shared>);
+
+#[derive(Debug)]
+struct Shared {
+    /// Zero, or the [`Limit`] that was reached.
+    reached: AtomicU8,
+    budget: Mutex<Budget>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Budget {
+    deadline: Option<Instant>,
+    memory: Option<usize>,
+}
+
+const PATROL_PERIOD: Duration = Duration::from_millis(2);
+
+impl Watch {
+    /// Starts the clock. `memory` bounds the resident bytes of the whole process.
+    pub fn new(time: Option<Duration>, memory: Option<usize>) -> Self {
+        let deadline = time.and_then(|time| Instant::now().checked_add(time));
+        let shared = Arc::new(Shared { reached: AtomicU8::new(0), budget: Mutex::new(Budget { deadline, memory }) });
+        if deadline.is_some() || memory.is_some() {
+            let patrolled = Arc::downgrade(&shared);
+            std::thread::spawn(move || patrol(&patrolled));
+        }
+        Self(shared)
+    }
+
+    pub fn unlimited() -> Self {
+        Self::new(None, None)
+    }
+
+    pub fn cancel(&self) {
+        self.0.reached.store(Limit::Cancelled as u8, Relaxed);
+    }
+
+    /// One load from memory: cheap enough for any loop.
+    #[inline]
+    pub fn poll(&self) -> Result<(), Limit> {
+        match self.0.reached.load(Relaxed) {
+            0 => Ok(()),
+            code if code == Limit::Time as u8 => Err(Limit::Time),
+            code if code == Limit::Memory as u8 => Err(Limit::Memory),
+            _ => Err(Limit::Cancelled),
+        }
+    }
+
+    /// Asks before a large allocation, which would pass the limit too quickly for the patrol to notice.
+    pub fn reserve(&self, bytes: usize) -> Result<(), Limit> {
+        const WORTH_ASKING: usize = 1 << 20;
+        if bytes >= WORTH_ASKING && self.spare_memory().is_some_and(|spare| bytes > spare) {
+            return Err(Limit::Memory);
+        }
+        self.poll()
+    }
+
+    /// Lets work go on after the memory that ran out has been freed.
+    pub fn recover_memory(&self) {
+        let _ = self.0.reached.compare_exchange(Limit::Memory as u8, 0, Relaxed, Relaxed);
+    }
+
+    /// Gives `work` a little more time and memory than are left, so that the answer found can still be reported.
+    pub fn with_grace<T>(&self, work: impl FnOnce() -> T) -> T {
+        const GRACE: Duration = Duration::from_millis(500);
+        let budget = *self.budget();
+        let deadline = budget.deadline.map(|deadline| deadline.max(Instant::now() + GRACE));
+        *self.budget() = Budget { deadline, memory: budget.memory.map(|limit| limit.saturating_add(limit / 8)) };
+        let reached = self.0.reached.swap(0, Relaxed);
+        let result = work();
+        *self.budget() = budget;
+        self.0.reached.fetch_max(reached, Relaxed);
+        result
+    }
+
+    pub fn time_left(&self) -> Option<Duration> {
+        self.budget().deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+    }
+
+    pub fn spare_memory(&self) -> Option<usize> {
+        self.budget().memory.map(|limit| limit.saturating_sub(resident_bytes()))
+    }
+
+    /// The byte that compiled code polls; it is not zero once a limit is reached.
+    pub fn flag(&self) -> &AtomicU8 {
+        &self.0.reached
+    }
+
+    fn budget(&self) -> MutexGuard<'_, Budget> {
+        self.0.budget.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+pub fn resident_bytes() -> usize {
+    memory_stats::memory_stats().map_or(0, |usage| usage.physical_mem)
+}
+
+fn patrol(patrolled: &Weak<Shared>) {
+    while let Some(watch) = patrolled.upgrade().map(Watch) {
+        // The lock is held until the flag is set, so that a verdict on an old budget never ends a grace period.
+        let budget = watch.budget();
+        if budget.deadline.is_some_and(|deadline| deadline <= Instant::now()) {
+            let _ = watch.0.reached.compare_exchange(0, Limit::Time as u8, Relaxed, Relaxed);
+        } else if budget.memory.is_some_and(|limit| limit <= resident_bytes()) {
+            let _ = watch.0.reached.compare_exchange(0, Limit::Memory as u8, Relaxed, Relaxed);
+        }
+        drop(budget);
+        drop(watch);
+        std::thread::sleep(PATROL_PERIOD);
+    }
+}

@@ -1,0 +1,34 @@
+//! What a user may give beside the file.
+
+use std::path::PathBuf;
+
+#[derive(Clone, Debug, Default)]
+pub struct Inputs {
+    /// Values for params; of two for one name, the later counts.
+    pub params: Vec<(String, Given)>,
+    /// Replaces the file's start, written as it would be there.
+    pub start: Option<String>,
+    /// Replaces the file's goals, written as it would be there.
+    pub goal: Option<String>,
+    /// Left out, whichever is quicker for the job.
+    pub engine: Option<Engine>,
+}
+
+/// The value of a param.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Given {
+    /// An expression; a `str` may go without quotes.
+    Text(String),
+    /// A data file, read as the param's type says.
+    File(PathBuf),
+    Json(serde_json::Value),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum Engine {
+    /// Machine code, made by Cranelift
+    Native,
+    /// Starts at once and runs more slowly
+    Interpreter,
+}

@@ -1,0 +1,5 @@
+//! The driver: takes a file through the stages and gives a [`Problem`](crate::search::Problem).
+
+mod inputs;
+
+pub use inputs::{Engine, Given, Inputs};

@@ -1,0 +1,138 @@
+//! Flat buffers that problems append moves to, so that a successor allocates nothing.
+
+use super::{Cost, Word};
+
+/// A stack of moves, each a cost, a measure and a state.
+#[derive(Clone, Debug)]
+pub struct Successors {
+    /// Compiled code appends here directly.
+    pub(crate) words: Vec<Word>,
+    stride: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Successor<'a> {
+    pub cost: Cost,
+    /// The successor's estimate, where one was asked for.
+    pub measure: Cost,
+    pub state: &'a [Word],
+}
+
+impl Successors {
+    /// The words before each state: the bits of the cost, then those of the measure.
+    pub(crate) const HEADER: usize = 2;
+
+    pub fn new(width: usize) -> Self {
+        Self { words: Vec::new(), stride: Self::HEADER + width }
+    }
+
+    #[inline]
+    pub fn push(&mut self, cost: Cost, state: &[Word]) {
+        self.words.extend([cost.to_bits(), 0]);
+        self.words.extend_from_slice(state);
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.words.len() / self.stride
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.words.is_empty()
+    }
+
+    #[inline]
+    pub fn get(&self, index: usize) -> Successor<'_> {
+        Successor::read(&self.words[index * self.stride..][..self.stride])
+    }
+
+    #[inline]
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = Successor<'_>> + ExactSizeIterator {
+        self.words.chunks_exact(self.stride).map(Successor::read)
+    }
+
+    #[inline]
+    pub fn truncate(&mut self, len: usize) {
+        self.words.truncate(len * self.stride);
+    }
+
+    #[inline]
+    pub fn clear(&mut self) {
+        self.words.clear();
+    }
+
+    pub fn set_measure(&mut self, index: usize, measure: Cost) {
+        self.words[index * self.stride + 1] = measure.to_bits();
+    }
+
+    /// Filters the moves from index `first` on.
+    pub fn retain_from(&mut self, first: usize, mut keep: impl FnMut(Successor) -> bool) {
+        let mut kept = first;
+        for index in first..self.len() {
+            if keep(self.get(index)) {
+                self.words.copy_within(index * self.stride..(index + 1) * self.stride, kept * self.stride);
+                kept += 1;
+            }
+        }
+        self.truncate(kept);
+    }
+}
+
+impl<'a> Successor<'a> {
+    #[inline]
+    fn read(record: &'a [Word]) -> Self {
+        Self {
+            cost: Cost::from_bits(record[0]),
+            measure: Cost::from_bits(record[1]),
+            state: &record[Successors::HEADER..],
+        }
+    }
+}
+
+/// A list of rule applications, each the bits of a cost, a number of parts, and that many states.
+#[derive(Clone, Debug)]
+pub struct Reductions {
+    /// Compiled code appends here directly.
+    pub(crate) words: Vec<Word>,
+    width: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Reduction<'a> {
+    pub cost: Cost,
+    pub parts: &'a [Word],
+    width: usize,
+}
+
+impl Reductions {
+    pub fn new(width: usize) -> Self {
+        Self { words: Vec::new(), width }
+    }
+
+    /// `parts` holds the states one after another.
+    pub fn push(&mut self, cost: Cost, parts: &[Word]) {
+        self.words.extend([cost.to_bits(), (parts.len() / self.width) as Word]);
+        self.words.extend_from_slice(parts);
+    }
+
+    pub fn clear(&mut self) {
+        self.words.clear();
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Reduction<'_>> {
+        let mut rest = self.words.as_slice();
+        std::iter::from_fn(move || {
+            let (&[cost, count], after) = rest.split_first_chunk()?;
+            let parts;
+            (parts, rest) = after.split_at(count as usize * self.width);
+            Some(Reduction { cost: Cost::from_bits(cost), parts, width: self.width })
+        })
+    }
+}
+
+impl<'a> Reduction<'a> {
+    pub fn states(&self) -> std::slice::ChunksExact<'a, Word> {
+        self.parts.chunks_exact(self.width)
+    }
+}

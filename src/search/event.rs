@@ -1,0 +1,112 @@
+//! What a search tells its observer. Traces and pictures are made of these events alone.
+
+use super::{Cost, Described, Move, Player};
+
+pub trait Observer {
+    fn observe(&mut self, event: Event);
+
+    /// Once this is false no more events are made, and the search goes on unobserved.
+    fn wants_more(&self) -> bool {
+        true
+    }
+}
+
+impl Observer for Vec<Event> {
+    fn observe(&mut self, event: Event) {
+        self.push(event);
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Event {
+    /// A round of a deepening or widening search begins, under this `depth`, `bound` or `width`.
+    Round { limit: &'static str, value: Cost },
+    /// A state leaves the frontier.
+    Step(Box<Step>),
+    /// A reduction strategy lists the rules of a subproblem. Calls of `andor` nest by `depth`.
+    Reduce { depth: usize, state: Described, rules: Vec<(Move, Cost, Vec<Described>)> },
+    /// `andor` tries one of the rules of the subproblem at `depth`.
+    Try { depth: usize, rule: Move, parts: Vec<Described> },
+    /// A subproblem is marked.
+    Mark { depth: usize, state: Described, mark: Mark },
+    /// A game search enters a position.
+    Enter { depth: usize, state: Described, by: Move, player: Player, window: Option<(Cost, Cost)> },
+    /// It leaves the position that it entered last, with the moves that a cut spared.
+    Leave { depth: usize, value: Cost, leaf: bool, window: Option<(Cost, Cost)>, pruned: Vec<Described> },
+    /// An improving search has a better answer.
+    Improve { step: u64, value: Cost, state: Option<Described>, bound: Option<Cost> },
+    /// Annealing reaches a `temperature`, or evolution a `generation`, or the like.
+    Stage { step: u64, name: &'static str, level: f64, current: Cost, best: Cost },
+}
+
+#[derive(Clone, Debug)]
+pub enum Mark {
+    Terminal,
+    Solved {
+        rule: Move,
+        cost: Option<Cost>,
+    },
+    /// Its estimated cost changed, and this rule is now the most promising.
+    Revised {
+        rule: Move,
+        cost: Cost,
+    },
+    Unsolvable,
+    /// It is its own ancestor, so it fails for now.
+    Cycle,
+    /// It lies below the depth limit.
+    CutOff,
+    Remembered {
+        solvable: bool,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub action: Action,
+    pub node: Node,
+    /// The successors that joined the frontier, in the order of the rules.
+    pub successors: Vec<Node>,
+    /// The successors that were dropped as repeats.
+    pub dropped: Vec<Node>,
+    /// The list L1, where a strategy sorts the successors.
+    pub sorted: Option<Vec<Node>>,
+    /// As the step leaves it, the next state first.
+    pub frontier: Nodes,
+    /// Whether the state joins a closed set.
+    pub closes: bool,
+    /// The cost of the best solution so far, in a strategy that prunes by it.
+    pub bound: Option<Cost>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Action {
+    Expand,
+    Goal,
+    Prune,
+}
+
+/// A node of the search tree, with the measures that the strategy uses.
+#[derive(Clone, Debug)]
+pub struct Node {
+    /// Tells apart the nodes of one round; a node keeps it from when it is generated until it is taken.
+    pub id: u64,
+    pub state: Described,
+    /// In a list of successors, the move and its cost k.
+    pub by: Option<(Move, Cost)>,
+    pub g: Option<Cost>,
+    pub h: Option<Cost>,
+    pub f: Option<Cost>,
+}
+
+/// The head of a list that may be long.
+#[derive(Clone, Debug, Default)]
+pub struct Nodes {
+    pub first: Vec<Node>,
+    pub omitted: usize,
+}
+
+impl Nodes {
+    pub const MOST_SHOWN: usize = 30;
+}

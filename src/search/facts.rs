@@ -1,0 +1,111 @@
+//! What is known of a problem before any search.
+
+use super::{Cost, State, Word};
+use crate::kind::{Direction, Kind};
+
+#[derive(Clone, Debug)]
+pub struct Facts {
+    pub kind: Kind,
+    /// The words in a state; at least one.
+    pub width: usize,
+    pub costs: Costs,
+    pub has_heuristic: bool,
+    /// Whether there are any rules. An optimisation without them takes its neighbours from the genes.
+    pub has_rules: bool,
+    pub has_constraints: bool,
+    /// Whether estimates, objectives and payoffs are whole numbers wherever they are finite.
+    pub whole_measures: bool,
+    pub direction: Direction,
+    /// The parts of a state. Every bit outside them is zero. Empty if they are not known.
+    pub genes: Vec<Gene>,
+    /// With named states, how many there are: the states are the words from 0 up to this.
+    pub named_states: Option<usize>,
+    /// All the goals, where they are listed and moves can be followed backwards.
+    pub goals: Option<Vec<State>>,
+}
+
+impl Facts {
+    /// A problem of which nothing special is known.
+    pub fn new(kind: Kind, width: usize) -> Self {
+        Self {
+            kind,
+            width,
+            costs: Costs::Real,
+            has_heuristic: false,
+            has_rules: true,
+            has_constraints: false,
+            whole_measures: false,
+            direction: Direction::Minimize,
+            genes: Vec::new(),
+            named_states: None,
+            goals: None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Costs {
+    /// Every move costs this.
+    Constant(Cost),
+    Whole,
+    Real,
+}
+
+/// A part of a state that can vary on its own.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Gene {
+    /// A `bool`, an enum or an integer range: a number from 0 to `last`. Near numbers are alike if it is `ordered`.
+    Choice { field: BitField, last: u64, ordered: bool },
+    /// A word that holds any `i64`.
+    Int { word: usize },
+    /// A word that holds the bits of a float from `low` to `high`, which may be infinite. It is never NaN or -0.0.
+    Float { word: usize, low: f64, high: f64 },
+    /// Fields that hold each number below their count once.
+    Permutation(ItemFields),
+    /// One bit for each value that the set may hold.
+    Set(ItemFields),
+    /// A bounded list: its length, and the genes of each slot. All bits of the slots past the length are zero.
+    List { length: BitField, slots: Vec<Vec<Gene>> },
+    /// A word that stands for an unbounded value, which only rules can change.
+    Opaque { word: usize },
+}
+
+/// Bits of a state that lie within one word, counted from the lowest bit of the first word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BitField {
+    pub offset: usize,
+    /// From 1 to 64.
+    pub bits: u32,
+}
+
+/// Equal fields side by side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ItemFields {
+    pub first: BitField,
+    pub count: usize,
+}
+
+impl BitField {
+    #[inline]
+    pub fn get(self, state: &[Word]) -> u64 {
+        (state[self.offset / 64] >> (self.offset % 64)) & self.mask()
+    }
+
+    #[inline]
+    pub fn set(self, state: &mut [Word], value: u64) {
+        let (word, shift) = (&mut state[self.offset / 64], self.offset % 64);
+        *word = *word & !(self.mask() << shift) | value << shift;
+    }
+
+    #[inline]
+    fn mask(self) -> u64 {
+        u64::MAX >> (64 - self.bits)
+    }
+}
+
+impl ItemFields {
+    #[inline]
+    pub fn at(self, index: usize) -> BitField {
+        BitField { offset: self.first.offset + index * self.first.bits as usize, ..self.first }
+    }
+}

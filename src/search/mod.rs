@@ -1,0 +1,21 @@
+//! The strategies. They know problems only through [`Problem`], never the language.
+
+mod buffers;
+mod event;
+mod facts;
+mod options;
+mod outcome;
+mod problem;
+mod run;
+mod solution;
+mod strategy;
+
+pub use buffers::{Reduction, Reductions, Successor, Successors};
+pub use event::{Action, Event, Mark, Node, Nodes, Observer, Step};
+pub use facts::{BitField, Costs, Facts, Gene, ItemFields};
+pub use options::{Options, Repeats, Setting, SolutionCount, Ties};
+pub use outcome::{Optimal, Outcome, Stats, Status};
+pub use problem::{Choice, Cost, Described, Move, Player, Problem, State, Visit, Window, Word};
+pub use run::{Conclusion, Run, solve};
+pub use solution::{Application, Path, PathStep, Solution, Tree, TreeNode};
+pub use strategy::Strategy;

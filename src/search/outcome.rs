@@ -1,0 +1,58 @@
+//! What a search found, and what it proved.
+
+use super::{Cost, Described, Move, Solution};
+use crate::kind::Kind;
+use crate::limits::Limit;
+use crate::value::Value;
+
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    pub kind: Kind,
+    pub status: Status,
+    /// The strategy that ran; never `auto`.
+    pub strategy: &'static str,
+    pub optimal: Optimal,
+    /// The limit that ended the search, also one that had found an answer by then.
+    pub stopped: Option<Limit>,
+    /// The best first.
+    pub solutions: Vec<Solution<Described, Move>>,
+    /// What `yields` built from the first solution.
+    pub answer: Option<Value>,
+    /// No solution costs less than this, if the heuristic is admissible.
+    pub bound: Option<Cost>,
+    /// Remarks for people, such as why `auto` chose as it did.
+    pub notes: Vec<String>,
+    pub stats: Stats,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    Solved,
+    /// Proved: there is no solution.
+    Unsolvable,
+    /// An incomplete search found nothing, which proves nothing.
+    GaveUp,
+    /// A limit came before any answer.
+    Limit,
+}
+
+/// How sure it is that nothing better exists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Optimal {
+    Yes,
+    IfAdmissible,
+    Unknown,
+}
+
+#[derive(Clone, Debug, Default, serde::Serialize)]
+pub struct Stats {
+    pub expanded: u64,
+    pub generated: u64,
+    /// The most states held at once.
+    pub stored: u64,
+    /// Nodes that a bound or a cut spared.
+    pub pruned: u64,
+    pub seconds: f64,
+}

@@ -1,0 +1,213 @@
+//! What a strategy may ask of a problem.
+
+use super::{Facts, Reductions, Successors, Tree};
+use crate::diagnostic::Span;
+use crate::limits::Halt;
+use crate::value::Value;
+
+/// A state is [`Facts::width`] words. Two states are the same exactly when their words are.
+pub type Word = u64;
+
+/// A state that is kept on its own, outside a store.
+pub type State = Box<[Word]>;
+
+/// Costs, estimates, objectives and payoffs. Whole numbers are exact up to 2^53.
+pub type Cost = f64;
+
+/// A move's position among those that [`Problem::successors`] or [`Problem::reductions`] lists for a state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Choice(pub usize);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Player {
+    Max,
+    Min,
+}
+
+/// A search problem. The first five methods define it; the others add measures, names, or a faster way.
+pub trait Problem {
+    fn facts(&self) -> &Facts;
+
+    /// Only an optimisation may have none.
+    fn start(&mut self) -> Result<Option<State>, Halt>;
+
+    /// Whether the state is a goal, or terminal.
+    fn is_goal(&mut self, state: &[Word]) -> Result<bool, Halt>;
+
+    /// Appends the moves from a state, in order. Never asked of a reduction.
+    fn successors(&mut self, state: &[Word], out: &mut Successors) -> Result<(), Halt>;
+
+    fn describe(&mut self, state: &[Word]) -> Result<Described, Halt>;
+
+    /// Appends the rule applications of a state, in order. A move is a reduction to one part.
+    fn reductions(&mut self, state: &[Word], out: &mut Reductions) -> Result<(), Halt> {
+        let mut moves = Successors::new(state.len());
+        self.successors(state, &mut moves)?;
+        moves.iter().for_each(|successor| out.push(successor.cost, successor.state));
+        Ok(())
+    }
+
+    /// The heuristic: a guess at the cost that remains, infinite at a dead end.
+    fn estimate(&mut self, _state: &[Word]) -> Result<Cost, Halt> {
+        Ok(0.0)
+    }
+
+    /// An optimisation's objective as the user wrote it; [`Facts::direction`] says which way is better.
+    fn objective(&mut self, _state: &[Word]) -> Result<Cost, Halt> {
+        Ok(0.0)
+    }
+
+    /// Whether a state that was not made by a move meets the constraints.
+    fn allows(&mut self, _state: &[Word]) -> Result<bool, Halt> {
+        Ok(true)
+    }
+
+    /// What the end of a game is worth to Max.
+    fn payoff(&mut self, _state: &[Word], _to_move: Player) -> Result<Cost, Halt> {
+        Ok(0.0)
+    }
+
+    /// A game's heuristic: what an unfinished position seems worth to Max.
+    fn evaluate(&mut self, _state: &[Word], _to_move: Player) -> Result<Cost, Halt> {
+        Ok(0.0)
+    }
+
+    /// Whose turn it is, where the state says so; otherwise the players alternate and Max begins.
+    fn to_move(&mut self, _state: &[Word]) -> Result<Option<Player>, Halt> {
+        Ok(None)
+    }
+
+    /// Appends the moves that lead to a state. Asked only where [`Facts::goals`] lists the goals.
+    fn predecessors(&mut self, _state: &[Word], _out: &mut Successors) -> Result<(), Halt> {
+        Ok(())
+    }
+
+    fn describe_move(&mut self, _state: &[Word], _choice: Choice) -> Result<Move, Halt> {
+        Ok(Move::default())
+    }
+
+    /// What `yields` builds up a solution.
+    fn answer(&mut self, _solution: &Tree) -> Result<Option<Value>, Halt> {
+        Ok(None)
+    }
+
+    /// A copy for another thread, in which states have the same words.
+    fn fork(&self) -> Option<Box<dyn Problem + Send>> {
+        None
+    }
+
+    /// [`successors`](Self::successors), each with its estimate. `estimate` is that of `state`, from which a
+    /// problem may work out the others.
+    fn estimated_successors(&mut self, state: &[Word], _estimate: Cost, out: &mut Successors) -> Result<(), Halt> {
+        let first = out.len();
+        self.successors(state, out)?;
+        for index in first..out.len() {
+            let estimate = self.estimate(out.get(index).state)?;
+            out.set_measure(index, estimate);
+        }
+        Ok(())
+    }
+
+    /// The whole step of a bounded depth-first search in one call: tests for a goal and, if it is none, appends
+    /// the estimated successors that the window lets through.
+    fn visit(
+        &mut self,
+        state: &[Word],
+        estimate: Cost,
+        window: &mut Window,
+        out: &mut Successors,
+    ) -> Result<Visit, Halt> {
+        if self.is_goal(state)? {
+            return Ok(Visit::Goal);
+        }
+        let first = out.len();
+        self.estimated_successors(state, estimate, out)?;
+        out.retain_from(first, |successor| window.admits(successor));
+        Ok(Visit::Expanded)
+    }
+
+    /// Appends the objective after each move from a state whose objective is `value`, in order.
+    fn price_moves(&mut self, state: &[Word], _value: Cost, out: &mut Vec<Cost>) -> Result<(), Halt> {
+        let mut moves = Successors::new(state.len());
+        self.successors(state, &mut moves)?;
+        moves.iter().try_for_each(|successor| self.objective(successor.state).map(|value| out.push(value)))
+    }
+
+    /// Makes a move in place.
+    fn apply(&mut self, state: &mut [Word], choice: Choice) -> Result<(), Halt> {
+        let mut moves = Successors::new(state.len());
+        self.successors(state, &mut moves)?;
+        state.copy_from_slice(moves.get(choice.0).state);
+        Ok(())
+    }
+
+    /// Draws one move by `dice` from a state whose objective is `value`, and gives the objective after it. If that
+    /// is no worse than `worst`, the move is made in place. A draw may miss and give `None`, though moves exist.
+    fn try_move(&mut self, state: &mut [Word], _value: Cost, worst: Cost, dice: u64) -> Result<Option<Cost>, Halt> {
+        let mut moves = Successors::new(state.len());
+        self.successors(state, &mut moves)?;
+        let Some(index) = dice.checked_rem(moves.len() as u64) else { return Ok(None) };
+        let successor = moves.get(index as usize).state;
+        let value = self.objective(successor)?;
+        if !self.facts().direction.prefers(worst, value) {
+            state.copy_from_slice(successor);
+        }
+        Ok(Some(value))
+    }
+}
+
+/// A state as people see it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Described {
+    pub value: Value,
+    /// Its `show` text.
+    pub picture: Option<String>,
+}
+
+impl From<Value> for Described {
+    fn from(value: Value) -> Self {
+        Self { value, picture: None }
+    }
+}
+
+/// A move as people see it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Move {
+    /// The rule's label with its arguments, such as `slide(4)`.
+    pub label: Option<String>,
+    pub rule: Option<Span>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Visit {
+    Goal,
+    Expanded,
+}
+
+/// Which successors [`Problem::visit`] keeps, and what it notes of the others.
+#[derive(Debug)]
+pub struct Window<'a> {
+    /// A successor equal to this state is dropped unnoted.
+    pub parent: &'a [Word],
+    /// The most that a successor's cost and estimate may add up to.
+    pub allowance: Cost,
+    /// Lowered to the least such sum above the allowance.
+    pub least_refused: Cost,
+    /// Raised by the number of successors other than `parent`.
+    pub generated: u64,
+}
+
+impl Window<'_> {
+    fn admits(&mut self, successor: super::Successor) -> bool {
+        if successor.state == self.parent {
+            return false;
+        }
+        self.generated += 1;
+        let sum = successor.cost + successor.measure;
+        if sum > self.allowance {
+            self.least_refused = self.least_refused.min(sum);
+        }
+        sum <= self.allowance
+    }
+}

@@ -1,0 +1,159 @@
+//! One search: what a strategy works with, and how its conclusion becomes an outcome.
+
+use std::time::Instant;
+
+use super::*;
+use crate::diagnostic::Diagnostic;
+use crate::kind::Kind;
+use crate::limits::{Halt, Limit, Watch};
+
+/// Runs the strategy that the options name. A limit is an outcome; a mistake in the problem is an error.
+pub fn solve(
+    problem: &mut dyn Problem,
+    options: &Options,
+    watch: &Watch,
+    observer: Option<&mut dyn Observer>,
+) -> Result<Outcome, Diagnostic> {
+    Strategy::choose(options, problem.facts().kind)?.run(problem, options, watch, observer)
+}
+
+/// What a strategy works with. What it leaves here is reported even if a limit ends it.
+pub struct Run<'a> {
+    pub problem: &'a mut dyn Problem,
+    pub options: &'a Options,
+    pub watch: &'a Watch,
+    pub observer: Option<&'a mut dyn Observer>,
+    /// `auto` puts here the strategy that it chose.
+    pub strategy: &'static str,
+    /// The best first.
+    pub solutions: Vec<Solution>,
+    pub bound: Option<Cost>,
+    pub notes: Vec<String>,
+    pub stats: Stats,
+}
+
+/// What a strategy that ran to its end knows about [`Run::solutions`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Conclusion {
+    Solved(Optimal),
+    Unsolvable(Optimal),
+    GaveUp,
+}
+
+impl Run<'_> {
+    /// Counts an expansion, if the limits allow one more.
+    #[inline]
+    pub fn count_expansion(&mut self) -> Result<(), Limit> {
+        if self.options.node_limit.is_some_and(|limit| self.stats.expanded >= limit) {
+            return Err(Limit::Nodes);
+        }
+        self.stats.expanded += 1;
+        self.watch.poll()
+    }
+
+    #[inline]
+    pub fn is_observed(&self) -> bool {
+        self.observer.as_ref().is_some_and(|observer| observer.wants_more())
+    }
+
+    /// Tells the observer; with none, the event is never made.
+    #[inline]
+    pub fn emit(&mut self, event: impl FnOnce(&mut dyn Problem) -> Result<Event, Halt>) -> Result<(), Halt> {
+        if let Some(observer) = self.observer.as_mut().filter(|observer| observer.wants_more()) {
+            observer.observe(event(self.problem)?);
+        }
+        Ok(())
+    }
+
+    pub fn start(&mut self) -> Result<State, Halt> {
+        self.problem.start()?.ok_or_else(|| Diagnostic::error("missing-start", "the problem has no start").into())
+    }
+}
+
+impl Strategy {
+    pub fn run(
+        &self,
+        problem: &mut dyn Problem,
+        options: &Options,
+        watch: &Watch,
+        observer: Option<&mut dyn Observer>,
+    ) -> Result<Outcome, Diagnostic> {
+        let began = Instant::now();
+        let (solutions, notes, stats) = Default::default();
+        let observer = observer.map(|observer| observer as &mut dyn Observer);
+        let mut run =
+            Run { problem, options, watch, observer, strategy: self.name, solutions, bound: None, notes, stats };
+        let (status, optimal, stopped) = match (self.search)(&mut run) {
+            Ok(Conclusion::Solved(optimal)) => (Status::Solved, optimal, None),
+            Ok(Conclusion::Unsolvable(optimal)) => (Status::Unsolvable, optimal, None),
+            Ok(Conclusion::GaveUp) => (Status::GaveUp, Optimal::Unknown, None),
+            Err(Halt::Limit(limit)) if run.solutions.is_empty() => (Status::Limit, Optimal::Unknown, Some(limit)),
+            Err(Halt::Limit(limit)) => (Status::Solved, Optimal::Unknown, Some(limit)),
+            Err(Halt::Error(error)) => return Err(error),
+        };
+        let Run { problem, strategy, solutions, bound, notes, stats, .. } = run;
+        let (kind, stats) = (problem.facts().kind, Stats { seconds: began.elapsed().as_secs_f64(), ..stats });
+        let mut outcome = Outcome {
+            kind,
+            status,
+            strategy,
+            optimal,
+            stopped,
+            solutions: Vec::new(),
+            answer: None,
+            bound,
+            notes,
+            stats,
+        };
+        match watch.with_grace(|| report(problem, solutions, &mut outcome)) {
+            Ok(()) => Ok(outcome),
+            Err(Halt::Limit(limit)) if outcome.solutions.is_empty() => {
+                Ok(Outcome { status: Status::Limit, optimal: Optimal::Unknown, stopped: Some(limit), ..outcome })
+            }
+            Err(Halt::Limit(limit)) => Ok(Outcome { stopped: Some(limit), ..outcome }),
+            Err(Halt::Error(error)) => Err(error),
+        }
+    }
+}
+
+/// Describes the solutions, and builds the answer of the first.
+fn report(problem: &mut dyn Problem, solutions: Vec<Solution>, outcome: &mut Outcome) -> Result<(), Halt> {
+    let mut first = None;
+    for solution in solutions {
+        let tree = match solution {
+            Solution::Best { state, value } => {
+                outcome.solutions.push(Solution::Best { state: problem.describe(&state)?, value });
+                continue;
+            }
+            Solution::Play { value, line } => {
+                let line = describe_tree(problem, &line.into())?.into_path();
+                outcome.solutions.extend(line.map(|line| Solution::Play { value, line }));
+                continue;
+            }
+            Solution::Path(path) => path.into(),
+            Solution::Tree(tree) => tree,
+        };
+        let described = describe_tree(problem, &tree)?;
+        outcome.solutions.extend(match outcome.kind {
+            Kind::Reduction => Some(Solution::Tree(described)),
+            _ => described.into_path().map(Solution::Path),
+        });
+        first.get_or_insert(tree);
+    }
+    if let Some(tree) = first {
+        outcome.answer = problem.answer(&tree)?;
+    }
+    Ok(())
+}
+
+fn describe_tree(problem: &mut dyn Problem, tree: &Tree) -> Result<Tree<Described, Move>, Halt> {
+    let mut describe = |TreeNode { state, reduced }: &TreeNode| {
+        let mut describe_rule = |rule: &Application| {
+            let by = problem.describe_move(state, rule.by)?;
+            Ok::<_, Halt>(Application { by, cost: rule.cost, children: rule.children.clone() })
+        };
+        let reduced = reduced.as_ref().map(&mut describe_rule).transpose()?;
+        Ok(TreeNode { state: problem.describe(state)?, reduced })
+    };
+    Ok(Tree { nodes: tree.nodes.iter().map(&mut describe).collect::<Result<_, Halt>>()? })
+}

@@ -1,0 +1,101 @@
+//! Answers: over packed states as a strategy finds them, and over described ones in an outcome.
+
+use super::{Choice, Cost, State};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Solution<S = State, M = Choice> {
+    Path(Path<S, M>),
+    Tree(Tree<S, M>),
+    /// The best state of an optimisation, with its objective.
+    Best {
+        state: S,
+        value: Cost,
+    },
+    /// What a game is worth to Max, and the best line of play.
+    Play {
+        value: Cost,
+        line: Path<S, M>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Path<S = State, M = Choice> {
+    pub start: S,
+    pub steps: Vec<PathStep<S, M>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct PathStep<S = State, M = Choice> {
+    pub by: M,
+    pub cost: Cost,
+    pub state: S,
+}
+
+/// The root comes first and every node before its children. Identical subtrees are listed once.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Tree<S = State, M = Choice> {
+    pub nodes: Vec<TreeNode<S, M>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct TreeNode<S = State, M = Choice> {
+    pub state: S,
+    /// A terminal has none.
+    pub reduced: Option<Application<M>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Application<M = Choice> {
+    pub by: M,
+    pub cost: Cost,
+    /// Positions in [`Tree::nodes`].
+    pub children: Vec<usize>,
+}
+
+impl<S, M> Path<S, M> {
+    pub fn cost(&self) -> Cost {
+        self.steps.iter().fold(0.0, |sum, step| sum + step.cost)
+    }
+
+    pub fn states(&self) -> impl Iterator<Item = &S> {
+        std::iter::once(&self.start).chain(self.steps.iter().map(|step| &step.state))
+    }
+}
+
+impl<S, M> Tree<S, M> {
+    /// A subtree that is used twice counts twice.
+    pub fn cost(&self) -> Cost {
+        let mut costs = vec![0.0; self.nodes.len()];
+        for (index, node) in self.nodes.iter().enumerate().rev() {
+            if let Some(rule) = &node.reduced {
+                costs[index] = rule.children.iter().fold(rule.cost, |sum, &child| sum + costs[child]);
+            }
+        }
+        costs[0]
+    }
+}
+
+impl<S, M> From<Path<S, M>> for Tree<S, M> {
+    fn from(path: Path<S, M>) -> Self {
+        let mut nodes = vec![TreeNode { state: path.start, reduced: None }];
+        for (index, step) in path.steps.into_iter().enumerate() {
+            nodes[index].reduced = Some(Application { by: step.by, cost: step.cost, children: vec![index + 1] });
+            nodes.push(TreeNode { state: step.state, reduced: None });
+        }
+        Self { nodes }
+    }
+}
+
+impl<S, M> Tree<S, M> {
+    /// The path that a tree of single children is.
+    pub fn into_path(self) -> Option<Path<S, M>> {
+        let mut nodes = self.nodes.into_iter();
+        let TreeNode { state: start, mut reduced } = nodes.next()?;
+        let mut steps = Vec::new();
+        for node in nodes {
+            let Application { by, cost, .. } = std::mem::replace(&mut reduced, node.reduced)?;
+            steps.push(PathStep { by, cost, state: node.state });
+        }
+        Some(Path { start, steps })
+    }
+}

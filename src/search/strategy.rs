@@ -1,0 +1,69 @@
+//! The one table of strategies, from which the command line and the manual are made.
+
+use itertools::Itertools;
+
+use super::{Conclusion, Options, Run, Setting};
+use crate::diagnostic::{Diagnostic, closest};
+use crate::kind::Kind;
+use crate::limits::Halt;
+
+#[derive(Debug)]
+pub struct Strategy {
+    pub name: &'static str,
+    pub aliases: &'static [&'static str],
+    pub kinds: &'static [Kind],
+    pub settings: &'static [Setting],
+    pub summary: &'static str,
+    pub complete: &'static str,
+    pub optimal: &'static str,
+    pub memory: &'static str,
+    pub search: fn(&mut Run) -> Result<Conclusion, Halt>,
+}
+
+/// Each family lists its own. A name, such as `auto` or `hill`, may stand once for each kind of problem.
+const FAMILIES: &[&[Strategy]] = &[];
+
+impl Strategy {
+    pub fn all() -> impl Iterator<Item = &'static Strategy> {
+        FAMILIES.iter().copied().flatten()
+    }
+
+    /// The strategies for a kind of problem.
+    pub fn fitting(kind: Kind) -> impl Iterator<Item = &'static Strategy> {
+        Self::all().filter(move |strategy| strategy.kinds.contains(&kind))
+    }
+
+    /// The strategy that the options name, if it fits the problem and uses all of them.
+    pub fn choose(options: &Options, kind: Kind) -> Result<&'static Strategy, Diagnostic> {
+        let name = options.strategy.as_deref().unwrap_or("auto");
+        let strategy =
+            Self::fitting(kind).find(|strategy| strategy.is_called(name)).ok_or_else(|| misfit(name, kind))?;
+        match options.given().find(|(setting, _)| !strategy.settings.contains(setting)) {
+            None => Ok(strategy),
+            Some((setting, flag)) => {
+                let users =
+                    Self::fitting(kind).filter(|other| other.settings.contains(&setting)).map(|other| other.name);
+                let help = match users.format(", ").to_string() {
+                    none if none.is_empty() => format!("no strategy for {kind} uses it"),
+                    users => format!("it is for --strategy {users}"),
+                };
+                Err(Diagnostic::error("unused-option", format!("`{name}` does not use {flag}")).help(help))
+            }
+        }
+    }
+
+    fn is_called(&self, name: &str) -> bool {
+        self.name == name || self.aliases.contains(&name)
+    }
+}
+
+fn misfit(name: &str, kind: Kind) -> Diagnostic {
+    let error = if Strategy::all().any(|strategy| strategy.is_called(name)) {
+        Diagnostic::error("strategy-misfit", format!("`{name}` does not solve {kind}"))
+    } else {
+        let unknown = Diagnostic::error("unknown-strategy", format!("there is no strategy called `{name}`"));
+        let names = Strategy::all().flat_map(|strategy| strategy.aliases.iter().copied().chain([strategy.name]));
+        closest(name, names).into_iter().fold(unknown, |error, near| error.help(format!("did you mean `{near}`?")))
+    };
+    error.help(format!("these fit: {}", Strategy::fitting(kind).map(|strategy| strategy.name).format(", ")))
+}

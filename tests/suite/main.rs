@@ -1,0 +1,1 @@
+//! Tests through what users touch: `.space` files, the library and the command.
