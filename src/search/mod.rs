@@ -8,7 +8,9 @@ mod outcome;
 mod problem;
 mod run;
 mod solution;
+pub mod store;
 mod strategy;
+mod tolerance;
 
 pub use buffers::{Reduction, Reductions, Successor, Successors};
 pub use event::{Action, Event, Mark, Node, Nodes, Observer, Step};
@@ -19,3 +21,4 @@ pub use problem::{Choice, Cost, Described, Move, Player, Problem, State, Visit, 
 pub use run::{Conclusion, Run, solve};
 pub use solution::{Application, Path, PathStep, Solution, Tree, TreeNode};
 pub use strategy::Strategy;
+pub use tolerance::{EXACT_BELOW, TOLERANCE, is_cheaper, slack};
