@@ -1,9 +1,11 @@
 //! A declarative language for search problems, compiled to native code.
 
+pub mod data;
 pub mod diagnostic;
 pub mod ir;
 pub mod kind;
 pub mod limits;
 pub mod model;
 pub mod search;
+pub mod text;
 pub mod value;

@@ -1,5 +1,6 @@
 //! Errors and warnings that point into the user's files.
 
+mod render;
 mod source;
 
 pub use source::{Location, Source, Sources, Span};

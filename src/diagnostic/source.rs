@@ -1,7 +1,7 @@
 //! The texts of one run share one range of offsets, so that a span alone says which text it is in.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Span {
@@ -21,6 +21,7 @@ pub struct Source {
     pub name: String,
     pub text: String,
     offset: u32,
+    line_starts: OnceLock<Vec<u32>>,
 }
 
 impl Source {
@@ -32,6 +33,31 @@ impl Source {
     /// The bytes of this text that a span covers.
     pub fn bytes(&self, span: Span) -> Range<usize> {
         (span.start - self.offset) as usize..(span.end - self.offset) as usize
+    }
+
+    /// The bytes of each line, without its LF, CRLF or CR.
+    pub fn lines(&self) -> impl Iterator<Item = Range<usize>> {
+        (0..self.line_starts().len()).map(|index| self.line(index))
+    }
+
+    /// The line that holds a byte: its index from 0, and its bytes.
+    pub fn line_at(&self, byte: usize) -> (usize, Range<usize>) {
+        let index = self.line_starts().partition_point(|&start| start as usize <= byte) - 1;
+        (index, self.line(index))
+    }
+
+    fn line(&self, index: usize) -> Range<usize> {
+        let start = self.line_starts()[index] as usize;
+        let next = self.line_starts().get(index + 1).map_or(self.text.len(), |&next| next as usize);
+        start..start + self.text[start..next].trim_end_matches(['\r', '\n']).len()
+    }
+
+    fn line_starts(&self) -> &[u32] {
+        self.line_starts.get_or_init(|| {
+            let bytes = self.text.as_bytes();
+            let ends_line = |&at: &usize| bytes[at] == b'\n' || bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n');
+            std::iter::once(0).chain((0..bytes.len()).filter(ends_line).map(|at| at as u32 + 1)).collect()
+        })
     }
 }
 
@@ -49,7 +75,7 @@ pub struct Location {
 impl Sources {
     pub fn add(&mut self, name: impl Into<String>, text: impl Into<String>) -> Arc<Source> {
         let offset = self.0.last().map_or(0, |last| last.offset + last.text.len() as u32 + 1);
-        let source = Arc::new(Source { name: name.into(), text: text.into(), offset });
+        let source = Arc::new(Source { name: name.into(), text: text.into(), offset, line_starts: OnceLock::new() });
         self.0.push(source.clone());
         source
     }
@@ -65,9 +91,9 @@ impl Sources {
 
     pub fn locate(&self, span: Span) -> Option<Location> {
         let source = self.containing(span)?;
-        let before = source.text.get(..source.bytes(span).start)?;
-        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
-        let (line, column) = (before.matches('\n').count() + 1, before[line_start..].chars().count() + 1);
-        Some(Location { file: source.name.clone(), line, column })
+        let byte = source.bytes(span).start;
+        let (index, line) = source.line_at(byte);
+        let column = source.text.get(line.start..byte)?.chars().count() + 1;
+        Some(Location { file: source.name.clone(), line: index + 1, column })
     }
 }

@@ -1,0 +1,65 @@
+//! Numbers as spreadsheets write them, with a decimal point or a decimal comma.
+
+/// What stands between the whole part of a number and its fraction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mark {
+    Point,
+    Comma,
+}
+
+/// The ways to read a cell as a number.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Number {
+    /// It reads the same whatever the decimal mark.
+    Plain(f64),
+    /// It reads only with this mark, as `291,5` does.
+    Marked(Mark, f64),
+    /// It reads differently with each, as `1,234` does.
+    Ambiguous { point: f64, comma: f64 },
+}
+
+impl Number {
+    pub fn read(text: &str) -> Option<Self> {
+        // The common case, without the work of looking for thousands.
+        if let Some(number) = plain(text) {
+            match text.rfind('.') {
+                None => return Some(Self::Plain(number)),
+                Some(point) if text.len() - point != 4 => return Some(Self::Marked(Mark::Point, number)),
+                Some(_) => {}
+            }
+        }
+        match (with_mark(text, '.'), with_mark(text, ',')) {
+            (Some(point), Some(comma)) if point == comma => Some(Self::Plain(point)),
+            (Some(point), Some(comma)) => Some(Self::Ambiguous { point, comma }),
+            (Some(point), None) => Some(Self::Marked(Mark::Point, point)),
+            (None, comma) => comma.map(|comma| Self::Marked(Mark::Comma, comma)),
+        }
+    }
+
+    /// `mark` is asked only if it matters.
+    pub fn value(self, mark: impl FnOnce() -> Option<Mark>) -> Option<f64> {
+        match self {
+            Self::Plain(number) | Self::Marked(_, number) => Some(number),
+            Self::Ambiguous { point, comma } => mark().map(|mark| if mark == Mark::Point { point } else { comma }),
+        }
+    }
+}
+
+fn plain(text: &str) -> Option<f64> {
+    text.parse().ok().filter(|number: &f64| !number.is_nan())
+}
+
+/// The whole part may be grouped in thousands by the other mark, a space or an apostrophe.
+fn with_mark(text: &str, mark: char) -> Option<f64> {
+    let (sign, digits) = text.strip_prefix(['-', '−']).map_or((1.0, text), |digits| (-1.0, digits));
+    let (whole, fraction) = digits.split_once(mark).map_or((digits, None), |(whole, rest)| (whole, Some(rest)));
+    let groups: Vec<&str> = whole.split(['.', ',', ' ', '\'', '’', '\u{a0}', '\u{202f}']).collect();
+    let (first, thousands) = groups.split_first()?;
+    let leads = matches!(first.trim_start_matches('+').as_bytes(), [b'1'..=b'9', rest @ ..] if rest.len() < 3);
+    let is_group = |group: &&str| group.len() == 3 && group.bytes().all(|byte| byte.is_ascii_digit());
+    if first.starts_with('-') || !(thousands.is_empty() || leads && thousands.iter().all(is_group)) {
+        return None;
+    }
+    let spelt = fraction.into_iter().fold(groups.concat(), |whole, fraction| format!("{whole}.{fraction}"));
+    plain(&spelt).map(|number| sign * number)
+}

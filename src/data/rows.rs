@@ -1,0 +1,126 @@
+//! The rows and cells of delimited text, with their places in the file.
+
+use csv::StringRecord;
+
+use super::{Mark, Number};
+use crate::diagnostic::{Diagnostic, Source, Span};
+
+/// The rows of a table that are not blank.
+pub struct Rows<'a> {
+    reader: csv::Reader<&'a [u8]>,
+    row: Row<'a>,
+}
+
+#[derive(Clone)]
+pub struct Row<'a> {
+    source: &'a Source,
+    pub separator: u8,
+    record: StringRecord,
+}
+
+impl<'a> Rows<'a> {
+    pub const SEPARATORS: [u8; 4] = *b",;\t|";
+
+    pub fn new(source: &'a Source, separator: u8) -> Self {
+        let mut builder = csv::ReaderBuilder::new();
+        let reader = builder.has_headers(false).flexible(true).delimiter(separator).from_reader(source.text.as_bytes());
+        Self { reader, row: Row { source, separator, record: StringRecord::new() } }
+    }
+
+    /// The decimal marks that the numbers in some columns leave no doubt of.
+    pub fn marks(mut self, columns: &[usize]) -> Vec<Mark> {
+        let mut marks = Vec::new();
+        while let Some(row) = self.advance() {
+            for &column in columns {
+                if let Some(Number::Marked(mark, _)) = Number::read(row.cell(column))
+                    && !marks.contains(&mark)
+                {
+                    marks.push(mark);
+                }
+            }
+        }
+        marks
+    }
+
+    /// The next row, in the memory of the last.
+    pub fn advance(&mut self) -> Option<&Row<'a>> {
+        // Reading cannot fail: the text is in memory, and rows may have any length.
+        while self.reader.read_record(&mut self.row.record).ok()? {
+            if self.row.cells().any(|cell| !cell.is_empty()) {
+                return Some(&self.row);
+            }
+        }
+        None
+    }
+}
+
+impl<'a> Iterator for Rows<'a> {
+    type Item = Row<'a>;
+
+    fn next(&mut self) -> Option<Row<'a>> {
+        self.advance().cloned()
+    }
+}
+
+impl Row<'_> {
+    pub fn cells(&self) -> impl Iterator<Item = &str> {
+        (0..self.record.len()).map(|column| self.cell(column))
+    }
+
+    /// Trimmed; empty past the end of the row.
+    pub fn cell(&self, column: usize) -> &str {
+        let padded = self.record.get(column).unwrap_or("");
+        let cell = padded.trim();
+        // The reader does not see the quotes in `a, "b"`.
+        let quoted = cell.strip_prefix('"').and_then(|cell| cell.strip_suffix('"'));
+        quoted.filter(|_| !padded.starts_with('"')).unwrap_or(cell)
+    }
+
+    /// Without the empty cells at the end.
+    pub fn width(&self) -> usize {
+        (0..self.record.len()).rfind(|&column| !self.cell(column).is_empty()).map_or(0, |last| last + 1)
+    }
+
+    /// The decimal mark of a number such as `1,234`: that of the table's other numbers, or else its separator's.
+    pub fn mark(&self, column: usize, marks: &[Mark]) -> Option<Mark> {
+        match (marks, self.separator, self.cell(column).contains(',')) {
+            (&[mark], ..) => Some(mark),
+            ([], b';', true) => Some(Mark::Comma),
+            ([], separator, false) if separator != b';' => Some(Mark::Point),
+            _ => None,
+        }
+    }
+
+    pub fn ambiguous(&self, column: usize) -> Diagnostic {
+        let cell = self.cell(column);
+        let (thousands, fraction) = (cell.replace([',', '.'], ""), cell.replace(',', "."));
+        Diagnostic::error("ambiguous-number", format!("`{cell}` may be {thousands} or {fraction}"))
+            .at(self.span(column))
+            .help(format!("write {thousands} or {fraction}0"))
+    }
+
+    pub fn span(&self, column: usize) -> Span {
+        let (start, written) = self.written(column);
+        self.source.span(start..start + written.len())
+    }
+
+    /// Where a cell starts in the file, and how it is written there. The reader keeps only where a row starts.
+    pub fn written(&self, column: usize) -> (usize, &str) {
+        let text = &self.source.text;
+        let row = text[self.record.position().map_or(0, |at| at.byte() as usize)..].trim_start_matches(['\r', '\n']);
+        let (mut cell, mut quoted, mut passed) = (0..row.len(), false, 0);
+        for (at, byte) in row.bytes().enumerate() {
+            quoted ^= byte == b'"';
+            let ends_row = matches!(byte, b'\r' | b'\n');
+            if !quoted && (ends_row || byte == self.separator) {
+                if ends_row || passed == column {
+                    cell.end = at;
+                    break;
+                }
+                (cell.start, passed) = (at + 1, passed + 1);
+            }
+        }
+        let start = if passed == column { cell.start } else { cell.end };
+        (text.len() - row.len() + start, &row[start..cell.end])
+    }
+}
