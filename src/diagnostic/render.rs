@@ -76,12 +76,14 @@ impl Sources {
     fn underlined(&self, span: Span) -> Option<SourceSpan> {
         let source = self.containing(span)?;
         let bytes = source.bytes(span);
-        source.text.get(bytes.start..)?;
-        // The very end of a file is shown after its last word, not on an empty line.
-        let start = if bytes.start == source.text.len() { source.text.trim_end().len() } else { bytes.start };
-        let (_, line) = source.line_at(start);
-        let end = source.text.floor_char_boundary(bytes.end.min(line.end).min(start + MARGIN));
-        let shown = source.span(start.min(end)..end);
+        let before = source.text.get(..bytes.start)?;
+        // The end of a line has nothing to underline, so the last character before it stands in.
+        let (start, end) = match source.line_at(bytes.start) {
+            (_, line) if bytes.start < line.end => (bytes.start, bytes.end.min(line.end).min(bytes.start + MARGIN)),
+            _ => (before.trim_end().char_indices().next_back()?.0, before.trim_end().len()),
+        };
+        let end = source.text.floor_char_boundary(end);
+        let shown = source.span(start..end.max(start));
         Some((shown.start as usize..shown.end as usize).into())
     }
 }
