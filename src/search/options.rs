@@ -30,6 +30,8 @@ pub struct Options {
 /// An option that only some strategies use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Setting {
+    /// It is chosen with the problem, so it has no field in [`Options`].
+    Heuristic,
     Depth,
     Width,
     Keep,
@@ -85,8 +87,9 @@ impl Options {
     }
 
     /// Each setting, its flag, and whether it is given.
-    fn settings(&self) -> [(Setting, &'static str, bool); 13] {
+    fn settings(&self) -> [(Setting, &'static str, bool); 14] {
         [
+            (Setting::Heuristic, "--heuristic", false),
             (Setting::Depth, "--depth", self.depth.is_some()),
             (Setting::Width, "--width", self.width.is_some()),
             (Setting::Keep, "--keep", self.keep.is_some()),
