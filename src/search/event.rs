@@ -54,6 +54,8 @@ pub enum Mark {
     Unsolvable,
     /// It is its own ancestor, so it fails for now.
     Cycle,
+    /// It fails for now: it needs an open ancestor, or more depth.
+    Provisional,
     /// It lies below the depth limit.
     CutOff,
     Remembered {

@@ -85,6 +85,20 @@ pub struct ItemFields {
     pub count: usize,
 }
 
+impl Gene {
+    /// How many states the genes can make between them; roughly if very many, and perhaps infinite.
+    pub fn count_states(genes: &[Self]) -> f64 {
+        let count = |gene: &Self| match gene {
+            Self::Choice { last, .. } => *last as f64 + 1.0,
+            Self::Permutation(items) => (1..=items.count).map(|factor| factor as f64).product(),
+            Self::Set(items) => (items.count as f64).exp2(),
+            Self::List { slots, .. } => slots.iter().rfold(1.0, |longer, slot| 1.0 + Self::count_states(slot) * longer),
+            Self::Int { .. } | Self::Float { .. } | Self::Opaque { .. } => f64::INFINITY,
+        };
+        genes.iter().map(count).product()
+    }
+}
+
 impl BitField {
     #[inline]
     pub fn get(self, state: &[Word]) -> u64 {

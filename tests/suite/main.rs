@@ -1,4 +1,5 @@
 //! Tests through what users touch: `.space` files, the library and the command.
 
+mod reductions;
 mod store;
 pub mod support;

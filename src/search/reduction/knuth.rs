@@ -1,0 +1,126 @@
+//! The cheapest tree of every subproblem, bottom up.
+//!
+//! A depth-first walk finds the subproblems. One whose parts are all settled is settled at once, as by a memoised
+//! recursion, and its rules are forgotten. Only the rules that wait on a cycle are kept for Knuth's algorithm.
+
+use std::ops::Range;
+
+use super::cheapest::{Best, Stepwise, conclude, keep, settle};
+use super::subproblems::{ROOT, Rules, Subproblems};
+use crate::limits::Halt;
+use crate::search::store::StateId;
+use crate::search::{Conclusion, Mark, Optimal, Run};
+
+pub fn knuth(run: &mut Run) -> Result<Conclusion, Halt> {
+    Knuth::new(run)?.finish(run)
+}
+
+pub struct Knuth {
+    subproblems: Subproblems,
+    best: Vec<Best>,
+    stages: Vec<Stage>,
+    calls: Vec<Call>,
+    /// The rules of the open calls.
+    rules: Rules,
+    /// The rules that have a part on or above a cycle.
+    waiting: Rules,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    Unvisited,
+    Unsettled,
+    Settled,
+}
+
+struct Call {
+    id: StateId,
+    rules: Range<usize>,
+    /// Positions of the parts of those rules that may be unvisited.
+    parts: Range<usize>,
+}
+
+impl Stepwise for Knuth {
+    fn advance(&mut self, run: &mut Run, room: usize) -> Result<Option<Conclusion>, Halt> {
+        if self.stages[ROOT.index()] == Stage::Unvisited {
+            self.visit(run, ROOT)?;
+        }
+        while let Some(call) = self.calls.last_mut() {
+            if self.subproblems.count() + self.waiting.list.len() > room {
+                return Ok(None);
+            }
+            let mut parts = call.parts.by_ref().map(|position| self.rules.parts[position]);
+            match parts.find(|part| self.stages[part.index()] == Stage::Unvisited) {
+                Some(part) => self.visit(run, part)?,
+                None => self.leave(run)?,
+            }
+        }
+        settle(&self.waiting, &mut self.best, run.watch)?;
+        self.trace_waiting(run)?;
+        conclude(run, &mut self.subproblems, &self.best, Optimal::Yes).map(Some)
+    }
+
+    fn salvage(&mut self, run: &mut Run) -> Result<(), Halt> {
+        for rule in &self.rules.list {
+            self.waiting.copy(&self.rules, rule);
+        }
+        self.best.resize(self.subproblems.count(), Best::NONE);
+        for &part in &self.rules.parts {
+            if self.subproblems.is_terminal(run, part)? {
+                self.best[part.index()] = Best::TERMINAL;
+            }
+        }
+        settle(&self.waiting, &mut self.best, run.watch)?;
+        keep(run, &mut self.subproblems, &self.best).map(drop)
+    }
+}
+
+impl Knuth {
+    pub fn new(run: &mut Run) -> Result<Self, Halt> {
+        let (calls, rules, waiting) = Default::default();
+        let (best, stages) = (vec![Best::NONE], vec![Stage::Unvisited]);
+        Ok(Self { subproblems: Subproblems::new(run)?, best, stages, calls, rules, waiting })
+    }
+
+    fn visit(&mut self, run: &mut Run, id: StateId) -> Result<(), Halt> {
+        if self.subproblems.is_terminal(run, id)? {
+            (self.best[id.index()], self.stages[id.index()]) = (Best::TERMINAL, Stage::Settled);
+            return self.subproblems.mark(run, id, 0, Mark::Terminal);
+        }
+        let first_part = self.rules.parts.len();
+        let rules = self.subproblems.expand(run, id, 0, &mut self.rules)?;
+        self.best.resize(self.subproblems.count(), Best::NONE);
+        self.stages.resize(self.subproblems.count(), Stage::Unvisited);
+        self.stages[id.index()] = Stage::Unsettled;
+        self.calls.push(Call { id, rules, parts: first_part..self.rules.parts.len() });
+        Ok(())
+    }
+
+    /// Ends the innermost call, all of whose parts have been visited.
+    fn leave(&mut self, run: &mut Run) -> Result<(), Halt> {
+        let Call { id, rules, .. } = self.calls.remove(self.calls.len() - 1);
+        let (mut best, mut stage) = (Best::NONE, Stage::Settled);
+        for rule in &self.rules.list[rules.clone()] {
+            if self.rules.parts_of(rule).iter().all(|part| self.stages[part.index()] == Stage::Settled) {
+                best.improve(Best::by(rule, &self.rules, &self.best));
+            } else {
+                self.waiting.copy(&self.rules, rule);
+                stage = Stage::Unsettled;
+            }
+        }
+        self.rules.truncate(rules.start);
+        (self.best[id.index()], self.stages[id.index()]) = (best, stage);
+        if stage == Stage::Settled { best.trace(run, &self.subproblems, id) } else { Ok(()) }
+    }
+
+    /// Traces the subproblems that waited on a cycle, in the order in which they were settled.
+    fn trace_waiting(&self, run: &mut Run) -> Result<(), Halt> {
+        if !run.is_observed() {
+            return Ok(());
+        }
+        let mut heads: Vec<_> = self.waiting.list.iter().map(|rule| rule.head).collect();
+        heads.dedup();
+        heads.sort_by_key(|head| self.best[head.index()].cost.to_bits());
+        heads.into_iter().try_for_each(|head| self.best[head.index()].trace(run, &self.subproblems, head))
+    }
+}
