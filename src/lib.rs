@@ -6,6 +6,7 @@ pub mod ir;
 pub mod kind;
 pub mod limits;
 pub mod model;
+pub mod report;
 pub mod search;
 pub mod text;
 pub mod value;

@@ -1,0 +1,98 @@
+//! Costs and values as they are printed: whole ones exactly, and without a point.
+
+use std::fmt::{self, Display, Formatter};
+use std::ops::Add;
+
+use serde::{Serialize, Serializer};
+
+use crate::search::{Cost, EXACT_BELOW, Path, Solution, Tree};
+use crate::value::Value;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Amount {
+    Whole(i128),
+    Real(f64),
+}
+
+impl<S, M> Solution<S, M> {
+    /// The cost of a path or a tree; the value of a best state or a game.
+    pub fn amount(&self) -> Amount {
+        match self {
+            Self::Path(path) => path.amount(),
+            Self::Tree(tree) => tree.amounts()[0],
+            Self::Best { value, .. } | Self::Play { value, .. } => Amount::from(*value),
+        }
+    }
+}
+
+impl<S, M> Path<S, M> {
+    fn amount(&self) -> Amount {
+        self.steps.iter().fold(Amount::Whole(0), |sum, step| sum + step.cost.into())
+    }
+}
+
+impl<S, M> Tree<S, M> {
+    /// The cost of the subtree under each node.
+    pub fn amounts(&self) -> Vec<Amount> {
+        let mut amounts = vec![Amount::Whole(0); self.nodes.len()];
+        for (index, node) in self.nodes.iter().enumerate().rev() {
+            if let Some(rule) = &node.reduced {
+                amounts[index] = rule.children.iter().fold(rule.cost.into(), |sum, &child| sum + amounts[child]);
+            }
+        }
+        amounts
+    }
+}
+
+impl Amount {
+    fn real(self) -> f64 {
+        match self {
+            Self::Whole(whole) => whole as f64,
+            Self::Real(real) => real,
+        }
+    }
+}
+
+impl From<Cost> for Amount {
+    fn from(cost: Cost) -> Self {
+        if cost.fract() == 0.0 && cost.abs() <= EXACT_BELOW { Self::Whole(cost as i128) } else { Self::Real(cost) }
+    }
+}
+
+impl Add for Amount {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Whole(a), Self::Whole(b)) if a.checked_add(b).is_some() => Self::Whole(a + b),
+            _ => Self::Real(self.real() + other.real()),
+        }
+    }
+}
+
+impl Display for Amount {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        match *self {
+            Self::Whole(whole) => write!(out, "{whole}"),
+            Self::Real(real) if real.is_infinite() => out.write_str(if real > 0.0 { "∞" } else { "-∞" }),
+            Self::Real(real) => {
+                // Ten digits hide the rounding in a sum such as 0.1 + 0.2.
+                let rounded: f64 = format!("{real:.9e}").parse().unwrap_or(real);
+                if (1e-4..1e10).contains(&rounded.abs()) {
+                    write!(out, "{rounded}")
+                } else {
+                    write!(out, "{rounded:e}")
+                }
+            }
+        }
+    }
+}
+
+impl Serialize for Amount {
+    fn serialize<S: Serializer>(&self, json: S) -> Result<S::Ok, S::Error> {
+        match *self {
+            Self::Whole(whole) => json.serialize_i128(whole),
+            Self::Real(real) => Value::Float(real).serialize(json),
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! Outcomes and traces as text, tables and JSON.
+
+mod amount;
+mod json;
+mod names;
+mod table;
+mod text;
+mod trace;
+mod tree;
+
+pub use amount::Amount;
+pub use table::Table;
+pub use trace::{Language, Trace};

@@ -1,0 +1,211 @@
+//! The table that courses ask for: a row for each step.
+
+use indexmap::IndexSet;
+use itertools::Itertools;
+use unicode_width::UnicodeWidthStr;
+
+use super::words::{self, Column, HEADINGS, Phrase};
+use super::{Language, Trace};
+use crate::report::{Amount, Table};
+use crate::search::{Action, Cost, Described, Event, Mark, Move, Node, Nodes, Player, Step};
+
+/// Lists are wrapped at this width, and cut after this many lines.
+const LIST_WIDTH: usize = 44;
+const LIST_LINES: usize = 6;
+const DEEPEST_INDENT: usize = 20;
+
+impl Trace {
+    pub fn table(&self, language: Language) -> Table {
+        self.indexed_table(language).0
+    }
+
+    /// The table, and for each row the position of its event.
+    pub fn indexed_table(&self, language: Language) -> (Table, Vec<usize>) {
+        let mut writer = Writer { language, row: Default::default(), closed: IndexSet::new() };
+        let (mut rows, mut events) = (Vec::new(), Vec::new());
+        for ((index, event), left) in self.events.iter().enumerate().zip(self.positions_left()) {
+            writer.event(event, left);
+            // These two share a row with the event that follows.
+            if !matches!(event, Event::Round { .. }) && !self.enters_leaf(index) {
+                let step = super::sample(event).map_or(rows.len() as u64 + 1, |(_, step)| step);
+                writer.put(Column::Step, step);
+                rows.push(std::mem::take(&mut writer.row));
+                events.push(index);
+            }
+        }
+        (Table::new(HEADINGS.map(|heading| language.say(heading)), rows), events)
+    }
+}
+
+struct Writer {
+    language: Language,
+    row: [String; HEADINGS.len()],
+    closed: IndexSet<String>,
+}
+
+impl Writer {
+    fn event(&mut self, event: &Event, left: Option<&Described>) {
+        match event {
+            Event::Round { limit, value } => {
+                self.closed.clear();
+                self.put(Column::Round, format!("{} {}", self.language.term(limit), Amount::from(*value)));
+            }
+            Event::Step(step) => self.step(step),
+            Event::Reduce { depth, state, rules } => {
+                let rules = rules.iter().map(|(rule, cost, parts)| self.rule(rule, parts, Some(*cost)));
+                let rules = self.list(rules, 0, "\n");
+                self.put(Column::Subproblem, indented(*depth, &state.name()));
+                self.put(Column::Remark, if rules.is_empty() { self.say(words::NO_RULE) } else { &rules });
+            }
+            Event::Try { depth, rule, parts } => {
+                self.put(Column::Subproblem, indented(depth + 1, ""));
+                self.put(Column::Remark, format!("{} {}", self.say(words::TRY), self.rule(rule, parts, None)));
+            }
+            Event::Mark { depth, state, mark } => {
+                self.put(Column::Subproblem, indented(*depth, &state.name()));
+                self.put(Column::Remark, self.mark(mark));
+            }
+            Event::Enter { depth, state, player, window, .. } => {
+                self.position(*depth, Some(state), *window);
+                self.put(Column::Player, if *player == Player::Max { "Max" } else { "Min" });
+            }
+            Event::Leave { depth, value, leaf, window, pruned } => {
+                self.position(*depth, left, *window);
+                self.amount(Column::Value, Some(*value));
+                let pruned = self.list(pruned.iter().map(Described::name), 0, ", ");
+                let remark = self.say(if *leaf { words::LEAF } else { words::BACKED_UP });
+                let cut = if pruned.is_empty() { pruned } else { format!("; {} {pruned}", self.say(words::CUT_MOVES)) };
+                self.put(Column::Remark, format!("{remark}{cut}"));
+            }
+            Event::Improve { value, state, bound, .. } => {
+                self.amount(Column::Best, Some(*value));
+                self.amount(Column::Bound, *bound);
+                self.put(Column::State, state.as_ref().map(Described::name).unwrap_or_default());
+                self.put(Column::Remark, self.say(words::IMPROVED));
+            }
+            Event::Stage { name, level, current, best, .. } => {
+                self.put(Column::Stage, format!("{} {}", self.language.term(name), Amount::from(*level)));
+                self.amount(Column::Value, Some(*current));
+                self.amount(Column::Best, Some(*best));
+            }
+        }
+    }
+
+    fn step(&mut self, step: &Step) {
+        self.put(Column::Taken, keyed(&step.node));
+        self.successors(&step.successors);
+        self.put(Column::Dropped, self.list(step.dropped.iter().map(|node| node.state.name()), 0, ", "));
+        self.put(Column::Sorted, self.list(step.sorted.as_deref().unwrap_or_default().iter().map(keyed), 0, ", "));
+        self.put(Column::Frontier, self.list(step.frontier.first.iter().map(keyed), step.frontier.omitted, ", "));
+        if step.closes {
+            self.closed.insert(step.node.state.name());
+        }
+        self.put(Column::Closed, self.list(self.closed.iter().cloned(), 0, ", "));
+        self.amount(Column::Bound, step.bound);
+        match step.action {
+            Action::Expand => {}
+            Action::Goal => self.put(Column::Remark, self.say(words::GOAL)),
+            Action::Prune => self.put(Column::Remark, self.say(words::PRUNED)),
+        }
+    }
+
+    /// Where the strategy adds up costs, each successor has a line with its k, g, h and f.
+    fn successors(&mut self, successors: &[Node]) {
+        if successors.iter().all(|node| node.g.is_none()) {
+            return self.put(Column::Successors, self.list(successors.iter().map(keyed), 0, ", "));
+        }
+        let (shown, omitted) = successors.split_at(successors.len().min(Nodes::MOST_SHOWN));
+        let names = shown.iter().map(|node| node.state.name()).chain(self.more(omitted.len())).join("\n");
+        self.put(Column::Successors, names);
+        let measures = shown.iter().map(|node| [node.by.as_ref().map(|&(_, k)| k), node.g, node.h, node.f]);
+        for (index, column) in [Column::K, Column::G, Column::H, Column::F].into_iter().enumerate() {
+            self.put(column, measures.clone().filter_map(|measures| measures[index]).map(Amount::from).join("\n"));
+        }
+    }
+
+    fn position(&mut self, depth: usize, state: Option<&Described>, window: Option<(Cost, Cost)>) {
+        self.put(Column::Position, indented(depth, &state.map(Described::name).unwrap_or_default()));
+        self.amount(Column::Alpha, window.map(|(alpha, _)| alpha));
+        self.amount(Column::Beta, window.map(|(_, beta)| beta));
+    }
+
+    fn rule(&self, rule: &Move, parts: &[Described], cost: Option<Cost>) -> String {
+        let parts = self.list(parts.iter().map(Described::name), 0, ", ");
+        let rule = format!("{} → {parts}", rule.name());
+        format!("{}{}", rule.trim_start(), self.cost(cost.filter(|&cost| cost != 1.0)))
+    }
+
+    fn mark(&self, mark: &Mark) -> String {
+        let by = |verdict, rule: &Move, cost| {
+            let by = rule.label.as_ref().map(|_| format!(" {} {}", self.say(words::BY), rule.name()));
+            format!("{}{}{}", self.say(verdict), by.unwrap_or_default(), self.cost(cost))
+        };
+        match mark {
+            Mark::Solved { rule, cost } => by(words::SOLVABLE, rule, *cost),
+            Mark::Revised { rule, cost } => by(words::REVISED, rule, Some(*cost)),
+            Mark::Terminal => self.say(words::TERMINAL).into(),
+            Mark::Unsolvable => self.say(words::UNSOLVABLE).into(),
+            Mark::Cycle => self.say(words::CYCLE).into(),
+            Mark::CutOff => self.say(words::CUT_OFF).into(),
+            Mark::Remembered { solvable } => {
+                let verdict = if *solvable { words::SOLVABLE } else { words::UNSOLVABLE };
+                format!("{}, {}", self.say(verdict), self.say(words::REMEMBERED))
+            }
+        }
+    }
+
+    fn cost(&self, cost: Option<Cost>) -> String {
+        cost.map(|cost| format!(" ({} {})", self.say(words::COST), Amount::from(cost))).unwrap_or_default()
+    }
+
+    /// As many items as fit, with lines broken between them; then how many more there are.
+    fn list(&self, mut items: impl ExactSizeIterator<Item = String>, omitted: usize, separator: &str) -> String {
+        let mut lines: Vec<String> = Vec::new();
+        let mut left_out = omitted;
+        while let Some(item) = items.next() {
+            let is_full = lines.len() == LIST_LINES;
+            match lines.last_mut() {
+                Some(line) if separator != "\n" && line.width() + item.width() < LIST_WIDTH => {
+                    line.extend([separator, &item]);
+                }
+                _ if is_full => {
+                    left_out += 1 + items.len();
+                    break;
+                }
+                _ => lines.push(item),
+            }
+        }
+        lines.into_iter().chain(self.more(left_out)).join(&format!("{}\n", separator.trim_end()))
+    }
+
+    fn more(&self, count: usize) -> Option<String> {
+        (count > 0).then(|| format!("… {count} {}", self.say(words::MORE)))
+    }
+
+    fn amount(&mut self, column: Column, amount: Option<Cost>) {
+        amount.into_iter().for_each(|amount| self.put(column, Amount::from(amount)));
+    }
+
+    fn put(&mut self, column: Column, cell: impl ToString) {
+        self.row[column as usize] = cell.to_string();
+    }
+
+    fn say(&self, phrase: Phrase) -> &'static str {
+        self.language.say(phrase)
+    }
+}
+
+/// A state with the measure that orders it: `D(13)`.
+fn keyed(node: &Node) -> String {
+    let name = node.state.name();
+    let gap = if name.contains(' ') { " " } else { "" };
+    match node.f.or(node.h).or(node.g) {
+        Some(key) => format!("{name}{gap}({})", Amount::from(key)),
+        None => name,
+    }
+}
+
+fn indented(depth: usize, text: &str) -> String {
+    let beyond = if depth > DEEPEST_INDENT { format!("[{depth}] ") } else { String::new() };
+    format!("{}{beyond}{text}", "│ ".repeat(depth.min(DEEPEST_INDENT)))
+}
