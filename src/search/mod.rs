@@ -5,6 +5,7 @@ mod event;
 mod facts;
 mod options;
 mod outcome;
+pub mod path;
 mod problem;
 mod reduction;
 mod run;

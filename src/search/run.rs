@@ -65,6 +65,13 @@ impl Run<'_> {
         Ok(())
     }
 
+    /// A run on the same problem and under the same watch, whose steps and results are no part of this one's.
+    pub fn aside<'b>(&'b mut self, options: &'b Options) -> Run<'b> {
+        let (solutions, notes, stats) = Default::default();
+        let Self { watch, strategy, .. } = *self;
+        Run { problem: self.problem, options, watch, observer: None, strategy, solutions, bound: None, notes, stats }
+    }
+
     pub fn start(&mut self) -> Result<State, Halt> {
         self.problem.start()?.ok_or_else(|| Diagnostic::error("missing-start", "the problem has no start").into())
     }

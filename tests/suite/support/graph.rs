@@ -58,7 +58,9 @@ impl Graph {
     pub fn distances(&self) -> Vec<Cost> {
         let mut distances = vec![Cost::INFINITY; self.edges.len()];
         self.goals.iter().for_each(|&goal| distances[goal] = 0.0);
-        for _ in 0..self.edges.len() {
+        let mut before = Vec::new();
+        while before != distances {
+            before.clone_from(&distances);
             for (from, edges) in self.edges.iter().enumerate() {
                 edges.iter().for_each(|&(to, cost)| distances[from] = distances[from].min(cost + distances[to]));
             }

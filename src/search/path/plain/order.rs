@@ -1,0 +1,98 @@
+//! Which of two nodes comes first.
+
+use std::cmp::Ordering;
+use std::rc::Rc;
+
+use super::{NodeId, SearchTree};
+use crate::limits::Halt;
+use crate::search::{Cost, Run, Ties};
+use crate::value::Value;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Order {
+    /// As generated.
+    Blind,
+    /// As generated, but g + h is known, for a bound.
+    Bounded,
+    /// The least g.
+    Cost,
+    /// The least h.
+    Estimate,
+    /// The least g + weight · h.
+    Total { weight: Cost },
+}
+
+/// A node with all that decides its place; the least comes first.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Ranked {
+    pub key: i64,
+    estimate: i64,
+    name: Option<Name>,
+    age: u64,
+    pub node: NodeId,
+}
+
+impl Order {
+    pub const TOTAL: Self = Self::Total { weight: 1.0 };
+
+    pub fn is_informed(self) -> bool {
+        !matches!(self, Self::Blind | Self::Cost)
+    }
+
+    /// What it minimises. No cost is below 0, so an estimate that is would only make a goal look cheaper than it is.
+    #[inline]
+    pub fn measure(self, g: Cost, h: Cost) -> Cost {
+        match self {
+            Self::Blind | Self::Bounded => 0.0,
+            Self::Cost => g,
+            Self::Estimate => h,
+            Self::Total { weight } => g + weight * if h > 0.0 { h } else { 0.0 },
+        }
+    }
+
+    /// What no solution costs less than, when this is the least measure on the frontier.
+    pub fn floor(self, least: Cost) -> Option<Cost> {
+        matches!(self, Self::Cost | Self::Total { weight: ..=1.0 }).then_some(least)
+    }
+
+    pub fn rank(self, run: &mut Run, tree: &SearchTree, id: NodeId) -> Result<Ranked, Halt> {
+        let node = &tree[id];
+        let key = sort_key(self.measure(node.g, node.h));
+        let first = Ranked { key, estimate: 0, name: None, age: node.serial, node: id };
+        Ok(match run.options.ties {
+            None if self != Self::Bounded => Ranked { estimate: sort_key(node.h), ..first },
+            None | Some(Ties::First) => first,
+            Some(Ties::Last) => Ranked { age: !node.serial, ..first },
+            Some(Ties::Name) => {
+                Ranked { name: Some(Name(run.problem.describe(tree.state(id))?.value.into())), ..first }
+            }
+        })
+    }
+}
+
+/// A number that sorts as the cost does. The last bits are rounded off, so that 0.1 + 0.2 ties with 0.3; from where
+/// that would join whole numbers, they are kept.
+#[inline]
+pub fn sort_key(cost: Cost) -> i64 {
+    const NOISE: u64 = (1 << 16) - 1;
+    let bits = cost.abs().to_bits();
+    let size = if cost.abs() < (1u64 << 36) as Cost { (bits + NOISE / 2) & !NOISE } else { bits } as i64;
+    if cost < 0.0 { -size } else { size }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Name(Rc<Value>);
+
+impl Eq for Name {}
+
+impl Ord for Name {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.0.order_by_name(&other.0)
+    }
+}
+
+impl PartialOrd for Name {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}

@@ -1,0 +1,150 @@
+//! What a search remembers in order to drop repeats.
+
+use super::{Node, NodeId, SearchTree};
+use crate::limits::Limit;
+use crate::search::store::{Line, StateTable};
+use crate::search::{Cost, Repeats, Run, Word, is_cheaper};
+
+/// What makes a second path to a state worth following.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Merit {
+    Nothing,
+    Cheaper,
+    Shorter,
+}
+
+/// The states that were generated, under `--repeats all`, or expanded, under `--repeats expanded`.
+pub struct Seen {
+    pub repeats: Repeats,
+    merit: Merit,
+    table: StateTable,
+    records: Vec<Record>,
+    /// How many nodes on the frontier have been replaced by a better one.
+    pub replaced: usize,
+}
+
+/// The best node of a state.
+#[derive(Clone, Copy)]
+struct Record {
+    worth: Cost,
+    node: NodeId,
+    is_waiting: bool,
+}
+
+impl Seen {
+    /// `repeats` holds unless `--repeats` is given.
+    pub fn new(run: &Run, repeats: Repeats, merit: Merit) -> Self {
+        let (repeats, table) =
+            (run.options.repeats.unwrap_or(repeats), StateTable::new(run.problem.facts().width, run.watch));
+        Self { repeats, merit, table, records: Vec::new(), replaced: 0 }
+    }
+
+    pub fn len(&self) -> usize {
+        self.table.len()
+    }
+
+    pub fn holds(&self, state: &[Word]) -> bool {
+        self.record(state).is_some()
+    }
+
+    pub fn node_of(&self, state: &[Word]) -> Option<NodeId> {
+        self.record(state).map(|record| record.node)
+    }
+
+    pub fn prefetch(&self, state: &[Word]) {
+        if !self.table.is_empty() {
+            self.table.prefetch(state);
+        }
+    }
+
+    /// Whether a node that has just been generated is kept.
+    pub fn admits(&mut self, node: &Node, id: NodeId, state: &[Word]) -> Result<bool, Limit> {
+        match self.repeats {
+            Repeats::All => self.note(node, id, state, true),
+            Repeats::Expanded => Ok(self.record(state).is_none_or(|known| is_cheaper(self.worth(node), known.worth))),
+            _ => Ok(true),
+        }
+    }
+
+    /// Whether a node that has been taken is expanded. Its state may have been expanded while it waited.
+    pub fn closes(&mut self, node: &Node, id: NodeId, state: &[Word]) -> Result<bool, Limit> {
+        if self.repeats == Repeats::Expanded { self.note(node, id, state, false) } else { Ok(true) }
+    }
+
+    pub fn is_replaced(&self, node: &Node, state: &[Word]) -> bool {
+        self.replaced > 0 && self.record(state).is_some_and(|known| known.worth < self.worth(node))
+    }
+
+    /// Notes that a node has left the frontier, and says whether it still stood for its state.
+    pub fn release(&mut self, node: &Node, state: &[Word]) -> bool {
+        if self.repeats != Repeats::All || self.merit == Merit::Nothing {
+            return true;
+        }
+        let (Some(id), worth) = (self.table.find(state), self.worth(node)) else { return true };
+        let record = &mut self.records[id.index()];
+        if record.worth < worth {
+            self.replaced = self.replaced.saturating_sub(1);
+            return false;
+        }
+        record.is_waiting = false;
+        true
+    }
+
+    /// Makes a node the one that stands for its state, if it is the first or a better one, and says whether it is.
+    fn note(&mut self, node: &Node, id: NodeId, state: &[Word], is_waiting: bool) -> Result<bool, Limit> {
+        let record = Record { worth: self.worth(node), node: id, is_waiting };
+        let Some(known) = self.records.get_mut(self.table.intern(state)?.id.index()) else {
+            self.records.push(record);
+            return Ok(true);
+        };
+        let is_better = is_cheaper(record.worth, known.worth);
+        if is_better {
+            self.replaced += usize::from(known.is_waiting);
+            *known = record;
+        }
+        Ok(is_better)
+    }
+
+    fn record(&self, state: &[Word]) -> Option<&Record> {
+        self.table.find(state).map(|id| &self.records[id.index()])
+    }
+
+    fn worth(&self, node: &Node) -> Cost {
+        match self.merit {
+            Merit::Nothing => 0.0,
+            Merit::Cheaper => node.g,
+            Merit::Shorter => node.depth.into(),
+        }
+    }
+}
+
+/// The states on the path to one node.
+pub struct Ancestors {
+    line: Line,
+    /// The node at each depth.
+    serials: Vec<u64>,
+    missing: Vec<NodeId>,
+}
+
+impl Ancestors {
+    pub fn new(width: usize) -> Self {
+        Self { line: Line::new(width), serials: Vec::new(), missing: Vec::new() }
+    }
+
+    pub fn contains(&self, state: &[Word]) -> bool {
+        !self.line.is_empty() && self.line.contains(state)
+    }
+
+    /// This takes as many steps as the new path has nodes that the old one had not: one, in a depth-first search.
+    pub fn move_to(&mut self, tree: &SearchTree, id: NodeId) {
+        let is_missing = |&id: &NodeId| self.serials.get(tree[id].depth as usize) != Some(&tree[id].serial);
+        self.missing.extend(tree.lineage(id).take_while(is_missing));
+        let shared = tree[id].depth as usize + 1 - self.missing.len();
+        self.line.truncate(shared);
+        self.serials.truncate(shared);
+        while let Some(id) = self.missing.pop() {
+            self.line.push(tree.state(id));
+            self.serials.push(tree[id].serial);
+        }
+    }
+}
