@@ -2,10 +2,14 @@
 
 use std::num::NonZeroUsize;
 
+use super::Position;
+
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     /// Left out, `auto`.
     pub strategy: Option<String>,
+    /// Where to begin, in place of the start of a path problem or a game.
+    pub from: Option<Position>,
     pub node_limit: Option<u64>,
     /// Left out, long searches use every core where that does not change the answer.
     pub threads: Option<NonZeroUsize>,
@@ -25,6 +29,10 @@ pub struct Options {
     pub crossover: Option<f64>,
     /// The chance that a child is mutated.
     pub mutation: Option<f64>,
+    pub selection: Option<Selection>,
+    pub crossing: Option<Crossing>,
+    /// How many random moves each child tries, keeping those that do no harm.
+    pub polish: Option<usize>,
 }
 
 /// An option that only some strategies use.
@@ -45,6 +53,9 @@ pub enum Setting {
     Generations,
     Crossover,
     Mutation,
+    Selection,
+    Crossing,
+    Polish,
 }
 
 /// Which successors are dropped.
@@ -75,6 +86,26 @@ pub enum Ties {
     Name,
 }
 
+/// How the genetic algorithm picks a parent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum Selection {
+    /// The better of two drawn at random
+    Tournament,
+    /// With a chance in proportion to its fitness
+    Roulette,
+}
+
+/// How it crosses two parents.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum Crossing {
+    /// Each part of the state in the way that suits its type
+    Mixed,
+    /// The head of one and the tail of the other
+    OnePoint,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SolutionCount {
     Cheapest(NonZeroUsize),
@@ -87,7 +118,7 @@ impl Options {
     }
 
     /// Each setting, its flag, and whether it is given.
-    fn settings(&self) -> [(Setting, &'static str, bool); 14] {
+    fn settings(&self) -> [(Setting, &'static str, bool); 17] {
         [
             (Setting::Heuristic, "--heuristic", false),
             (Setting::Depth, "--depth", self.depth.is_some()),
@@ -103,6 +134,9 @@ impl Options {
             (Setting::Generations, "--generations", self.generations.is_some()),
             (Setting::Crossover, "--crossover", self.crossover.is_some()),
             (Setting::Mutation, "--mutation", self.mutation.is_some()),
+            (Setting::Selection, "--selection", self.selection.is_some()),
+            (Setting::Crossing, "--crossing", self.crossing.is_some()),
+            (Setting::Polish, "--polish", self.polish.is_some()),
         ]
     }
 }

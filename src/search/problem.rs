@@ -25,6 +25,24 @@ pub enum Player {
     Min,
 }
 
+impl Player {
+    pub fn other(self) -> Self {
+        if self == Self::Max { Self::Min } else { Self::Max }
+    }
+
+    /// What a value from Max's side is worth to this player, and the reverse.
+    pub fn worth(self, value: Cost) -> Cost {
+        if self == Self::Max { value } else { -value }
+    }
+}
+
+/// A state of a game, and whose turn it is.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Position {
+    pub state: State,
+    pub player: Player,
+}
+
 /// A search problem. The first five methods define it; the others add measures, names, or a faster way.
 pub trait Problem {
     fn facts(&self) -> &Facts;
@@ -125,6 +143,13 @@ pub trait Problem {
         self.estimated_successors(state, estimate, out)?;
         out.retain_from(first, |successor| window.admits(successor));
         Ok(Visit::Expanded)
+    }
+
+    /// Whether there is any move. A game asks it of every position at the depth limit.
+    fn can_move(&mut self, state: &[Word]) -> Result<bool, Halt> {
+        let mut moves = Successors::new(state.len());
+        self.successors(state, &mut moves)?;
+        Ok(!moves.is_empty())
     }
 
     /// Appends the objective after each move from a state whose objective is `value`, in order.

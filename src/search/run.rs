@@ -73,6 +73,9 @@ impl Run<'_> {
     }
 
     pub fn start(&mut self) -> Result<State, Halt> {
+        if let Some(position) = &self.options.from {
+            return Ok(position.state.clone());
+        }
         self.problem.start()?.ok_or_else(|| Diagnostic::error("missing-start", "the problem has no start").into())
     }
 }

@@ -1,0 +1,113 @@
+//! Simulated annealing: a random move that adds d to the loss is taken with chance e^(-d/T), while T falls.
+//!
+//! A quick first cooling finds the temperatures between which the problem takes shape. The slow one spends the rest of
+//! the budget there.
+
+use std::sync::LazyLock;
+
+use rand::RngExt;
+
+use super::budget::Budget;
+use super::crew::{Crew, attempts, attempts_in_time};
+use super::space::{Space, stage};
+use super::walker::Walker;
+use crate::limits::Halt;
+use crate::search::{Cost, Run};
+
+const STAGES: u32 = 100;
+
+pub fn anneal(run: &mut Run, space: &Space) -> Result<(), Halt> {
+    // Beyond this length, several coolings do better than one.
+    let longest = (space.size.pow(2) * 5000).max(space.usual_moves());
+    let moves = if run.watch.time_left().is_some() { longest } else { space.usual_moves() };
+    let (count, planned) = (attempts_in_time(run), attempts(run));
+    let mut crew = Crew::new(run, count);
+    let threads = crew.threads();
+    crew.repeat(run, count, &|run, attempt| {
+        let turns_left = planned.map_or(1, |count| (count - attempt).div_ceil(threads));
+        let budget = Budget::new(run, moves).share_of_time(1.0 / turns_left as f64);
+        cool(&mut Walker::for_attempt(run, space, attempt)?, budget)
+    })
+}
+
+pub fn cool(walker: &mut Walker, budget: Budget) -> Result<(), Halt> {
+    let start = walker.at().clone();
+    let (hot, cold) = temperatures(walker, budget)?;
+    // Rules may not lead back from where the first cooling ended.
+    walker.jump(&start.state, start.loss)?;
+    for done in 0..STAGES {
+        let temperature = hot * (cold / hot).powf(f64::from(done) / f64::from(STAGES - 1));
+        hold(walker, temperature, budget.part(walker.run, STAGES + 1 - done))?;
+    }
+    hold(walker, 0.0, budget).map(drop)
+}
+
+/// Halves the temperature until the walk freezes. The useful range begins where most of the fall in loss is over.
+fn temperatures(walker: &mut Walker, budget: Budget) -> Result<(f64, f64), Halt> {
+    const MOST_HALVINGS: usize = 50;
+    const FALL_LEFT: f64 = 0.1;
+    let (mut temperature, mut losses) = (typical_change(walker)?, Vec::new());
+    for _ in 0..MOST_HALVINGS {
+        let rises = hold(walker, temperature, budget.part(walker.run, 2 * STAGES))?;
+        losses.push((temperature, walker.at().loss));
+        if rises == 0 && losses.len() > 2 {
+            break;
+        }
+        temperature /= 2.0;
+    }
+    let last = walker.at().loss;
+    let finite = || losses.iter().filter(|(_, loss)| loss.is_finite());
+    let fall = finite().map(|&(_, loss)| loss - last).fold(0.0, Cost::max);
+    let hot = finite().rfind(|&&(_, loss)| loss - last > FALL_LEFT * fall).unwrap_or(&losses[0]).0;
+    Ok((hot, temperature))
+}
+
+/// The mean size of the changes that moves from here would make.
+fn typical_change(walker: &mut Walker) -> Result<Cost, Halt> {
+    const SAMPLES: usize = 100;
+    let (here, mut changes) = (walker.at().loss, Vec::new());
+    for _ in 0..SAMPLES {
+        let change = walker.try_move(Cost::NEG_INFINITY)?.map(|loss| (loss - here).abs());
+        changes.extend(change.filter(|change| change.is_normal()));
+    }
+    Ok(if changes.is_empty() { 1.0 } else { changes.iter().map(|change| change / changes.len() as f64).sum() })
+}
+
+/// Walks at one temperature, and counts the moves taken that made things worse.
+fn hold(walker: &mut Walker, temperature: f64, budget: Budget) -> Result<u64, Halt> {
+    /// Evenly spaced values of -ln(u), since a logarithm would cost as much as a move.
+    static LENIENCE: LazyLock<[f64; 1024]> =
+        LazyLock::new(|| std::array::from_fn(|index| -((index as f64 + 0.5) / 1024.0).ln()));
+    let (lenience, mut rises, mut misses, mut patience) = (&*LENIENCE, 0, 0, 8);
+    while let batch @ 1.. = budget.batch(walker.run) {
+        for _ in 0..batch {
+            let before = walker.at().loss;
+            let worst = before + temperature * lenience[walker.dice.random::<u32>() as usize % lenience.len()];
+            misses = if walker.try_move(worst)?.is_some() { 0 } else { misses + 1 };
+            rises += u64::from(walker.at().loss > before);
+            if misses == patience {
+                misses = 0;
+                if !leave_dead_end(walker)? {
+                    patience *= 8_u64;
+                }
+            }
+        }
+    }
+    stage(walker.run, "temperature", temperature, walker.at().loss)?;
+    Ok(rises)
+}
+
+/// Starts afresh if the rules lead nowhere from here.
+fn leave_dead_end(walker: &mut Walker) -> Result<bool, Halt> {
+    if walker.space.edits.is_some() {
+        return Ok(false);
+    }
+    let mut losses = Vec::new();
+    walker.price_neighbours(&mut losses)?;
+    match (losses.is_empty(), walker.space) {
+        (true, Space { reachable_only: true, origin, .. }) => walker.jump(&origin.state, origin.loss)?,
+        (true, _) => walker.scatter()?,
+        (false, _) => {}
+    }
+    Ok(losses.is_empty())
+}

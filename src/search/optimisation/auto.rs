@@ -1,0 +1,41 @@
+//! The default for optimisations: a proof where that is quick, else the local search that suits the type.
+
+use super::budget::Budget;
+use super::crew::{Crew, attempts_in_time};
+use super::space::Space;
+use super::walker::Walker;
+use super::{anneal, exhaustive, gradient, locally};
+use crate::limits::Halt;
+use crate::search::{Conclusion, Gene, Run};
+
+/// About a second's worth of candidates.
+const QUICK: f64 = 5e6;
+
+pub fn auto(run: &mut Run) -> Result<Conclusion, Halt> {
+    run.strategy = "exhaustive";
+    match exhaustive::exhaust(run, QUICK)? {
+        Some(conclusion) => Ok(conclusion),
+        None => {
+            run.strategy = "anneal";
+            locally(
+                run,
+                |run, space| if gradient::applies(space) { slide(run, space) } else { anneal::anneal(run, space) },
+            )
+        }
+    }
+}
+
+/// With floats: annealing finds a good basin, which a slope alone may not, and descent finds the bottom of it.
+fn slide(run: &mut Run, space: &Space) -> Result<(), Halt> {
+    if space.genes.iter().all(|gene| matches!(gene, Gene::Float { .. })) {
+        run.strategy = "gradient";
+    }
+    gradient::descend(&mut Walker::for_attempt(run, space, 0)?)?;
+    let count = attempts_in_time(run).max(4);
+    Crew::new(run, count).repeat(run, count, &|run, attempt| {
+        let budget = Budget::new(run, space.usual_moves()).share_of_time(0.5);
+        let mut walker = Walker::for_attempt(run, space, attempt)?;
+        anneal::cool(&mut walker, budget)?;
+        gradient::descend(&mut walker)
+    })
+}

@@ -1,0 +1,70 @@
+//! Every candidate, which proves the optimum.
+
+use super::genes;
+use super::space::{first_state, loss_of, offer, start};
+use super::walker::price;
+use crate::diagnostic::Diagnostic;
+use crate::limits::Halt;
+use crate::search::store::{StateId, StateTable};
+use crate::search::{Conclusion, Gene, Optimal, Run, State, Successors};
+
+pub fn exhaustive(run: &mut Run) -> Result<Conclusion, Halt> {
+    exhaust(run, f64::MAX)?.ok_or_else(|| {
+        let error = Diagnostic::error("strategy-misfit", "`exhaustive` cannot list the values of this state type");
+        error.help("these fit: auto, hill, anneal, tabu, genetic").into()
+    })
+}
+
+/// Concludes nothing if that would take more than `effort`, which is counted in states made by the genes.
+pub fn exhaust(run: &mut Run, effort: f64) -> Result<Option<Conclusion>, Halt> {
+    let is_whole = match start(run)? {
+        Some(start) if run.problem.facts().has_rules => reach_all(run, &start, effort)?,
+        start if Gene::count_states(&run.problem.facts().genes) <= effort => list_all(run, start).map(|()| true)?,
+        _ => false,
+    };
+    let conclusion = if run.solutions.is_empty() { Conclusion::Unsolvable } else { Conclusion::Solved };
+    Ok(is_whole.then_some(conclusion(Optimal::Yes)))
+}
+
+fn list_all(run: &mut Run, start: Option<State>) -> Result<(), Halt> {
+    let (mut state, genes) = (first_state(run, start), run.problem.facts().genes.clone());
+    run.stats.stored = 1;
+    loop {
+        run.count_expansion()?;
+        run.stats.generated += 1;
+        if let Some(loss) = price(run, &state)? {
+            offer(run, &state, loss)?;
+        }
+        if !genes::advance(&genes, &mut state) {
+            return Ok(());
+        }
+    }
+}
+
+/// Breadth first from the start.
+fn reach_all(run: &mut Run, start: &State, mut effort: f64) -> Result<bool, Halt> {
+    let (mut seen, mut successors) = (StateTable::new(start.len(), run.watch), Successors::new(start.len()));
+    successors.push(0.0, start);
+    for next in 0.. {
+        for successor in successors.iter() {
+            effort -= 0.25 * start.len() as f64;
+            if seen.intern(successor.state)?.is_new {
+                effort -= 4.0 * start.len() as f64;
+                let loss = loss_of(run, successor.state)?;
+                offer(run, successor.state, loss)?;
+            }
+            if effort < 0.0 {
+                return Ok(false);
+            }
+        }
+        run.stats.stored = seen.len() as u64;
+        if next == seen.len() {
+            break;
+        }
+        run.count_expansion()?;
+        successors.clear();
+        run.problem.successors(seen.get(StateId(next as u32)), &mut successors)?;
+        run.stats.generated += successors.len() as u64;
+    }
+    Ok(true)
+}

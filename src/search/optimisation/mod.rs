@@ -1,0 +1,103 @@
+//! Strategies that look for the best state. They all minimise a *loss*: the objective, negated if it is maximised.
+
+mod anneal;
+mod auto;
+mod budget;
+mod crew;
+mod crossover;
+mod edits;
+mod exhaustive;
+mod genes;
+mod genetic;
+mod gradient;
+mod hill;
+mod space;
+mod tabu;
+mod walker;
+
+use super::{Conclusion, Optimal, Run, Setting, Strategy};
+use crate::kind::Kind;
+use crate::limits::Halt;
+use space::Space;
+
+/// What the local searches have in common.
+const LOCAL: Strategy = Strategy {
+    name: "hill",
+    aliases: &[],
+    kinds: &[Kind::Optimisation],
+    settings: &[Setting::Restarts],
+    summary: "moves to the best neighbour while that is strictly better",
+    complete: "no",
+    optimal: "no",
+    memory: "one state",
+    search: |run| locally(run, hill::hill),
+};
+
+pub(super) const STRATEGIES: &[Strategy] = &[
+    Strategy {
+        name: "auto",
+        settings: &[],
+        summary: "exhaustive where the candidates are few, else anneal, and gradient for floats",
+        complete: "if small",
+        optimal: "if small",
+        memory: "as the one chosen",
+        search: auto::auto,
+        ..LOCAL
+    },
+    LOCAL,
+    Strategy {
+        name: "gradient",
+        summary: "follows the slope within the bounds of the floats",
+        search: |run| locally(run, gradient::gradient),
+        ..LOCAL
+    },
+    Strategy {
+        name: "anneal",
+        summary: "random moves, the worse ones ever more rarely taken",
+        search: |run| locally(run, anneal::anneal),
+        ..LOCAL
+    },
+    Strategy {
+        name: "tabu",
+        summary: "moves to the best neighbour that was not visited recently",
+        memory: "recent states",
+        search: |run| locally(run, tabu::tabu),
+        ..LOCAL
+    },
+    Strategy {
+        name: "genetic",
+        settings: &[
+            Setting::Population,
+            Setting::Generations,
+            Setting::Crossover,
+            Setting::Mutation,
+            Setting::Selection,
+            Setting::Crossing,
+            Setting::Polish,
+        ],
+        summary: "selection, crossover and mutation",
+        memory: "a population",
+        search: |run| locally(run, genetic::genetic),
+        ..LOCAL
+    },
+    Strategy {
+        name: "exhaustive",
+        settings: &[],
+        summary: "every candidate",
+        complete: "if finite",
+        optimal: "yes",
+        memory: "one state, or all that are reachable",
+        search: exhaustive::exhaustive,
+        ..LOCAL
+    },
+];
+
+/// Runs a search that proves nothing, if there is a candidate to begin from.
+fn locally(run: &mut Run, search: fn(&mut Run, &Space) -> Result<(), Halt>) -> Result<Conclusion, Halt> {
+    let Some(space) = Space::new(run)? else {
+        run.notes.push("no state that meets the constraints was found; give one as the start".into());
+        return Ok(Conclusion::GaveUp);
+    };
+    search(run, &space)?;
+    Ok(Conclusion::Solved(Optimal::Unknown))
+}

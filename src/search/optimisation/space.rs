@@ -1,0 +1,134 @@
+//! Which states are candidates, and the record of the best one seen.
+
+use rand::SeedableRng;
+
+use super::edits::Edits;
+use super::genes::{self, Dice};
+use crate::kind::Direction;
+use crate::limits::Halt;
+use crate::search::{Cost, Event, Gene, Run, Solution, State, Word};
+
+/// What all the walkers of a search share.
+pub struct Space {
+    pub genes: Vec<Gene>,
+    /// The neighbours of a problem without rules.
+    pub edits: Option<Edits>,
+    /// With both a start and rules, only the states that the rules reach are candidates.
+    pub reachable_only: bool,
+    /// The start, or failing that some candidate.
+    pub origin: Point,
+    pub has_start: bool,
+    /// See [`genes::size`].
+    pub size: u64,
+}
+
+/// A candidate.
+#[derive(Clone)]
+pub struct Point {
+    pub state: State,
+    pub loss: Cost,
+}
+
+impl Space {
+    /// None if no candidate turns up.
+    pub fn new(run: &mut Run) -> Result<Option<Self>, Halt> {
+        let facts = run.problem.facts().clone();
+        let start = start(run)?;
+        let has_start = start.is_some();
+        let Some(state) = start.map_or_else(|| some_candidate(run, &facts.genes), |start| Ok(Some(start)))? else {
+            return Ok(None);
+        };
+        let origin = Point { loss: loss_of(run, &state)?, state };
+        offer(run, &origin.state, origin.loss)?;
+        Ok(Some(Self {
+            edits: (!facts.has_rules).then(|| Edits::new(&facts.genes)),
+            reachable_only: has_start && facts.has_rules,
+            origin,
+            has_start,
+            size: genes::size(&facts.genes).max(2),
+            genes: facts.genes,
+        }))
+    }
+
+    /// The moves that a search makes when no time limit says how long it should go on.
+    pub fn usual_moves(&self) -> u64 {
+        (self.size.pow(2) * 500).clamp(200_000, 10_000_000)
+    }
+}
+
+/// The start, which may be missing only if the genes can make states.
+pub fn start(run: &mut Run) -> Result<Option<State>, Halt> {
+    if run.problem.facts().genes.is_empty() { run.start().map(Some) } else { run.problem.start() }
+}
+
+/// The state whose genes have their first values. Any others are those of the start.
+pub fn first_state(run: &Run, start: Option<State>) -> State {
+    let facts = run.problem.facts();
+    let mut state = start.unwrap_or_else(|| vec![0; facts.width].into());
+    genes::reset(&facts.genes, &mut state);
+    state
+}
+
+/// Tries states in order and at random by turns.
+fn some_candidate(run: &mut Run, genes: &[Gene]) -> Result<Option<State>, Halt> {
+    const TRIES: usize = 1_000_000;
+    let (first, mut dice) = (first_state(run, None), Dice::seed_from_u64(run.options.seed));
+    let (mut next, mut drawn) = (first.clone(), first.clone());
+    for _ in 0..TRIES {
+        run.watch.poll()?;
+        drawn.copy_from_slice(&first);
+        genes::randomise(genes, &mut drawn, &mut dice);
+        for state in [&drawn, &next] {
+            if run.problem.allows(state)? {
+                return Ok(Some(state.clone()));
+            }
+        }
+        genes::advance(genes, &mut next);
+    }
+    Ok(None)
+}
+
+/// The factor that turns an objective into a loss, and back.
+pub fn sign(run: &Run) -> Cost {
+    if run.problem.facts().direction == Direction::Minimize { 1.0 } else { -1.0 }
+}
+
+pub fn loss_of(run: &mut Run, state: &[Word]) -> Result<Cost, Halt> {
+    Ok(sign(run) * run.problem.objective(state)?)
+}
+
+/// The best candidate so far.
+pub fn best<'a>(run: &'a Run) -> Option<(&'a [Word], Cost)> {
+    match run.solutions.first() {
+        Some(Solution::Best { state, value }) => Some((state, sign(run) * value)),
+        _ => None,
+    }
+}
+
+pub fn best_loss(run: &Run) -> Cost {
+    best(run).map_or(Cost::INFINITY, |(_, loss)| loss)
+}
+
+/// Makes a candidate the answer, and says so, if it is the best so far.
+pub fn offer(run: &mut Run, state: &[Word], loss: Cost) -> Result<(), Halt> {
+    if keep(run, state, loss) { announce(run, state, loss) } else { Ok(()) }
+}
+
+pub fn keep(run: &mut Run, state: &[Word], loss: Cost) -> bool {
+    let is_best = best(run).is_none_or(|(_, best)| loss < best);
+    if is_best {
+        run.solutions = vec![Solution::Best { state: state.into(), value: sign(run) * loss }];
+    }
+    is_best
+}
+
+pub fn announce(run: &mut Run, state: &[Word], loss: Cost) -> Result<(), Halt> {
+    let (step, value) = (run.stats.expanded, sign(run) * loss);
+    run.emit(|problem| Ok(Event::Improve { step, value, state: Some(problem.describe(state)?), bound: None }))
+}
+
+/// Traces a temperature, a generation or the like.
+pub fn stage(run: &mut Run, name: &'static str, level: f64, current: Cost) -> Result<(), Halt> {
+    let (step, sign, best) = (run.stats.expanded, sign(run), best_loss(run).min(current));
+    run.emit(|_| Ok(Event::Stage { step, name, level, current: sign * current, best: sign * best }))
+}

@@ -1,0 +1,56 @@
+//! Tabu search: move to the best neighbour that was not visited recently, better or not.
+
+use std::collections::VecDeque;
+
+use foldhash::HashSet;
+use rand::RngExt;
+
+use super::crew::{Crew, attempts_in_time};
+use super::space::{Space, stage};
+use super::walker::Walker;
+use crate::limits::Halt;
+use crate::search::store::words;
+use crate::search::{Cost, Run, is_cheaper};
+
+/// How many steps a state stays tabu.
+const TENURE: usize = 10_000;
+
+pub fn tabu(run: &mut Run, space: &Space) -> Result<(), Halt> {
+    let count = attempts_in_time(run);
+    Crew::new(run, count).repeat(run, count, &|run, attempt| roam(Walker::for_attempt(run, space, attempt)?, attempt))
+}
+
+/// Ends when nothing better has turned up for long, or every neighbour is tabu.
+fn roam(mut walker: Walker, attempt: u64) -> Result<(), Halt> {
+    let first = words::hash(&walker.at().state);
+    let (mut recent, mut tabu) = (VecDeque::from([first]), HashSet::from_iter([first]));
+    let (mut losses, mut least, mut fruitless) = (Vec::new(), walker.at().loss, 0);
+    while fruitless < walker.space.usual_moves() {
+        walker.price_neighbours(&mut losses)?;
+        if !step(&mut walker, &mut losses, &mut tabu)? {
+            break;
+        }
+        recent.push_back(words::hash(&walker.at().state));
+        recent.drain(..recent.len().saturating_sub(TENURE)).for_each(|oldest| _ = tabu.remove(&oldest));
+        fruitless += losses.len() as u64;
+        if is_cheaper(walker.at().loss, least) {
+            (least, fruitless) = (walker.at().loss, 0);
+        }
+    }
+    stage(walker.run, "attempt", (attempt + 1) as f64, least)
+}
+
+/// Moves to the best neighbour whose hash is not in `tabu`, and adds it. Ties are broken at random.
+fn step(walker: &mut Walker, losses: &mut [Cost], tabu: &mut HashSet<u64>) -> Result<bool, Halt> {
+    let first = walker.dice.random_range(0..losses.len().max(1));
+    loop {
+        walker.run.watch.poll()?;
+        let left = (first..losses.len()).chain(0..first).filter(|&index| !losses[index].is_nan());
+        let Some(index) = left.min_by(|&a, &b| losses[a].total_cmp(&losses[b])) else { return Ok(false) };
+        let neighbour = walker.neighbour(index)?;
+        if tabu.insert(words::hash(&neighbour)) {
+            return walker.jump(&neighbour, losses[index]).map(|()| true);
+        }
+        losses[index] = Cost::NAN;
+    }
+}

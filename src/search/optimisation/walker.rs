@@ -1,0 +1,184 @@
+//! A current state that moves among the candidates, by the rules or else by the edits of its genes.
+
+use rand::{RngExt, SeedableRng};
+
+use super::genes::{self, Dice};
+use super::space::{self, Point, Space};
+use crate::limits::Halt;
+use crate::search::{Choice, Cost, Run, State, Word};
+
+/// The best state that it passes ends up as the run's solution, however the walk ends.
+pub struct Walker<'w, 'r> {
+    pub run: &'w mut Run<'r>,
+    pub space: &'w Space,
+    pub dice: Dice,
+    at: Point,
+    sign: Cost,
+    /// The least loss so far.
+    record: Cost,
+    /// Whether the current state set that record and is yet to be copied. It is, only before a move loses it.
+    holds_record: bool,
+    scratch: State,
+}
+
+impl<'w, 'r> Walker<'w, 'r> {
+    /// Walkers with different numbers draw different moves, whichever thread they are on.
+    pub fn new(run: &'w mut Run<'r>, space: &'w Space, number: u64) -> Self {
+        let dice = Dice::seed_from_u64(Dice::seed_from_u64(run.options.seed).random::<u64>() ^ number);
+        let (at, scratch) = (space.origin.clone(), space.origin.state.clone());
+        run.stats.stored = run.stats.stored.max(1);
+        Self {
+            sign: space::sign(run),
+            record: space::best_loss(run),
+            holds_record: false,
+            run,
+            space,
+            dice,
+            at,
+            scratch,
+        }
+    }
+
+    /// The first attempt begins at the start, if there is one; the others at random.
+    pub fn for_attempt(run: &'w mut Run<'r>, space: &'w Space, attempt: u64) -> Result<Self, Halt> {
+        let mut walker = Self::new(run, space, attempt);
+        if attempt > 0 || !space.has_start {
+            walker.scatter()?;
+        }
+        Ok(walker)
+    }
+
+    pub fn at(&self) -> &Point {
+        &self.at
+    }
+
+    pub fn jump(&mut self, state: &[Word], loss: Cost) -> Result<(), Halt> {
+        self.leave_for(loss);
+        self.at.state.copy_from_slice(state);
+        self.arrive(loss)
+    }
+
+    /// Jumps to a state that is not known to be a candidate, if it is one.
+    pub fn try_jump(&mut self, state: &[Word]) -> Result<bool, Halt> {
+        let loss = price(self.run, state)?;
+        loss.map_or(Ok(false), |loss| self.jump(state, loss).map(|()| true))
+    }
+
+    /// Goes to a random candidate: a random value of the type, or else the end of a walk from the origin.
+    pub fn scatter(&mut self) -> Result<(), Halt> {
+        const TRIES: usize = 20;
+        let Space { origin, genes, reachable_only, size, .. } = self.space;
+        for _ in 0..if *reachable_only { 0 } else { TRIES } {
+            let mut state = origin.state.clone();
+            genes::randomise(genes, &mut state, &mut self.dice);
+            if self.try_jump(&state)? {
+                return Ok(());
+            }
+        }
+        self.jump(&origin.state, origin.loss)?;
+        (0..self.dice.random_range(0..8 * size + 32)).try_for_each(|_| self.try_move(Cost::INFINITY).map(drop))
+    }
+
+    /// Draws a move, and makes it if the loss after it is at most `worst`. Gives that loss, unless the draw missed.
+    #[inline]
+    pub fn try_move(&mut self, worst: Cost) -> Result<Option<Cost>, Halt> {
+        self.run.count_expansion()?;
+        self.run.stats.generated += 1;
+        if self.space.edits.is_some() {
+            return self.try_edit(worst);
+        }
+        let (dice, sign, before) = (self.dice.random(), self.sign, self.at.loss);
+        let at_once = if self.holds_record { worst.min(before) } else { worst };
+        let drawn = self.run.problem.try_move(&mut self.at.state, sign * before, sign * at_once, dice)?;
+        let Some(loss) = drawn.map(|value| sign * value) else { return Ok(None) };
+        if loss <= worst {
+            if loss > at_once {
+                self.leave_for(loss);
+                self.run.problem.try_move(&mut self.at.state, sign * before, sign * worst, dice)?;
+            }
+            self.arrive(loss)?;
+        }
+        Ok(Some(loss))
+    }
+
+    /// Now and then makes several edits at once, since a constraint may forbid each alone.
+    fn try_edit(&mut self, worst: Cost) -> Result<Option<Cost>, Halt> {
+        let Some(edits) = &self.space.edits else { return Ok(None) };
+        self.scratch.copy_from_slice(&self.at.state);
+        let count = 1 + self.dice.random::<u32>().trailing_zeros() / 2;
+        if !(0..count).fold(false, |changed, _| edits.draw(&mut self.scratch, &mut self.dice) | changed) {
+            return Ok(None);
+        }
+        let loss = price(self.run, &self.scratch)?;
+        if let Some(loss) = loss.filter(|&loss| loss <= worst) {
+            self.leave_for(loss);
+            std::mem::swap(&mut self.at.state, &mut self.scratch);
+            self.arrive(loss)?;
+        }
+        Ok(loss)
+    }
+
+    /// The loss of each neighbour; NaN stands for one that does not exist.
+    pub fn price_neighbours(&mut self, losses: &mut Vec<Cost>) -> Result<(), Halt> {
+        self.run.count_expansion()?;
+        losses.clear();
+        if let Some(edits) = &self.space.edits {
+            for edit in edits.listed() {
+                self.run.watch.poll()?;
+                self.scratch.copy_from_slice(&self.at.state);
+                let loss = if edit(&mut self.scratch) { price(self.run, &self.scratch)? } else { None };
+                losses.push(loss.unwrap_or(Cost::NAN));
+            }
+        } else {
+            self.run.problem.price_moves(&self.at.state, self.sign * self.at.loss, losses)?;
+            losses.iter_mut().for_each(|value| *value *= self.sign);
+        }
+        self.run.stats.generated += losses.iter().filter(|loss| !loss.is_nan()).count() as u64;
+        Ok(())
+    }
+
+    /// One of those that were priced.
+    pub fn neighbour(&mut self, index: usize) -> Result<State, Halt> {
+        let mut state = self.at.state.clone();
+        match self.space.edits.as_ref().and_then(|edits| edits.listed().nth(index)) {
+            Some(edit) => _ = edit(&mut state),
+            None => self.run.problem.apply(&mut state, Choice(index))?,
+        }
+        Ok(state)
+    }
+
+    /// Saves the current state if it holds the record and the next will not.
+    fn leave_for(&mut self, loss: Cost) {
+        if self.holds_record && loss > self.at.loss {
+            self.save();
+        }
+    }
+
+    fn save(&mut self) {
+        if std::mem::take(&mut self.holds_record) {
+            space::keep(self.run, &self.at.state, self.at.loss);
+        }
+    }
+
+    #[inline]
+    fn arrive(&mut self, loss: Cost) -> Result<(), Halt> {
+        self.at.loss = loss;
+        if loss < self.record {
+            (self.record, self.holds_record) = (loss, true);
+            space::announce(self.run, &self.at.state, loss)?;
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Walker<'_, '_> {
+    fn drop(&mut self) {
+        self.save();
+    }
+}
+
+/// The loss of a value of the state type, if it is a candidate.
+pub fn price(run: &mut Run, state: &[Word]) -> Result<Option<Cost>, Halt> {
+    let is_allowed = !run.problem.facts().has_constraints || run.problem.allows(state)?;
+    is_allowed.then(|| space::loss_of(run, state)).transpose()
+}
