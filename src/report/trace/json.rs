@@ -98,6 +98,7 @@ fn marked(depth: usize, state: &Described, mark: &Mark) -> Json {
         Mark::Remembered { solvable: true } => ("solvable", None, None),
         Mark::Unsolvable | Mark::Remembered { solvable: false } => ("unsolvable", None, None),
         Mark::Cycle => ("cycle", None, None),
+        Mark::Provisional => ("provisional", None, None),
         Mark::CutOff => ("cut-off", None, None),
     };
     json!({

@@ -146,6 +146,7 @@ impl Writer {
             Mark::Terminal => self.say(words::TERMINAL).into(),
             Mark::Unsolvable => self.say(words::UNSOLVABLE).into(),
             Mark::Cycle => self.say(words::CYCLE).into(),
+            Mark::Provisional => self.say(words::PROVISIONAL).into(),
             Mark::CutOff => self.say(words::CUT_OFF).into(),
             Mark::Remembered { solvable } => {
                 let verdict = if *solvable { words::SOLVABLE } else { words::UNSOLVABLE };

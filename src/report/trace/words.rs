@@ -98,6 +98,7 @@ pub const BY: Phrase = ["by", "bằng"];
 pub const REVISED: Phrase = ["revised", "cập nhật"];
 pub const UNSOLVABLE: Phrase = ["unsolvable", "không giải được"];
 pub const CYCLE: Phrase = ["fails for now: it is its own ancestor", "tạm thất bại: lặp lại tổ tiên"];
+pub const PROVISIONAL: Phrase = ["fails for now", "tạm thất bại"];
 pub const CUT_OFF: Phrase = ["fails for now: too deep", "tạm thất bại: quá sâu"];
 pub const REMEMBERED: Phrase = ["as found before", "như đã biết"];
 pub const LEAF: Phrase = ["leaf", "lá"];
