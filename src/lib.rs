@@ -1,11 +1,13 @@
 //! A declarative language for search problems, compiled to native code.
 
+pub mod analysis;
 pub mod data;
 pub mod diagnostic;
 pub mod ir;
 pub mod kind;
 pub mod limits;
 pub mod model;
+pub mod picture;
 pub mod report;
 pub mod search;
 pub mod text;

@@ -45,7 +45,7 @@ impl<S, M> Tree<S, M> {
 }
 
 impl Amount {
-    fn real(self) -> f64 {
+    pub fn real(self) -> f64 {
         match self {
             Self::Whole(whole) => whole as f64,
             Self::Real(real) => real,

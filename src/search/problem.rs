@@ -105,6 +105,11 @@ pub trait Problem {
         Ok(Move::default())
     }
 
+    /// The conditions that `and` joins in the goals, and whether a state meets each.
+    fn goal_conditions(&mut self, _state: &[Word]) -> Result<Vec<(Span, bool)>, Halt> {
+        Ok(Vec::new())
+    }
+
     /// What `yields` builds up a solution.
     fn answer(&mut self, _solution: &Tree) -> Result<Option<Value>, Halt> {
         Ok(None)

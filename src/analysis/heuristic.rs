@@ -1,0 +1,137 @@
+//! Tests a heuristic against the true costs: on every state where there are few enough, else on a sample.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use itertools::Itertools;
+
+use super::sample::{Rule, Sample, Sampled, Solved};
+use crate::diagnostic::Diagnostic;
+use crate::limits::{Halt, Watch};
+use crate::report::Amount;
+use crate::search::store::StateId;
+use crate::search::{Cost, Problem, Word, is_cheaper};
+
+/// `None` is undecided: the sample held no counterexample.
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct HeuristicTest {
+    pub name: String,
+    pub admissible: Option<bool>,
+    pub consistent: Option<bool>,
+    /// Whether every state was tested.
+    pub exact: bool,
+    pub states: usize,
+    /// The smallest counterexample, and any error in a rule that ended the sample.
+    #[serde(skip)]
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// Tests the heuristic of a path problem or a reduction.
+pub fn test_heuristic(name: &str, problem: &mut dyn Problem, watch: &Watch) -> Result<HeuristicTest, Halt> {
+    let mut test = Test { name, sample: Sample::new(problem, watch)?, problem, estimates: Vec::new() };
+    let faulty_rule = test.grow(watch)?;
+    let overestimate = test.overestimate(&test.sample.solve(watch)?)?;
+    let inconsistency = test.inconsistency()?;
+    let exact = test.sample.is_whole();
+    let verdict = |refuted: bool| (refuted || exact).then_some(!refuted);
+    Ok(HeuristicTest {
+        name: name.to_owned(),
+        admissible: verdict(overestimate.is_some()),
+        consistent: verdict(overestimate.is_some() || inconsistency.is_some()),
+        exact,
+        states: test.sample.states.len(),
+        warnings: overestimate.or(inconsistency).into_iter().chain(faulty_rule).collect(),
+    })
+}
+
+struct Test<'a> {
+    name: &'a str,
+    problem: &'a mut dyn Problem,
+    sample: Sample,
+    estimates: Vec<Cost>,
+}
+
+impl Test<'_> {
+    /// Takes in turn the oldest state and the one with the least estimate, so that even a sample is likely to hold
+    /// goals. A search may never meet an error that this meets, so that is only a warning.
+    fn grow(&mut self, watch: &Watch) -> Result<Option<Diagnostic>, Halt> {
+        for state in 0..self.problem.facts().named_states.unwrap_or(0) {
+            self.sample.add(&[state as Word])?;
+        }
+        let (budget, mut promising, mut oldest) = (Sample::budget(self.problem), BinaryHeap::new(), 0);
+        let mut fault = None;
+        for turn in 0_usize.. {
+            watch.poll()?;
+            for id in self.estimates.len() as u32..self.sample.states.len() as u32 {
+                let estimate = self.problem.estimate(self.sample.state(StateId(id)))?;
+                promising.push(Reverse((estimate.max(0.0).to_bits(), id)));
+                self.estimates.push(estimate);
+            }
+            if fault.is_some() || oldest == self.sample.states.len() || !self.sample.has_room(budget) {
+                break;
+            }
+            let id = (turn % 2 == 1).then(|| promising.pop()).flatten().map_or(oldest as u32, |Reverse((_, id))| id);
+            oldest += usize::from(id as usize == oldest);
+            if self.sample.states[id as usize] == Sampled::Unvisited {
+                match self.sample.visit(self.problem, StateId(id)) {
+                    Err(Halt::Error(error)) => fault = Some(error.into_warning()),
+                    visited => visited?,
+                }
+            }
+        }
+        Ok(fault)
+    }
+
+    fn overestimate(&mut self, solved: &[Option<Solved>]) -> Result<Option<Diagnostic>, Halt> {
+        let costs = self.sample.ids().filter_map(|id| Some((id, solved[id.index()]?.cost)));
+        let refuting = costs.filter(|&(id, cost)| is_cheaper(cost, self.estimates[id.index()]));
+        let Some((id, cost)) = refuting.min_by(|a, b| a.1.total_cmp(&b.1)) else { return Ok(None) };
+        let (state, estimate) = (self.name_of(id)?, Amount::from(self.estimates[id.index()]));
+        let at_most = if self.sample.is_whole() { "" } else { "at most " };
+        let message = format!(
+            "`{}` overestimates: it is {estimate} at {state}, where the true cost is {at_most}{}",
+            self.name,
+            Amount::from(cost)
+        );
+        let warning = Diagnostic::warning("inadmissible-heuristic", message).help(self.solution(id, solved)?);
+        Ok(Some(warning.help("with this heuristic, astar and its kin may miss the cheapest solution")))
+    }
+
+    fn solution(&mut self, from: StateId, solved: &[Option<Solved>]) -> Result<String, Halt> {
+        const MOST_STEPS: usize = 12;
+        let (mut shown, mut state) = (vec![self.name_of(from)?], from);
+        while let Some(rule) = solved[state.index()].and_then(|solved| solved.rule) {
+            let parts = self.sample.parts(&self.sample.rules[rule]).to_vec();
+            shown.push(if shown.len() > MOST_STEPS { "…".into() } else { self.names_of(&parts)? });
+            match parts[..] {
+                [only] if shown.len() <= MOST_STEPS + 1 => state = only,
+                _ => break,
+            }
+        }
+        Ok(if shown.len() == 1 { "it is a goal".into() } else { format!("by way of {}", shown.join(" → ")) })
+    }
+
+    fn inconsistency(&mut self) -> Result<Option<Diagnostic>, Halt> {
+        let after = |rule: &Rule| self.sample.parts(rule).iter().map(|part| self.estimates[part.index()]).sum::<Cost>();
+        let before = |rule: &Rule| self.estimates[rule.from.index()];
+        let refuting = self.sample.rules.iter().filter(|rule| is_cheaper(rule.cost + after(rule), before(rule)));
+        let Some(rule) = refuting.min_by(|a, b| before(a).total_cmp(&before(b))) else { return Ok(None) };
+        let [before, after, cost] = [before(rule), after(rule), rule.cost].map(Amount::from);
+        let (from, choice, parts) = (rule.from, rule.choice, self.sample.parts(rule).to_vec());
+        let (name, state, parts) = (self.name, self.name_of(from)?, self.names_of(&parts)?);
+        let message = format!("`{name}` is not consistent: it falls from {before} at {state} to {after} at {parts}");
+        let warning = Diagnostic::warning("inconsistent-heuristic", format!("{message}, by a move that costs {cost}"))
+            .help("astar may have to expand a state again when it finds a cheaper way there");
+        let rule = self.problem.describe_move(self.sample.state(from), choice)?.rule;
+        Ok(Some(rule.into_iter().fold(warning, Diagnostic::at)))
+    }
+
+    fn name_of(&mut self, id: StateId) -> Result<String, Halt> {
+        Ok(self.problem.describe(self.sample.state(id))?.name())
+    }
+
+    fn names_of(&mut self, ids: &[StateId]) -> Result<String, Halt> {
+        let names: Vec<String> = ids.iter().take(super::MOST_NAMED).map(|&id| self.name_of(id)).try_collect()?;
+        Ok(if ids.is_empty() { "nothing left to solve".into() } else { super::listed(&names, ids.len()) })
+    }
+}

@@ -1,0 +1,152 @@
+//! A problem's graph held whole, or as much of it as a budget allows, with the cheapest solution of each state.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::ops::Range;
+
+use crate::kind::Kind;
+use crate::limits::{Halt, Limit, Watch};
+use crate::search::store::{StateId, StateTable};
+use crate::search::{Choice, Cost, Problem, Reductions, Word};
+
+pub struct Sample {
+    table: StateTable,
+    /// In the order of their ids; the start is the first.
+    pub states: Vec<Sampled>,
+    pub rules: Vec<Rule>,
+    parts: Vec<StateId>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Sampled {
+    Unvisited,
+    Goal,
+    /// Positions in [`Sample::rules`].
+    Expanded(Range<usize>),
+}
+
+pub struct Rule {
+    pub from: StateId,
+    pub choice: Choice,
+    pub cost: Cost,
+    parts: Range<usize>,
+}
+
+/// The cheapest solution of a state within the sample.
+#[derive(Clone, Copy)]
+pub struct Solved {
+    pub cost: Cost,
+    /// Its first rule; a goal has none.
+    pub rule: Option<usize>,
+}
+
+impl Sample {
+    /// Enough for every arrangement of nine things, and still walked in a moment.
+    pub const MOST_STATES: usize = 400_000;
+    const MOST_WORDS: usize = 8 << 20;
+
+    pub fn new(problem: &mut dyn Problem, watch: &Watch) -> Result<Self, Halt> {
+        let table = StateTable::new(problem.facts().width, watch);
+        let mut sample = Self { table, states: Vec::new(), rules: Vec::new(), parts: Vec::new() };
+        if let Some(start) = problem.start()? {
+            sample.add(&start)?;
+        }
+        Ok(sample)
+    }
+
+    /// The states nearest to the start: at least `most`, if there are as many.
+    pub fn around_start(problem: &mut dyn Problem, most: usize, watch: &Watch) -> Result<Self, Halt> {
+        let mut sample = Self::new(problem, watch)?;
+        let mut next = 0;
+        while next < sample.states.len() && sample.has_room(most) {
+            watch.poll()?;
+            sample.visit(problem, StateId(next as u32))?;
+            next += 1;
+        }
+        Ok(sample)
+    }
+
+    /// Named states are in memory already, so all of them may be sampled.
+    pub fn budget(problem: &dyn Problem) -> usize {
+        if problem.facts().named_states.is_some() { usize::MAX } else { Self::MOST_STATES }
+    }
+
+    pub fn has_room(&self, most: usize) -> bool {
+        let words = self.states.len() * self.state(StateId(0)).len() + self.parts.len();
+        most == usize::MAX || self.states.len() < most && words < Self::MOST_WORDS
+    }
+
+    pub fn add(&mut self, state: &[Word]) -> Result<StateId, Limit> {
+        let id = self.table.intern(state)?.id;
+        self.states.resize(self.table.len(), Sampled::Unvisited);
+        Ok(id)
+    }
+
+    /// Lists the rules of a state, unless it is a goal.
+    pub fn visit(&mut self, problem: &mut dyn Problem, from: StateId) -> Result<(), Halt> {
+        if problem.facts().kind != Kind::Optimisation && problem.is_goal(self.state(from))? {
+            self.states[from.index()] = Sampled::Goal;
+            return Ok(());
+        }
+        let mut reductions = Reductions::new(problem.facts().width);
+        problem.reductions(self.state(from), &mut reductions)?;
+        let first_rule = self.rules.len();
+        for (index, reduction) in reductions.iter().enumerate() {
+            let first_part = self.parts.len();
+            for part in reduction.states() {
+                let id = self.add(part)?;
+                self.parts.push(id);
+            }
+            let parts = first_part..self.parts.len();
+            self.rules.push(Rule { from, choice: Choice(index), cost: reduction.cost, parts });
+        }
+        self.states[from.index()] = Sampled::Expanded(first_rule..self.rules.len());
+        Ok(())
+    }
+
+    pub fn is_whole(&self) -> bool {
+        !self.states.contains(&Sampled::Unvisited)
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = StateId> + use<> {
+        (0..self.states.len() as u32).map(StateId)
+    }
+
+    pub fn state(&self, id: StateId) -> &[Word] {
+        self.table.get(id)
+    }
+
+    pub fn parts(&self, rule: &Rule) -> &[StateId] {
+        &self.parts[rule.parts.clone()]
+    }
+
+    /// Knuth's algorithm from the goals up. The costs are the true ones if the sample is whole, and never lower.
+    pub fn solve(&self, watch: &Watch) -> Result<Vec<Option<Solved>>, Limit> {
+        let mut needed_by = vec![Vec::new(); self.states.len()];
+        for (index, rule) in self.rules.iter().enumerate() {
+            watch.poll()?;
+            self.parts(rule).iter().for_each(|part| needed_by[part.index()].push(index));
+        }
+        let mut waiting: Vec<(usize, Cost)> = self.rules.iter().map(|rule| (rule.parts.len(), rule.cost)).collect();
+        // Costs are never negative, so their bits are in the same order as they are.
+        let offer = |cost: Cost, state: StateId, rule| Reverse(((cost + 0.0).to_bits(), state.index(), rule));
+        let goals = self.ids().filter(|id| self.states[id.index()] == Sampled::Goal).map(|id| offer(0.0, id, None));
+        let outright = self.rules.iter().enumerate().filter(|(_, rule)| rule.parts.is_empty());
+        let mut offers: BinaryHeap<_> =
+            goals.chain(outright.map(|(index, rule)| offer(rule.cost, rule.from, Some(index)))).collect();
+        let mut solved = vec![None; self.states.len()];
+        while let Some(Reverse((bits, state, rule))) = offers.pop() {
+            watch.poll()?;
+            let cost = Cost::from_bits(bits);
+            solved[state].get_or_insert(Solved { cost, rule });
+            for index in std::mem::take(&mut needed_by[state]) {
+                let (unsolved, sum) = &mut waiting[index];
+                (*unsolved, *sum) = (*unsolved - 1, *sum + cost);
+                if *unsolved == 0 && solved[self.rules[index].from.index()].is_none() {
+                    offers.push(offer(*sum, self.rules[index].from, Some(index)));
+                }
+            }
+        }
+        Ok(solved)
+    }
+}

@@ -1,0 +1,86 @@
+//! Says why a problem has no solution.
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+
+use super::sample::{Sample, Sampled};
+use super::{MOST_NAMED, listed};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::kind::Kind;
+use crate::limits::{Halt, Watch};
+use crate::search::Problem;
+use crate::search::store::StateId;
+use crate::text::counted;
+
+/// A warning about a problem that a search found unsolvable, if there is anything to add.
+pub fn explain_unsolvable(problem: &mut dyn Problem, watch: &Watch) -> Result<Option<Diagnostic>, Halt> {
+    let budget = Sample::budget(problem);
+    let sample = Sample::around_start(problem, budget, watch)?;
+    if sample.solve(watch)?.first().is_some_and(Option::is_some) && problem.facts().has_heuristic {
+        let message = "there is a solution, but the heuristic is `inf` at a state on the way to it";
+        return Ok(Some(Diagnostic::warning("inadmissible-heuristic", message).help("`spacec check` finds the state")));
+    }
+    match problem.facts().kind {
+        Kind::Path => unmet_goal(problem, &sample, watch).map(Some),
+        Kind::Reduction => dead_ends(problem, &sample, watch).map(Some),
+        Kind::Optimisation | Kind::Game => Ok(None),
+    }
+}
+
+fn unmet_goal(problem: &mut dyn Problem, sample: &Sample, watch: &Watch) -> Result<Diagnostic, Halt> {
+    let mut met: IndexMap<Span, bool> = IndexMap::new();
+    for id in sample.ids() {
+        watch.poll()?;
+        for (condition, holds) in problem.goal_conditions(sample.state(id))? {
+            *met.entry(condition).or_default() |= holds;
+        }
+    }
+    let reached = counted(sample.states.len() as u64, "state");
+    let message = match sample.is_whole() {
+        true => format!("no goal is among the {reached} that can be reached from the start"),
+        false => format!("no goal can be reached from the start; this looks at the nearest {reached}"),
+    };
+    let never_met = met.iter().filter(|&(_, &met)| !met).map(|(&condition, _)| condition).take(MOST_NAMED);
+    let mut warning = never_met
+        .fold(Diagnostic::warning("no-solution", message), |warning, at| warning.label(at, "none of them meets this"));
+    if let (Some((&first, _)), true) = (met.first(), warning.labels.is_empty()) {
+        warning = warning.at(first).help("each part of the goal is met by some state, but no state meets them all");
+    }
+    if problem.facts().named_states.is_some() || sample.states.len() <= MOST_NAMED {
+        warning = warning.help(format!("reached: {}", names(problem, sample, &sample.ids().collect_vec())?));
+    }
+    Ok(warning)
+}
+
+fn dead_ends(problem: &mut dyn Problem, sample: &Sample, watch: &Watch) -> Result<Diagnostic, Halt> {
+    let is_dead = |id: &StateId| matches!(&sample.states[id.index()], Sampled::Expanded(rules) if rules.is_empty());
+    let dead = sample.ids().filter(is_dead).collect_vec();
+    let reached = counted(sample.states.len() as u64, "subproblem");
+    let message = match (names(problem, sample, &dead)?, dead.len()) {
+        (_, 0) => format!("every way to reduce the start leads round in a circle, among the {reached} reached"),
+        (dead, 1) => format!("of the {reached} reached, {dead} is not terminal, and no rule reduces it"),
+        (dead, _) => format!("of the {reached} reached, these are not terminal, and no rule reduces them: {dead}"),
+    };
+    let solved = sample.solve(watch)?;
+    let unsolved = sample.rules.iter().filter(|rule| solved[rule.from.index()].is_none());
+    let blocked = unsolved.clone().filter_map(|rule| Some((rule, sample.parts(rule).iter().copied().find(is_dead)?)));
+    let mut warning = Diagnostic::warning("no-solution", message);
+    for (rule, part) in blocked.take(MOST_NAMED) {
+        let at = problem.describe_move(sample.state(rule.from), rule.choice)?.rule;
+        let (from, part) = (names(problem, sample, &[rule.from])?, names(problem, sample, &[part])?);
+        if let Some(at) = at.filter(|&at| warning.labels.iter().all(|label| label.span != at)) {
+            warning = warning.label(at, format!("{from} is not solved this way, as {part} is a dead end"));
+        }
+    }
+    let is_solved = |part: &StateId| solved[part.index()].is_some();
+    let would_do = unsolved.map(|rule| sample.parts(rule)).any(|parts| parts.iter().any(is_solved));
+    if would_do && problem.facts().named_states.is_some() {
+        warning = warning.help("a comma means that every part must be solved; for a choice, write `a -> b | c`");
+    }
+    Ok(warning)
+}
+
+fn names(problem: &mut dyn Problem, sample: &Sample, ids: &[StateId]) -> Result<String, Halt> {
+    let described = ids.iter().take(MOST_NAMED).map(|&id| problem.describe(sample.state(id)));
+    Ok(listed(&described.map_ok(|state| state.name()).collect::<Result<Vec<_>, _>>()?, ids.len()))
+}

@@ -1,0 +1,53 @@
+//! A game tree with its backed-up values and the branches that cuts spared. Of several rounds, the last is drawn.
+
+use super::figure::{Arrangement, Figure, Look, Node, Phase, label};
+use crate::report::Amount;
+use crate::search::{Described, Event, Outcome, Player, Solution};
+
+pub fn draw(events: &[Event], outcome: &Outcome) -> Figure {
+    let legend = ["▲ Max to move, ▼ Min to move, with the value. Dashed: pruned. Bold: the best line."];
+    let mut figure = Figure::new(Arrangement::Tree, &legend);
+    let last_root = events.iter().rposition(|event| matches!(event, Event::Enter { depth: 0, .. })).unwrap_or(0);
+    let best_line: Vec<&Described> = match outcome.solutions.first() {
+        Some(Solution::Play { line, .. }) => line.states().collect(),
+        _ => Vec::new(),
+    };
+    let mut line: Vec<usize> = Vec::new();
+    for (now, event) in events.iter().enumerate().skip(last_root) {
+        match event {
+            Event::Enter { state, by, player, .. } => {
+                let parent = line.last().copied();
+                let follows = parent.is_none_or(|parent| figure.nodes[parent].in_solution);
+                let node = Node {
+                    note: if *player == Player::Max { "▲" } else { "▼" }.into(),
+                    in_solution: follows && best_line.get(line.len()) == Some(&state),
+                    rank: line.len(),
+                    phases: vec![(now, Phase::Open)],
+                    visits: vec![(now, by.rule)],
+                    ..Node::of(state)
+                };
+                line.push(figure.add_child(parent, label(by, 1.0), node));
+            }
+            Event::Leave { value, leaf, window, pruned, .. } => {
+                let Some(index) = line.pop() else { continue };
+                let (node, value) = (&mut figure.nodes[index], Amount::from(*value));
+                node.note = match (leaf, window) {
+                    (true, _) => value.to_string(),
+                    (false, None) => format!("{} {value}", node.note),
+                    (false, Some((alpha, beta))) => {
+                        format!("{} {value}\nα={} β={}", node.note, Amount::from(*alpha), Amount::from(*beta))
+                    }
+                };
+                node.phases.push((now, Phase::Closed));
+                node.visits.push((now, node.visits[0].1));
+                for state in pruned {
+                    let (phases, rank) = (vec![(now, Phase::Dropped)], line.len() + 1);
+                    let spared = Node { look: Look::Faint, badge: "×".into(), phases, rank, ..Node::of(state) };
+                    figure.add_child(Some(index), String::new(), spared);
+                }
+            }
+            _ => {}
+        }
+    }
+    figure.join_solution()
+}

@@ -1,0 +1,114 @@
+//! Places the nodes and edges of a figure, with `graphlay`.
+
+use graphlay::{CycleStrategy, Direction, GraphBuilder, LayoutOptions, NodeId, RankConstraint, RoutingStyle};
+use graphlay::{LabelReservation, LayoutError, Point, Size, TreeOptions};
+use itertools::Itertools;
+use unicode_width::UnicodeWidthStr;
+
+use super::figure::{Arrangement, Figure, Look, Node};
+
+/// The size of a character of a monospaced font.
+#[derive(Clone, Copy)]
+pub struct Font {
+    pub advance: f64,
+    pub line: f64,
+}
+
+pub const TEXT: Font = Font { advance: 8.5, line: 17.0 };
+pub const SMALL: Font = Font { advance: 6.7, line: 14.0 };
+pub const PADDING: f64 = 8.0;
+
+impl Font {
+    pub fn measure(self, text: &str) -> Size {
+        let widest = text.lines().map(str::width).max().unwrap_or(0);
+        Size::new(widest as f64 * self.advance, text.lines().count() as f64 * self.line)
+    }
+}
+
+impl Node {
+    pub fn size(&self) -> Size {
+        if self.look == Look::Junction {
+            return Size::new(6.0, 6.0);
+        }
+        let (text, note) = (TEXT.measure(&self.text), SMALL.measure(&self.note));
+        Size::new(text.width.max(note.width) + 3.0 * PADDING, text.height + note.height + 2.0 * PADDING)
+    }
+}
+
+pub struct Layout {
+    pub centres: Vec<Point>,
+    pub routes: Vec<Route>,
+}
+
+pub struct Route {
+    pub points: Vec<Point>,
+    /// The centre of the label.
+    pub label: Point,
+}
+
+pub fn lay_out(figure: &Figure) -> Result<Layout, LayoutError> {
+    if matches!(figure.arrangement, Arrangement::Tree) { tree(figure) } else { layered(figure) }
+}
+
+/// An edge's label stands over its child, in room that is counted as the child's, so no label meets another.
+fn tree(figure: &Figure) -> Result<Layout, LayoutError> {
+    let mut labels = vec![Size::new(0.0, 0.0); figure.nodes.len()];
+    figure.edges.iter().for_each(|edge| labels[edge.to] = SMALL.measure(&edge.label));
+    let headroom = labels.iter().map(|label| label.height).fold(0.0, f64::max);
+    let mut graph = GraphBuilder::new();
+    for (node, label) in figure.nodes.iter().zip(&labels) {
+        graph.add_box(Size::new(node.size().width.max(label.width), node.size().height + headroom));
+    }
+    for edge in &figure.edges {
+        graph.connect(NodeId(edge.from as u32), NodeId(edge.to as u32));
+    }
+    let options = TreeOptions { sibling_gap: 18.0, subtree_gap: 24.0, row_gap: 52.0, ..TreeOptions::default() };
+    let placed = graphlay::tree::layout(&graph.build(), &options)?.nodes;
+    let tops = placed.iter().map(|at| (at.rank, at.center.y - at.size.height / 2.0 + headroom));
+    let tops = tops.into_grouping_map().min_by(|_, a, b| a.total_cmp(b));
+    let top = |index: usize| Point::new(placed[index].center.x, tops[&placed[index].rank]);
+    let below =
+        |index: usize, part: f64| Point::new(top(index).x, top(index).y + figure.nodes[index].size().height * part);
+    let routes = figure.edges.iter().map(|edge| {
+        let (end, label) = (top(edge.to), labels[edge.to].height);
+        let points = vec![below(edge.from, 1.0), Point::new(end.x, end.y - label * 1.2)];
+        Route { points, label: Point::new(end.x, end.y - label * 0.65) }
+    });
+    Ok(Layout { centres: (0..figure.nodes.len()).map(|index| below(index, 0.5)).collect(), routes: routes.collect() })
+}
+
+fn layered(figure: &Figure) -> Result<Layout, LayoutError> {
+    let mut graph = GraphBuilder::new();
+    for (index, node) in figure.nodes.iter().enumerate() {
+        let rank = if index == 0 { RankConstraint::First } else { RankConstraint::default() };
+        graph.add_node(graphlay::Node { size: node.size(), rank, ..Default::default() });
+    }
+    for edge in &figure.edges {
+        let (source, target) = (NodeId(edge.from as u32), NodeId(edge.to as u32));
+        let label_size = (!edge.label.is_empty()).then(|| SMALL.measure(&edge.label));
+        graph.add_edge(graphlay::Edge { source, target, label_size, ..Default::default() });
+    }
+    let placed = graphlay::layout(&graph.build(), &options(&figure.arrangement))?;
+    let centres = placed.nodes.iter().map(|at| at.center).collect_vec();
+    let routes = placed.edges.into_iter().zip(&figure.edges).map(|(route, edge)| {
+        let mut points = route.points;
+        if let Some(first) = points.first_mut().filter(|_| figure.nodes[edge.from].needs_all) {
+            *first = centres[edge.from];
+        }
+        Route { points, label: route.label_anchor.unwrap_or(centres[edge.from]) }
+    });
+    Ok(Layout { routes: routes.collect(), centres })
+}
+
+fn options(arrangement: &Arrangement) -> LayoutOptions {
+    let mut options = LayoutOptions::layered_default();
+    options.labels.reservation = LabelReservation::Always;
+    options.cycles.strategy = CycleStrategy::FollowFlow;
+    if matches!(arrangement, Arrangement::Chain) {
+        options.wrap.viewport_aspect = 3.0;
+    } else {
+        (options.direction, options.routing.style) = (Direction::TopBottom, RoutingStyle::Diagonal);
+        (options.spacing.node_gap, options.spacing.layer_gap) = (32.0, 44.0);
+    }
+    options
+}

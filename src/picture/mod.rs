@@ -1,0 +1,39 @@
+//! Pictures. Each subject becomes a [`Figure`], and a figure becomes DOT, SVG or a page.
+
+mod and_or;
+mod chart;
+mod dot;
+mod figure;
+mod game_tree;
+mod layout;
+mod markup;
+mod page;
+mod search_tree;
+mod solution;
+mod svg;
+
+pub use figure::Figure;
+pub use page::{comparison_page, page};
+
+use crate::kind::Kind;
+use crate::report::Trace;
+use crate::search::{Event, Outcome};
+
+impl Figure {
+    /// The course of a search, drawn as suits the events that it sent; with none, its solution.
+    pub fn of_search(outcome: &Outcome, trace: &Trace) -> Self {
+        let events = trace.events();
+        let drawn = events.iter().find_map(|event| match event {
+            Event::Step(_) => Some(search_tree::draw(events)),
+            Event::Reduce { .. } => Some(and_or::draw(events, outcome)),
+            Event::Enter { .. } => Some(game_tree::draw(events, outcome)),
+            Event::Improve { .. } | Event::Stage { .. } if outcome.kind == Kind::Optimisation => {
+                Some(chart::draw(events))
+            }
+            _ => None,
+        });
+        let figure = drawn.unwrap_or_else(|| Self::of_solution(outcome));
+        let omission = trace.omission(Default::default()).map(str::to_owned);
+        Self { title: outcome.summary(), legend: figure.legend.into_iter().chain(omission).collect(), ..figure }
+    }
+}

@@ -1,0 +1,87 @@
+//! The tree that a path strategy grows, numbered in order of expansion. Each round has a root of its own.
+
+use std::collections::HashMap;
+
+use itertools::Itertools;
+
+use super::figure::{Arrangement, Figure, Look, Node, Phase, label};
+use crate::diagnostic::Span;
+use crate::report::Amount;
+use crate::search::{self, Action, Cost, Event, Step};
+
+pub fn draw(events: &[Event]) -> Figure {
+    let legend = ["Numbers: the order of expansion. Dashed: never expanded. Double border: goal. Bold: the solution."];
+    let mut growth = Growth { figure: Figure::new(Arrangement::Tree, &legend), ..Growth::default() };
+    for (now, event) in events.iter().enumerate() {
+        match event {
+            Event::Round { limit, value } => {
+                growth.drop_all_but(&[], now);
+                (growth.taken, growth.round) = (0, format!("{limit} {}", Amount::from(*value)));
+            }
+            Event::Step(step) => growth.take(step, now),
+            _ => {}
+        }
+    }
+    let best = growth.goals.iter().rev().min_by(|a, b| a.0.total_cmp(&b.0)).map(|&(_, goal)| goal);
+    for index in std::iter::successors(best, |&index| growth.origins[index].0) {
+        growth.figure.nodes[index].in_solution = true;
+    }
+    growth.figure.join_solution()
+}
+
+#[derive(Default)]
+struct Growth {
+    figure: Figure,
+    /// For each node, its parent and the rule that made it.
+    origins: Vec<(Option<usize>, Option<Span>)>,
+    /// The nodes of the frontier, by their ids in the events.
+    open: HashMap<u64, usize>,
+    goals: Vec<(Cost, usize)>,
+    taken: usize,
+    round: String,
+}
+
+impl Growth {
+    fn take(&mut self, step: &Step, now: usize) {
+        let index = self.open.remove(&step.node.id).unwrap_or_else(|| self.plant(None, &step.node, now));
+        let node = &mut self.figure.nodes[index];
+        self.taken += usize::from(step.action != Action::Prune);
+        (node.look, node.badge) = match step.action {
+            Action::Expand => (Look::Plain, self.taken.to_string()),
+            Action::Goal => (Look::Goal, self.taken.to_string()),
+            Action::Prune => (Look::Faint, "×".into()),
+        };
+        node.phases.push((now, if step.action == Action::Prune { Phase::Dropped } else { Phase::Closed }));
+        node.visits.push((now, self.origins[index].1));
+        if step.action == Action::Goal {
+            self.goals.push((step.node.g.unwrap_or(0.0), index));
+        }
+        for successor in &step.successors {
+            let child = self.plant(Some(index), successor, now);
+            if let Some(superseded) = self.open.insert(successor.id, child) {
+                self.figure.nodes[superseded].phases.push((now, Phase::Dropped));
+            }
+        }
+        if step.frontier.omitted == 0 {
+            self.drop_all_but(&step.frontier.first, now);
+        }
+    }
+
+    fn plant(&mut self, parent: Option<usize>, node: &search::Node, now: usize) -> usize {
+        let measures = [("g", node.g), ("h", node.h), ("f", node.f)];
+        let measures =
+            measures.iter().filter_map(|&(name, measure)| Some(format!("{name}={}", Amount::from(measure?))));
+        let round = Some(self.round.clone()).filter(|round| parent.is_none() && !round.is_empty());
+        let note = [measures.format(" ").to_string()].into_iter().chain(round).join("\n").trim_start().to_owned();
+        let label = node.by.as_ref().map(|(by, cost)| label(by, *cost)).unwrap_or_default();
+        self.origins.push((parent, node.by.as_ref().and_then(|(by, _)| by.rule)));
+        let planted = Node { note, look: Look::Faint, phases: vec![(now, Phase::Open)], ..Node::of(&node.state) };
+        self.figure.add_child(parent, label, planted)
+    }
+
+    fn drop_all_but(&mut self, frontier: &[search::Node], now: usize) {
+        for (_, index) in self.open.extract_if(|id, _| frontier.iter().all(|node| node.id != *id)) {
+            self.figure.nodes[index].phases.push((now, Phase::Dropped));
+        }
+    }
+}
