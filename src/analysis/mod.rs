@@ -1,11 +1,13 @@
 //! Questions about a model other than its solution. Like the strategies, they know it only as a `Problem`.
 
 mod claim;
+mod explore;
 mod heuristic;
 mod sample;
 mod unsolvable;
 mod verify;
 
+pub use explore::{Census, explore};
 pub use heuristic::{HeuristicTest, test_heuristic};
 pub use sample::{Sample, Sampled};
 pub use unsolvable::explain_unsolvable;

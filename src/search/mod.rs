@@ -1,6 +1,7 @@
 //! The strategies. They know problems only through [`Problem`], never the language.
 
 mod buffers;
+mod crew;
 mod event;
 mod facts;
 mod optimisation;
@@ -13,11 +14,14 @@ mod run;
 mod solution;
 pub mod store;
 mod strategy;
+pub(crate) mod sweep;
 mod tolerance;
 
 pub use buffers::{Reduction, Reductions, Successor, Successors};
+pub(crate) use crew::Crew;
 pub use event::{Action, Event, Mark, Node, Nodes, Observer, Step};
 pub use facts::{BitField, Costs, Facts, Gene, ItemFields};
+pub(crate) use optimisation::each_value;
 pub use options::{Crossing, Options, Repeats, Selection, Setting, SolutionCount, Ties};
 pub use outcome::{Optimal, Outcome, Stats, Status};
 pub use problem::{Choice, Cost, Described, Move, Player, Position, Problem, State, Visit, Window, Word};

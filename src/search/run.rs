@@ -40,7 +40,13 @@ pub enum Conclusion {
     GaveUp,
 }
 
-impl Run<'_> {
+impl<'a> Run<'a> {
+    /// With no observer.
+    pub fn new(problem: &'a mut dyn Problem, options: &'a Options, watch: &'a Watch, strategy: &'static str) -> Self {
+        let (solutions, notes, stats) = Default::default();
+        Self { problem, options, watch, observer: None, strategy, solutions, bound: None, notes, stats }
+    }
+
     /// Counts an expansion, if the limits allow one more.
     #[inline]
     pub fn count_expansion(&mut self) -> Result<(), Limit> {
@@ -67,9 +73,7 @@ impl Run<'_> {
 
     /// A run on the same problem and under the same watch, whose steps and results are no part of this one's.
     pub fn aside<'b>(&'b mut self, options: &'b Options) -> Run<'b> {
-        let (solutions, notes, stats) = Default::default();
-        let Self { watch, strategy, .. } = *self;
-        Run { problem: self.problem, options, watch, observer: None, strategy, solutions, bound: None, notes, stats }
+        Run::new(self.problem, options, self.watch, self.strategy)
     }
 
     pub fn start(&mut self) -> Result<State, Halt> {
@@ -89,10 +93,8 @@ impl Strategy {
         observer: Option<&mut dyn Observer>,
     ) -> Result<Outcome, Diagnostic> {
         let began = Instant::now();
-        let (solutions, notes, stats) = Default::default();
         let observer = observer.map(|observer| observer as &mut dyn Observer);
-        let mut run =
-            Run { problem, options, watch, observer, strategy: self.name, solutions, bound: None, notes, stats };
+        let mut run = Run { observer, ..Run::new(problem, options, watch, self.name) };
         let (status, optimal, stopped) = match (self.search)(&mut run) {
             Ok(Conclusion::Solved(optimal)) => (Status::Solved, optimal, None),
             Ok(Conclusion::Unsolvable(optimal)) => (Status::Unsolvable, optimal, None),

@@ -1,5 +1,6 @@
 //! Tests through what users touch: `.space` files, the library and the command.
 
+mod large_paths;
 mod paths;
 mod reductions;
 mod store;

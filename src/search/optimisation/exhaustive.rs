@@ -6,7 +6,7 @@ use super::walker::price;
 use crate::diagnostic::Diagnostic;
 use crate::limits::Halt;
 use crate::search::store::{StateId, StateTable};
-use crate::search::{Conclusion, Gene, Optimal, Run, State, Successors};
+use crate::search::{Conclusion, Gene, Optimal, Run, State, Successors, Word};
 
 pub fn exhaustive(run: &mut Run) -> Result<Conclusion, Halt> {
     exhaust(run, f64::MAX)?.ok_or_else(|| {
@@ -27,14 +27,19 @@ pub fn exhaust(run: &mut Run, effort: f64) -> Result<Option<Conclusion>, Halt> {
 }
 
 fn list_all(run: &mut Run, start: Option<State>) -> Result<(), Halt> {
+    each_value(run, start, &mut |run, state| price(run, state)?.map_or(Ok(()), |loss| offer(run, state, loss)))
+}
+
+type Visitor<'a> = &'a mut dyn FnMut(&mut Run, &[Word]) -> Result<(), Halt>;
+
+/// Visits every value of a finite state type.
+pub fn each_value(run: &mut Run, start: Option<State>, visit: Visitor) -> Result<(), Halt> {
     let (mut state, genes) = (first_state(run, start), run.problem.facts().genes.clone());
     run.stats.stored = 1;
     loop {
         run.count_expansion()?;
         run.stats.generated += 1;
-        if let Some(loss) = price(run, &state)? {
-            offer(run, &state, loss)?;
-        }
+        visit(run, &state)?;
         if !genes::advance(&genes, &mut state) {
             return Ok(());
         }

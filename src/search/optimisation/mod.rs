@@ -15,6 +15,8 @@ mod space;
 mod tabu;
 mod walker;
 
+pub use exhaustive::each_value;
+
 use super::{Conclusion, Optimal, Run, Setting, Strategy};
 use crate::kind::Kind;
 use crate::limits::Halt;

@@ -2,8 +2,8 @@
 
 use super::blind::first_goal;
 use super::bound::{Bound, if_admissible};
-use super::cheapest;
 use super::plain::{Merit, Order, Plan, Search, Sorted};
+use super::{cheapest, quick};
 use crate::diagnostic::Diagnostic;
 use crate::limits::Halt;
 use crate::search::{Action, Conclusion, Optimal, Repeats, Run};
@@ -32,7 +32,7 @@ pub fn astar(run: &mut Run) -> Result<Conclusion, Halt> {
 }
 
 fn least_first(run: &mut Run, order: Order) -> Result<Bound, Halt> {
-    let bound = plain(run, plan(order))?;
+    let bound = quick::or_plain(run, (plan(order), plain), &[Repeats::All], &mut |run| quick::best_first(run, order))?;
     run.bound = None;
     cheapest::add_runners_up(run, plan(order))?;
     Ok(bound)

@@ -2,6 +2,7 @@
 
 use super::bound::{Bound, if_costs_are_equal};
 use super::plain::{Frontier, Lottery, Merit, Order, Plan, Queue, Search, Stack};
+use super::quick;
 use crate::diagnostic::Diagnostic;
 use crate::limits::Halt;
 use crate::search::{Conclusion, Cost, Event, Optimal, Repeats, Run};
@@ -10,7 +11,8 @@ const BLIND: Plan = Plan::new(Order::Blind, Repeats::All, Merit::Nothing);
 
 pub fn bfs(run: &mut Run) -> Result<Conclusion, Halt> {
     let optimal = if_costs_are_equal(run);
-    Ok(first_goal(run, BLIND, &mut Queue::default())?.conclude(run, optimal))
+    let plain = |run: &mut Run, plan| first_goal(run, plan, &mut Queue::default());
+    Ok(quick::or_plain(run, (BLIND, plain), &[Repeats::All], &mut quick::breadth_first)?.conclude(run, optimal))
 }
 
 pub fn dfs(run: &mut Run) -> Result<Conclusion, Halt> {

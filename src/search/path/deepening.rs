@@ -2,12 +2,16 @@
 
 use super::bound::{Bound, if_admissible};
 use super::plain::{Aim, Merit, Order, Plan, Search, Stack};
+use super::quick;
 use crate::limits::Halt;
 use crate::search::{Conclusion, Cost, Event, Repeats, Run};
 
 pub fn idastar(run: &mut Run) -> Result<Conclusion, Halt> {
     let plan = Plan { aim: Aim::Cheaper, ..Plan::new(Order::Bounded, Repeats::Path, Merit::Cheaper) };
-    let bound = plain(run, plan)?;
+    let bound = quick::or_plain(run, (plan, plain), &[Repeats::Path, Repeats::Parent], &mut |run| {
+        let mut rounds = quick::Rounds::new(run)?;
+        deepen_from_start(run, &mut |run, bound| rounds.search(run, bound))
+    })?;
     Ok(bound.conclude(run, if_admissible(run)))
 }
 

@@ -1,4 +1,4 @@
-//! Strategies that find a path. Each is a setting of the one loop in [`plain`].
+//! Strategies that find a path. Each is a setting of the one loop in `plain`; the commonest have a twin in `quick`.
 
 mod auto;
 mod beam;
@@ -11,6 +11,7 @@ mod climb;
 mod deepening;
 mod hybrid;
 mod plain;
+mod quick;
 mod replay;
 mod table;
 

@@ -6,7 +6,6 @@ use crate::search::{Choice, Path, PathStep, Run, State, Successor, Successors};
 /// Which of several moves between the same two states a search took.
 #[derive(Clone, Copy)]
 pub enum Parallel {
-    #[expect(dead_code)]
     First,
     Cheapest,
 }

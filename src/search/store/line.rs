@@ -52,15 +52,29 @@ impl Line {
         self.vacancy(state).is_none()
     }
 
-    /// Adds the state unless it is there already, and says whether it did.
+    /// The states one after another, and perhaps more words after them.
     #[inline]
+    pub fn words(&self) -> &[Word] {
+        &self.states
+    }
+
+    /// Adds the state unless it is there already, and says whether it did.
+    #[inline(always)]
     pub fn push(&mut self, state: &[Word]) -> bool {
+        self.push_if(false, state)
+    }
+
+    /// As [`push`](Self::push), unless the state is to be added `blindly`, in which case it cannot be found again.
+    #[inline(always)]
+    pub fn push_if(&mut self, blindly: bool, state: &[Word]) -> bool {
         if self.len == self.slot_at.len() {
-            self.grow();
+            self.grow(blindly);
         }
-        let Some(slot) = self.vacancy(state) else { return false };
+        if !blindly {
+            let Some(slot) = self.vacancy(state) else { return false };
+            (self.slots[slot], self.slot_at[self.len]) = (self.len as u32, slot as u32);
+        }
         words::copy(&mut self.states[self.len * state.len()..][..state.len()], state);
-        (self.slots[slot], self.slot_at[self.len]) = (self.len as u32, slot as u32);
         self.len += 1;
         true
     }
@@ -87,10 +101,10 @@ impl Line {
     }
 
     #[cold]
-    fn grow(&mut self) {
+    fn grow(&mut self, blindly: bool) {
         let mut larger = Self::with_capacity(self.width, 2 * self.len);
         for depth in 0..self.len {
-            larger.push(self.get(depth));
+            larger.push_if(blindly, self.get(depth));
         }
         *self = larger;
     }

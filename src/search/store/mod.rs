@@ -3,9 +3,13 @@
 mod groups;
 mod line;
 mod pages;
+mod ranking;
 mod table;
+mod visited;
 pub mod words;
 
 pub use groups::Groups;
 pub use line::Line;
+pub use pages::prefetch;
 pub use table::{Interned, StateId, StateTable};
+pub use visited::Visited;

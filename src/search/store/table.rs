@@ -1,9 +1,10 @@
 //! The general store: each state once, under a dense number.
 
 use super::pages::{Pages, prefetch};
+use super::ranking::Ranking;
 use super::words;
 use crate::limits::{Limit, Watch};
-use crate::search::Word;
+use crate::search::{Facts, Word};
 
 /// Numbers states from 0 in the order in which they come, so that what is known of them can lie in plain vectors.
 #[derive(Debug)]
@@ -11,10 +12,21 @@ pub struct StateTable {
     width: usize,
     len: usize,
     states: Vec<Word>,
-    /// Open addressing. A slot is 0, or a state's number plus 1 in its low `bits`, under more bits of its hash.
+    /// A slot is 0, or holds a state's number plus 1.
     slots: Pages<u32>,
-    bits: u32,
+    index: Index,
+    /// How many states the slots are good for.
+    room: usize,
     watch: Watch,
+}
+
+#[derive(Debug)]
+enum Index {
+    /// Open addressing in 2^`bits` slots, each of which has more bits of the hash above the number. The ranking takes
+    /// over once the table has grown near its size.
+    Hashed { bits: u32, ranking: Option<Ranking> },
+    /// A slot for every state that there could be.
+    Direct(Ranking),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -26,8 +38,9 @@ pub struct Interned {
     pub is_new: bool,
 }
 
-/// Where a state would go, and the hash bits that its slot would hold.
-struct Vacancy {
+/// Where a state is or would go, and the bits of its hash that go with its number.
+#[derive(Clone, Copy)]
+struct Place {
     slot: usize,
     tag: u32,
 }
@@ -40,37 +53,44 @@ impl StateId {
 }
 
 impl StateTable {
-    const FIRST_BITS: u32 = 4;
-
     pub fn new(width: usize, watch: &Watch) -> Self {
-        let slots = Pages::Small(vec![0; 1 << Self::FIRST_BITS]);
-        Self { width, len: 0, states: Vec::new(), slots, bits: Self::FIRST_BITS, watch: watch.clone() }
+        let (slots, index) = (Pages::Small(vec![0; 16]), Index::Hashed { bits: 4, ranking: None });
+        Self { width, len: 0, states: Vec::new(), slots, index, room: 10, watch: watch.clone() }
     }
 
-    #[inline]
+    /// A table for a problem's own states, which needs no hashing if it comes to hold a fair share of all there are.
+    pub fn for_problem(facts: &Facts, watch: &Watch) -> Self {
+        Self { index: Index::Hashed { bits: 4, ranking: Ranking::new(facts) }, ..Self::new(facts.width, watch) }
+    }
+
+    #[inline(always)]
     pub fn intern(&mut self, state: &[Word]) -> Result<Interned, Limit> {
-        if self.len >= 5 << (self.bits - 3) {
-            self.grow()?;
-        }
+        self.make_room()?;
         Ok(match self.probe(state) {
-            Ok(id) => Interned { id, is_new: false },
-            Err(Vacancy { slot, tag }) => {
-                words::append(&mut self.states, state);
-                self.len += 1;
-                self.slots[slot] = tag | self.len as u32;
-                Interned { id: StateId(self.len as u32 - 1), is_new: true }
-            }
+            (_, Some(id)) => Interned { id, is_new: false },
+            (place, None) => Interned { id: self.add(place, state), is_new: true },
         })
+    }
+
+    /// Gives a state the next number, even if it has one. The old number still leads to the state.
+    pub fn renumber(&mut self, state: &[Word]) -> Result<StateId, Limit> {
+        self.make_room()?;
+        Ok(self.add(self.probe(state).0, state))
     }
 
     #[inline]
     pub fn find(&self, state: &[Word]) -> Option<StateId> {
-        self.probe(state).ok()
+        self.probe(state).1
     }
 
     #[inline]
     pub fn get(&self, id: StateId) -> &[Word] {
         &self.states[id.index() * self.width..][..self.width]
+    }
+
+    /// All the states, one after another.
+    pub fn words(&self) -> &[Word] {
+        &self.states
     }
 
     #[inline]
@@ -82,50 +102,75 @@ impl StateTable {
         self.len == 0
     }
 
-    /// Makes a look-up of this state, a little later, quicker.
+    /// Whether it has outgrown the nearer caches, so that prefetching pays.
     #[inline]
+    pub fn is_large(&self) -> bool {
+        self.len > 1 << 15 && matches!(self.index, Index::Hashed { .. })
+    }
+
+    /// Makes a look-up of this state, a little later, quicker.
+    #[inline(always)]
     pub fn prefetch(&self, state: &[Word]) {
-        prefetch(&self.slots[home(state, self.bits).slot]);
+        prefetch(&self.slots[self.home(state).slot]);
     }
 
     #[inline(always)]
-    fn probe(&self, state: &[Word]) -> Result<StateId, Vacancy> {
-        let (slots, Vacancy { mut slot, tag }) = (&*self.slots, home(state, self.bits));
-        let mask = slots.len() - 1;
-        while slots[slot] != 0 {
-            let number = slots[slot] ^ tag;
-            if number as usize <= mask && words::same(self.get(StateId(number - 1)), state) {
-                return Ok(StateId(number - 1));
+    fn home(&self, state: &[Word]) -> Place {
+        match &self.index {
+            Index::Direct(ranking) => Place { slot: ranking.rank(state), tag: 0 },
+            Index::Hashed { bits, .. } => {
+                let hash = words::hash(state);
+                Place { slot: (hash >> (64 - bits)) as usize, tag: ((hash >> 32) as u32) << bits }
             }
-            slot = (slot + 1) & mask;
         }
-        Err(Vacancy { slot, tag })
+    }
+
+    #[inline(always)]
+    fn probe(&self, state: &[Word]) -> (Place, Option<StateId>) {
+        let (slots, mut place) = (&*self.slots, self.home(state));
+        if let Index::Direct(_) = self.index {
+            return (place, slots[place.slot].checked_sub(1).map(StateId));
+        }
+        while slots[place.slot] != 0 {
+            let number = slots[place.slot] ^ place.tag;
+            if (number as usize) < slots.len() && words::same(self.get(StateId(number - 1)), state) {
+                return (place, Some(StateId(number - 1)));
+            }
+            place.slot = (place.slot + 1) & (slots.len() - 1);
+        }
+        (place, None)
+    }
+
+    #[inline(always)]
+    fn add(&mut self, Place { slot, tag }: Place, state: &[Word]) -> StateId {
+        words::append(&mut self.states, state);
+        self.len += 1;
+        self.slots[slot] = tag | self.len as u32;
+        StateId(self.len as u32 - 1)
+    }
+
+    #[inline(always)]
+    fn make_room(&mut self) -> Result<(), Limit> {
+        if self.len < self.room { Ok(()) } else { self.grow() }
     }
 
     #[cold]
     fn grow(&mut self) -> Result<(), Limit> {
-        const AHEAD: usize = 16;
-        let bits = Some(self.bits + 1).filter(|&bits| bits < u32::BITS).ok_or(Limit::Memory)?;
+        const AHEAD: u32 = 16;
+        let Index::Hashed { bits: bits @ ..31, ranking } = &self.index else { return Err(Limit::Memory) };
+        let hashed = 2usize << bits;
+        let worth_direct = hashed.saturating_mul(2).max(hashed.saturating_mul(64).min(1 << 22));
+        let (index, slots, room) = match ranking.clone() {
+            Some(ranking @ Ranking { size, .. }) if size <= worth_direct => (Index::Direct(ranking), size, 1 << 31),
+            ranking => (Index::Hashed { bits: bits + 1, ranking }, hashed, hashed / 8 * 5),
+        };
         // The new pages are not touched until the old ones are gone, so the two are never resident together.
-        (self.slots, self.bits) = (Pages::zeroed(1 << bits, &self.watch)?, bits);
-        let slots = &mut *self.slots;
-        let mut ahead = self.states.chunks_exact(self.width).skip(AHEAD);
-        for (number, state) in (1..).zip(self.states.chunks_exact(self.width)) {
-            if let Some(later) = ahead.next() {
-                prefetch(&slots[home(later, bits).slot]);
-            }
-            let Vacancy { mut slot, tag } = home(state, bits);
-            while slots[slot] != 0 {
-                slot = (slot + 1) & (slots.len() - 1);
-            }
-            slots[slot] = tag | number;
+        (self.slots, self.index, self.room) = (Pages::zeroed(slots, &self.watch)?, index, room);
+        for id in 0..self.len as u32 {
+            self.prefetch(self.get(StateId((id + AHEAD).min(self.len as u32 - 1))));
+            let (Place { slot, tag }, _) = self.probe(self.get(StateId(id)));
+            self.slots[slot] = tag | (id + 1);
         }
         Ok(())
     }
-}
-
-#[inline(always)]
-fn home(state: &[Word], bits: u32) -> Vacancy {
-    let hash = words::hash(state);
-    Vacancy { slot: (hash >> (64 - bits)) as usize, tag: ((hash >> 32) as u32) << bits }
 }

@@ -249,7 +249,7 @@ impl Search<'_> {
     fn is_on_path(&self, id: NodeId, state: &[Word]) -> bool {
         let node = &self.tree[id];
         match self.seen.repeats {
-            Repeats::Parent => node.depth > 0 && self.tree.state(node.parent) == state,
+            Repeats::Parent => self.tree.state(node.parent) == state,
             _ => self.ancestors.contains(state),
         }
     }

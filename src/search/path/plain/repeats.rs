@@ -35,7 +35,7 @@ impl Seen {
     /// `repeats` holds unless `--repeats` is given.
     pub fn new(run: &Run, repeats: Repeats, merit: Merit) -> Self {
         let (repeats, table) =
-            (run.options.repeats.unwrap_or(repeats), StateTable::new(run.problem.facts().width, run.watch));
+            (run.options.repeats.unwrap_or(repeats), StateTable::for_problem(run.problem.facts(), run.watch));
         Self { repeats, merit, table, records: Vec::new(), replaced: 0 }
     }
 
@@ -52,7 +52,7 @@ impl Seen {
     }
 
     pub fn prefetch(&self, state: &[Word]) {
-        if !self.table.is_empty() {
+        if self.table.is_large() {
             self.table.prefetch(state);
         }
     }

@@ -1,0 +1,81 @@
+//! Visits every reachable state, and counts.
+
+use std::time::Instant;
+
+use crate::diagnostic::Diagnostic;
+use crate::kind::Kind;
+use crate::limits::{Halt, Limit, Watch};
+use crate::search::sweep::{AtGoal, Sweep, Tally};
+use crate::search::{Facts, Gene, Options, Problem, Run, each_value};
+
+/// The shape of a state space or, if a limit `stopped` the count, of the part that was seen.
+#[derive(Clone, Debug)]
+pub struct Census {
+    pub states: u64,
+    /// The states whose moves were listed.
+    pub expanded: u64,
+    /// Goals, terminals, or ends of the game.
+    pub goals: u64,
+    /// States that are no goal and have no move.
+    pub dead_ends: u64,
+    /// Moves, or applications of rules.
+    pub moves: u64,
+    /// The most from one state.
+    pub most_moves: u64,
+    /// How many states lie at each depth, the start being at 0.
+    pub layers: Vec<u64>,
+    pub stopped: Option<Limit>,
+    pub seconds: f64,
+}
+
+/// Goes past the goals of a path problem, but not past a terminal. Of the options it reads the node limit and threads.
+pub fn explore(problem: &mut dyn Problem, options: &Options, watch: &Watch) -> Result<Census, Diagnostic> {
+    let began = Instant::now();
+    let (mut layers, mut tally) = Default::default();
+    let stopped = match count(&mut Run::new(problem, options, watch, "explore"), &mut layers, &mut tally) {
+        Ok(()) => None,
+        Err(Halt::Limit(limit)) => Some(limit),
+        Err(Halt::Error(error)) => return Err(error),
+    };
+    let Tally { expanded, goals, dead_ends, moves, most_moves } = tally;
+    let (states, seconds) = (layers.iter().sum(), began.elapsed().as_secs_f64());
+    Ok(Census { states, expanded, goals, dead_ends, moves, most_moves, layers, stopped, seconds })
+}
+
+fn count(run: &mut Run, layers: &mut Vec<u64>, tally: &mut Tally) -> Result<(), Halt> {
+    let Facts { kind, has_rules, .. } = *run.problem.facts();
+    let at_goal = match kind {
+        Kind::Optimisation if !has_rules || run.problem.start()?.is_none() => {
+            *layers = vec![0];
+            return count_candidates(run, &mut layers[0]);
+        }
+        Kind::Path | Kind::Optimisation => AtGoal::GoOn,
+        Kind::Reduction | Kind::Game => AtGoal::TurnBack,
+    };
+    let mut sweep = Sweep::new(run, at_goal);
+    let outcome = sweep.run(run);
+    (*layers, *tally) = (sweep.layers, sweep.tally);
+    outcome.map(drop)
+}
+
+/// Without both a start and rules, every value that meets the constraints is a state, and none lies deeper than another.
+fn count_candidates(run: &mut Run, candidates: &mut u64) -> Result<(), Halt> {
+    if Gene::count_states(&run.problem.facts().genes).is_infinite() {
+        let error = Diagnostic::error("endless-space", "`explore` cannot count the values of this state type");
+        return Err(error.help("it needs a finite type, or else a start and rules to follow").into());
+    }
+    let start = run.problem.start()?;
+    each_value(run, start, &mut |run, state| run.problem.allows(state).map(|allowed| *candidates += u64::from(allowed)))
+}
+
+impl Census {
+    /// The most moves that any state needs.
+    pub fn depth(&self) -> usize {
+        self.layers.len().saturating_sub(1)
+    }
+
+    /// The mean number of moves from a state that was expanded.
+    pub fn branching(&self) -> f64 {
+        self.moves as f64 / self.expanded.max(1) as f64
+    }
+}

@@ -1,0 +1,140 @@
+//! The leanest store: the states that a breadth-first search has reached, in order, and nothing about them.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::StateTable;
+use super::pages::{Pages, prefetch};
+use super::ranking::Ranking;
+use crate::limits::{Limit, Watch};
+use crate::search::{Facts, Successors, Word};
+
+pub enum Visited {
+    /// The ranking takes over once a bit for every possible state is less than the table.
+    Hashed(StateTable, Option<Arc<Ranking>>),
+    Marked(Marks),
+}
+
+/// For states of one word: a bit for each rank, and the states cut to the bytes that they use.
+pub struct Marks {
+    ranking: Arc<Ranking>,
+    bits: Pages<u64>,
+    log: Vec<u8>,
+    bytes: usize,
+    len: usize,
+    fresh: Vec<Word>,
+}
+
+impl Visited {
+    pub fn new(facts: &Facts, watch: &Watch) -> Self {
+        let ranking = Ranking::new(facts).filter(|_| facts.width == 1);
+        Self::Hashed(StateTable::new(facts.width, watch), ranking.map(Arc::new))
+    }
+
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Hashed(table, _) => table.len(),
+            Self::Marked(marks) => marks.len,
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Replaces `out` with the states at these positions.
+    pub fn read(&self, range: Range<usize>, width: usize, out: &mut Vec<Word>) {
+        out.clear();
+        match self {
+            Self::Hashed(table, _) => out.extend_from_slice(&table.words()[range.start * width..range.end * width]),
+            Self::Marked(marks) => out.extend(range.map(|position| marks.get(position))),
+        }
+    }
+
+    /// Moves to the leaner form, if that has come to pay.
+    pub fn compact(&mut self, watch: &Watch) -> Result<(), Limit> {
+        const BITS_IN_TABLE: usize = 128;
+        if let Self::Hashed(table, Some(ranking)) = self
+            && table.len() >= ranking.size / BITS_IN_TABLE
+        {
+            *self = Self::Marked(Marks::new(ranking.clone(), table.words(), watch)?);
+        }
+        Ok(())
+    }
+
+    /// What [`add`](Self::add) needs done to successors first. Any thread can do it.
+    pub fn preparer(&self) -> impl Fn(&mut Successors) + Sync + use<> {
+        let ranking = if let Self::Marked(marks) = self { Some(marks.ranking.clone()) } else { None };
+        move |moves| {
+            if let Some(ranking) = &ranking {
+                records(moves).iter_mut().for_each(|[_, rank, state]| *rank = ranking.rank(&[*state]) as Word);
+            }
+        }
+    }
+
+    /// Appends the states that are new.
+    pub fn add(&mut self, moves: &mut Successors) -> Result<(), Limit> {
+        const AHEAD: usize = 24;
+        match self {
+            Self::Hashed(table, _) => {
+                let mut ahead = moves.iter();
+                ahead.by_ref().take(AHEAD).for_each(|successor| table.prefetch(successor.state));
+                for successor in moves.iter() {
+                    if let Some(later) = ahead.next() {
+                        table.prefetch(later.state);
+                    }
+                    table.intern(successor.state)?;
+                }
+            }
+            Self::Marked(marks) => marks.add(records(moves)),
+        }
+        Ok(())
+    }
+}
+
+/// Successors of one word. A blind search has no use for their measures, so their ranks go there.
+fn records(moves: &mut Successors) -> &mut [[Word; Successors::HEADER + 1]] {
+    moves.words.as_chunks_mut().0
+}
+
+impl Marks {
+    fn new(ranking: Arc<Ranking>, states: &[Word], watch: &Watch) -> Result<Self, Limit> {
+        let (bits, bytes) = (Pages::zeroed(ranking.size.div_ceil(64), watch)?, ranking.bits.div_ceil(8).max(1));
+        let mut marks = Self { ranking, bits, log: Vec::new(), bytes, len: 0, fresh: Vec::new() };
+        for states in states.chunks(1 << 10) {
+            let records: Vec<_> =
+                states.iter().map(|&state| [0, marks.ranking.rank(&[state]) as Word, state]).collect();
+            marks.add(&records);
+        }
+        Ok(marks)
+    }
+
+    fn get(&self, position: usize) -> Word {
+        let bytes = self.log[position * self.bytes..].first_chunk().copied().unwrap_or_default();
+        Word::from_le_bytes(bytes) & Word::MAX >> (64 - 8 * self.bytes)
+    }
+
+    /// Whether a state is new cannot be foreseen, so this does not branch on it.
+    fn add(&mut self, records: &[[Word; 3]]) {
+        const CACHED: usize = 1 << 16;
+        let bits = &mut *self.bits;
+        if bits.len() > CACHED {
+            records.iter().for_each(|&[_, rank, _]| prefetch(&bits[rank as usize / 64]));
+        }
+        self.fresh.resize(self.fresh.len().max(records.len()), 0);
+        let (fresh, mut count) = (&mut *self.fresh, 0);
+        for &[_, rank, state] in records {
+            let (word, bit) = (&mut bits[rank as usize / 64], 1 << (rank % 64));
+            fresh[count] = state;
+            count += usize::from(*word & bit == 0);
+            *word |= bit;
+        }
+        // The log ends in a word of padding, so that every state can be written and read as a whole word.
+        self.log.resize((self.len + count) * self.bytes + size_of::<Word>(), 0);
+        let (log, bytes) = (&mut self.log[self.len * self.bytes..], self.bytes);
+        for (index, state) in fresh[..count].iter().enumerate() {
+            log[index * bytes..][..size_of::<Word>()].copy_from_slice(&state.to_le_bytes());
+        }
+        self.len += count;
+    }
+}
