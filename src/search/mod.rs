@@ -4,6 +4,7 @@ mod buffers;
 mod crew;
 mod event;
 mod facts;
+mod game;
 mod optimisation;
 mod options;
 mod outcome;

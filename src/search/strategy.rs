@@ -22,7 +22,7 @@ pub struct Strategy {
 
 /// Each family lists its own. A name, such as `auto` or `hill`, may stand once for each kind of problem.
 const FAMILIES: &[&[Strategy]] =
-    &[super::path::STRATEGIES, super::reduction::STRATEGIES, super::optimisation::STRATEGIES];
+    &[super::path::STRATEGIES, super::reduction::STRATEGIES, super::optimisation::STRATEGIES, super::game::STRATEGIES];
 
 impl Strategy {
     pub fn all() -> impl Iterator<Item = &'static Strategy> {

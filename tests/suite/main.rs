@@ -1,6 +1,8 @@
 //! Tests through what users touch: `.space` files, the library and the command.
 
 mod large_paths;
+mod games;
+mod optimisers;
 mod paths;
 mod reductions;
 mod store;

@@ -1,5 +1,6 @@
 //! The reduction strategies against brute force, on AND/OR graphs with cycles and shared subproblems.
 
+use itertools::Itertools;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use spacec::kind::Kind;
@@ -145,6 +146,49 @@ fn every_strategy_agrees_with_brute_force() {
             }
             let trusts_heuristic = outcome.strategy == "aostar" && problem.facts.has_heuristic;
             assert_eq!(outcome.optimal == Optimal::IfAdmissible, trusts_heuristic);
+        }
+    }
+}
+
+/// The cost of every tree in which no subproblem is its own ancestor.
+fn all_costs(nodes: &[Node], state: Word, ancestors: &[Word]) -> Vec<Cost> {
+    let Some(rules) = &nodes[state as usize] else { return vec![0.0] };
+    if ancestors.contains(&state) {
+        return Vec::new();
+    }
+    let ancestors = [ancestors, &[state]].concat();
+    let extend = |sums: Vec<Cost>, &part: &Word| {
+        all_costs(nodes, part, &ancestors).iter().flat_map(|cost| sums.iter().map(move |sum| sum + cost)).collect()
+    };
+    rules.iter().flat_map(|(cost, parts)| parts.iter().fold(vec![*cost], extend)).collect()
+}
+
+#[test]
+fn the_cheapest_few_trees_are_those_of_brute_force() {
+    for seed in 0..400 {
+        let nodes = random_nodes(&mut Xoshiro256PlusPlus::seed_from_u64(seed), 4);
+        let mut all = all_costs(&nodes, 0, &[]);
+        all.sort_by(Cost::total_cmp);
+        let count = if all.len() < 30 { SolutionCount::All } else { SolutionCount::Cheapest(30.try_into().unwrap()) };
+        all.truncate(30);
+        for strategy in ["auto", "aostar", "knuth", "ucs"] {
+            let mut problem = and_or(|state| nodes[state as usize].clone());
+            let (outcome, costs) = problem.solve(Options { solutions: Some(count), ..by(strategy) });
+            assert_eq!(costs, all, "{strategy}, seed {seed}");
+            assert!(outcome.solutions.iter().array_combinations().all(|[a, b]| a != b));
+        }
+    }
+}
+
+#[test]
+fn path_strategies_find_trees() {
+    for seed in 0..300 {
+        let nodes = random_nodes(&mut Xoshiro256PlusPlus::seed_from_u64(seed), 5);
+        let least = least_costs(&nodes)[0];
+        for strategy in ["bfs", "dfs", "ids", "greedy", "ucs", "astar", "idastar", "bnb"] {
+            let (outcome, costs) = and_or(|state| nodes[state as usize].clone()).solve(by(strategy));
+            assert_eq!(outcome.status == Status::Unsolvable, least.is_infinite(), "{strategy}, seed {seed}");
+            assert!(costs.iter().all(|&cost| cost == least || outcome.optimal == Optimal::Unknown));
         }
     }
 }

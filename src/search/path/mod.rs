@@ -15,4 +15,5 @@ mod quick;
 mod replay;
 mod table;
 
+pub(super) use best_first::astar;
 pub use table::STRATEGIES;

@@ -26,9 +26,8 @@ pub fn as_paths(run: &mut Run, search: Search) -> Result<Conclusion, Halt> {
 
 /// The trees that `--solutions` asks for. Where the bounds are exact, the search goes straight to each.
 pub fn cheapest_trees(run: &mut Run, bounds: Bounds) -> Result<(), Halt> {
-    let astar = Strategy::choose(&Options { strategy: Some("astar".into()), ..Options::default() }, Kind::Path)?;
     let (observer, strategy) = (run.observer.take(), run.strategy);
-    let result = adapt(run, astar.search, Some(bounds));
+    let result = adapt(run, path::astar, Some(bounds));
     (run.observer, run.strategy) = (observer, strategy);
     result.map(drop)
 }
@@ -36,7 +35,9 @@ pub fn cheapest_trees(run: &mut Run, bounds: Bounds) -> Result<(), Halt> {
 fn adapt(run: &mut Run, search: Search, bounds: Option<Bounds>) -> Result<Conclusion, Halt> {
     let subproblems = Subproblems::new(run)?;
     let mut agendas = Agendas::new(run.problem, subproblems, bounds);
+    let options = &Options { from: None, ..run.options.clone() };
     let mut inner = Run {
+        options,
         problem: &mut agendas,
         observer: run.observer.as_mut().map(|observer| &mut **observer as &mut dyn Observer),
         solutions: Vec::new(),

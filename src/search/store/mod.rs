@@ -10,6 +10,6 @@ pub mod words;
 
 pub use groups::Groups;
 pub use line::Line;
-pub use pages::prefetch;
+pub use pages::{Pages, prefetch};
 pub use table::{Interned, StateId, StateTable};
 pub use visited::Visited;

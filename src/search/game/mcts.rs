@@ -1,0 +1,135 @@
+//! Monte Carlo tree search (UCT): descend by upper confidence bounds, add a node, play on at random, back up the result.
+
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use super::position::{next_player, report};
+use crate::limits::Halt;
+use crate::search::{Choice, Conclusion, Cost, Event, Optimal, Player, Position, Run, Successors};
+
+/// Without a time limit, it stops after this many games or this many moves listed.
+const USUAL_GAMES: u32 = 100_000;
+const USUAL_MOVES: u64 = 50_000_000;
+/// A random game that lasts this long counts as endless.
+const LONGEST_GAME: usize = 2000;
+
+pub fn mcts(run: &mut Run) -> Result<Conclusion, Halt> {
+    let root = Position::first(run)?;
+    let mut tree = Tree::new(run, &root);
+    let result = tree.grow(run, &root);
+    if tree.nodes[0].games > 0 {
+        let line: Vec<_> = tree.likeliest_line().collect();
+        let choices: Vec<_> = line.iter().map(|node| Choice(node.choice as usize)).collect();
+        let value = line.first().unwrap_or(&&tree.nodes[0]).mean;
+        run.watch.with_grace(|| report(run, &root, value, &choices))?;
+    }
+    result.map(|()| Conclusion::Solved(Optimal::Unknown))
+}
+
+struct Tree {
+    nodes: Vec<Node>,
+    /// The least and the greatest result so far, which give the scale of the payoffs.
+    low: Cost,
+    high: Cost,
+    dice: Xoshiro256PlusPlus,
+    moves: Successors,
+}
+
+/// A node holds no state: each game replays the moves from the root.
+#[derive(Default)]
+struct Node {
+    choice: u32,
+    games: u32,
+    mean: Cost,
+    children: Vec<u32>,
+}
+
+impl Tree {
+    fn new(run: &Run, root: &Position) -> Self {
+        let (dice, moves) = (Xoshiro256PlusPlus::seed_from_u64(run.options.seed), Successors::new(root.state.len()));
+        Self { nodes: vec![Node::default()], low: Cost::INFINITY, high: Cost::NEG_INFINITY, dice, moves }
+    }
+
+    fn grow(&mut self, run: &mut Run, root: &Position) -> Result<(), Halt> {
+        let (games, moves) =
+            if run.watch.time_left().is_some() { (u32::MAX, u64::MAX) } else { (USUAL_GAMES, USUAL_MOVES) };
+        for game in 1..=games {
+            let mut visited = vec![0];
+            // An infinite payoff would leave no mean.
+            let result = self.play(run, root.clone(), &mut visited)?.clamp(-1e300, 1e300);
+            (self.low, self.high) = (self.low.min(result), self.high.max(result));
+            for node in visited {
+                let node = &mut self.nodes[node];
+                node.games += 1;
+                node.mean += (result - node.mean) / Cost::from(node.games);
+            }
+            run.stats.stored = self.nodes.len() as u64;
+            if let Some(best) = game.is_power_of_two().then(|| self.likeliest_line().next()).flatten() {
+                run.emit(|problem| {
+                    let (next, _) = root.after(problem, Choice(best.choice as usize))?;
+                    let state = Some(problem.describe(&next.state)?);
+                    Ok(Event::Improve { step: game.into(), value: best.mean, state, bound: None })
+                })?;
+            }
+            if run.stats.generated > moves || self.nodes.len() == 1 {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// One game: within the tree until a node is added, then at random.
+    fn play(&mut self, run: &mut Run, mut at: Position, visited: &mut Vec<usize>) -> Result<Cost, Halt> {
+        let mut node = Some(0);
+        for ply in 0..LONGEST_GAME {
+            self.moves.clear();
+            run.count_expansion()?;
+            if !run.problem.is_goal(&at.state)? {
+                run.problem.successors(&at.state, &mut self.moves)?;
+            }
+            run.stats.generated += self.moves.len() as u64;
+            if self.moves.is_empty() {
+                return run.problem.payoff(&at.state, at.player);
+            } else if run.options.depth == Some(ply) {
+                return run.problem.evaluate(&at.state, at.player);
+            }
+            let choice = match node {
+                Some(parent) => {
+                    let child = self.select(parent, at.player);
+                    visited.push(child);
+                    node = Some(child).filter(|&child| self.nodes[child].games > 0);
+                    self.nodes[child].choice as usize
+                }
+                None => self.dice.random_range(0..self.moves.len()),
+            };
+            at.state.copy_from_slice(self.moves.get(choice).state);
+            at.player = next_player(run.problem, &at.state, at.player)?;
+        }
+        Ok(0.0)
+    }
+
+    /// A new child while some move is untried, else the one that might be best.
+    fn select(&mut self, parent: usize, player: Player) -> usize {
+        let (tried, new) = (self.nodes[parent].children.len(), self.nodes.len());
+        if tried < self.moves.len() {
+            self.nodes[parent].children.push(new as u32);
+            self.nodes.push(Node { choice: tried as u32, ..Node::default() });
+            return new;
+        }
+        let scale = Some(self.high - self.low).filter(|&spread| spread > 0.0).unwrap_or(1.0);
+        let curiosity = scale * Cost::from(self.nodes[parent].games).ln().sqrt();
+        let hope = |child: &Node| player.worth(child.mean) + curiosity / Cost::from(child.games).sqrt();
+        let hopes =
+            self.nodes[parent].children.iter().map(|&child| (hope(&self.nodes[child as usize]), child as usize));
+        hopes.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(parent, |(_, child)| child)
+    }
+
+    /// The most played moves from the root.
+    fn likeliest_line(&self) -> impl Iterator<Item = &Node> {
+        let favourite = |node: &&Node| {
+            let children = node.children.iter().rev().map(|&child| &self.nodes[child as usize]);
+            children.filter(|child| child.games > 0).max_by_key(|child| child.games)
+        };
+        std::iter::successors(Some(&self.nodes[0]), favourite).skip(1)
+    }
+}

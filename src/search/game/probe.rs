@@ -1,0 +1,322 @@
+//! The null-window search: is a position worth at least so much?
+//!
+//! Max *wins* a probe with a value at or above its threshold, and Min with one below, so one winning move settles a
+//! position. Before any move is searched, all are glanced at, in case one ends the game or is in the table already.
+//! The rest are tried in order: the table's move, then by the heuristic or by how often a move has won elsewhere.
+
+use super::position::{Ancestors, next_player};
+use super::table::{Claim, Table};
+use crate::limits::Halt;
+use crate::search::store::words;
+use crate::search::{Choice, Cost, Player, Position, Run, State, Successors, Word};
+
+/// A depth that is no limit.
+pub const UNLIMITED: u32 = u32::MAX;
+
+#[derive(Clone, Copy)]
+pub struct Question {
+    pub threshold: Cost,
+    pub depth: u32,
+    /// The probe gives up when the run has expanded this many positions, or its line is this long.
+    pub most_expanded: u64,
+    pub most_plies: usize,
+}
+
+/// The winner of a probe can secure this value.
+#[derive(Clone, Copy)]
+pub struct Verdict {
+    pub value: Cost,
+    pub ground: Ground,
+    /// The move that gave the value.
+    pub choice: Option<Choice>,
+}
+
+/// What a verdict rests on, the weakest ground first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Ground {
+    Horizon,
+    /// That the position at this ply is on the line.
+    Repeat(u32),
+    Sure,
+}
+
+pub struct Prober {
+    pub met_repeat: bool,
+    /// A blind prober looks only for forced wins: the horizon is worth 0, and a repeat is a position like another.
+    pub is_blind: bool,
+    question: Question,
+    table: Table,
+    /// For each kind of move, how well it has done.
+    history: Vec<i32>,
+    calls: Vec<Call>,
+    ancestors: Ancestors,
+    moves: Successors,
+    /// The moves that a glance did not settle, of all open calls.
+    candidates: Vec<Candidate>,
+    state: State,
+}
+
+struct Call {
+    player: Player,
+    depth: u32,
+    first_move: usize,
+    first_candidate: usize,
+    /// The candidates before this have been tried.
+    next: usize,
+    best: Verdict,
+    expanded_before: u64,
+}
+
+#[derive(Clone, Copy)]
+struct Candidate {
+    promise: Cost,
+    choice: u32,
+    /// Its place in the history.
+    kind: u16,
+    player: Player,
+}
+
+const HISTORY_BITS: u32 = 13;
+
+impl Question {
+    /// Whether `player` can secure `value`.
+    pub fn securing(player: Player, value: Cost, depth: u32) -> Self {
+        let threshold = if player == Player::Max { value } else { value.next_up() };
+        Self { threshold, depth, most_expanded: u64::MAX, most_plies: usize::MAX }
+    }
+
+    #[inline]
+    pub fn winner(self, value: Cost) -> Player {
+        if value >= self.threshold { Player::Max } else { Player::Min }
+    }
+}
+
+impl Prober {
+    pub fn new(run: &Run) -> Result<Self, Halt> {
+        let width = run.problem.facts().width;
+        Ok(Self {
+            met_repeat: false,
+            is_blind: false,
+            question: Question::securing(Player::Max, 0.0, 0),
+            table: Table::new(width, run.watch)?,
+            history: vec![0; 2 << HISTORY_BITS],
+            calls: Vec::new(),
+            ancestors: Ancestors::new(width),
+            moves: Successors::new(width),
+            candidates: Vec::new(),
+            state: vec![0; width].into(),
+        })
+    }
+
+    /// None if it gave up. What it showed on the way stays in the table.
+    pub fn probe(&mut self, run: &mut Run, root: &Position, question: Question) -> Result<Option<Verdict>, Halt> {
+        self.question = question;
+        self.calls.drain(..).for_each(|_| self.ancestors.pop());
+        self.moves.clear();
+        self.candidates.clear();
+        self.state.copy_from_slice(&root.state);
+        let mut verdict = match run.problem.is_goal(&root.state)? {
+            true => Some(Verdict::leaf(run.problem.payoff(&root.state, root.player)?, Ground::Sure)),
+            false => self.open(run, root.player, question.depth)?,
+        };
+        while let Some(call) = self.calls.last_mut() {
+            if let Some(verdict) = verdict {
+                call.take_in(verdict, self.candidates[call.next - 1].choice, question);
+            }
+            verdict = if call.is_won(question) || call.next == self.candidates.len() {
+                Some(self.close(run))
+            } else if run.stats.expanded < question.most_expanded && self.calls.len() < question.most_plies {
+                self.try_next(run)?
+            } else {
+                return Ok(None);
+            };
+        }
+        run.stats.stored = run.stats.stored.max(self.table.len() as u64);
+        Ok(verdict)
+    }
+
+    fn try_next(&mut self, run: &mut Run) -> Result<Option<Verdict>, Halt> {
+        let Some(call) = self.calls.last_mut() else { return Ok(None) };
+        let untried = &mut self.candidates[call.next..];
+        let best =
+            (1..untried.len()).fold(0, |best, at| if untried[at].promise > untried[best].promise { at } else { best });
+        untried[..=best].rotate_right(1);
+        let (Candidate { choice, player, .. }, depth) = (untried[0], below(call.depth));
+        call.next += 1;
+        words::copy(&mut self.state, self.moves.get(call.first_move + choice as usize).state);
+        let known = if depth == 0 {
+            self.glance(run, &self.state, player, 0)?
+        } else {
+            self.recall(run, &self.state, player, depth)
+        };
+        self.met_repeat |= known.is_some_and(Verdict::is_repeat);
+        if known.is_some() { Ok(known) } else { self.open(run, player, depth) }
+    }
+
+    /// What is known of a position without listing its moves.
+    #[inline]
+    fn glance(&self, run: &mut Run, state: &[Word], player: Player, depth: u32) -> Result<Option<Verdict>, Halt> {
+        if run.problem.is_goal(state)? {
+            return Ok(Some(Verdict::leaf(run.problem.payoff(state, player)?, Ground::Sure)));
+        }
+        Ok(match self.ancestors.find(state, player).filter(|_| !self.is_blind) {
+            Some(ply) => Some(Verdict::leaf(0.0, Ground::Repeat(ply as u32))),
+            None if depth == 0 => None,
+            None => self.recall(run, state, player, depth),
+        })
+    }
+
+    /// A sure claim counts if its proof fits in the depth. Under `--depth`, another counts only at its own depth, so
+    /// that the value is that of minimax.
+    #[inline]
+    fn recall(&self, run: &Run, state: &[Word], player: Player, depth: u32) -> Option<Verdict> {
+        let takes_deeper = run.options.depth.is_none() || self.is_blind;
+        let settles = |claim: &Claim| {
+            let fits = if claim.is_sure { claim.depth < depth } else { claim.depth > depth && takes_deeper };
+            (fits || claim.depth == depth) && self.question.winner(claim.value) == claim.winner
+        };
+        let claim = self.table.claims(state, player).filter(settles).max_by_key(|claim| claim.is_sure)?;
+        Some(Verdict::leaf(claim.value, if claim.is_sure { Ground::Sure } else { Ground::Horizon }))
+    }
+
+    /// Opens a call for `self.state`, unless it has no move or lies on the horizon.
+    fn open(&mut self, run: &mut Run, player: Player, depth: u32) -> Result<Option<Verdict>, Halt> {
+        if depth == 0 && run.problem.can_move(&self.state)? {
+            let value = if self.is_blind { 0.0 } else { run.problem.evaluate(&self.state, player)? };
+            return Ok(Some(Verdict::leaf(value, Ground::Horizon)));
+        }
+        let (first_move, first_candidate) = (self.moves.len(), self.candidates.len());
+        run.count_expansion()?;
+        run.problem.successors(&self.state, &mut self.moves)?;
+        let count = self.moves.len() - first_move;
+        if count == 0 {
+            return Ok(Some(Verdict::leaf(run.problem.payoff(&self.state, player)?, Ground::Sure)));
+        }
+        run.stats.generated += count as u64;
+        self.ancestors.push(&self.state, player);
+        let (best, expanded_before) =
+            (Verdict::leaf(player.worth(Cost::NEG_INFINITY), Ground::Sure), run.stats.expanded - 1);
+        let mut call =
+            Call { player, depth, first_move, first_candidate, next: first_candidate, best, expanded_before };
+        self.sift(run, &mut call, count as u32)?;
+        if !call.is_won(self.question) {
+            self.rank(run, &call);
+        }
+        self.calls.push(call);
+        Ok(None)
+    }
+
+    /// Takes in the moves that a glance settles, and makes candidates of the others. Next to the horizon a glance is
+    /// all the work there is, so it waits for the move's turn.
+    fn sift(&mut self, run: &mut Run, call: &mut Call, count: u32) -> Result<(), Halt> {
+        let (glances, first_move) = (call.depth > 1, call.first_move);
+        let moves = (0..count).map(|choice| (choice, self.moves.get(first_move + choice as usize).state));
+        moves.clone().filter(|_| glances).for_each(|(_, state)| self.table.prefetch(state));
+        for (choice, state) in moves {
+            let player = next_player(run.problem, state, call.player)?;
+            match if glances { self.glance(run, state, player, below(call.depth))? } else { None } {
+                Some(verdict) => {
+                    self.met_repeat |= verdict.is_repeat();
+                    call.take_in(verdict, choice, self.question);
+                    if call.is_won(self.question) {
+                        run.stats.pruned += u64::from(count - choice - 1);
+                        break;
+                    }
+                }
+                None => self.candidates.push(Candidate { promise: 0.0, choice, kind: 0, player }),
+            }
+        }
+        Ok(())
+    }
+
+    fn rank(&mut self, run: &mut Run, call: &Call) {
+        let wins = self.table.claims(&self.state, call.player).filter(|claim| claim.winner == call.player);
+        let hint = wins.max_by_key(|claim| claim.is_sure).map(|claim| claim.choice);
+        let estimates = call.depth > 2 && !self.is_blind && run.problem.facts().has_heuristic;
+        for candidate in &mut self.candidates[call.first_candidate..] {
+            let state = self.moves.get(call.first_move + candidate.choice as usize).state;
+            candidate.kind = kind_of_move(&self.state, state, call.player);
+            candidate.promise = match hint == Some(candidate.choice) {
+                true => Cost::INFINITY,
+                // The heuristic need not be defined away from the horizon, so here its mistakes are none.
+                false if estimates => {
+                    run.problem.evaluate(state, candidate.player).map_or(0.0, |value| call.player.worth(value))
+                }
+                false => self.history[usize::from(candidate.kind)].into(),
+            };
+        }
+    }
+
+    fn close(&mut self, run: &mut Run) -> Verdict {
+        let ply = self.calls.len() - 1;
+        let Call { player, depth, first_move, first_candidate, next, mut best, expanded_before } =
+            self.calls.remove(ply);
+        let winner = self.question.winner(best.value);
+        if let (true, [failed @ .., won]) = (winner == player, &self.candidates[first_candidate..next]) {
+            let mut reward = |candidate: &Candidate, by| {
+                let score = &mut self.history[usize::from(candidate.kind)];
+                *score = score.saturating_add(by);
+            };
+            failed.iter().for_each(|candidate| reward(candidate, -1));
+            reward(won, failed.len() as i32);
+        }
+        run.stats.pruned += (self.candidates.len() - next) as u64;
+        if best.ground >= Ground::Repeat(ply as u32) {
+            best.ground = Ground::Sure;
+        }
+        if !best.is_repeat() {
+            let (is_sure, work) = (best.ground == Ground::Sure, (run.stats.expanded - expanded_before).ilog2());
+            let choice = best.choice.map_or(0, |choice| choice.0 as u32);
+            self.table.store(
+                self.ancestors.last(),
+                Claim { mover: player, winner, value: best.value, is_sure, depth, choice, work },
+            );
+        }
+        self.moves.truncate(first_move);
+        self.candidates.truncate(first_candidate);
+        self.ancestors.pop();
+        best
+    }
+}
+
+impl Call {
+    #[inline]
+    fn is_won(&self, question: Question) -> bool {
+        self.best.choice.is_some() && question.winner(self.best.value) == self.player
+    }
+
+    /// A win rests on the winning move alone, a loss on all the moves.
+    #[inline]
+    fn take_in(&mut self, child: Verdict, choice: u32, question: Question) {
+        let wins = question.winner(child.value) == self.player;
+        self.best.ground = if wins { child.ground } else { child.ground.min(self.best.ground) };
+        if self.best.choice.is_none() || self.player.worth(child.value) > self.player.worth(self.best.value) {
+            (self.best.value, self.best.choice) = (child.value, Some(Choice(choice as usize)));
+        }
+    }
+}
+
+impl Verdict {
+    #[inline]
+    fn leaf(value: Cost, ground: Ground) -> Self {
+        Self { value, ground, choice: None }
+    }
+
+    #[inline]
+    fn is_repeat(self) -> bool {
+        matches!(self.ground, Ground::Repeat(_))
+    }
+}
+
+/// The depth that is left after a move.
+#[inline]
+pub fn below(depth: u32) -> u32 {
+    if depth == UNLIMITED { depth } else { depth - 1 }
+}
+
+/// Moves that change the same bits of a state are taken to be alike.
+#[inline]
+fn kind_of_move(before: &[Word], after: &[Word], player: Player) -> u16 {
+    let hash = before.iter().zip(after).fold(0, |hash, (before, after)| words::hash(&[hash ^ before ^ after]));
+    (hash >> (64 - HISTORY_BITS) << 1) as u16 | player as u16
+}

@@ -1,0 +1,153 @@
+//! The strong search: null-window probes close in on the value, as in MTD(f), at a rising depth.
+//!
+//! Deepening gives a move at any time and finds short wins, but it is a slow way to solve a game. So between depths
+//! come attempts with no depth limit and a rising budget, each going on from what the last left in the table.
+
+use super::best_line::BestLine;
+use super::probe::{Ground, Prober, Question, UNLIMITED, Verdict};
+use crate::limits::Halt;
+use crate::search::{Choice, Conclusion, Cost, Event, Optimal, Player, Position, Run};
+
+pub fn pvs(run: &mut Run) -> Result<Conclusion, Halt> {
+    let mut search = Pvs::new(run)?;
+    loop {
+        if let Some(conclusion) = search.round(run)? {
+            return Ok(conclusion);
+        }
+    }
+}
+
+pub struct Pvs {
+    root: Position,
+    pub prober: Prober,
+    depth: u32,
+    guess: Cost,
+    proved: Bracket,
+    /// The positions that deepening has expanded, and the budget of the last attempt to solve the game.
+    deepening_work: u64,
+    last_budget: u64,
+}
+
+/// What each player has been shown to secure.
+#[derive(Clone, Copy)]
+struct Bracket {
+    low: Cost,
+    high: Cost,
+    /// The move by which the root's mover does.
+    choice: Option<Choice>,
+}
+
+impl Pvs {
+    pub fn new(run: &mut Run) -> Result<Self, Halt> {
+        let (root, prober) = (Position::first(run)?, Prober::new(run)?);
+        Ok(Self { root, prober, depth: 0, guess: 0.0, proved: Bracket::OPEN, deepening_work: 0, last_budget: 0 })
+    }
+
+    pub fn round(&mut self, run: &mut Run) -> Result<Option<Conclusion>, Halt> {
+        let limit = run.options.depth.map(|depth| depth.min(UNLIMITED as usize - 1) as u32);
+        self.depth = (self.depth + 1).min(limit.unwrap_or(UNLIMITED));
+        match self.deepen(run) {
+            // The heuristic need be defined only at the depth that was asked for, so go straight there.
+            Err(Halt::Error(_)) if limit.is_some_and(|limit| self.depth < limit) => {
+                self.depth = UNLIMITED - 1;
+                return Ok(None);
+            }
+            result => result?,
+        }
+        let mut proof_depth = self.depth;
+        if let Some(attempt) = self.attempt(run).filter(|_| limit.is_none() && !self.proved.is_closed()) {
+            self.close_in(run, self.proved, attempt)?;
+            proof_depth = UNLIMITED;
+        }
+        if !self.proved.is_closed() {
+            return Ok((limit == Some(self.depth)).then_some(Conclusion::Solved(Optimal::Unknown)));
+        }
+        let (value, depth) = (self.proved.low, if self.last_budget > 0 { UNLIMITED } else { proof_depth });
+        self.announce(
+            run,
+            BestLine { value, depth, hurries: self.prober.met_repeat && value != 0.0 },
+            self.proved.choice,
+        )?;
+        Ok(Some(Conclusion::Solved(Optimal::Yes)))
+    }
+
+    fn deepen(&mut self, run: &mut Run) -> Result<(), Halt> {
+        let (depth, before, mover) = (self.depth, run.stats.expanded, self.root.player);
+        run.emit(|_| Ok(Event::Round { limit: "depth", value: depth.into() }))?;
+        let mut found = self.close_in(run, Bracket::OPEN, Question::securing(mover, 0.0, depth))?;
+        self.deepening_work += run.stats.expanded - before;
+        if run.options.depth.is_none() && mover.worth(self.proved.of(mover)) > mover.worth(found.of(mover)) {
+            found = self.proved;
+        }
+        self.guess = found.of(mover);
+        if self.proved.is_closed() {
+            return Ok(());
+        }
+        self.announce(run, BestLine { value: self.guess, depth, hurries: false }, found.choice)
+    }
+
+    /// The budget of an attempt to solve the game, if one is due. With a heuristic, deepening keeps most of the time.
+    fn attempt(&mut self, run: &Run) -> Option<Question> {
+        const FIRST_BUDGET: u64 = 4000;
+        let budget = if run.problem.facts().has_heuristic { self.deepening_work / 4 } else { self.deepening_work * 32 };
+        if budget < FIRST_BUDGET.max(2 * self.last_budget) {
+            return None;
+        }
+        self.last_budget = budget;
+        let (most_expanded, most_plies) = (run.stats.expanded + budget, 64 * (self.depth as usize).pow(2));
+        Some(Question { threshold: 0.0, depth: UNLIMITED, most_expanded, most_plies })
+    }
+
+    /// Probes until the bracket closes or the budget is spent. Thresholds that keep moving one way take longer steps.
+    fn close_in(&mut self, run: &mut Run, mut bracket: Bracket, question: Question) -> Result<Bracket, Halt> {
+        let (mut aim, mut probes) = (self.guess, 0);
+        while !bracket.is_closed() {
+            let question = Question { threshold: aim.max(bracket.low.next_up()).min(bracket.high), ..question };
+            let Some(verdict) = self.prober.probe(run, &self.root, question)? else { break };
+            let winner = question.winner(verdict.value);
+            bracket.narrow(verdict, winner, self.root.player);
+            if verdict.ground == Ground::Sure {
+                self.proved.narrow(verdict, winner, self.root.player);
+            }
+            probes += 1;
+            aim = match bracket.low.midpoint(bracket.high) {
+                _ if probes < 3 => verdict.value,
+                middle if middle.is_finite() => middle,
+                _ => verdict.value + (verdict.value - self.guess),
+            };
+        }
+        Ok(bracket)
+    }
+
+    fn announce(&mut self, run: &mut Run, line: BestLine, choice: Option<Choice>) -> Result<(), Halt> {
+        line.report(run, &mut self.prober, &self.root, choice)?;
+        let step = run.stats.expanded;
+        run.emit(|problem| {
+            let next = choice.map(|choice| self.root.after(problem, choice)).transpose()?;
+            let state = next.map(|(position, _)| problem.describe(&position.state)).transpose()?;
+            Ok(Event::Improve { step, value: line.value + 0.0, state, bound: None })
+        })
+    }
+}
+
+impl Bracket {
+    const OPEN: Self = Self { low: Cost::NEG_INFINITY, high: Cost::INFINITY, choice: None };
+
+    fn is_closed(self) -> bool {
+        self.low >= self.high
+    }
+
+    fn of(self, player: Player) -> Cost {
+        if player == Player::Max { self.low } else { self.high }
+    }
+
+    fn narrow(&mut self, verdict: Verdict, winner: Player, mover: Player) {
+        let is_news = winner.worth(verdict.value) > winner.worth(self.of(winner));
+        if is_news {
+            *(if winner == Player::Max { &mut self.low } else { &mut self.high }) = verdict.value;
+        }
+        if is_news && winner == mover || self.choice.is_none() {
+            self.choice = verdict.choice;
+        }
+    }
+}

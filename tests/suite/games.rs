@@ -1,0 +1,223 @@
+//! The game strategies against value iteration, on random trees and graphs.
+
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+use spacec::diagnostic::Diagnostic;
+use spacec::kind::Kind;
+use spacec::limits::{Halt, Watch};
+use spacec::search::*;
+use spacec::value::Value;
+
+const EXACT: [&str; 5] = ["minimax", "alphabeta", "pvs", "retrograde", "auto"];
+
+/// The states are numbers, and play begins at 0.
+struct Game {
+    facts: Facts,
+    nodes: Vec<Node>,
+}
+
+struct Node {
+    moves: Vec<usize>,
+    is_terminal: bool,
+    /// Left out, the players alternate.
+    owner: Option<Player>,
+    /// Each for Max to move, then for Min.
+    payoffs: [Cost; 2],
+    estimates: [Cost; 2],
+}
+
+type Place = (usize, Player);
+
+impl Problem for Game {
+    fn facts(&self) -> &Facts {
+        &self.facts
+    }
+
+    fn start(&mut self) -> Result<Option<State>, Halt> {
+        Ok(Some([0].into()))
+    }
+
+    fn is_goal(&mut self, state: &[Word]) -> Result<bool, Halt> {
+        Ok(self.nodes[state[0] as usize].is_terminal)
+    }
+
+    fn successors(&mut self, state: &[Word], out: &mut Successors) -> Result<(), Halt> {
+        self.nodes[state[0] as usize].moves.iter().for_each(|&to| out.push(1.0, &[to as Word]));
+        Ok(())
+    }
+
+    fn describe(&mut self, state: &[Word]) -> Result<Described, Halt> {
+        Ok(Value::Int(state[0] as i64).into())
+    }
+
+    fn payoff(&mut self, state: &[Word], to_move: Player) -> Result<Cost, Halt> {
+        assert!(self.nodes[state[0] as usize].is_end(), "only an end has a payoff");
+        Ok(self.nodes[state[0] as usize].payoffs[to_move as usize])
+    }
+
+    fn evaluate(&mut self, state: &[Word], to_move: Player) -> Result<Cost, Halt> {
+        if self.nodes[state[0] as usize].is_end() {
+            return Err(Diagnostic::error("no-estimate", "an end has no estimate").into());
+        }
+        Ok(self.nodes[state[0] as usize].estimates[to_move as usize])
+    }
+
+    fn to_move(&mut self, state: &[Word]) -> Result<Option<Player>, Halt> {
+        Ok(self.nodes[state[0] as usize].owner)
+    }
+}
+
+impl Node {
+    fn is_end(&self) -> bool {
+        self.is_terminal || self.moves.is_empty()
+    }
+}
+
+impl Game {
+    /// With few different payoffs or many, and players who alternate or may move twice.
+    fn random(seed: u64, count: usize, has_cycles: bool) -> Self {
+        let mut dice = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let (has_owners, has_heuristic, spread) = (dice.random(), dice.random(), [1, 3, 1000][dice.random_range(0..3)]);
+        let node = |number: usize| {
+            let targets = if has_cycles { 0..count } else { number + 1..count.min(number + 2 + count / 6) };
+            let branching = if targets.is_empty() || dice.random_bool(0.1) { 0 } else { dice.random_range(1..5) };
+            let mut measure = |_| Cost::from(dice.random_range(-spread..=spread)) * 0.3;
+            Node {
+                payoffs: std::array::from_fn(&mut measure),
+                estimates: if has_heuristic { std::array::from_fn(measure) } else { [0.0; 2] },
+                moves: (0..branching).map(|_| dice.random_range(targets.clone())).collect(),
+                is_terminal: dice.random_bool(if has_cycles { 0.2 } else { 0.02 }),
+                owner: Some(if dice.random() { Player::Max } else { Player::Min }).filter(|_| has_owners),
+            }
+        };
+        Self { nodes: (0..count).map(node).collect(), facts: Facts { has_heuristic, ..Facts::new(Kind::Game, 1) } }
+    }
+
+    fn place(&self, number: usize, unless_owned: Player) -> Place {
+        (number, self.nodes[number].owner.unwrap_or(unless_owned))
+    }
+
+    /// The minimax values of all positions at each depth up to `depth`.
+    fn values(&self, depth: usize, horizon: impl Fn(&Node) -> [Cost; 2]) -> Vec<Vec<[Cost; 2]>> {
+        let first = self.nodes.iter().map(|node| if node.is_end() { node.payoffs } else { horizon(node) }).collect();
+        let deepen = |values: &Vec<[Cost; 2]>| {
+            let value = |node: &Node, player: Player| {
+                let after = node.moves.iter().map(|&to| values[to][self.place(to, player.other()).1 as usize]);
+                player.worth(after.map(|value| player.worth(value)).fold(Cost::NEG_INFINITY, Cost::max))
+            };
+            let both = |node: &Node| [Player::Max, Player::Min].map(|player| value(node, player));
+            Some(self.nodes.iter().map(|node| if node.is_end() { node.payoffs } else { both(node) }).collect())
+        };
+        std::iter::successors(Some(first), deepen).take(depth + 1).collect()
+    }
+
+    /// The outcome, its value, and its line, which is replayed.
+    fn solve(&mut self, strategy: &str, depth: Option<usize>, from: Place) -> (Outcome, Cost, Vec<Place>) {
+        let position = Position { state: [from.0 as Word].into(), player: from.1 };
+        let options = Options { strategy: Some(strategy.into()), depth, from: Some(position), ..Options::default() };
+        let outcome = solve(self, &options, &Watch::unlimited(), None).unwrap();
+        let [Solution::Play { value, line }] = &outcome.solutions[..] else { panic!("{outcome:?}") };
+        let mut places = vec![self.place(from.0, from.1)];
+        for step in &line.steps {
+            let ((number, player), Value::Int(next)) = (places[places.len() - 1], &step.state.value) else { panic!() };
+            assert!(!self.nodes[number].is_terminal && self.nodes[number].moves.contains(&(*next as usize)));
+            places.push(self.place(*next as usize, player.other()));
+        }
+        let value = *value;
+        (outcome, value, places)
+    }
+
+    /// Checks the value, that every move of the line keeps it, and that a win is played out to its end.
+    fn check_exact(&mut self, strategy: &str, seed: u64) {
+        let truth = self.values(2 * self.nodes.len().min(200), |_| [0.0; 2]).pop().unwrap();
+        let (outcome, value, line) = self.solve(strategy, None, (0, Player::Max));
+        assert_eq!(outcome.optimal, Optimal::Yes);
+        assert!(line.len() > 1 || self.nodes[0].is_end(), "{strategy}, seed {seed}");
+        for &(number, player) in &line {
+            assert_eq!(truth[number][player as usize], value, "{strategy}, seed {seed}");
+        }
+        assert!(value == 0.0 || self.nodes[line[line.len() - 1].0].is_end(), "{strategy}, seed {seed}");
+    }
+}
+
+#[test]
+fn exact_strategies_agree_with_value_iteration() {
+    for seed in 0..1200 {
+        let mut game = Game::random(seed, 1 + seed as usize % 13, seed % 2 == 0);
+        EXACT.iter().for_each(|strategy| game.check_exact(strategy, seed));
+    }
+}
+
+#[test]
+fn the_strong_strategies_solve_larger_games() {
+    for seed in 0..6 {
+        Game::random(seed, 1500, false).check_exact("pvs", seed);
+        Game::random(seed, 100, true).check_exact("auto", seed);
+    }
+}
+
+#[test]
+fn a_depth_limit_gives_the_value_of_minimax() {
+    for seed in 0..500 {
+        let (mut game, depth) = (Game::random(seed, 40, false), seed as usize % 7);
+        let values = game.values(depth, |node| node.estimates);
+        let (number, player) = game.place(0, Player::Max);
+        let truth = game.values(40, |_| [0.0; 2])[40][number][player as usize];
+        for strategy in ["minimax", "alphabeta", "pvs", "auto"] {
+            let (outcome, value, line) = game.solve(strategy, Some(depth), (0, Player::Max));
+            for (ply, (number, player)) in line.into_iter().enumerate() {
+                assert_eq!(values[depth - ply][number][player as usize], value, "{strategy}, seed {seed}");
+            }
+            assert!(outcome.optimal == Optimal::Unknown || value == truth, "{strategy}, seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn asking_afresh_at_every_move_ends_a_won_game() {
+    for (seed, strategy) in itertools::iproduct!(0..300, EXACT) {
+        let mut game = Game::random(seed, 10, true);
+        let (_, value, mut line) = game.solve(strategy, None, (0, Player::Max));
+        for _ in 0..20 {
+            if let Some(&next) = line.get(1).filter(|_| value != 0.0) {
+                line = game.solve(strategy, None, next).2;
+            }
+        }
+        assert!(value == 0.0 || line.len() == 1, "{strategy}, seed {seed}");
+    }
+}
+
+#[test]
+fn monte_carlo_finds_the_best_move_of_small_games() {
+    for seed in 0..40 {
+        let mut game = Game::random(seed, 7, false);
+        let truth = game.values(7, |_| [0.0; 2]).pop().unwrap();
+        let options = Options { strategy: Some("mcts".into()), node_limit: Some(10_000), ..Options::default() };
+        let outcome = solve(&mut game, &options, &Watch::unlimited(), None).unwrap();
+        let [Solution::Play { line, .. }] = &outcome.solutions[..] else { panic!("{outcome:?}") };
+        assert_eq!(outcome.optimal, Optimal::Unknown);
+        if let Some(&Value::Int(next)) = line.steps.first().map(|step| &step.state.value) {
+            let mover = game.place(0, Player::Max).1;
+            let (next, player) = game.place(next as usize, mover.other());
+            let spread = truth.iter().flatten().fold(0.0, |most, value| value.abs().max(most));
+            assert!((truth[next][player as usize] - truth[0][mover as usize]).abs() <= spread / 10.0, "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn a_very_long_game_needs_no_stack() {
+    const LENGTH: usize = 20_000;
+    let node = |number| Node {
+        moves: vec![number + 1],
+        is_terminal: number == LENGTH,
+        owner: None,
+        payoffs: [7.0; 2],
+        estimates: [0.0; 2],
+    };
+    let mut game = Game { facts: Facts::new(Kind::Game, 1), nodes: (0..=LENGTH).map(node).collect() };
+    for strategy in EXACT {
+        let (_, value, line) = game.solve(strategy, None, (0, Player::Max));
+        assert_eq!((value, line.len()), (7.0, LENGTH + 1));
+    }
+}
