@@ -1,7 +1,7 @@
 //! Tests through what users touch: `.space` files, the library and the command.
 
-mod large_paths;
 mod games;
+mod large_paths;
 mod optimisers;
 mod paths;
 mod reductions;

@@ -8,8 +8,8 @@ use std::sync::LazyLock;
 use rand::RngExt;
 
 use super::budget::Budget;
-use super::crew::{Crew, attempts, attempts_in_time};
 use super::space::{Space, stage};
+use super::team::{Team, attempts, attempts_in_time};
 use super::walker::Walker;
 use crate::limits::Halt;
 use crate::search::{Cost, Run};
@@ -21,9 +21,9 @@ pub fn anneal(run: &mut Run, space: &Space) -> Result<(), Halt> {
     let longest = (space.size.pow(2) * 5000).max(space.usual_moves());
     let moves = if run.watch.time_left().is_some() { longest } else { space.usual_moves() };
     let (count, planned) = (attempts_in_time(run), attempts(run));
-    let mut crew = Crew::new(run, count);
-    let threads = crew.threads();
-    crew.repeat(run, count, &|run, attempt| {
+    let mut team = Team::new(run, count);
+    let threads = team.threads();
+    team.repeat(run, count, &|run, attempt| {
         let turns_left = planned.map_or(1, |count| (count - attempt).div_ceil(threads));
         let budget = Budget::new(run, moves).share_of_time(1.0 / turns_left as f64);
         cool(&mut Walker::for_attempt(run, space, attempt)?, budget)

@@ -1,8 +1,8 @@
 //! The default for optimisations: a proof where that is quick, else the local search that suits the type.
 
 use super::budget::Budget;
-use super::crew::{Crew, attempts_in_time};
 use super::space::Space;
+use super::team::{Team, attempts_in_time};
 use super::walker::Walker;
 use super::{anneal, exhaustive, gradient, locally};
 use crate::limits::Halt;
@@ -32,7 +32,7 @@ fn slide(run: &mut Run, space: &Space) -> Result<(), Halt> {
     }
     gradient::descend(&mut Walker::for_attempt(run, space, 0)?)?;
     let count = attempts_in_time(run).max(4);
-    Crew::new(run, count).repeat(run, count, &|run, attempt| {
+    Team::new(run, count).repeat(run, count, &|run, attempt| {
         let budget = Budget::new(run, space.usual_moves()).share_of_time(0.5);
         let mut walker = Walker::for_attempt(run, space, attempt)?;
         anneal::cool(&mut walker, budget)?;

@@ -48,7 +48,8 @@ pub fn each_value(run: &mut Run, start: Option<State>, visit: Visitor) -> Result
 
 /// Breadth first from the start.
 fn reach_all(run: &mut Run, start: &State, mut effort: f64) -> Result<bool, Halt> {
-    let (mut seen, mut successors) = (StateTable::new(start.len(), run.watch), Successors::new(start.len()));
+    let (mut seen, mut successors) =
+        (StateTable::for_problem(run.problem.facts(), run.watch), Successors::new(start.len()));
     successors.push(0.0, start);
     for next in 0.. {
         for successor in successors.iter() {

@@ -3,10 +3,10 @@
 use itertools::Itertools;
 use rand::RngExt;
 
-use super::crew::Crew;
 use super::crossover::cross;
 use super::genes::Dice;
 use super::space::{Point, Space, stage};
+use super::team::Team;
 use super::walker::Walker;
 use crate::limits::Halt;
 use crate::search::{Cost, Crossing, Run, Selection, is_cheaper};
@@ -26,11 +26,11 @@ pub fn genetic(run: &mut Run, space: &Space) -> Result<(), Halt> {
         if run.watch.time_left().is_some() { u64::MAX } else { (space.usual_moves() / moves_each).clamp(30, 1000) };
     let generations = run.options.generations.map_or(usual, |count| count as u64);
     const WORTH_THREADS: u64 = 10_000;
-    let mut crew = Crew::new(run, if moves_each < WORTH_THREADS { 1 } else { size as u64 });
+    let mut team = Team::new(run, if moves_each < WORTH_THREADS { 1 } else { size as u64 });
     let (mut population, mut least, mut fruitless) = (Vec::new(), Cost::INFINITY, 0);
     for generation in 0..=generations {
         let (first, wheel) = (generation * size as u64, wheel(&population));
-        let children = crew.map(run, first..first + size as u64, &|run, number| {
+        let children = team.map(run, first..first + size as u64, &|run, number| {
             let mut walker = match &population[..] {
                 [] => Walker::for_attempt(run, space, number)?,
                 parents => breed(Walker::new(run, space, number), parents, &wheel)?,

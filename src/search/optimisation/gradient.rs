@@ -5,9 +5,9 @@
 
 use std::collections::VecDeque;
 
-use super::crew::{Crew, attempts};
 use super::genes::set_float;
 use super::space::{Space, stage};
+use super::team::{Team, attempts};
 use super::walker::{Walker, price};
 use crate::diagnostic::Diagnostic;
 use crate::limits::Halt;
@@ -23,7 +23,7 @@ pub fn gradient(run: &mut Run, space: &Space) -> Result<(), Halt> {
         return Err(error.help("these fit: auto, hill, anneal, tabu, genetic").into());
     }
     let count = attempts(run).unwrap_or(1);
-    Crew::new(run, count).repeat(run, count, &|run, attempt| {
+    Team::new(run, count).repeat(run, count, &|run, attempt| {
         let mut walker = Walker::for_attempt(run, space, attempt)?;
         descend(&mut walker)?;
         let loss = walker.at().loss;

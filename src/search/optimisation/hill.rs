@@ -1,14 +1,14 @@
 //! Hill climbing: move to the best neighbour while that is strictly better.
 
-use super::crew::{Crew, attempts};
 use super::space::{Space, stage};
+use super::team::{Team, attempts};
 use super::walker::Walker;
 use crate::limits::Halt;
 use crate::search::Run;
 
 pub fn hill(run: &mut Run, space: &Space) -> Result<(), Halt> {
     let count = attempts(run).unwrap_or(1);
-    Crew::new(run, count).repeat(run, count, &|run, attempt| climb(Walker::for_attempt(run, space, attempt)?, attempt))
+    Team::new(run, count).repeat(run, count, &|run, attempt| climb(Walker::for_attempt(run, space, attempt)?, attempt))
 }
 
 fn climb(mut walker: Walker, attempt: u64) -> Result<(), Halt> {

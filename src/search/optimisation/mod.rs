@@ -3,7 +3,6 @@
 mod anneal;
 mod auto;
 mod budget;
-mod crew;
 mod crossover;
 mod edits;
 mod exhaustive;
@@ -13,6 +12,7 @@ mod gradient;
 mod hill;
 mod space;
 mod tabu;
+mod team;
 mod walker;
 
 pub use exhaustive::each_value;

@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 use foldhash::HashSet;
 use rand::RngExt;
 
-use super::crew::{Crew, attempts_in_time};
 use super::space::{Space, stage};
+use super::team::{Team, attempts_in_time};
 use super::walker::Walker;
 use crate::limits::Halt;
 use crate::search::store::words;
@@ -17,7 +17,7 @@ const TENURE: usize = 10_000;
 
 pub fn tabu(run: &mut Run, space: &Space) -> Result<(), Halt> {
     let count = attempts_in_time(run);
-    Crew::new(run, count).repeat(run, count, &|run, attempt| roam(Walker::for_attempt(run, space, attempt)?, attempt))
+    Team::new(run, count).repeat(run, count, &|run, attempt| roam(Walker::for_attempt(run, space, attempt)?, attempt))
 }
 
 /// Ends when nothing better has turned up for long, or every neighbour is tabu.

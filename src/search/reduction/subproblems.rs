@@ -34,7 +34,7 @@ pub struct Rule {
 impl Subproblems {
     pub fn new(run: &mut Run) -> Result<Self, Halt> {
         let width = run.problem.facts().width;
-        let mut table = StateTable::new(width, run.watch);
+        let mut table = StateTable::for_problem(run.problem.facts(), run.watch);
         table.intern(&run.start()?)?;
         Ok(Self { table, listed: Reductions::new(width) })
     }

@@ -1,0 +1,72 @@
+//! Numbered tasks on several threads. Results are merged in the order of the numbers, so threads change no answer.
+
+use std::ops::Range;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::space;
+use crate::limits::Halt;
+use crate::search::{Crew, Problem, Run};
+
+pub type Task<'a, T> = &'a (dyn Fn(&mut Run, u64) -> Result<T, Halt> + Sync);
+
+/// The calling thread, and perhaps helpers.
+pub struct Team(Option<Crew>);
+
+impl Team {
+    pub fn new(run: &Run, tasks: u64) -> Self {
+        // A trace and a node limit both follow one sequence of steps.
+        let can_share = tasks > 1 && run.observer.is_none() && run.options.node_limit.is_none();
+        Self(can_share.then(|| Crew::hire(run)).flatten())
+    }
+
+    pub fn threads(&self) -> u64 {
+        self.0.as_ref().map_or(1, Crew::threads) as u64
+    }
+
+    /// Runs the tasks from 0 up to `count`, which may be more than time allows.
+    pub fn repeat(&mut self, run: &mut Run, count: u64, task: Task<()>) -> Result<(), Halt> {
+        let wave = 256 * self.threads();
+        let mut firsts = (0..count).step_by(wave as usize);
+        firsts.try_for_each(|first| self.map(run, first..count.min(first.saturating_add(wave)), task).map(drop))
+    }
+
+    pub fn map<T: Send>(&mut self, run: &mut Run, numbers: Range<u64>, task: Task<T>) -> Result<Vec<T>, Halt> {
+        let Some(crew) = &mut self.0 else { return numbers.map(|number| task(run, number)).collect() };
+        let Run { options, watch, strategy, ref solutions, .. } = *run;
+        let (next, reports) = (AtomicU64::new(numbers.start), Mutex::new(Vec::new()));
+        let work = |problem: &mut dyn Problem| {
+            while let Some(number) = Some(next.fetch_add(1, Relaxed)).filter(|number| numbers.contains(number)) {
+                let mut own = Run { solutions: solutions.clone(), ..Run::new(problem, options, watch, strategy) };
+                let result = task(&mut own, number);
+                if result.is_err() {
+                    next.store(numbers.end, Relaxed);
+                }
+                let best = space::best(&own).map(|(state, loss)| (state.to_vec(), loss));
+                if let Ok(mut reports) = reports.lock() {
+                    reports.push((number, result, best, own.stats));
+                }
+            }
+        };
+        crew.alongside(&work, || work(run.problem));
+        let mut reports = reports.into_inner().unwrap_or_default();
+        reports.sort_unstable_by_key(|&(number, ..)| number);
+        for (_, _, best, stats) in &reports {
+            best.iter().for_each(|(state, loss)| _ = space::keep(run, state, *loss));
+            run.stats.expanded += stats.expanded;
+            run.stats.generated += stats.generated;
+            run.stats.stored = run.stats.stored.max(stats.stored);
+        }
+        reports.into_iter().map(|(_, result, ..)| result).collect()
+    }
+}
+
+/// The number of attempts that `--restarts` asks for.
+pub fn attempts(run: &Run) -> Option<u64> {
+    run.options.restarts.map(|restarts| (restarts as u64).saturating_add(1))
+}
+
+/// As [`attempts`], for a search that otherwise fills the time given.
+pub fn attempts_in_time(run: &Run) -> u64 {
+    attempts(run).unwrap_or(if run.watch.time_left().is_some() { u64::MAX } else { 1 })
+}
