@@ -1,6 +1,7 @@
 //! A declarative language for search problems, compiled to native code.
 
 pub mod analysis;
+pub mod check;
 pub mod data;
 pub mod diagnostic;
 pub mod ir;
@@ -10,5 +11,6 @@ pub mod model;
 pub mod picture;
 pub mod report;
 pub mod search;
+pub mod syntax;
 pub mod text;
 pub mod value;

@@ -6,6 +6,7 @@
 
 use super::{ConstantId, End, FunctionId, LibraryFunction, LocalId, Type};
 use crate::diagnostic::Span;
+pub use crate::syntax::ast::Comparison;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Expr {
@@ -114,19 +115,6 @@ pub enum Binary {
     Repeat,
     /// `index_of(items, x)`.
     IndexOf,
-}
-
-/// On sets, the four orderings are those of subsets. Between strings, `In` finds a substring.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Comparison {
-    Equal,
-    NotEqual,
-    Less,
-    LessOrEqual,
-    Greater,
-    GreaterOrEqual,
-    In,
-    NotIn,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -1,13 +1,16 @@
 //! The typed IR: a file whose names are resolved and whose types agree.
 
 mod expr;
+mod graph;
 mod library;
 mod types;
 
 use std::ops::Index;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 pub use expr::*;
+pub use graph::{Edge, EdgeDetails, Graph, StateId, Table, Term};
 pub use library::{LIBRARY, LibraryBody, LibraryFunction};
 pub use types::*;
 
@@ -34,6 +37,7 @@ pub struct Program {
 #[derive(Clone, Debug)]
 pub enum Space {
     Typed(Box<TypedSpace>),
+    Named(Arc<Graph>),
 }
 
 #[derive(Clone, Debug)]

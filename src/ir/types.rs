@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{ConstantId, EnumId};
+pub use crate::syntax::ast::End;
 use crate::value::Name;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -32,12 +33,6 @@ pub struct Bounds {
     pub low: ConstantId,
     pub high: ConstantId,
     pub end: End,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum End {
-    Included,
-    Excluded,
 }
 
 impl Type {

@@ -1,0 +1,343 @@
+//! Expressions. Each gets its type from its parts, and is then made to fit its place.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::names::Global;
+use super::shapes::{is_unknown, sequence_item};
+use super::{Checker, Checking, Reported};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::ir::*;
+use crate::syntax::ast::{self, Literal, Word};
+
+/// An expression but for its span.
+pub type Typed = (ExprKind, Type);
+
+impl Checker<'_> {
+    pub(super) fn expr(&mut self, expr: &ast::Expr) -> Checking<Expr> {
+        let (kind, ty) = self.descend(|checker| checker.infer(expr))?;
+        Ok(Expr { kind, ty, span: expr.span })
+    }
+
+    pub(super) fn expr_as(&mut self, expr: &ast::Expr, ty: &Type) -> Checking<Expr> {
+        let value = self.expr(expr)?;
+        self.coerce(value, ty)
+    }
+
+    pub(super) fn condition(&mut self, expr: &ast::Expr) -> Checking<Expr> {
+        self.expr_as(expr, &Type::Bool)
+    }
+
+    pub(super) fn number(&mut self, expr: &ast::Expr) -> Checking<Expr> {
+        let value = self.expr(expr)?;
+        self.numeric(value)
+    }
+
+    fn infer(&mut self, expr: &ast::Expr) -> Checking<Typed> {
+        use ast::ExprKind as Written;
+        Ok(match &expr.kind {
+            Written::Literal(literal) => self.constant(literal, expr.span)?,
+            Written::Name(name) => self.name(name, expr.span)?.into(),
+            Written::Group(inner) => self.expr(inner)?.into(),
+            Written::Format(pieces) => (ExprKind::Format(self.each(pieces, Self::expr)?), Type::Str),
+            Written::Tuple(fields) => {
+                let fields = self.each(fields, Self::expr)?;
+                let ty = Type::Tuple(fields.iter().map(|field| self.erase(&field.ty)).collect());
+                (ExprKind::Tuple(fields), ty)
+            }
+            Written::Record(fields) => self.record(fields)?,
+            Written::List(items) => {
+                let items = self.each(items, Self::expr)?;
+                let (items, ty) = self.unify(items, "the items")?;
+                (ExprKind::List(items), Type::list(ty))
+            }
+            Written::Set(items) => {
+                let items = self.expr(items)?;
+                let ty = Type::Set(Arc::new(self.item_of(&items)?));
+                (ExprKind::Unary(Unary::ToSet, Box::new(items)), ty)
+            }
+            Written::Comprehension(value, clauses) => {
+                let (clauses, value) = self.scoped(|checker| (checker.clauses(clauses), checker.expr(value)));
+                let (clauses, value) = (clauses?, value?);
+                let ty = Type::list(self.erase(&value.ty));
+                (ExprKind::Comprehension(clauses, Box::new(value)), ty)
+            }
+            Written::Call(name, arguments) => self.call(name, arguments, expr.span)?,
+            Written::Field(record, name) => self.field(record, name)?,
+            Written::Index(collection, index) => self.index(collection, index)?,
+            Written::Slice(collection, from, to) => self.slice(collection, from, to.as_ref())?,
+            Written::Range(low, high, end) => {
+                let (low, high) = (self.expr_as(low, &Type::INT), self.expr_as(high, &Type::INT));
+                (ExprKind::Range(Box::new(low?), Box::new(high?), *end), Type::list(Type::INT))
+            }
+            Written::Not(operand) => (ExprKind::Unary(Unary::Not, Box::new(self.condition(operand)?)), Type::Bool),
+            Written::Negate(operand) => self.negate(operand, expr.span)?,
+            Written::Arithmetic(operator, left, right) => {
+                let (left, right) = (self.expr(left), self.expr(right));
+                self.arithmetic(*operator, left?, right?)?
+            }
+            Written::Compare(first, links) => self.compare(first, links)?,
+            Written::And(operands) => (ExprKind::And(self.each(operands, Self::condition)?), Type::Bool),
+            Written::Or(operands) => (ExprKind::Or(self.each(operands, Self::condition)?), Type::Bool),
+            Written::If(condition, then, otherwise) => {
+                let (condition, branches) = (self.condition(condition), self.each([&**then, otherwise], Self::expr));
+                let (branches, ty) = self.unify(branches?, "both branches")?;
+                let (then, otherwise) = branches.into_iter().map(Box::new).collect_tuple().ok_or(Reported)?;
+                (ExprKind::If(Box::new(condition?), then, otherwise), ty)
+            }
+            Written::Match(subject, arms) => {
+                let subject = self.expr(subject);
+                self.choice(subject, arms.iter().map(|arm| (&arm.pattern, arm.guard.as_ref(), &arm.value)))?
+            }
+        })
+    }
+
+    pub(super) fn constant(&mut self, literal: &Literal, span: Span) -> Checking<Typed> {
+        match literal {
+            Literal::Bool(truth) => Ok((ExprKind::Bool(*truth), Type::Bool)),
+            Literal::Str(text) => Ok((ExprKind::Str(Box::from(&**text)), Type::Str)),
+            Literal::Number(text) => parse_number(text).ok_or_else(|| {
+                let error =
+                    Diagnostic::error("number-too-large", format!("{} is too large", self.quote(span))).at(span);
+                self.report(error.help(format!("an `int` is at most {}, and a `float` about 1.8e308", i64::MAX)))
+            }),
+        }
+    }
+
+    fn negate(&mut self, operand: &ast::Expr, span: Span) -> Checking<Typed> {
+        if let ast::ExprKind::Literal(Literal::Number(digits)) = &operand.kind {
+            return self.constant(&Literal::Number(format!("-{digits}").into()), span);
+        }
+        let operand = self.number(operand)?;
+        let ty = self.erase(&operand.ty);
+        Ok((ExprKind::Unary(Unary::Negate, Box::new(operand)), ty))
+    }
+
+    fn record(&mut self, fields: &[(Word, ast::Expr)]) -> Checking<Typed> {
+        let values = self.each(fields, |checker, (_, value)| checker.expr(value));
+        self.distinct(fields.iter().map(|(name, _)| name), "field")?;
+        let values = values?;
+        let types = fields.iter().zip(&values).map(|((name, _), value)| (name.text.clone(), self.erase(&value.ty)));
+        let ty = Type::Record(types.collect());
+        Ok((ExprKind::Tuple(values), ty))
+    }
+
+    /// A `match`, or the table of a measure.
+    pub(super) fn choice<'e>(
+        &mut self,
+        subject: Checking<Expr>,
+        arms: impl Iterator<Item = (&'e ast::Pattern, Option<&'e ast::Expr>, &'e ast::Expr)>,
+    ) -> Checking<Typed> {
+        let ty = self.erased_type(&subject);
+        let mut catch_all = None;
+        let arms = self.each(arms, |checker, (written, guard, value)| {
+            checker.scoped(|checker| {
+                let (pattern, guard) = (checker.pattern(written, &ty), guard.map(|guard| checker.condition(guard)));
+                let value = checker.expr(value)?;
+                if let Some(earlier) = catch_all {
+                    checker.report(super::lints::shadowed_arm(written.span, earlier));
+                } else if matches!((&pattern, &guard), (Ok(Pattern::Any | Pattern::Bind(_)), None)) {
+                    catch_all = Some(written.span);
+                }
+                Ok(((pattern?, guard.transpose()?), value))
+            })
+        });
+        let (heads, values): (Vec<_>, _) = arms?.into_iter().unzip();
+        let (values, ty) = self.unify(values, "all the results")?;
+        let arms = heads.into_iter().zip(values).map(|((pattern, guard), value)| Arm { pattern, guard, value });
+        Ok((ExprKind::Match(Box::new(subject?), arms.collect()), ty))
+    }
+
+    pub(super) fn erased_type(&self, value: &Checking<Expr>) -> Checking<Type> {
+        value.as_ref().map(|value| self.erase(&value.ty)).map_err(|reported| *reported)
+    }
+
+    /// Binds names in the current scope.
+    pub(super) fn clauses(&mut self, clauses: &[ast::Clause]) -> Checking<Vec<Clause>> {
+        self.each(clauses, |checker, clause| match clause {
+            ast::Clause::For(pattern, collection) => {
+                checker.binder(pattern, collection).map(|(p, xs)| Clause::For(p, xs))
+            }
+            ast::Clause::Let(pattern, value) => {
+                let value = checker.expr(value);
+                Ok(Clause::Let(checker.pattern(pattern, &checker.erased_type(&value))?, value?))
+            }
+            ast::Clause::When(condition) => checker.condition(condition).map(Clause::When),
+        })
+    }
+
+    pub(super) fn binder(&mut self, pattern: &ast::Pattern, collection: &ast::Expr) -> Checking<(Pattern, Expr)> {
+        let collection = self.expr(collection);
+        let item = collection.as_ref().map_err(|_| Reported).and_then(|collection| self.known_item_of(collection));
+        Ok((self.pattern(pattern, &item)?, collection?))
+    }
+
+    pub(super) fn item_of(&mut self, collection: &Expr) -> Checking<Type> {
+        if let Some(item) = collection.ty.item() {
+            return Ok(self.erase(item));
+        }
+        let (subject, ty) = (self.quote(collection.span), self.describe_loosely(&collection.ty));
+        let error =
+            Diagnostic::error("not-a-collection", format!("{subject} is `{ty}`, not a collection")).at(collection.span);
+        self.fail(match collection.ty {
+            Type::Int(_) => error.help(format!("the numbers below it are `0..<{}`", self.text(collection.span))),
+            Type::Tuple(_) => error.help("a list is written in square brackets"),
+            _ => error,
+        })
+    }
+
+    pub(super) fn known_item_of(&mut self, collection: &Expr) -> Checking<Type> {
+        let item = self.item_of(collection)?;
+        if !is_unknown(&item) {
+            return Ok(item);
+        }
+        let message = format!("nothing tells what {} holds", self.quote(collection.span));
+        self.fail(
+            Diagnostic::error("missing-type", message)
+                .at(collection.span)
+                .help("declare its type, as in `items: list of int = []`"),
+        )
+    }
+
+    fn field(&mut self, record: &ast::Expr, name: &Word) -> Checking<Typed> {
+        if let (ast::ExprKind::Name(owner), Some(Global::Variant(id, index))) = (&record.kind, self.global(&name.text))
+            && self.is_type_name(owner)
+            && self.enums[id.0].name == *owner
+        {
+            let span = record.span.to(name.span);
+            let error = Diagnostic::error("unknown-field", "a variant is written without its enum's name").at(span);
+            return self.fail(super::names::suggest(error, span, Some(&self.enums[id.0].variants[index].name)));
+        }
+        let record = self.expr(record)?;
+        let (index, ty) = self.find_field(&record.ty, name)?;
+        Ok((ExprKind::Field(Box::new(record), index), ty))
+    }
+
+    pub(super) fn find_field(&mut self, record: &Type, name: &Word) -> Checking<(usize, Type)> {
+        let fields = if let Type::Record(fields) = record { &**fields } else { &[] };
+        match fields.iter().position(|(field, _)| *field == name.text) {
+            Some(index) => Ok((index, fields[index].1.clone())),
+            None => Err(self.unknown_field(&name.text, name.span, record)),
+        }
+    }
+
+    fn index(&mut self, collection: &ast::Expr, index: &ast::Expr) -> Checking<Typed> {
+        let (collection, index) = (self.expr(collection), self.expr(index));
+        let (collection, index) = (collection?, index?);
+        let refuse = |message: String| Diagnostic::error("bad-index", message).at(index.span);
+        match (&collection.ty, &index.kind) {
+            (Type::Tuple(fields), &ExprKind::Int(at)) if (0..fields.len() as i64).contains(&at) => {
+                let ty = fields[at as usize].clone();
+                return Ok((ExprKind::Field(Box::new(collection), at as usize), ty));
+            }
+            (Type::Tuple(fields), _) => {
+                let error =
+                    refuse(format!("this tuple's index must be written as a number from 0 to {}", fields.len() - 1));
+                return self.fail(error.help("to choose a part as the search runs, use a list or an array"));
+            }
+            (Type::List { .. } | Type::Permutation(_) | Type::Str, ExprKind::Int(..0)) => {
+                return self.fail(refuse("indices start at 0".into()).help("the last item is `last(items)`"));
+            }
+            _ => {}
+        }
+        let index_type = self.index_type_of(&collection)?;
+        self.known_item_of(&collection)?;
+        let (index, ty) = (self.coerce(index, &index_type)?, collection.ty.item().ok_or(Reported)?.clone());
+        Ok((ExprKind::Index(Box::new(collection), Box::new(index)), ty))
+    }
+
+    pub(super) fn index_type_of(&mut self, collection: &Expr) -> Checking<Type> {
+        match &collection.ty {
+            Type::Array { index, .. } => Ok(self.erase(index)),
+            ty if *ty == Type::Str || sequence_item(ty).is_some() => Ok(Type::INT),
+            ty => {
+                let message =
+                    format!("{} is `{}`, which has no indices", self.quote(collection.span), self.describe_loosely(ty));
+                let error = Diagnostic::error("bad-index", message).at(collection.span);
+                self.fail(match ty {
+                    Type::Set(_) => error.help("`in` tests a set, and `list(…)` lists it in ascending order"),
+                    Type::Record(fields) => error.help(format!("a field is read with a point: `.{}`", fields[0].0)),
+                    _ => error,
+                })
+            }
+        }
+    }
+
+    fn slice(
+        &mut self,
+        collection: &ast::Expr,
+        from: &ast::Expr,
+        to: Option<&(Box<ast::Expr>, End)>,
+    ) -> Checking<Typed> {
+        let (collection, from) = (self.expr(collection), self.expr_as(from, &Type::INT));
+        let to = to.map(|(to, end)| Ok((self.expr_as(to, &Type::INT)?, *end))).transpose();
+        let (collection, bounds) = (collection?, SliceBounds { from: from?, to: to? });
+        if self.index_type_of(&collection)? != Type::INT {
+            let error = Diagnostic::error("bad-index", "an array that an enum indexes cannot be sliced");
+            return self.fail(error.at(collection.span).help("`list(…)` has the same items, indexed from 0"));
+        }
+        let ty = if collection.ty == Type::Str { Type::Str } else { Type::list(self.item_of(&collection)?) };
+        Ok((ExprKind::Slice(Box::new(collection), Box::new(bounds)), ty))
+    }
+
+    fn call(&mut self, name: &Word, arguments: &[ast::Expr], span: Span) -> Checking<Typed> {
+        match self.global(&name.text) {
+            Some(Global::Variant(id, index)) => Ok(self.variant(id, index, arguments, name.span)?.into()),
+            Some(Global::Function(item, id)) => {
+                let (result, arguments) = (self.type_of(item, name.span), self.each(arguments, Self::expr));
+                let (result, function) = (result?, &self.functions[id.0]);
+                let types = function.parameters.iter().map(|local| self.locals[local.0].ty.clone()).collect_vec();
+                Ok((ExprKind::Call(id, self.pass(arguments?, &types, name.span)?), result))
+            }
+            _ => {
+                let arguments = self.each(arguments, Self::expr);
+                self.builtin(name, arguments, span)
+            }
+        }
+    }
+
+    pub(super) fn variant(&mut self, id: EnumId, index: usize, payload: &[ast::Expr], span: Span) -> Checking<Expr> {
+        let (ty, payload) = (self.type_of(self.globals.enums[&id], span), self.each(payload, Self::expr));
+        let (ty, types) = (ty?, self.enums[id.0].variants[index].payload.clone());
+        Ok(Expr { kind: ExprKind::Variant(index, self.pass(payload?, &types, span)?), ty, span })
+    }
+
+    pub(super) fn pass(&mut self, arguments: Vec<Expr>, types: &[Type], callee: Span) -> Checking<Vec<Expr>> {
+        self.count_arguments(arguments.len(), types, callee)?;
+        self.each(arguments.into_iter().zip(types), |checker, (argument, ty)| checker.coerce(argument, ty))
+    }
+
+    pub(super) fn count_arguments(&mut self, given: usize, types: &[Type], callee: Span) -> Checking<()> {
+        if given == types.len() {
+            return Ok(());
+        }
+        let form = match types {
+            [] => "nothing".into(),
+            _ => format!("`({})`", types.iter().map(|ty| self.describe_loosely(ty)).join(", ")),
+        };
+        self.fail(wrong_count(&self.quote(callee), types.len(), given, callee).help(format!("it takes {form}")))
+    }
+}
+
+pub fn wrong_count(callee: &str, wanted: usize, given: usize, span: Span) -> Diagnostic {
+    let values = if wanted == 1 { "value" } else { "values" };
+    Diagnostic::error("argument-count", format!("{callee} takes {wanted} {values}, not {given}")).at(span)
+}
+
+/// `None` if it is too large.
+pub fn parse_number(text: &str) -> Option<Typed> {
+    let digits = if text.contains('_') { &text.replace('_', "") } else { text };
+    if digits.contains(['.', 'e', 'E']) {
+        // Adding 0 makes -0.0 into 0.0.
+        let number = digits.parse::<f64>().ok().filter(|number| number.is_finite())? + 0.0;
+        return Some((ExprKind::Float(number), Type::FLOAT));
+    }
+    Some((ExprKind::Int(digits.parse().ok()?), Type::INT))
+}
+
+impl From<Expr> for Typed {
+    fn from(expr: Expr) -> Self {
+        (expr.kind, expr.ty)
+    }
+}

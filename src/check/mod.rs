@@ -1,0 +1,241 @@
+//! From the AST to the typed IR: resolves names, makes types agree, and finds every mistake in one run.
+
+mod builtins;
+mod convert;
+mod expr;
+mod items;
+mod lints;
+mod named;
+mod names;
+mod operators;
+mod order;
+mod outline;
+mod overrides;
+mod pattern;
+mod scope;
+mod shapes;
+mod statement;
+mod typed;
+mod types;
+
+use std::sync::Arc;
+
+use items::Item;
+use itertools::Itertools;
+use named::GraphBuilder;
+use names::Globals;
+use outline::Outline;
+pub use overrides::Overrides;
+use overrides::Replacements;
+use scope::Scope;
+
+use crate::diagnostic::{Diagnostic, Source, Sources, Span};
+use crate::ir::{Constant, Enum, Function, Local, Program, Requirement, Space};
+use crate::limits::{Limit, Watch};
+use crate::syntax::ast::{Declaration, DeclarationKind};
+use crate::syntax::{self, MAX_FILE_SIZE};
+
+#[derive(Debug)]
+pub struct Checked {
+    /// `None` if there is any error.
+    pub program: Option<Program>,
+    /// The errors or, if there are none, the warnings; in the order of the file, with their sources attached.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// After this many errors, checking stops.
+const MAX_ERRORS: usize = 100;
+
+/// Checks `file`, which is one of `sources`. The texts of the overrides are added to them.
+pub fn check(
+    sources: &mut Sources,
+    file: &Arc<Source>,
+    overrides: &Overrides,
+    watch: &Watch,
+) -> Result<Checked, Limit> {
+    let replacements = Replacements::new(overrides, sources);
+    let mut parsed = Parsed::read(file, watch)?;
+    let mut checker = Checker::new(sources, &replacements, watch, std::mem::take(&mut parsed.diagnostics));
+    let program = if parsed.complete { checker.program(&parsed.declarations, parsed.graph, file).ok() } else { None };
+    watch.poll()?;
+    let diagnostics = in_order(checker.diagnostics, sources);
+    Ok(Checked { program: program.filter(|_| !diagnostics.iter().any(Diagnostic::is_error)), diagnostics })
+}
+
+struct Parsed {
+    /// Without the rules of a graph, which may be too many to keep as trees.
+    declarations: Vec<Declaration>,
+    graph: Option<GraphBuilder>,
+    diagnostics: Vec<Diagnostic>,
+    complete: bool,
+}
+
+impl Parsed {
+    fn read(file: &Source, watch: &Watch) -> Result<Self, Limit> {
+        let mut parsed = Self { declarations: Vec::new(), graph: None, diagnostics: Vec::new(), complete: false };
+        if file.text.len() > MAX_FILE_SIZE {
+            let message = format!("the file is larger than {} MiB", MAX_FILE_SIZE >> 20);
+            let help = "keep large data in a CSV or JSON file, and `load` it";
+            parsed.diagnostics.push(Diagnostic::error("file-too-large", message).help(help));
+            return Ok(parsed);
+        }
+        parsed.graph = (!syntax::has_typed_states(&file.text)).then(GraphBuilder::default);
+        for (declaration, errors) in syntax::declarations(file) {
+            watch.poll()?;
+            parsed.diagnostics.extend(errors);
+            match (declaration.kind, &mut parsed.graph) {
+                _ if parsed.diagnostics.len() > MAX_ERRORS => return Ok(parsed),
+                (DeclarationKind::Rule(rule), Some(graph)) => graph.add_rule(rule),
+                (kind, _) => parsed.declarations.push(Declaration { kind, ..declaration }),
+            }
+        }
+        Ok(Self { complete: true, ..parsed })
+    }
+}
+
+/// Warnings wait until the errors are mended, since many would only echo them.
+fn in_order(mut diagnostics: Vec<Diagnostic>, sources: &Sources) -> Vec<Diagnostic> {
+    let has_errors = diagnostics.iter().any(Diagnostic::is_error);
+    diagnostics.retain(|diagnostic| diagnostic.is_error() == has_errors);
+    let place = |diagnostic: &Diagnostic| diagnostic.labels.first().map(|label| label.span);
+    diagnostics.sort_by_key(place);
+    let mut diagnostics =
+        diagnostics.into_iter().unique_by(|found| (place(found), found.message.clone())).collect_vec();
+    if diagnostics.len() > MAX_ERRORS {
+        diagnostics.truncate(MAX_ERRORS);
+        let message = format!("only the first {MAX_ERRORS} messages are shown");
+        diagnostics.push(Diagnostic::warning("too-many-messages", message));
+    }
+    diagnostics.into_iter().map(|diagnostic| diagnostic.within(sources)).collect()
+}
+
+/// A mistake that has been reported, so that what depends on it says nothing more.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Reported;
+
+type Checking<T> = Result<T, Reported>;
+
+struct Checker<'a> {
+    sources: &'a Sources,
+    replacements: &'a Replacements,
+    watch: &'a Watch,
+    diagnostics: Vec<Diagnostic>,
+    globals: Globals,
+    items: Vec<Item<'a>>,
+    scope: Scope,
+    constants: Vec<Constant>,
+    requirements: Vec<Requirement>,
+    enums: Vec<Enum>,
+    functions: Vec<Function>,
+    locals: Vec<Local>,
+}
+
+impl<'a> Checker<'a> {
+    fn new(
+        sources: &'a Sources,
+        replacements: &'a Replacements,
+        watch: &'a Watch,
+        diagnostics: Vec<Diagnostic>,
+    ) -> Self {
+        Self {
+            sources,
+            replacements,
+            watch,
+            diagnostics,
+            globals: Globals::default(),
+            items: Item::roots(),
+            scope: Scope::default(),
+            constants: Vec::new(),
+            requirements: Vec::new(),
+            enums: Vec::new(),
+            functions: Vec::new(),
+            locals: Vec::new(),
+        }
+    }
+
+    fn program(
+        &mut self,
+        declarations: &'a [Declaration],
+        graph: Option<GraphBuilder>,
+        file: &Source,
+    ) -> Checking<Program> {
+        let conjunction = graph.as_ref().and_then(|graph| graph.conjunction);
+        let outline = Outline::new(self, declarations, conjunction, file.span(0..0));
+        self.declare(declarations, &outline, graph.is_none());
+        self.check_overridden_names();
+        self.check_items();
+        self.check_requirements(&outline.requirements);
+        let space = match graph {
+            Some(graph) => self.graph(&outline, graph).map(|graph| Space::Named(Arc::new(graph))),
+            None => self.typed_space(&outline).map(|space| Space::Typed(Box::new(space))),
+        };
+        let evaluation_order = self.order_items();
+        self.warn_of_unused_items();
+        self.diagnostics.append(&mut self.scope.diagnostics);
+        Ok(Program {
+            kind: outline.kind,
+            space: space?,
+            evaluation_order,
+            answer: self.scope.guess(scope::Guess::Answer).cloned(),
+            constants: std::mem::take(&mut self.constants),
+            requirements: std::mem::take(&mut self.requirements),
+            enums: std::mem::take(&mut self.enums),
+            functions: std::mem::take(&mut self.functions),
+            locals: std::mem::take(&mut self.locals),
+        })
+    }
+
+    fn report(&mut self, diagnostic: Diagnostic) -> Reported {
+        self.scope.diagnostics.push(diagnostic);
+        Reported
+    }
+
+    /// Adds a line to the error that was just reported.
+    fn add_help(&mut self, line: impl Into<String>) -> Reported {
+        let last = self.scope.diagnostics.pop();
+        self.scope.diagnostics.extend(last.map(|error| error.help(line)));
+        Reported
+    }
+
+    fn has_errors(&self) -> bool {
+        self.diagnostics.iter().chain(&self.scope.diagnostics).any(Diagnostic::is_error)
+    }
+
+    fn fail<T>(&mut self, diagnostic: Diagnostic) -> Checking<T> {
+        Err(self.report(diagnostic))
+    }
+
+    /// Checks all the items, also those after a faulty one.
+    fn each<T, U>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        mut check: impl FnMut(&mut Self, T) -> Checking<U>,
+    ) -> Checking<Vec<U>> {
+        let mut checked = Ok(Vec::new());
+        for item in items {
+            match (check(self, item), &mut checked) {
+                (Ok(item), Ok(checked)) => checked.push(item),
+                _ => checked = Err(Reported),
+            }
+        }
+        checked
+    }
+
+    /// Runs a step of a recursion whose depth the file decides.
+    fn descend<T>(&mut self, step: impl FnOnce(&mut Self) -> Checking<T>) -> Checking<T> {
+        const RED_ZONE: usize = 256 << 10;
+        if self.watch.poll().is_err() {
+            return Err(Reported);
+        }
+        stacker::maybe_grow(RED_ZONE, 8 * RED_ZONE, || step(self))
+    }
+
+    fn text(&self, span: Span) -> &'a str {
+        self.sources.text(span).unwrap_or_default()
+    }
+
+    /// The user's text, for a message.
+    fn quote(&self, span: Span) -> String {
+        syntax::quoted(self.text(span))
+    }
+}

@@ -1,0 +1,196 @@
+//! Sorts the declarations by what they say of the problem, and decides its kind.
+
+use super::Checker;
+use super::names::duplicate;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::kind::{Direction, Kind};
+use crate::syntax::Keyword;
+use crate::syntax::ast::{self, Declaration, DeclarationKind};
+
+#[derive(Default)]
+pub struct Outline<'a> {
+    pub kind: Kind,
+    pub state: Option<&'a ast::Type>,
+    pub start: Option<&'a ast::Expr>,
+    pub goals: Vec<Keyed<'a, ast::Selection>>,
+    pub maximizers: Vec<Keyed<'a, ast::Selection>>,
+    pub constraints: Vec<&'a ast::Expr>,
+    pub requirements: Vec<&'a ast::Expr>,
+    /// Rules and operators.
+    pub rules: Vec<&'a Declaration>,
+    pub heuristics: Vec<Keyed<'a, ast::Measure>>,
+    pub objective: Option<Keyed<'a, ast::Measure>>,
+    pub payoff: Option<Keyed<'a, ast::Measure>>,
+    pub show: Option<Keyed<'a, ast::Measure>>,
+    /// The first alternative with `,` or `each`.
+    pub conjunction: Option<Span>,
+    /// Where a message about the whole file points.
+    pub top: Span,
+    broken: Vec<Option<Keyword>>,
+}
+
+/// The body of a declaration, with its keyword.
+pub struct Keyed<'a, T> {
+    pub keyword: Keyword,
+    pub keyword_span: Span,
+    pub body: &'a T,
+}
+
+impl<'a> Outline<'a> {
+    /// `conjunction` is that of the rules which are not among the declarations.
+    pub fn new(checker: &mut Checker, declarations: &'a [Declaration], conjunction: Option<Span>, top: Span) -> Self {
+        let mut outline = Self { conjunction, top, ..Self::default() };
+        declarations.iter().for_each(|declaration| outline.add(checker, declaration));
+        outline.kind = match (&outline.payoff, &outline.objective, outline.conjunction) {
+            _ if outline.is_broken(Keyword::Payoff) => Kind::Game,
+            (Some(_), _, _) => Kind::Game,
+            (_, Some(_), _) => Kind::Optimisation,
+            (_, _, Some(_)) => Kind::Reduction,
+            _ => Kind::Path,
+        };
+        outline.check_heuristic_names(checker);
+        outline.check_against_kind(checker);
+        outline.check_completeness(checker);
+        outline
+    }
+
+    pub fn is_broken(&self, keyword: Keyword) -> bool {
+        self.broken.contains(&Some(keyword))
+    }
+
+    pub fn has_broken_rule(&self) -> bool {
+        self.broken.contains(&None)
+    }
+
+    pub fn direction(&self) -> Direction {
+        match &self.objective {
+            Some(Keyed { keyword: Keyword::Maximize, .. }) => Direction::Maximize,
+            _ => Direction::Minimize,
+        }
+    }
+
+    fn add(&mut self, checker: &mut Checker, declaration: &'a Declaration) {
+        let mut once = |what, first: Option<Span>, again| {
+            first.map(|first| {
+                checker.report(
+                    Diagnostic::error("duplicate-declaration", format!("a file has only one {what}"))
+                        .at(again)
+                        .label(first, "the first is here"),
+                )
+            })
+        };
+        match &declaration.kind {
+            DeclarationKind::State(ty) => {
+                once("`state`", self.state.replace(ty).map(|first| first.span), ty.span);
+            }
+            DeclarationKind::Start(start) => {
+                once("`start`", self.start.replace(start).map(|first| first.span), start.span);
+            }
+            DeclarationKind::Goal(selection) => self.goals.extend(Keyed::new(declaration, selection)),
+            DeclarationKind::Maximizer(selection) => self.maximizers.extend(Keyed::new(declaration, selection)),
+            DeclarationKind::Constraint(condition) => self.constraints.push(condition),
+            DeclarationKind::Require(condition) => self.requirements.push(condition),
+            DeclarationKind::Operator(_) => self.rules.push(declaration),
+            DeclarationKind::Rule(rule) => {
+                self.conjunction = self.conjunction.or_else(|| conjunction(rule));
+                self.rules.push(declaration);
+            }
+            DeclarationKind::Measure(measure) => {
+                let Some(measure) = Keyed::new(declaration, measure) else { return };
+                let (what, slot) = match measure.keyword {
+                    Keyword::Heuristic => return self.heuristics.push(measure),
+                    Keyword::Payoff => ("`payoff`", &mut self.payoff),
+                    Keyword::Show => ("`show`", &mut self.show),
+                    _ => ("`minimize` or `maximize`", &mut self.objective),
+                };
+                let again = measure.keyword_span;
+                once(what, slot.replace(measure).map(|first| first.keyword_span), again);
+            }
+            DeclarationKind::Broken(_) => self.broken.push(declaration.keyword),
+            DeclarationKind::Constant(_)
+            | DeclarationKind::Alias(..)
+            | DeclarationKind::Enum(..)
+            | DeclarationKind::Function(_) => {}
+        }
+    }
+
+    fn check_heuristic_names(&self, checker: &mut Checker) {
+        let mut seen = foldhash::HashMap::default();
+        for Keyed { keyword_span, body, .. } in &self.heuristics {
+            let (name, span) = body.name.as_ref().map_or(("heuristic", *keyword_span), |name| (&name.text, name.span));
+            if name == "none" {
+                let message = "a heuristic cannot be called `none`, since `--heuristic none` means no heuristic";
+                checker.report(Diagnostic::error("duplicate-name", message).at(span));
+            } else if let Some(first) = seen.insert(name, span) {
+                let error = duplicate(&format!("the name `{name}`"), span, first);
+                checker.report(error.help("give each heuristic its own name: `heuristic simple = …`"));
+            }
+        }
+    }
+
+    fn check_against_kind(&self, checker: &mut Checker) {
+        let kind = self.kind;
+        let unfit = |what: &str, span| Diagnostic::error("wrong-kind", format!("{what}, but this is {kind}")).at(span);
+        let ignored = |measure: &Keyed<ast::Measure>| {
+            Diagnostic::warning("unused", format!("`{}` has no effect in {kind}", measure.keyword.text()))
+                .at(measure.keyword_span)
+        };
+        if let (Kind::Optimisation | Kind::Game, Some(span)) = (kind, self.conjunction) {
+            checker.report(
+                unfit("`,` and `each` split a state into subproblems", span)
+                    .help("separate a choice of moves with `|`"),
+            );
+        }
+        if let Some(maximizer) = self.maximizers.first().filter(|_| kind != Kind::Game) {
+            checker
+                .report(unfit("`maximizer` belongs in a game", maximizer.keyword_span).help("a game has a `payoff`"));
+        }
+        match (kind, &self.objective) {
+            (Kind::Optimisation, Some(objective)) => {
+                let given = checker.replacements.goal.as_ref().map(|goal| goal.span(0..goal.text.len()));
+                if let Some(span) = given.or(self.goals.first().map(|goal| goal.keyword_span)) {
+                    let error = unfit("a goal ends a search", span)
+                        .label(objective.keyword_span, "this asks for the best state");
+                    checker.report(error.help("for the cheapest way to a goal, give the moves a `cost`; to restrict the states, use `constraint`"));
+                }
+                self.heuristics.iter().for_each(|heuristic| _ = checker.report(ignored(heuristic)));
+            }
+            (_, Some(objective)) => _ = checker.report(ignored(objective)),
+            _ => {}
+        }
+    }
+
+    fn check_completeness(&self, checker: &mut Checker) {
+        let may_hide = |keywords: &[Keyword]| keywords.iter().any(|keyword| self.is_broken(*keyword));
+        let may_optimise = self.kind == Kind::Optimisation || may_hide(&[Keyword::Minimize, Keyword::Maximize]);
+        if may_optimise {
+            return;
+        }
+        if self.start.is_none() && checker.replacements.start.is_none() && !may_hide(&[Keyword::Start]) {
+            let error = Diagnostic::error("missing-start", "the file does not say where to start").at(self.top);
+            checker.report(error.help("add `start` and a state, as in `start A`"));
+        }
+        let has_goal = !self.goals.is_empty()
+            || checker.replacements.goal.is_some()
+            || may_hide(&[Keyword::Goal, Keyword::Terminal]);
+        if self.kind == Kind::Path && !has_goal && self.maximizers.is_empty() {
+            let error = Diagnostic::error("missing-goal", "the file does not say what to look for").at(self.top);
+            checker.report(
+                error.help("add a `goal`; or `minimize` or `maximize` for the best state, or `payoff` for a game"),
+            );
+        }
+    }
+}
+
+impl<'a, T> Keyed<'a, T> {
+    fn new(declaration: &Declaration, body: &'a T) -> Option<Self> {
+        let (keyword, start) = (declaration.keyword?, declaration.span.start);
+        Some(Self { keyword, keyword_span: Span { start, end: start + keyword.text().len() as u32 }, body })
+    }
+}
+
+/// The first alternative of a rule that has `,` or `each`.
+pub fn conjunction(rule: &ast::Rule) -> Option<Span> {
+    let splits = |parts: &[ast::Part]| parts.len() > 1 || parts[0].each.is_some();
+    rule.alternatives.iter().find(|alternative| splits(&alternative.parts)).map(|alternative| alternative.span)
+}

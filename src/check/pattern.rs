@@ -1,0 +1,193 @@
+//! Patterns. They bind their names even when they are faulty, so that uses of those names are not blamed too.
+
+use super::names::{Global, nearest, suggest};
+use super::scope::Context;
+use super::shapes::{is_number, is_unknown, loosen, sequence_item};
+use super::{Checker, Checking, Reported};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::ir::{EnumId, Expr, LocalId, Pattern, Type};
+use crate::syntax::ast::{self, Literal, PatternKind, Word};
+use crate::value::Name;
+
+impl Checker<'_> {
+    pub(super) fn pattern(&mut self, pattern: &ast::Pattern, ty: &Checking<Type>) -> Checking<Pattern> {
+        self.descend(|checker| checker.match_against(pattern, ty))
+    }
+
+    fn match_against(&mut self, pattern: &ast::Pattern, ty: &Checking<Type>) -> Checking<Pattern> {
+        let span = pattern.span;
+        match &pattern.kind {
+            PatternKind::Any => Ok(Pattern::Any),
+            PatternKind::Literal(literal) => self.literal_pattern(literal, ty.as_ref().map_err(|_| Reported)?, span),
+            PatternKind::Name(name) => match self.global(name).filter(|_| !self.scope.bindings.contains_key(name)) {
+                Some(Global::Variant(id, index)) => self.variant_pattern(id, index, &[], ty, span),
+                _ => self.bind_new(name, ty.clone(), span).map(Pattern::Bind),
+            },
+            PatternKind::Variant(name, payload) => match self.global(&name.text) {
+                Some(Global::Variant(id, index)) => self.variant_pattern(id, index, payload, ty, name.span),
+                _ => {
+                    let unknown = Err(self.unknown_variant(&name.text, name.span));
+                    self.parts(payload, unknown).map(Pattern::Tuple)
+                }
+            },
+            PatternKind::Tuple(fields) => {
+                let types = self.shaped(ty, span, |ty| match ty {
+                    Type::Tuple(types) if types.len() == fields.len() => Some(types.to_vec()),
+                    _ => None,
+                });
+                self.parts(fields, types).map(Pattern::Tuple)
+            }
+            PatternKind::Record(fields) => self.record_pattern(fields, ty, span),
+            PatternKind::List(items) => self.list_pattern(items, ty, span),
+            PatternKind::Rest(rest) => self.pattern(rest, ty),
+            PatternKind::Braces(_) => self.fail(
+                Diagnostic::error("bad-pattern", "braces in a pattern hold `field: pattern`")
+                    .at(span)
+                    .help("several goals are listed without braces; a set is tested with `when state == {…}`"),
+            ),
+            PatternKind::Format => self.fail(
+                Diagnostic::error("bad-pattern", "a string in a pattern cannot hold an expression")
+                    .at(span)
+                    .help("compare it after `when`; for the brace itself, write `\\{`"),
+            ),
+        }
+    }
+
+    /// What `parts` finds in a type that the pattern must fit.
+    fn shaped<T>(&mut self, ty: &Checking<Type>, span: Span, parts: impl FnOnce(&Type) -> Option<T>) -> Checking<T> {
+        let ty = ty.as_ref().map_err(|_| Reported)?;
+        parts(ty).ok_or_else(|| {
+            let message = format!("{} cannot match a value of type `{}`", self.quote(span), self.describe_loosely(ty));
+            let error = Diagnostic::error("pattern-mismatch", message).at(span);
+            self.report(match ty {
+                Type::Record(fields) => {
+                    error.help(format!("a record is matched by its fields: `{{ {}: … }}`", fields[0].0))
+                }
+                Type::Tuple(fields) => {
+                    error.help(format!("this tuple has {} parts; `_` stands for any one", fields.len()))
+                }
+                _ => error,
+            })
+        })
+    }
+
+    fn parts(&mut self, patterns: &[ast::Pattern], types: Checking<Vec<Type>>) -> Checking<Vec<Pattern>> {
+        let type_at = |at: usize| types.as_ref().map(|types| types[at].clone()).map_err(|_| Reported);
+        let parts = self.each(patterns.iter().enumerate(), |checker, (at, part)| checker.pattern(part, &type_at(at)));
+        types.and(parts)
+    }
+
+    fn literal_pattern(&mut self, literal: &Literal, ty: &Type, span: Span) -> Checking<Pattern> {
+        let (kind, own) = self.constant(literal, span)?;
+        let fits = |ty: &Type| (loosen(ty) == own || is_number(&own) && matches!(ty, Type::Float(_))).then_some(());
+        self.shaped(&Ok(ty.clone()), span, fits)?;
+        let value = self.coerce(Expr { kind, ty: own, span }, ty)?;
+        self.warn_if_out_of_range(&value, ty);
+        Ok(Pattern::Literal(value))
+    }
+
+    fn variant_pattern(
+        &mut self,
+        id: EnumId,
+        index: usize,
+        payload: &[ast::Pattern],
+        ty: &Checking<Type>,
+        name: Span,
+    ) -> Checking<Pattern> {
+        let types = self.type_of(self.globals.enums[&id], name).and_then(|own| {
+            self.shaped(ty, name, |ty| (*ty == own).then_some(()))?;
+            let types = self.enums[id.0].variants[index].payload.clone();
+            self.count_arguments(payload.len(), &types, name)?;
+            Ok(types)
+        });
+        Ok(Pattern::Variant(index, self.parts(payload, types)?))
+    }
+
+    fn record_pattern(
+        &mut self,
+        fields: &[(Word, ast::Pattern)],
+        ty: &Checking<Type>,
+        span: Span,
+    ) -> Checking<Pattern> {
+        let record = self.shaped(ty, span, |ty| matches!(ty, Type::Record(_)).then(|| ty.clone()));
+        let given = self.each(fields, |checker, (name, pattern)| {
+            let field = record.clone().and_then(|record| checker.find_field(&record, name));
+            let pattern = checker.pattern(pattern, &field.clone().map(|(_, ty)| ty))?;
+            Ok((field?.0, pattern))
+        });
+        self.distinct(fields.iter().map(|(name, _)| name), "field")?;
+        let mut all = vec![Pattern::Any; record?.fields().len()];
+        given?.into_iter().for_each(|(index, pattern)| all[index] = pattern);
+        Ok(Pattern::Tuple(all))
+    }
+
+    fn list_pattern(&mut self, items: &[ast::Pattern], ty: &Checking<Type>, span: Span) -> Checking<Pattern> {
+        let is_rest = |item: &ast::Pattern| matches!(item.kind, PatternKind::Rest(_));
+        let item = self.shaped(ty, span, |ty| sequence_item(ty).cloned());
+        let types = item.map(|ty| {
+            items.iter().map(|item| if is_rest(item) { Type::list(ty.clone()) } else { ty.clone() }).collect()
+        });
+        let mut before = self.parts(items, types)?;
+        if let Some(second) = items.iter().filter(|item| is_rest(item)).nth(1) {
+            return self
+                .fail(Diagnostic::error("bad-pattern", "a list pattern may have only one `..`").at(second.span));
+        }
+        let Some(at) = items.iter().position(is_rest) else {
+            return Ok(Pattern::List { before, rest: None, after: Vec::new() });
+        };
+        let after = before.split_off(at + 1);
+        Ok(Pattern::List { rest: before.pop().map(Box::new), before, after })
+    }
+
+    /// Binds a name that must be new, so that a slip never matches everything.
+    pub(super) fn bind_new(&mut self, name: &Name, ty: Checking<Type>, span: Span) -> Checking<LocalId> {
+        let refused = if let Some((what, declared)) = self.in_scope(name) {
+            let error =
+                Diagnostic::error("name-in-use", format!("`{name}` is already {what}, so it cannot be bound again"))
+                    .at(span);
+            let error = declared.into_iter().fold(error, |error, declared| error.label(declared, "declared here"));
+            self.report(
+                error.help(format!("use a new name, and to compare with this one add `when new_name == {name}`")),
+            )
+        } else if name.starts_with(char::is_uppercase) {
+            self.unknown_variant(name, span)
+        } else if ty.as_ref().is_ok_and(is_unknown) {
+            self.report(Diagnostic::error("missing-type", format!("nothing tells the type of `{name}`")).at(span))
+        } else {
+            let ty = ty.map(|ty| self.erase(&ty));
+            return self.bind(name, ty, span);
+        };
+        match self.scope.bindings.get_mut(name) {
+            Some(earlier) => earlier.local = Err(refused),
+            None => drop(self.bind(name, Err(refused), span)),
+        }
+        Err(refused)
+    }
+
+    /// What a name means already, and where that was declared.
+    pub(super) fn in_scope(&self, name: &str) -> Option<(&'static str, Option<Span>)> {
+        let has_state = self.scope.context != Context::Constant;
+        match (self.scope.bindings.get(name), self.globals.values.get(name)) {
+            (Some(local), _) => Some(("a name in scope", Some(local.span))),
+            (_, Some((global, span))) if has_state || !matches!(global, Global::Field(_)) => {
+                Some((global.noun(), Some(*span)))
+            }
+            _ if matches!(name, "pi" | "inf") => Some(("a constant", None)),
+            _ if name == "state" && has_state => Some(("the current state", None)),
+            _ => None,
+        }
+    }
+
+    fn unknown_variant(&mut self, name: &str, span: Span) -> Reported {
+        if self.is_excused(name) {
+            return Reported;
+        }
+        let variants = self.globals.values.iter().filter(|(_, (global, _))| matches!(global, Global::Variant(..)));
+        let near = nearest(name, variants.map(|(name, _)| &**name).chain(["true", "false"]));
+        let error = Diagnostic::error("unknown-variant", format!("there is no variant called `{name}`")).at(span);
+        self.report(match near {
+            Some(_) => suggest(error, span, near),
+            None => error.help("a new name starts with a small letter; a capital marks a variant of an `enum`"),
+        })
+    }
+}

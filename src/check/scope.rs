@@ -1,0 +1,146 @@
+//! What is known at one point inside a declaration.
+
+use foldhash::HashMap;
+use indexmap::IndexMap;
+
+use super::items::ItemId;
+use super::shapes::join;
+use super::{Checker, Checking};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::ir::{Local, LocalId, Type};
+use crate::value::Name;
+
+#[derive(Default)]
+pub struct Scope {
+    /// Whose code this is.
+    pub owner: ItemId,
+    pub context: Context,
+    /// Innermost last. No local hides another.
+    pub bindings: IndexMap<Name, Binding>,
+    /// The locals round a type, which its bounds cannot use.
+    pub out_of_reach: Vec<Name>,
+    pub in_loop: bool,
+    /// What the function says that it returns.
+    pub result: Option<Checking<Type>>,
+    pub diagnostics: Vec<Diagnostic>,
+    guesses: HashMap<Guess, Type>,
+    /// Whether code was checked with a guess that has changed since.
+    unsettled: bool,
+    may_retry: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Context {
+    /// Worked out before the search, with no state at hand.
+    #[default]
+    Constant,
+    Function,
+    /// A rule, goal, constraint or measure.
+    State,
+    /// A game's payoff or heuristic.
+    Position,
+    /// The statements of an operator.
+    Operator,
+}
+
+#[derive(Clone, Copy)]
+pub struct Binding {
+    /// An error if its type is not known.
+    pub local: Checking<LocalId>,
+    pub span: Span,
+    /// Whether the user is told if it is never read.
+    pub awaits_use: bool,
+}
+
+/// A type that is inferred from several places.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Guess {
+    Answer,
+    Result,
+    /// That of a local which starts as `[]` or `{}`.
+    Local(Span),
+}
+
+impl Scope {
+    pub fn guess(&self, guess: Guess) -> Option<&Type> {
+        self.guesses.get(&guess)
+    }
+
+    /// Lets a guess cover `ty` too, if it can, and gives the guess.
+    pub fn widen(&mut self, guess: Guess, ty: &Type) -> Type {
+        let known = self.guesses.entry(guess).or_insert_with(|| ty.clone());
+        if let Some(wider) = join(known, ty).filter(|wider| self.may_retry && wider != known) {
+            *known = wider;
+            self.unsettled = true;
+        }
+        known.clone()
+    }
+
+    /// Asks for another round, and says whether there will be one.
+    pub fn retry(&mut self) -> bool {
+        self.unsettled = true;
+        self.may_retry
+    }
+}
+
+impl Checker<'_> {
+    /// Checks another item's code, from wherever it is first needed.
+    pub(super) fn within<T>(&mut self, owner: ItemId, context: Context, check: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.scope, Scope { owner, context, ..Scope::default() });
+        let checked = check(self);
+        self.diagnostics.extend(std::mem::replace(&mut self.scope, outer).diagnostics);
+        checked
+    }
+
+    pub(super) fn in_context<T>(&mut self, context: Context, check: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.scope.context, context);
+        let checked = check(self);
+        self.scope.context = outer;
+        checked
+    }
+
+    /// Forgets the names that `check` binds.
+    pub(super) fn scoped<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.scope.bindings.len();
+        let checked = check(self);
+        for (name, binding) in self.scope.bindings.split_off(outer) {
+            if binding.awaits_use && !name.starts_with('_') {
+                self.report(super::lints::unused(&name, binding.span));
+            }
+        }
+        checked
+    }
+
+    /// Checks the same code again until no guess changes; only the last round's messages count.
+    pub(super) fn settle<T>(&mut self, mut check: impl FnMut(&mut Self) -> T) -> T {
+        const RETRIES: usize = 6;
+        let earlier = self.scope.diagnostics.len();
+        let mut retries = 0..RETRIES;
+        loop {
+            (self.scope.unsettled, self.scope.may_retry) = (false, retries.next().is_some());
+            let checked = check(self);
+            if !(self.scope.unsettled && self.scope.may_retry) {
+                return checked;
+            }
+            self.scope.diagnostics.truncate(earlier);
+        }
+    }
+
+    pub(super) fn new_local(&mut self, name: &Name, ty: Type, span: Span) -> LocalId {
+        self.locals.push(Local { name: name.clone(), ty, span });
+        LocalId(self.locals.len() - 1)
+    }
+
+    /// Puts a name in scope, whatever it hides.
+    pub(super) fn bind(&mut self, name: &Name, ty: Checking<Type>, span: Span) -> Checking<LocalId> {
+        let local = ty.and_then(|ty| self.limit_size(ty, span)).map(|ty| self.new_local(name, ty, span));
+        self.scope.bindings.insert(name.clone(), Binding { local, span, awaits_use: false });
+        local
+    }
+
+    pub(super) fn await_use(&mut self, name: &str) {
+        if let Some(binding) = self.scope.bindings.get_mut(name) {
+            binding.awaits_use = true;
+        }
+    }
+}

@@ -1,0 +1,193 @@
+//! The statements of functions and operators.
+
+use super::scope::{Context, Guess};
+use super::shapes::{has_unknown, join, map_children};
+use super::{Checker, Checking, Reported};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::ir::{Expr, ExprKind, Pattern, Statement, Type};
+use crate::syntax::ast::{self, Arithmetic, Literal, PatternKind, StatementKind};
+
+impl Checker<'_> {
+    pub(super) fn block(&mut self, statements: &[ast::Statement]) -> Checking<Vec<Statement>> {
+        self.descend(|checker| checker.scoped(|checker| checker.each(statements, Self::statement)))
+    }
+
+    fn statement(&mut self, statement: &ast::Statement) -> Checking<Statement> {
+        let misplaced = |message: &str| Diagnostic::error("misplaced-statement", message).at(statement.span);
+        match &statement.kind {
+            StatementKind::Let(pattern, ty, value) => self.define_local(pattern, ty.as_ref(), value),
+            StatementKind::Assign(places, operator, values) => self.assign(places, *operator, values, statement.span),
+            StatementKind::If(condition, then, otherwise) => {
+                let (condition, then, otherwise) = (self.condition(condition), self.block(then), self.block(otherwise));
+                Ok(Statement::If(condition?, then?, otherwise?))
+            }
+            StatementKind::For(pattern, collection, body) => self.scoped(|checker| {
+                let (binder, body) = (checker.binder(pattern, collection), checker.loop_body(body));
+                let (pattern, collection) = binder?;
+                Ok(Statement::For(pattern, collection, body?))
+            }),
+            StatementKind::While(condition, body) => {
+                let (condition, body) = (self.condition(condition), self.loop_body(body));
+                Ok(Statement::While(condition?, body?))
+            }
+            StatementKind::Break if self.scope.in_loop => Ok(Statement::Break),
+            StatementKind::Continue if self.scope.in_loop => Ok(Statement::Continue),
+            StatementKind::Break | StatementKind::Continue => {
+                self.fail(misplaced(&format!("{} belongs inside a `for` or a `while`", self.quote(statement.span))))
+            }
+            StatementKind::Return(value) if self.scope.context == Context::Function => {
+                self.result(value).map(Statement::Return)
+            }
+            StatementKind::Return(_) => self.fail(
+                misplaced("an operator returns nothing")
+                    .help("it changes the state by assigning to its fields, or to `state`"),
+            ),
+            StatementKind::Require(condition) if self.scope.context == Context::Operator => {
+                self.condition(condition).map(Statement::Require)
+            }
+            StatementKind::Require(_) => self.fail(
+                misplaced("`require` drops a move, so it belongs in an operator")
+                    .help("return a `bool`, and require that there"),
+            ),
+        }
+    }
+
+    fn loop_body(&mut self, body: &[ast::Statement]) -> Checking<Vec<Statement>> {
+        let outer = std::mem::replace(&mut self.scope.in_loop, true);
+        let body = self.block(body);
+        self.scope.in_loop = outer;
+        body
+    }
+
+    fn result(&mut self, value: &ast::Expr) -> Checking<Expr> {
+        let value = self.expr(value)?;
+        let ty = match self.scope.result.clone() {
+            Some(declared) => declared?,
+            None => self.scope.widen(Guess::Result, &self.erase(&value.ty)),
+        };
+        self.coerce(value, &ty)
+    }
+
+    fn define_local(
+        &mut self,
+        written: &ast::Pattern,
+        declared: Option<&ast::Type>,
+        value: &ast::Expr,
+    ) -> Checking<Statement> {
+        let (declared, value) = (declared.map(|ty| self.ty(ty)), self.expr(value));
+        let guess = self.scope.guess(Guess::Local(written.span)).cloned();
+        let ty = declared.clone().or(guess.map(Ok)).unwrap_or_else(|| self.erased_type(&value));
+        let value = value.and_then(|value| self.coerce(value, &ty.clone()?));
+        let pattern = self.pattern(written, &ty)?;
+        if let (Pattern::Bind(local), PatternKind::Name(name)) = (&pattern, &written.kind) {
+            let ty = ty?;
+            if has_unknown(&ty) {
+                self.scope.widen(Guess::Local(written.span), &ty);
+            }
+            self.locals[local.0].ty = ty;
+            self.await_use(name);
+        }
+        Ok(Statement::Let(pattern, declared.transpose()?, value?))
+    }
+
+    fn assign(
+        &mut self,
+        places: &[ast::Expr],
+        operator: Option<Arithmetic>,
+        values: &[ast::Expr],
+        span: Span,
+    ) -> Checking<Statement> {
+        let (places, values) = (self.each(places, Self::place), self.each(values, Self::expr));
+        let (places, values) = (places?, values?);
+        if places.len() != values.len() {
+            let message =
+                format!("the two sides differ in length: {} on the left, {} on the right", places.len(), values.len());
+            let error = Diagnostic::error("bad-assignment", message).at(span);
+            return self.fail(error.help("a tuple is taken apart by `let (a, b) = pair`"));
+        }
+        let values = self.each(places.iter().zip(values), |checker, (place, mut value)| {
+            if let Some(operator) = operator {
+                let span = place.span.to(value.span);
+                let (kind, ty) = checker.arithmetic(operator, place.clone(), value)?;
+                value = Expr { kind, ty, span };
+            }
+            if let Some(wider) = join(&place.ty, &checker.erase(&value.ty)).filter(|_| has_unknown(&place.ty)) {
+                checker.widen_place(place, wider);
+            }
+            checker.coerce(value, &place.ty)
+        })?;
+        Ok(Statement::Assign { places, values, span })
+    }
+
+    /// A local that started as `[]` or `{}` learns its type from what is stored in it.
+    fn widen_place(&mut self, place: &Expr, ty: Type) {
+        match &place.kind {
+            ExprKind::Local(local) if self.scope.guess(Guess::Local(self.locals[local.0].span)).is_some() => {
+                self.scope.widen(Guess::Local(self.locals[local.0].span), &ty);
+            }
+            ExprKind::Index(whole, _) => self.widen_place(whole, map_children(&whole.ty, |_| ty.clone())),
+            ExprKind::Field(whole, index) => {
+                let mut positions = 0..;
+                let replace = |old: &Type| if positions.next() == Some(*index) { ty.clone() } else { old.clone() };
+                self.widen_place(whole, map_children(&whole.ty, replace));
+            }
+            _ => {}
+        }
+    }
+
+    fn place(&mut self, written: &ast::Expr) -> Checking<Expr> {
+        if let ast::ExprKind::Name(name) = &written.kind
+            && self.in_scope(name).is_none()
+            && !self.is_excused(name)
+        {
+            self.unknown_name(name, written.span);
+            let reported = self.add_help(format!("a new local is made by `let {name} = …`"));
+            // Its later uses are the same mistake.
+            return self.bind(name, Err(reported), written.span).and(Err(Reported));
+        }
+        let place = self.expr(written)?;
+        let mut part = &place;
+        let (message, help) = loop {
+            part = match &part.kind {
+                ExprKind::Local(_) => return Ok(place),
+                ExprKind::State if self.scope.context == Context::Operator => return Ok(place),
+                ExprKind::State => {
+                    break ("a function cannot change the state", "return the new value, and assign it in an operator");
+                }
+                ExprKind::Constant(_) => {
+                    break ("a constant cannot be changed", "what changes belongs in the state, or in a `let`");
+                }
+                ExprKind::Index(whole, _) | ExprKind::Slice(whole, _) if whole.ty == Type::Str => {
+                    break ("a string cannot be changed in place", "build a new one, or keep a list of strings");
+                }
+                ExprKind::Field(whole, _) | ExprKind::Index(whole, _) => whole,
+                ExprKind::Slice(whole, _) if std::ptr::eq(part, &place) => whole,
+                _ => {
+                    break (
+                        "this cannot be assigned to",
+                        "a place is a local or a part of the state; swap with `a, b = b, a`",
+                    );
+                }
+            };
+        };
+        self.fail(Diagnostic::error("bad-assignment", message).at(written.span).help(help))
+    }
+}
+
+pub fn always_returns(block: &[ast::Statement]) -> bool {
+    block.iter().any(|statement| match &statement.kind {
+        StatementKind::Return(_) => true,
+        StatementKind::If(_, then, otherwise) => always_returns(then) && always_returns(otherwise),
+        StatementKind::While(condition, body) => {
+            condition.kind == ast::ExprKind::Literal(Literal::Bool(true)) && !may_break(body)
+        }
+        _ => false,
+    })
+}
+
+fn may_break(body: &[ast::Statement]) -> bool {
+    body.iter().any(|statement| match &statement.kind {
+        StatementKind::If(_, then, otherwise) => may_break(then) || may_break(otherwise),
+        kind => *kind == StatementKind::Break,
+    })
+}

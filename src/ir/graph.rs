@@ -1,0 +1,82 @@
+//! Named states: a graph, kept small enough for millions of edges.
+
+use super::{Expr, LocalId};
+use crate::diagnostic::Span;
+use crate::kind::Direction;
+use crate::value::Name;
+
+#[derive(Clone, Debug)]
+pub struct Graph {
+    /// By [`StateId`].
+    pub names: Vec<Name>,
+    pub start: Option<StateId>,
+    /// Each with its `yields`. Of two for one state, the first counts.
+    pub goals: Vec<(StateId, Option<Expr>)>,
+    /// One for each alternative and each direction, in the order of the file.
+    pub edges: Vec<Edge>,
+    pub heuristics: Vec<Table>,
+    pub objective: Option<(Direction, Table)>,
+    pub payoff: Option<Table>,
+    pub show: Option<Table>,
+    pub maximizer: Option<Vec<StateId>>,
+    /// What `state` is in the graph's expressions: a name, as a `str`.
+    pub state: LocalId,
+    /// What `max_to_move` is in them.
+    pub max_to_move: LocalId,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct StateId(pub u32);
+
+impl StateId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Edge {
+    pub from: StateId,
+    /// The first part.
+    pub to: StateId,
+    /// Unless [`EdgeDetails::cost`] replaces it.
+    pub cost: f64,
+    pub span: Span,
+    pub details: Option<Box<EdgeDetails>>,
+}
+
+/// What most edges do without.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct EdgeDetails {
+    pub label: Option<Name>,
+    pub other_parts: Vec<StateId>,
+    /// An `int` or a `float`.
+    pub cost: Option<Box<Expr>>,
+    /// The name after `as`, for each part; empty if there is no `yields`.
+    pub answers: Vec<Option<LocalId>>,
+    pub yields: Option<Box<Expr>>,
+}
+
+impl Edge {
+    pub fn parts(&self) -> impl Iterator<Item = StateId> {
+        let others = self.details.iter().flat_map(|details| details.other_parts.iter().copied());
+        std::iter::once(self.to).chain(others)
+    }
+}
+
+/// A measure. `= formula` is a table with only `otherwise`.
+#[derive(Clone, Debug)]
+pub struct Table {
+    pub name: Option<Name>,
+    /// At most one for a state.
+    pub entries: Vec<(StateId, Term)>,
+    pub otherwise: Option<Term>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum Term {
+    Number(f64),
+    /// An `int` or a `float`; a `str` for `show`.
+    Formula(Box<Expr>),
+}

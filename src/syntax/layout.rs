@@ -1,0 +1,298 @@
+//! Cuts a file into declarations, and decides which line breaks within them separate anything.
+
+use super::token::{Token, TokenKind, Tokens};
+use super::words::{Keyword, is_reserved};
+
+/// The tokens of one declaration, without comments or the line breaks that only continue a line.
+#[derive(Clone, Debug, Default)]
+pub struct Chunk<'a> {
+    /// Never empty.
+    pub tokens: Vec<Token<'a>>,
+    pub keyword: Option<Keyword>,
+    /// How far its first line is indented.
+    pub margin: usize,
+    pub imbalance: Option<Imbalance<'a>>,
+}
+
+/// The first brackets that do not pair up.
+#[derive(Clone, Copy, Debug)]
+pub enum Imbalance<'a> {
+    /// An opening bracket, and the wrong closing one that came instead, if any did.
+    Unclosed(Token<'a>, Option<Token<'a>>),
+    Unopened(Token<'a>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Chunks<'a> {
+    tokens: Tokens<'a>,
+    /// The next token that is neither a comment nor a line break.
+    next: Option<Token<'a>>,
+    /// The line break before `next`.
+    line_break: Option<Token<'a>>,
+    /// How far the line of `next` is indented.
+    indent: usize,
+}
+
+impl<'a> Chunks<'a> {
+    pub fn new(text: &'a str) -> Self {
+        let mut chunks = Self { tokens: Tokens::new(text), next: None, line_break: None, indent: 0 };
+        chunks.advance();
+        chunks
+    }
+
+    fn advance(&mut self) {
+        self.line_break = None;
+        self.next = self.tokens.find(|token| {
+            if token.kind == TokenKind::LineBreak {
+                self.line_break = Some(*token);
+            }
+            !matches!(token.kind, TokenKind::LineBreak | TokenKind::Comment)
+        });
+        if let (Some(line_break), Some(next)) = (self.line_break, self.next) {
+            self.indent = next.start as usize - line_break.end();
+        }
+    }
+
+    /// Whether the line that `first` starts can only be a new declaration. This keeps a forgotten bracket or a
+    /// dangling operator from swallowing the rest of the file.
+    fn restarts(&self, first: Token, so_far: &Builder) -> bool {
+        if self.indent > so_far.chunk.margin {
+            return false;
+        }
+        let line = self.tokens.clone().take_while(|token| token.kind != TokenKind::LineBreak);
+        let keyword = Keyword::parse(first.text).filter(|keyword| *keyword != Keyword::Require);
+        if let (Some(keyword), Some(second)) = (keyword, line.clone().next()) {
+            let declares = match second.kind {
+                TokenKind::Word => !is_reserved(second.text) || second.text == "when",
+                TokenKind::Number | TokenKind::Str => true,
+                TokenKind::Open => second.start as usize > first.end() && !so_far.in_block(),
+                _ => second.text == "=" && keyword.is_measure() && !so_far.in_block(),
+            };
+            if declares {
+                return true;
+            }
+        }
+        let mut depth = 0;
+        let mut unmatched = std::iter::once(first).chain(line).map_while(|token| {
+            depth += i32::from(token.kind == TokenKind::Open) - i32::from(token.kind == TokenKind::Close);
+            (depth >= 0).then_some(token)
+        });
+        let needs_no_arrow = so_far.has_arrow || so_far.chunk.keyword.is_some() || !so_far.open.is_empty();
+        needs_no_arrow && first.text != "|" && unmatched.any(|token| token.kind == TokenKind::Arrow)
+    }
+}
+
+impl<'a> Iterator for Chunks<'a> {
+    type Item = Chunk<'a>;
+
+    fn next(&mut self) -> Option<Chunk<'a>> {
+        while self.next?.text == ";" {
+            self.advance();
+        }
+        let mut builder = Builder::new(self.indent);
+        while let Some(token) = self.next {
+            if let Some(line_break) = self.line_break.filter(|_| !builder.chunk.tokens.is_empty()) {
+                let continues = builder.continues_with(token, || self.tokens.clone().next());
+                if !continues && builder.open.is_empty() || self.restarts(token, &builder) {
+                    break;
+                }
+                if !continues {
+                    builder.separate(line_break);
+                }
+            }
+            if token.text == ";" && builder.open.is_empty() {
+                break;
+            }
+            builder.push(token);
+            self.advance();
+        }
+        Some(builder.finish())
+    }
+}
+
+struct Builder<'a> {
+    chunk: Chunk<'a>,
+    open: Vec<Bracket<'a>>,
+    /// Outside all brackets.
+    outermost: Pending,
+    has_arrow: bool,
+    /// Whether the `=` or the `{` of a function or an operator has come.
+    has_body: bool,
+    /// Whether the last `else` belongs to a `then`.
+    else_takes_value: bool,
+}
+
+struct Bracket<'a> {
+    token: Token<'a>,
+    holds: Holds,
+    /// Where its line breaks are among the tokens. They go if it turns out to be a comprehension.
+    breaks: Vec<usize>,
+    pending: Pending,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Holds {
+    /// Line breaks mean nothing.
+    OneLine,
+    Items,
+    Statements,
+}
+
+/// Keywords that wait for their second half.
+#[derive(Default)]
+struct Pending {
+    thens: usize,
+    matches: usize,
+}
+
+impl<'a> Builder<'a> {
+    fn new(margin: usize) -> Self {
+        Self {
+            chunk: Chunk { tokens: Vec::with_capacity(8), margin, ..Chunk::default() },
+            open: Vec::new(),
+            outermost: Pending::default(),
+            has_arrow: false,
+            has_body: false,
+            else_takes_value: false,
+        }
+    }
+
+    fn continues_with(&self, next: Token, after_next: impl FnOnce() -> Option<Token<'a>>) -> bool {
+        let holds = self.open.last().map(|bracket| bracket.holds);
+        if holds == Some(Holds::OneLine) || wants_more(&self.chunk.tokens) {
+            return true;
+        }
+        match next.text {
+            "|" => true,
+            "when" | "cost" | "yields" | "and" | "or" | "then" | "else" => {
+                holds.is_none() || after_next().is_none_or(|token| token.text != ":")
+            }
+            "for" | "let" => holds.is_none() && self.has_arrow,
+            "{" => holds == Some(Holds::Statements) || holds.is_none() && self.awaits_body(),
+            "}" | "," => holds.is_some(),
+            _ => false,
+        }
+    }
+
+    fn awaits_body(&self) -> bool {
+        let has_braces = |keyword: Keyword| keyword.is_measure() || keyword == Keyword::Enum;
+        match self.chunk.keyword {
+            Some(Keyword::Fn | Keyword::Operator) => !self.has_body,
+            Some(keyword) if has_braces(keyword) => self.chunk.tokens.len() <= 2,
+            _ => self.chunk.tokens.len() == 1 && Keyword::parse(self.chunk.tokens[0].text).is_some(),
+        }
+    }
+
+    fn in_block(&self) -> bool {
+        self.open.first().is_some_and(|bracket| bracket.holds == Holds::Statements)
+    }
+
+    fn separate(&mut self, line_break: Token<'a>) {
+        if let Some(bracket) = self.open.last_mut() {
+            bracket.breaks.push(self.chunk.tokens.len());
+        }
+        self.chunk.tokens.push(line_break);
+    }
+
+    fn push(&mut self, token: Token<'a>) {
+        if let [first] = self.chunk.tokens[..] {
+            self.chunk.keyword =
+                Keyword::parse(first.text).filter(|_| token.kind != TokenKind::Arrow && token.text != ":");
+        }
+        match (token.kind, token.text) {
+            (TokenKind::Open, _) => self.open(token),
+            (TokenKind::Close, _) => self.close(token),
+            (TokenKind::Arrow, _) => self.has_arrow = true,
+            (_, "=") => self.has_body = true,
+            _ if self.chunk.tokens.last().is_some_and(|last| last.text == ".") => {}
+            (_, "then") => self.pending().thens += 1,
+            (_, "match") => self.pending().matches += 1,
+            (_, "else") => self.else_takes_value = take_one(&mut self.pending().thens),
+            (_, "for") => self.become_comprehension(),
+            _ => {}
+        }
+        self.chunk.tokens.push(token);
+    }
+
+    fn open(&mut self, token: Token<'a>) {
+        let holds = if token.text == "{" { self.brace_holds() } else { Holds::OneLine };
+        self.has_body |= holds == Holds::Statements;
+        self.open.push(Bracket { token, holds, breaks: Vec::new(), pending: Pending::default() });
+    }
+
+    fn brace_holds(&mut self) -> Holds {
+        let is_block = match self.chunk.tokens.last() {
+            Some(last) if last.text == "else" => !self.else_takes_value,
+            _ => ends_operand(&self.chunk.tokens) && !take_one(&mut self.pending().matches),
+        };
+        let may_be_block = matches!(self.chunk.keyword, Some(Keyword::Fn | Keyword::Operator));
+        if is_block && may_be_block { Holds::Statements } else { Holds::Items }
+    }
+
+    fn close(&mut self, token: Token<'a>) {
+        let imbalance = match self.open.pop() {
+            Some(bracket) if closer_of(bracket.token.text) == token.text => return,
+            Some(bracket) => Imbalance::Unclosed(bracket.token, Some(token)),
+            None => Imbalance::Unopened(token),
+        };
+        self.chunk.imbalance.get_or_insert(imbalance);
+        self.open.pop_if(|outer| closer_of(outer.token.text) == token.text);
+    }
+
+    fn become_comprehension(&mut self) {
+        let Some(bracket) = self.open.last_mut().filter(|bracket| bracket.holds == Holds::Items) else { return };
+        // A field may be called `for`: it comes first, or after a comma or another field.
+        let start = self.chunk.tokens.partition_point(|token| token.start <= bracket.token.start);
+        if self.chunk.tokens.len() > start && self.chunk.tokens.get(start + 1).is_none_or(|second| second.text != ":") {
+            bracket.holds = Holds::OneLine;
+            bracket.breaks.iter().for_each(|&at| self.chunk.tokens[at].kind = TokenKind::Comment);
+        }
+    }
+
+    fn pending(&mut self) -> &mut Pending {
+        self.open.last_mut().map_or(&mut self.outermost, |bracket| &mut bracket.pending)
+    }
+
+    fn finish(mut self) -> Chunk<'a> {
+        if let [only] = self.chunk.tokens[..] {
+            self.chunk.keyword = Keyword::parse(only.text);
+        }
+        if let Some(bracket) = self.open.last() {
+            self.chunk.imbalance.get_or_insert(Imbalance::Unclosed(bracket.token, None));
+        }
+        self.chunk.tokens.retain(|token| token.kind != TokenKind::Comment);
+        self.chunk
+    }
+}
+
+fn take_one(count: &mut usize) -> bool {
+    let had_one = *count > 0;
+    *count -= usize::from(had_one);
+    had_one
+}
+
+pub fn closer_of(opener: &str) -> &'static str {
+    match opener {
+        "(" => ")",
+        "[" => "]",
+        _ => "}",
+    }
+}
+
+/// Whether the last of these tokens ends a value, so that a `-` after it would subtract.
+pub fn ends_operand(tokens: &[Token]) -> bool {
+    match tokens {
+        [.., dot, last] if dot.text == "." => last.kind == TokenKind::Word,
+        [.., last] => match last.kind {
+            TokenKind::Word => !is_reserved(last.text) || matches!(last.text, "true" | "false"),
+            kind => matches!(kind, TokenKind::Number | TokenKind::Str | TokenKind::Close),
+        },
+        [] => false,
+    }
+}
+
+/// Whether a line that ends with these tokens is unfinished.
+fn wants_more(tokens: &[Token]) -> bool {
+    let finished = |last: &Token| last.kind == TokenKind::Foreign || matches!(last.text, "break" | "continue" | ".");
+    !ends_operand(tokens) && !tokens.last().is_some_and(finished)
+}

@@ -1,0 +1,84 @@
+//! From text to an AST, a declaration at a time, so that one mistake hides no other.
+
+pub mod ast;
+mod build;
+mod explain;
+mod grammar;
+mod habits;
+pub mod layout;
+mod nesting;
+mod plain;
+pub mod token;
+pub mod words;
+
+use ast::{Declaration, DeclarationKind, Expr, Selection};
+use build::Builder;
+pub use explain::quoted;
+use grammar::Rule;
+use layout::{Chunk, Chunks};
+use token::TokenKind;
+pub use words::Keyword;
+
+use crate::diagnostic::{Diagnostic, Source};
+
+/// The most bytes in a file.
+pub const MAX_FILE_SIZE: usize = 256 << 20;
+
+/// Each declaration with its syntax errors. One that has any is [`DeclarationKind::Broken`].
+pub fn declarations(source: &Source) -> impl Iterator<Item = (Declaration, Vec<Diagnostic>)> {
+    let mut broken_margin = None;
+    Chunks::new(&source.text).filter_map(move |chunk| {
+        let span = explain::span_of(source, &chunk.tokens);
+        let parsed = match plain::declaration(source, &chunk) {
+            Some(kind) => Ok(kind),
+            None => grammar::parse(source, &chunk, Rule::whole_declaration, Builder::declaration),
+        };
+        match parsed {
+            Ok(kind) => {
+                broken_margin = None;
+                Some((Declaration { keyword: chunk.keyword, kind, span }, Vec::new()))
+            }
+            Err(_) if broken_margin.is_some_and(|margin| is_debris(&chunk, margin)) => None,
+            Err(errors) => {
+                broken_margin = Some(chunk.margin);
+                let keyword = habits::intended_keyword(&chunk);
+                let kind = DeclarationKind::Broken(explain::declared_names(source, &chunk, keyword));
+                Some((Declaration { keyword, kind, span }, errors))
+            }
+        }
+    })
+}
+
+/// Whether a chunk that does not parse is the rest of the broken declaration before it.
+fn is_debris(chunk: &Chunk, margin: usize) -> bool {
+    chunk.margin > margin || chunk.tokens[0].kind == TokenKind::Close
+}
+
+/// Whether the file's states have a type, rather than names.
+pub fn has_typed_states(text: &str) -> bool {
+    const SIGNS: [Keyword; 3] = [Keyword::State, Keyword::Operator, Keyword::Constraint];
+    SIGNS.iter().any(|sign| text.contains(sign.text()))
+        && Chunks::new(text).any(|chunk| chunk.keyword.is_some_and(|keyword| SIGNS.contains(&keyword)))
+}
+
+/// A text that is one expression.
+pub fn expression(source: &Source) -> Result<Expr, Vec<Diagnostic>> {
+    grammar::parse(source, &whole(source)?, Rule::whole_expr, Builder::expr)
+}
+
+/// A text that could follow `goal`.
+pub fn selection(source: &Source) -> Result<Selection, Vec<Diagnostic>> {
+    grammar::parse(source, &whole(source)?, Rule::whole_selection, Builder::selection)
+}
+
+fn whole(source: &Source) -> Result<Chunk<'_>, Vec<Diagnostic>> {
+    let mut chunks = Chunks::new(&source.text);
+    let complain = |message, span| vec![Diagnostic::error("syntax", message).at(span)];
+    match (chunks.next(), chunks.next()) {
+        (Some(chunk), None) => Ok(Chunk { keyword: None, ..chunk }),
+        (None, _) => Err(complain("expected a value, but nothing was given", source.span(0..source.text.len()))),
+        (_, Some(extra)) => {
+            Err(complain("expected one value, but more follows", explain::span_of(source, &extra.tokens)))
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! A short cut past the grammar for what very large files are made of: edges and tables of bare names and numbers.
+//! It gives the same AST many times faster, and leaves anything else to the grammar.
+
+use super::ast::*;
+use super::layout::Chunk;
+use super::token::{Token, TokenKind};
+use super::words::{is_reserved, normalise};
+use crate::diagnostic::Source;
+
+pub fn declaration(source: &Source, chunk: &Chunk) -> Option<DeclarationKind> {
+    match chunk.keyword {
+        None => edges(source, &chunk.tokens).map(DeclarationKind::Rule),
+        Some(keyword) if keyword.is_measure() => table(source, &chunk.tokens[1..]).map(DeclarationKind::Measure),
+        Some(_) => None,
+    }
+}
+
+fn edges(source: &Source, tokens: &[Token]) -> Option<Rule> {
+    let (label, tokens) = match tokens {
+        [label, colon, rest @ ..] if colon.text == ":" => (Some(word(source, label)?), rest),
+        _ => (None, tokens),
+    };
+    let [from, arrow @ Token { kind: TokenKind::Arrow, .. }, rest @ ..] = tokens else { return None };
+    Some(Rule {
+        label,
+        pattern: pattern(source, from)?,
+        both_ways: matches!(arrow.text, "<->" | "↔").then(|| source.span(arrow.bytes())),
+        alternatives: rest
+            .split(|token| token.text == "|")
+            .map(|part| alternative(source, part))
+            .collect::<Option<_>>()?,
+    })
+}
+
+fn alternative(source: &Source, tokens: &[Token]) -> Option<Alternative> {
+    let (names, cost) = match tokens {
+        [names @ .., keyword, cost] if keyword.text == "cost" => (names, Some(atom(source, cost)?)),
+        _ => (tokens, None),
+    };
+    let part = |tokens: &[Token]| match tokens {
+        [name] => Some(Part { each: None, value: atom(source, name)?, answer: None }),
+        _ => None,
+    };
+    let parts = names.split(|token| token.text == ",").map(part).collect::<Option<_>>()?;
+    Some(Alternative { parts, clauses: Vec::new(), cost, yields: None, span: super::explain::span_of(source, tokens) })
+}
+
+fn table(source: &Source, tokens: &[Token]) -> Option<Measure> {
+    let (name, tokens) = match tokens {
+        [name, rest @ ..] if name.kind == TokenKind::Word => (Some(word(source, name)?), rest),
+        _ => (None, tokens),
+    };
+    let [Token { text: "{", .. }, entries @ .., Token { text: "}", .. }] = tokens else { return None };
+    let is_separator = |token: &Token| token.text == "," || token.kind == TokenKind::LineBreak;
+    let entries = entries.split_last().filter(|(last, _)| last.text == ",").map_or(entries, |(_, before)| before);
+    let entries = entries.split(is_separator).map(|entry| match entry {
+        [state, Token { text: ":", .. }, value] => Some((pattern(source, state)?, atom(source, value)?)),
+        [state, Token { text: ":", .. }, minus @ Token { text: "-", .. }, value] => {
+            let span = source.span(minus.start as usize..value.end());
+            Some((pattern(source, state)?, Expr { kind: ExprKind::Negate(Box::new(atom(source, value)?)), span }))
+        }
+        _ => None,
+    });
+    Some(Measure { name, body: MeasureBody::Table(entries.collect::<Option<_>>()?) })
+}
+
+fn word(source: &Source, token: &Token) -> Option<Word> {
+    (token.kind == TokenKind::Word && !is_reserved(token.text))
+        .then(|| Word { text: normalise(token.text), span: source.span(token.bytes()) })
+}
+
+fn atom(source: &Source, token: &Token) -> Option<Expr> {
+    let kind = match token.kind {
+        TokenKind::Number if token.text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.') => {
+            ExprKind::Literal(Literal::Number(token.text.into()))
+        }
+        TokenKind::Str if !token.text.contains(['\\', '{']) => {
+            ExprKind::Literal(Literal::Str(normalise(&token.text[1..token.text.len() - 1])))
+        }
+        _ => ExprKind::Name(word(source, token)?.text),
+    };
+    Some(Expr { kind, span: source.span(token.bytes()) })
+}
+
+fn pattern(source: &Source, token: &Token) -> Option<Pattern> {
+    atom(source, token).map(Pattern::from_atom)
+}
