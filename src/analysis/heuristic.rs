@@ -13,7 +13,7 @@ use crate::search::store::StateId;
 use crate::search::{Cost, Problem, Word, is_cheaper};
 
 /// `None` is undecided: the sample held no counterexample.
-#[derive(Clone, Debug, serde::Serialize)]
+#[derive(Clone, Debug, Default, serde::Serialize)]
 pub struct HeuristicTest {
     pub name: String,
     pub admissible: Option<bool>,
@@ -24,6 +24,12 @@ pub struct HeuristicTest {
     /// The smallest counterexample, and any error in a rule that ended the sample.
     #[serde(skip)]
     pub warnings: Vec<Diagnostic>,
+}
+
+impl HeuristicTest {
+    pub fn undecided(name: &str) -> Self {
+        Self { name: name.to_owned(), ..Self::default() }
+    }
 }
 
 /// Tests the heuristic of a path problem or a reduction.

@@ -54,13 +54,17 @@ impl Sample {
         Ok(sample)
     }
 
-    /// The states nearest to the start: at least `most`, if there are as many.
+    /// The states nearest to the start: at least `most`, if there are as many. A path may lead on from a goal.
     pub fn around_start(problem: &mut dyn Problem, most: usize, watch: &Watch) -> Result<Self, Halt> {
         let mut sample = Self::new(problem, watch)?;
         let mut next = 0;
         while next < sample.states.len() && sample.has_room(most) {
             watch.poll()?;
-            sample.visit(problem, StateId(next as u32))?;
+            let id = StateId(next as u32);
+            sample.visit(problem, id)?;
+            if sample.states[next] == Sampled::Goal && problem.facts().kind == Kind::Path {
+                sample.list_rules(problem, id)?;
+            }
             next += 1;
         }
         Ok(sample)
@@ -84,10 +88,13 @@ impl Sample {
 
     /// Lists the rules of a state, unless it is a goal.
     pub fn visit(&mut self, problem: &mut dyn Problem, from: StateId) -> Result<(), Halt> {
-        if problem.facts().kind != Kind::Optimisation && problem.is_goal(self.state(from))? {
-            self.states[from.index()] = Sampled::Goal;
-            return Ok(());
-        }
+        let is_goal = problem.facts().kind != Kind::Optimisation && problem.is_goal(self.state(from))?;
+        self.states[from.index()] =
+            if is_goal { Sampled::Goal } else { Sampled::Expanded(self.list_rules(problem, from)?) };
+        Ok(())
+    }
+
+    fn list_rules(&mut self, problem: &mut dyn Problem, from: StateId) -> Result<Range<usize>, Halt> {
         let mut reductions = Reductions::new(problem.facts().width);
         problem.reductions(self.state(from), &mut reductions)?;
         let first_rule = self.rules.len();
@@ -100,8 +107,7 @@ impl Sample {
             let parts = first_part..self.parts.len();
             self.rules.push(Rule { from, choice: Choice(index), cost: reduction.cost, parts });
         }
-        self.states[from.index()] = Sampled::Expanded(first_rule..self.rules.len());
-        Ok(())
+        Ok(first_rule..self.rules.len())
     }
 
     pub fn is_whole(&self) -> bool {

@@ -1,6 +1,7 @@
 //! Data files, read as the declared type of a param or constant says.
 
 mod cell;
+mod edges;
 mod file;
 mod json;
 mod number;
@@ -9,10 +10,12 @@ mod table;
 
 use std::path::Path;
 
+pub use cell::whole;
+pub use edges::{Edge, Edges, read_edges};
 pub use file::{MOST_BYTES, decode, inside, read_text};
 pub use json::{from_json, untyped_json};
-pub use number::{Mark, Number};
-pub use rows::{Row, Rows};
+use number::{Mark, Number};
+use rows::{Row, Rows};
 
 use crate::diagnostic::{Diagnostic, Source};
 use crate::ir::{Program, Type};

@@ -150,8 +150,8 @@ impl Graph {
     fn note_mark(&mut self, state: &Described, mark: &Mark, now: usize) {
         let index = self.state(state, now);
         let (verdict, rule): (_, Option<&Move>) = match mark {
-            Mark::Terminal => (Some((Look::Goal, Phase::Closed)), None),
-            Mark::Solved { rule, .. } => (Some((Look::Solvable, Phase::Closed)), Some(rule)),
+            Mark::Terminal => (Some((Look::Goal, Phase::Solved)), None),
+            Mark::Solved { rule, .. } => (Some((Look::Solvable, Phase::Solved)), Some(rule)),
             Mark::Unsolvable => (Some((Look::Unsolvable, Phase::Dropped)), None),
             Mark::Revised { rule, .. } => (None, Some(rule)),
             _ => (None, None),

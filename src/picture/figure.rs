@@ -65,7 +65,10 @@ pub enum Look {
 #[serde(rename_all = "lowercase")]
 pub enum Phase {
     Open,
+    /// Entered, but its value is not known yet.
+    Pending,
     Closed,
+    Solved,
     Dropped,
 }
 

@@ -22,7 +22,7 @@ pub fn draw(events: &[Event], outcome: &Outcome) -> Figure {
                     note: if *player == Player::Max { "▲" } else { "▼" }.into(),
                     in_solution: follows && best_line.get(line.len()) == Some(&state),
                     rank: line.len(),
-                    phases: vec![(now, Phase::Open)],
+                    phases: vec![(now, Phase::Pending)],
                     visits: vec![(now, by.rule)],
                     ..Node::of(state)
                 };

@@ -88,7 +88,7 @@ fn layered(figure: &Figure) -> Result<Layout, LayoutError> {
         let label_size = (!edge.label.is_empty()).then(|| SMALL.measure(&edge.label));
         graph.add_edge(graphlay::Edge { source, target, label_size, ..Default::default() });
     }
-    let placed = graphlay::layout(&graph.build(), &options(&figure.arrangement))?;
+    let placed = graphlay::layout(&graph.build(), &options(figure))?;
     let centres = placed.nodes.iter().map(|at| at.center).collect_vec();
     let routes = placed.edges.into_iter().zip(&figure.edges).map(|(route, edge)| {
         let mut points = route.points;
@@ -100,12 +100,14 @@ fn layered(figure: &Figure) -> Result<Layout, LayoutError> {
     Ok(Layout { routes: routes.collect(), centres })
 }
 
-fn options(arrangement: &Arrangement) -> LayoutOptions {
+fn options(figure: &Figure) -> LayoutOptions {
+    const LONGEST_ROW: f64 = 1200.0;
     let mut options = LayoutOptions::layered_default();
     options.labels.reservation = LabelReservation::Always;
     options.cycles.strategy = CycleStrategy::FollowFlow;
-    if matches!(arrangement, Arrangement::Chain) {
-        options.wrap.viewport_aspect = 3.0;
+    if matches!(figure.arrangement, Arrangement::Chain) {
+        let length: f64 = figure.nodes.iter().map(|node| node.size().width + options.spacing.layer_gap).sum();
+        options.wrap.viewport_aspect = if length > LONGEST_ROW { 2.0 } else { 0.0 };
     } else {
         (options.direction, options.routing.style) = (Direction::TopBottom, RoutingStyle::Diagonal);
         (options.spacing.node_gap, options.spacing.layer_gap) = (32.0, 44.0);

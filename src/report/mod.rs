@@ -1,6 +1,7 @@
 //! Outcomes and traces as text, tables and JSON.
 
 mod amount;
+mod comparison;
 mod json;
 mod names;
 mod table;
@@ -9,5 +10,6 @@ mod trace;
 mod tree;
 
 pub use amount::Amount;
+pub use comparison::{Comparison, Contender};
 pub use table::Table;
 pub use trace::{Language, Trace};

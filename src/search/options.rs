@@ -113,8 +113,8 @@ pub enum SolutionCount {
 }
 
 impl Options {
-    pub(super) fn given(&self) -> impl Iterator<Item = (Setting, &'static str)> {
-        self.settings().into_iter().filter(|&(.., given)| given).map(|(setting, flag, _)| (setting, flag))
+    pub fn given(&self) -> impl Iterator<Item = Setting> {
+        self.settings().into_iter().filter(|&(.., given)| given).map(|(setting, ..)| setting)
     }
 
     /// Each setting, its flag, and whether it is given.

@@ -39,18 +39,32 @@ impl Strategy {
         let name = options.strategy.as_deref().unwrap_or("auto");
         let strategy =
             Self::fitting(kind).find(|strategy| strategy.is_called(name)).ok_or_else(|| misfit(name, kind))?;
-        match options.given().find(|(setting, _)| !strategy.settings.contains(setting)) {
-            None => Ok(strategy),
-            Some((setting, flag)) => {
-                let users =
-                    Self::fitting(kind).filter(|other| other.settings.contains(&setting)).map(|other| other.name);
-                let help = match users.format(", ").to_string() {
-                    none if none.is_empty() => format!("no strategy for {kind} uses it"),
-                    users => format!("it is for --strategy {users}"),
-                };
-                Err(Diagnostic::error("unused-option", format!("`{name}` does not use {flag}")).help(help))
-            }
+        options.given().try_for_each(|setting| strategy.require(setting, kind))?;
+        Ok(strategy)
+    }
+
+    /// The strategies of a name, for all kinds of problem.
+    pub fn called(name: &str) -> Result<Vec<&'static Strategy>, Diagnostic> {
+        let called = Self::all().filter(|strategy| strategy.is_called(name)).collect_vec();
+        if !called.is_empty() {
+            return Ok(called);
         }
+        let unknown = Diagnostic::error("unknown-strategy", format!("there is no strategy called `{name}`"));
+        let names = Self::all().flat_map(|strategy| strategy.aliases.iter().copied().chain([strategy.name]));
+        Err(closest(name, names).into_iter().fold(unknown, |error, near| error.help(format!("did you mean `{near}`?"))))
+    }
+
+    /// An error unless the strategy uses a setting.
+    pub fn require(&self, setting: Setting, kind: Kind) -> Result<(), Diagnostic> {
+        if self.settings.contains(&setting) {
+            return Ok(());
+        }
+        let users = Self::fitting(kind).filter(|other| other.settings.contains(&setting)).map(|other| other.name);
+        let help = match users.format(", ").to_string() {
+            none if none.is_empty() => format!("no strategy for {kind} uses it"),
+            users => format!("it is for --strategy {users}"),
+        };
+        Err(Diagnostic::error("unused-option", format!("`{}` does not use {}", self.name, setting.flag())).help(help))
     }
 
     fn is_called(&self, name: &str) -> bool {
@@ -59,12 +73,7 @@ impl Strategy {
 }
 
 fn misfit(name: &str, kind: Kind) -> Diagnostic {
-    let error = if Strategy::all().any(|strategy| strategy.is_called(name)) {
-        Diagnostic::error("strategy-misfit", format!("`{name}` does not solve {kind}"))
-    } else {
-        let unknown = Diagnostic::error("unknown-strategy", format!("there is no strategy called `{name}`"));
-        let names = Strategy::all().flat_map(|strategy| strategy.aliases.iter().copied().chain([strategy.name]));
-        closest(name, names).into_iter().fold(unknown, |error, near| error.help(format!("did you mean `{near}`?")))
-    };
+    let unfit = || Diagnostic::error("strategy-misfit", format!("`{name}` does not solve {kind}"));
+    let error = Strategy::called(name).err().unwrap_or_else(unfit);
     error.help(format!("these fit: {}", Strategy::fitting(kind).map(|strategy| strategy.name).format(", ")))
 }

@@ -8,7 +8,7 @@ use serde_json::{Value as Json, json};
 use super::Figure;
 use super::markup::{escaped, filled};
 use crate::diagnostic::{Diagnostic, Sources, Span};
-use crate::report::{Language, Table, Trace};
+use crate::report::{Comparison, Language, Trace};
 use crate::text::{clipped, grouped, printable};
 
 /// A page can be zoomed, so it holds a larger tree than a picture does.
@@ -55,7 +55,13 @@ fn source_line(rule: Span, sources: &Sources) -> Option<String> {
 }
 
 /// A table of runs, under a bar for the states that each expanded.
-pub fn comparison_page(title: &str, table: &Table, bars: &[(String, u64)]) -> String {
+pub fn comparison_page(title: &str, comparison: &Comparison) -> String {
+    let table = comparison.table();
+    let bars = comparison.runs.iter().filter_map(|run| {
+        let remarks = run.heuristic.as_deref().into_iter().chain((run.status != "solved").then_some(run.status));
+        Some(([run.strategy].into_iter().chain(remarks).join(", "), run.stats.as_ref()?.expanded))
+    });
+    let bars = bars.collect_vec();
     let length = |count: u64| (count as f64).ln_1p();
     let longest = bars.iter().map(|&(_, count)| length(count)).fold(1.0, f64::max);
     let bars = bars.iter().map(|(name, count)| {

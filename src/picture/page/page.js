@@ -110,7 +110,9 @@ function showRow(index) {
   }
   find("[aria-current]")?.removeAttribute("aria-current");
   body.children[index - first].setAttribute("aria-current", "step");
-  body.children[index - first].firstChild.scrollIntoView({ block: "nearest", inline: "nearest" });
+  const { scrollLeft } = find("#trace");
+  body.children[index - first].scrollIntoView({ block: "nearest" });
+  find("#trace").scrollLeft = scrollLeft;
 }
 
 // Stepping

@@ -82,6 +82,10 @@ impl Trace {
 
 impl Observer for Trace {
     fn observe(&mut self, mut event: Event) {
+        // The step that reached a goal has told its cost already.
+        if matches!((self.events.last(), &event), (Some(Event::Step(_)), Event::Improve { bound: None, .. })) {
+            return;
+        }
         if self.events.len() >= FULL_EVENTS {
             shorten(&mut event);
         }

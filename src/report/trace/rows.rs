@@ -22,13 +22,17 @@ impl Trace {
     /// The table, and for each row the position of its event.
     pub fn indexed_table(&self, language: Language) -> (Table, Vec<usize>) {
         let mut writer = Writer { language, row: Default::default(), closed: IndexSet::new() };
-        let (mut rows, mut events) = (Vec::new(), Vec::new());
+        let (mut rows, mut events, mut numbers) = (Vec::new(), Vec::new(), 1_usize..);
         for ((index, event), left) in self.events.iter().enumerate().zip(self.positions_left()) {
             writer.event(event, left);
             // These two share a row with the event that follows.
             if !matches!(event, Event::Round { .. }) && !self.enters_leaf(index) {
-                let step = super::sample(event).map_or(rows.len() as u64 + 1, |(_, step)| step);
-                writer.put(Column::Step, step);
+                match super::sample(event) {
+                    None => writer.put(Column::Step, numbers.next().unwrap_or_default()),
+                    // An optimiser counts its own steps; among numbered rows, that count would confuse.
+                    Some((_, step)) if numbers.start == 1 => writer.put(Column::Step, step),
+                    Some(_) => {}
+                }
                 rows.push(std::mem::take(&mut writer.row));
                 events.push(index);
             }

@@ -1,0 +1,72 @@
+//! `spacec check`.
+
+use serde_json::json;
+
+use super::input::{ProblemArgs, failure, with_warnings};
+use super::limits::LimitArgs;
+use super::output::{Exit, Format, OutputArgs};
+use super::progress::progress;
+use crate::analysis::{HeuristicTest, test_heuristic};
+use crate::kind::Kind;
+use crate::limits::{Halt, Watch};
+use crate::model::{Model, Refusal};
+use crate::text::{counted, printable};
+
+/// Find the mistakes in a file, and test its heuristics
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  spacec check tiles.space --set side=3")]
+pub struct Check {
+    /// Test only this one
+    #[arg(long, value_name = "NAME")]
+    heuristic: Option<String>,
+    #[command(flatten)]
+    problem: ProblemArgs,
+    #[command(flatten)]
+    pub output: OutputArgs,
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+impl Check {
+    pub fn execute(&self) -> Result<Exit, Refusal> {
+        let (watch, progress) = (self.limits.watch(), progress("Checking"));
+        let model = self.problem.open(&watch)?;
+        self.output.check("a check", &[Format::Text, Format::Json], &self.problem.files(&model))?;
+        let tests = self.tests(&model, &watch).map_err(|halt| failure(&model, halt))?;
+        drop(progress);
+        let warnings = with_warnings(&model, tests.iter().flat_map(|test| test.warnings.clone()));
+        let result = json!({ "status": "ok", "kind": model.kind(), "heuristics": tests });
+        self.output.deliver(&result, &warnings, |_| {
+            let (file, kind, count) =
+                (self.problem.file.display(), model.kind(), counted(warnings.len() as u64, "warning"));
+            let verdicts: String = tests.iter().map(|test| format!("`{}` {}.\n", test.name, verdict(test))).collect();
+            Ok(printable(&format!("{file} is {kind}, with no errors and {count}.\n{verdicts}")).into_owned())
+        })?;
+        Ok(Exit::Answered)
+    }
+
+    fn tests(&self, model: &Model, watch: &Watch) -> Result<Vec<HeuristicTest>, Halt> {
+        // Compiling, and making the start, may show mistakes too.
+        model.problem(self.heuristic.as_deref(), watch)?.start()?;
+        // A game's heuristic estimates no cost, so it is neither right nor wrong.
+        if !matches!(model.kind(), Kind::Path | Kind::Reduction) {
+            return Ok(model.heuristics().iter().map(|name| HeuristicTest::undecided(name)).collect());
+        }
+        let names =
+            model.heuristics().into_iter().filter(|name| self.heuristic.as_ref().is_none_or(|only| only == name));
+        names.map(|name| test_heuristic(&name, &mut *model.problem(Some(&name), watch)?, watch)).collect()
+    }
+}
+
+fn verdict(test: &HeuristicTest) -> String {
+    let verdict = match (test.admissible, test.consistent) {
+        _ if test.states == 0 => return "estimates no cost, so it is not tested".into(),
+        (Some(false), _) => "is neither admissible nor consistent",
+        (Some(true), Some(true)) => "is admissible and consistent",
+        (Some(true), _) => "is admissible, but not consistent",
+        (None, Some(_)) => "is not consistent, and may or may not be admissible",
+        (None, None) => "may be admissible and consistent",
+    };
+    let states = counted(test.states as u64, "state");
+    format!("{verdict} (tested on {} {states})", if test.exact { "all" } else { "a sample of" })
+}

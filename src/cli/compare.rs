@@ -1,0 +1,136 @@
+//! `spacec compare`.
+
+use std::time::Duration;
+
+use itertools::Itertools;
+
+use super::input::{ProblemArgs, failure};
+use super::limits::{LimitArgs, poll_interrupt};
+use super::output::{Both, Exit, Format, OutputArgs};
+use super::progress::progress;
+use super::settings::{EffortArgs, SettingArgs};
+use crate::diagnostic::Diagnostic;
+use crate::kind::Kind;
+use crate::limits::{Halt, resident_bytes};
+use crate::model::{Model, Refusal};
+use crate::picture::comparison_page;
+use crate::report::{Comparison, Contender};
+use crate::search::{Options, Setting, Strategy};
+
+const TIME_FOR_EACH: Duration = Duration::from_secs(2);
+
+const EXAMPLES: &str = "\
+Each run has the limits to itself, and 2 seconds unless --time-limit is given.
+
+Examples:
+  spacec compare romania.space
+  spacec compare tiles.space --strategy astar,idastar --heuristic manhattan,misplaced,none
+  spacec compare tiles.space --output comparison.html";
+
+/// Run several strategies and heuristics, and show one table
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Compare {
+    /// Left out, all that fit
+    #[arg(long, short, value_name = "NAME,…", value_delimiter = ',')]
+    strategy: Vec<String>,
+    /// Some of the file's, or none; left out, all of the file's
+    #[arg(long, value_name = "NAME,…", value_delimiter = ',')]
+    heuristic: Vec<String>,
+    #[command(flatten)]
+    problem: ProblemArgs,
+    #[command(flatten)]
+    pub output: OutputArgs,
+    #[command(flatten)]
+    limits: LimitArgs,
+    #[command(flatten)]
+    effort: EffortArgs,
+    #[command(flatten)]
+    settings: SettingArgs,
+}
+
+impl Compare {
+    pub fn execute(&self) -> Result<Exit, Refusal> {
+        let progress = progress("Comparing");
+        let model = self.problem.open(&self.limits.watch())?;
+        let formats = [Format::Text, Format::Json, Format::Markdown, Format::Csv, Format::Html];
+        self.output.check("a comparison", &formats, &self.problem.files(&model))?;
+        let heuristics = if self.heuristic.is_empty() { model.heuristics() } else { self.heuristic.clone() };
+        let pairs = self.strategies(model.kind())?.into_iter().flat_map(|strategy| {
+            let is_informed = strategy.settings.contains(&Setting::Heuristic) && !heuristics.is_empty();
+            let heuristics = if is_informed { heuristics.iter().map(Some).collect() } else { vec![None] };
+            heuristics.into_iter().map(move |heuristic| (strategy, heuristic))
+        });
+        let pairs = pairs.collect_vec();
+        progress.set_length(pairs.len() as u64);
+        let mut runs = Vec::new();
+        for (strategy, heuristic) in pairs.into_iter().take_while(|_| poll_interrupt().is_ok()) {
+            let run = self.race(&model, strategy, heuristic.cloned()).map_err(|halt| failure(&model, halt))?;
+            // An error with no place in the file says that the strategy does not fit after all.
+            let fits = run.error.as_ref().is_none_or(|error| !error.labels.is_empty());
+            runs.extend((fits || !self.strategy.is_empty()).then_some(run));
+            progress.inc(1);
+        }
+        drop(progress);
+        let comparison = Comparison { runs };
+        let (exit, status) = if poll_interrupt().is_ok() { (Exit::Answered, "ok") } else { (Exit::Limit, "limit") };
+        let result = Both { first: serde_json::json!({ "status": status }), second: &comparison };
+        self.output.deliver(&result, model.warnings(), |format| {
+            Ok(match format {
+                Format::Html => comparison_page(&format!("Strategies on {}", self.problem.file.display()), &comparison),
+                _ => format.table(&comparison.table()),
+            })
+        })?;
+        Ok(exit)
+    }
+
+    /// Each setting goes to the strategies that use it; one that none of them uses is an error.
+    fn strategies(&self, kind: Kind) -> Result<Vec<&'static Strategy>, Diagnostic> {
+        let named =
+            |name: &String| Strategy::choose(&Options { strategy: Some(name.clone()), ..Options::default() }, kind);
+        let strategies: Vec<_> = match self.strategy[..] {
+            [] => Strategy::fitting(kind).filter(|strategy| strategy.name != "auto").collect(),
+            _ => self.strategy.iter().map(named).try_collect()?,
+        };
+        let is_unused = |setting| strategies.iter().all(|strategy| !strategy.settings.contains(&setting));
+        let unused = self.settings.options(Options::default(), is_unused);
+        strategies
+            .iter()
+            .try_for_each(|strategy| unused.given().try_for_each(|setting| strategy.require(setting, kind)))?;
+        Ok(strategies)
+    }
+
+    fn race(&self, model: &Model, strategy: &Strategy, heuristic: Option<String>) -> Result<Contender, Halt> {
+        let mut limits = self.limits;
+        limits.time_limit.get_or_insert(TIME_FOR_EACH);
+        let watch = limits.watch();
+        let options = self.settings.options(self.effort.options(), |setting| strategy.settings.contains(&setting));
+        let (result, memory) = match model.problem(heuristic.as_deref().or(Some("none")), &watch) {
+            Ok(mut problem) => {
+                with_peak_memory(|| strategy.run(&mut *problem, &options, &watch, None).map_err(Halt::from))
+            }
+            Err(Halt::Limit(limit)) => (Err(Halt::Limit(limit)), 0),
+            Err(error) => return Err(error),
+        };
+        let result = result.map_err(|halt| match halt {
+            Halt::Error(error) => error.within(model.sources()).into(),
+            limit => limit,
+        });
+        Ok(Contender::new(strategy.name, heuristic, result, memory))
+    }
+}
+
+/// The result of some work, and the most bytes by which the process was seen to have grown during it.
+fn with_peak_memory<T>(work: impl FnOnce() -> T) -> (T, usize) {
+    use std::sync::mpsc::{RecvTimeoutError::Timeout, channel};
+    std::thread::scope(|scope| {
+        let ((working, ended), before) = (channel::<()>(), resident_bytes());
+        let samples = std::iter::from_fn(move || {
+            (ended.recv_timeout(Duration::from_millis(1)) == Err(Timeout)).then(resident_bytes)
+        });
+        let sampler = scope.spawn(|| samples.max());
+        let result = work();
+        drop(working);
+        (result, sampler.join().ok().flatten().unwrap_or(0).saturating_sub(before))
+    })
+}

@@ -1,0 +1,97 @@
+//! `spacec explore`.
+
+use clap::ValueEnum;
+use serde_json::json;
+
+use super::input::{ProblemArgs, failure};
+use super::limits::LimitArgs;
+use super::output::{Exit, Format, OutputArgs};
+use super::progress::progress;
+use super::settings::EffortArgs;
+use crate::analysis::{Census, explore};
+use crate::limits::Halt;
+use crate::model::Refusal;
+use crate::picture::{Figure, page};
+use crate::report::Table;
+use crate::text::{counted, grouped};
+
+/// Visit every reachable state, and count them
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  spacec explore tiles.space\n  spacec explore jugs.space --output space.svg")]
+pub struct Explore {
+    #[command(flatten)]
+    problem: ProblemArgs,
+    #[command(flatten)]
+    pub output: OutputArgs,
+    #[command(flatten)]
+    limits: LimitArgs,
+    #[command(flatten)]
+    effort: EffortArgs,
+}
+
+impl Explore {
+    pub fn execute(&self) -> Result<Exit, Refusal> {
+        let (watch, progress) = (self.limits.watch(), progress("Exploring"));
+        let model = self.problem.open(&watch)?;
+        self.output.check("a state space", Format::value_variants(), &self.problem.files(&model))?;
+        let failed = |halt: Halt| failure(&model, halt);
+        let mut problem = model.problem(Some("none"), &watch).map_err(failed)?;
+        let census = explore(&mut *problem, &self.effort.options(), &watch).map_err(|error| failure(&model, error))?;
+        drop(progress);
+        let mut figure = || {
+            let mut figure = watch.with_grace(|| Figure::of_space(&mut *problem, &watch)).map_err(failed)?;
+            figure.title = summary(&census);
+            Ok::<_, Refusal>(figure)
+        };
+        self.output.deliver(&fields(&census), model.warnings(), |format| {
+            Ok(match format {
+                Format::Dot => figure()?.dot(),
+                Format::Svg => figure()?.svg()?,
+                Format::Html => page(&figure()?, None, model.sources())?,
+                Format::Markdown | Format::Csv => format.table(&layers(&census, usize::MAX)),
+                Format::Text | Format::Json => format!("{}\n{}\n", layers(&census, MOST_ROWS), summary(&census)),
+            })
+        })?;
+        Ok(if census.stopped.is_some() { Exit::Limit } else { Exit::Answered })
+    }
+}
+
+const MOST_ROWS: usize = 100;
+
+/// If there are too many depths, each row stands for several.
+fn layers(census: &Census, most_rows: usize) -> Table {
+    let size = census.layers.len().div_ceil(most_rows).max(1);
+    let rows = census.layers.chunks(size).zip((0..).step_by(size)).map(|(layers, first): (_, usize)| {
+        let depths =
+            if layers.len() == 1 { first.to_string() } else { format!("{first}..{}", first + layers.len() - 1) };
+        [depths, layers.iter().sum::<u64>().to_string()]
+    });
+    Table::new(["Depth", "States"], rows)
+}
+
+fn summary(census: &Census) -> String {
+    let [states, goals, dead_ends] = [(census.states, "state"), (census.goals, "goal"), (census.dead_ends, "dead end")]
+        .map(|(count, noun)| counted(count, noun));
+    let stop = census.stopped.map(|limit| format!("{}, so there may be more. ", limit.sentence())).unwrap_or_default();
+    format!(
+        "{states} to depth {}, with {goals} and {dead_ends}. {stop}A state has {:.2} moves on average, and at most {}.",
+        census.depth(),
+        census.branching(),
+        grouped(census.most_moves)
+    )
+}
+
+fn fields(census: &Census) -> serde_json::Value {
+    json!({
+        "status": if census.stopped.is_some() { "limit" } else { "ok" },
+        "stopped": census.stopped,
+        "states": census.states,
+        "goals": census.goals,
+        "dead_ends": census.dead_ends,
+        "depth": census.depth(),
+        "branching": census.branching(),
+        "most_moves": census.most_moves,
+        "layers": census.layers,
+        "stats": { "expanded": census.expanded, "generated": census.moves, "stored": census.states, "seconds": census.seconds },
+    })
+}

@@ -1,0 +1,174 @@
+//! `spacec run --instances`: a run for each line, side by side, reported in order.
+
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+use std::path::Path;
+use std::sync::{RwLock, mpsc};
+
+use itertools::Itertools;
+use rayon::iter::{ParallelBridge, ParallelIterator};
+use serde_json::json;
+
+use super::input::{Document, JsonText};
+use super::limits::poll_interrupt;
+use super::output::{self, Both, Exit, Format, Reader};
+use super::progress::progress;
+use super::run::{Run, Searched};
+use crate::diagnostic::Diagnostic;
+use crate::limits::Limit;
+use crate::model::{Given, Model, Refusal};
+use crate::search::Options;
+use crate::text::printable;
+
+const WORKER_STACK: usize = 16 << 20;
+
+struct Instance {
+    line: usize,
+    params: Result<Vec<(String, Given)>, Diagnostic>,
+}
+
+struct Batch<'a> {
+    run: &'a Run,
+    options: Options,
+    /// The model from which the others are made.
+    base: Model,
+    /// The params that a line lent to `base`, where the file could not be opened without.
+    lent: Vec<&'a str>,
+    /// Held for writing by a run that needs all of the memory.
+    memory: RwLock<()>,
+}
+
+impl Run {
+    pub fn run_instances(&self, path: &Path) -> Result<Exit, Refusal> {
+        let progress = progress("Solving");
+        let document = Document::read(path, &self.limits.watch())?;
+        let lines = document
+            .source
+            .lines()
+            .zip(1..)
+            .filter(|(bytes, _)| !document.source.text[bytes.clone()].trim().is_empty());
+        let read = |(bytes, line)| Instance { line, params: JsonText { document: &document, bytes }.params() };
+        let instances = lines.map(read).collect_vec();
+        let (base, lent) = self.base(&instances)?;
+        let formats = if self.is_traced(base.kind()) { &[Format::Json][..] } else { &[Format::Text, Format::Json] };
+        self.output.check("a run of instances", formats, &[self.problem.files(&base), vec![path]].concat())?;
+        self.strategy(base.kind())?;
+        progress.suspend(|| output::show_diagnostics(base.warnings()));
+        progress.set_length(instances.len() as u64);
+
+        let (mut worst, mut kept) = (Exit::Answered, String::new());
+        let batch = Batch { run: self, options: self.options(), base, lent, memory: RwLock::new(()) };
+        batch.in_order(&instances, |exit, line| {
+            worst = worst.max(exit);
+            progress.inc(1);
+            if self.output.output.is_none() {
+                return progress.suspend(|| output::print(&line));
+            }
+            kept += &line;
+            Ok(Reader::Present)
+        })?;
+        self.output.write(&kept)?;
+        Ok(worst)
+    }
+
+    /// The file as it is; or, if it needs params, with those of the first line that lets it be opened.
+    fn base<'a>(&self, instances: &'a [Instance]) -> Result<(Model, Vec<&'a str>), Refusal> {
+        let given = instances.iter().filter_map(|instance| instance.params.as_deref().ok());
+        let mut refusals = Vec::new();
+        for params in std::iter::once(&[][..]).chain(given) {
+            poll_interrupt()?;
+            match self.problem.open_with(params, &self.limits.watch()) {
+                Ok(model) => return Ok((model, params.iter().map(|(name, _)| name.as_str()).collect())),
+                Err(refusal) if refusals.len() < 2 => refusals.push(refusal),
+                Err(_) => {}
+            }
+        }
+        // What the first line met says more than that a param is missing.
+        Err(refusals.swap_remove(refusals.len() - 1))
+    }
+}
+
+impl Batch<'_> {
+    /// Gives each result to `report` as soon as those before it have been given.
+    fn in_order(
+        mut self,
+        instances: &[Instance],
+        mut report: impl FnMut(Exit, String) -> Result<Reader, Diagnostic>,
+    ) -> Result<(), Diagnostic> {
+        let threads = self.options.threads.map_or(0, NonZeroUsize::get);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(WORKER_STACK).build();
+        let pool =
+            pool.map_err(|error| Diagnostic::error("no-threads", format!("threads cannot be started: {error}")))?;
+        if instances.len() > 1 {
+            self.options.threads = Some(NonZeroUsize::MIN);
+        }
+        pool.in_place_scope(|scope| {
+            let (sender, results) = mpsc::channel();
+            let batch = &self;
+            // Once nobody receives, sending fails, which ends the work.
+            let work = move |(index, instance)| sender.send((index, batch.written(instance))).ok();
+            scope.spawn(move |_| _ = instances.iter().enumerate().par_bridge().try_for_each(work));
+            let (mut early, mut next) = (BTreeMap::new(), 0);
+            for (index, result) in results {
+                early.insert(index, result);
+                while let Some((exit, line)) = early.remove(&next) {
+                    next += 1;
+                    if report(exit, line)? == Reader::Gone {
+                        return Ok(());
+                    }
+                }
+            }
+            Ok(())
+        })
+    }
+
+    fn written(&self, instance: &Instance) -> (Exit, String) {
+        let result = self.solve(instance);
+        let head = json!({ "line": instance.line });
+        let in_words = |words: String| format!("line {}: {}\n", instance.line, printable(&words).replace('\n', " "));
+        let line = match (&result, self.run.output.format()) {
+            (Ok(searched), Format::Json) => output::json_line(&Both { first: head, second: searched }, &[]),
+            (Err(refusal), Format::Json) => output::refusal_line(refusal, &head),
+            (Ok(Searched { outcome, .. }), _) => {
+                let answer = outcome.answer.iter().map(|answer| format!(" Answer: {}", answer.bare()));
+                in_words(outcome.summary() + &answer.format("").to_string())
+            }
+            (Err(Refusal::Limit(limit)), _) => in_words(format!("Stopped. {}.", limit.sentence())),
+            (Err(Refusal::Mistakes(mistakes)), _) => {
+                in_words(format!("Error: {}", mistakes.iter().filter(|it| it.is_error()).format("; ")))
+            }
+        };
+        (result.as_ref().map_or_else(Exit::from, |searched| searched.outcome.status.into()), line)
+    }
+
+    /// Memory is shared, so a line that runs out of it is tried again alone: another may have been the cause.
+    fn solve(&self, instance: &Instance) -> Result<Searched, Refusal> {
+        let params = instance.params.as_ref().map_err(Diagnostic::clone)?;
+        let shared = self.memory.read();
+        let result = self.attempt(params);
+        drop(shared);
+        let stopped = match &result {
+            Ok(searched) => searched.outcome.stopped,
+            Err(Refusal::Limit(limit)) => Some(*limit),
+            Err(Refusal::Mistakes(_)) => None,
+        };
+        if stopped != Some(Limit::Memory) || rayon::current_num_threads() == 1 {
+            return result;
+        }
+        let _alone = self.memory.write();
+        self.attempt(params)
+    }
+
+    fn attempt(&self, params: &[(String, Given)]) -> Result<Searched, Refusal> {
+        poll_interrupt()?;
+        let watch = self.run.limits.watch();
+        let replaces_all = self.lent.iter().all(|lent| params.iter().any(|(name, _)| name == lent));
+        let model = if replaces_all {
+            self.base.with_params(params, &watch)
+        } else {
+            self.run.problem.open_with(params, &watch)
+        }?;
+        let searched = self.run.search(&model, self.options.clone(), &watch);
+        Ok(searched.map_err(|halt| super::input::failure(&model, halt))?.0)
+    }
+}

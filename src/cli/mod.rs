@@ -1,0 +1,73 @@
+//! The `spacec` command: one file for each subcommand, and the options that they share.
+
+mod check;
+mod compare;
+mod explore;
+mod input;
+mod instances;
+mod limits;
+mod new;
+mod output;
+mod progress;
+mod run;
+mod settings;
+mod strategies;
+mod usage;
+mod verify;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use crate::model::Refusal;
+use output::{Exit, OutputArgs};
+
+/// Solves search problems that are written as the textbook writes them
+#[derive(Parser)]
+#[command(name = "spacec", version, after_help = usage::EXAMPLES)]
+enum Command {
+    Run(run::Run),
+    Check(check::Check),
+    Explore(explore::Explore),
+    Compare(compare::Compare),
+    Verify(verify::Verify),
+    Strategies(strategies::Strategies),
+    New(new::New),
+    /// Print the script that makes a shell complete this command
+    #[command(after_help = "Example:\n  spacec completions bash > ~/.local/share/bash-completion/completions/spacec")]
+    Completions {
+        shell: clap_complete::Shell,
+    },
+}
+
+pub fn main() -> ExitCode {
+    let exit = match Command::try_parse() {
+        Ok(command) => command.execute(),
+        Err(error) => usage::report(&error),
+    };
+    ExitCode::from(exit as u8)
+}
+
+impl Command {
+    fn execute(&self) -> Exit {
+        let plain = &OutputArgs::default();
+        let (output, result) = match self {
+            Self::Run(run) => (&run.output, run.execute()),
+            Self::Check(check) => (&check.output, check.execute()),
+            Self::Explore(explore) => (&explore.output, explore.execute()),
+            Self::Compare(compare) => (&compare.output, compare.execute()),
+            Self::Verify(verify) => (&verify.output, verify.execute()),
+            Self::Strategies(strategies) => (&strategies.output, strategies.execute()),
+            Self::New(new) => (plain, new.execute()),
+            Self::Completions { shell } => (plain, completions(*shell)),
+        };
+        result.unwrap_or_else(|refusal| output.refuse(&refusal))
+    }
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<Exit, Refusal> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Command::command(), "spacec", &mut script);
+    output::print(&String::from_utf8_lossy(&script))?;
+    Ok(Exit::Answered)
+}

@@ -1,0 +1,233 @@
+//! Where results go, in which format, and with which exit code.
+
+use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use clap::ValueEnum;
+use itertools::Itertools;
+use serde::Serialize;
+use serde_json::json;
+
+use crate::diagnostic::Diagnostic;
+use crate::model::Refusal;
+use crate::report::Table;
+use crate::search::{Stats, Status};
+use crate::text::{counted, printable};
+
+#[derive(clap::Args, Default)]
+#[command(next_help_heading = "Output")]
+pub struct OutputArgs {
+    /// Left out, what the extension of --output says, or else text
+    #[arg(long)]
+    pub format: Option<Format>,
+    /// Write to a file, not to standard output
+    #[arg(long, short, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    Text,
+    #[value(alias = "jsonl")]
+    Json,
+    #[value(alias = "md")]
+    Markdown,
+    Csv,
+    #[value(alias = "gv")]
+    Dot,
+    Svg,
+    #[value(alias = "htm")]
+    Html,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exit {
+    Answered,
+    /// Unsolvable, or invalid.
+    Refuted,
+    Error,
+    GaveUp,
+    Limit,
+}
+
+impl OutputArgs {
+    pub fn format(&self) -> Format {
+        let extension = self.output.as_ref().and_then(|file| file.extension()?.to_str());
+        self.format.or_else(|| Format::from_str(extension?, true).ok()).unwrap_or(Format::Text)
+    }
+
+    /// Refuses, before any work is done, a format that `what` lacks and a file that cannot or must not be written.
+    pub fn check(&self, what: &str, formats: &[Format], inputs: &[&Path]) -> Result<(), Diagnostic> {
+        if !formats.contains(&self.format()) {
+            return Err(Diagnostic::error("bad-format", format!("{what} cannot be written as {}", self.format()))
+                .help(format!("the formats are {}", formats.iter().format(", "))));
+        }
+        let Some(file) = &self.output else { return Ok(()) };
+        let extension = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        if self.format.is_none() && ["png", "jpg", "jpeg", "pdf"].contains(&extension.as_str()) {
+            return Err(Diagnostic::error("bad-format", format!("nothing is written as {extension}"))
+                .help("write a picture as .svg, which browsers and slides can show"));
+        }
+        folder_of(file).read_dir().map_err(|error| unwritable(file, &error))?;
+        let real = file.canonicalize().ok();
+        if real.is_some() && inputs.iter().any(|input| input.canonicalize().ok() == real) {
+            let message = format!("`{}` is an input, so it will not be written over", file.display());
+            return Err(Diagnostic::error("output-is-input", message));
+        }
+        Ok(())
+    }
+
+    /// As JSON, `result` and the diagnostics make one object. In any other format, `write` makes the result, and
+    /// the diagnostics go to standard error.
+    pub fn deliver(
+        &self,
+        result: &impl Serialize,
+        diagnostics: &[Diagnostic],
+        write: impl FnOnce(Format) -> Result<String, Refusal>,
+    ) -> Result<(), Refusal> {
+        if self.format() == Format::Json {
+            return Ok(self.write(&json_line(result, diagnostics))?);
+        }
+        let written = write(self.format())?;
+        show_diagnostics(diagnostics);
+        Ok(self.write(&written)?)
+    }
+
+    pub fn write(&self, text: &str) -> Result<(), Diagnostic> {
+        match &self.output {
+            Some(file) => replace(file, text).map_err(|error| unwritable(file, &error)),
+            None => print(text).map(drop),
+        }
+    }
+
+    /// Reports that there is no result. The output file is left as it was.
+    pub fn refuse(&self, refusal: &Refusal) -> Exit {
+        match refusal {
+            _ if self.format() == Format::Json => drop(print(&refusal_line(refusal, &json!({})))),
+            Refusal::Mistakes(mistakes) => show_diagnostics(mistakes),
+            Refusal::Limit(limit) => remark(&format!("Stopped. {}.", limit.sentence())),
+        }
+        refusal.into()
+    }
+}
+
+impl Format {
+    pub fn table(self, table: &Table) -> String {
+        match self {
+            Self::Markdown => table.markdown(),
+            Self::Csv => table.csv(),
+            _ => table.to_string(),
+        }
+    }
+}
+
+impl std::fmt::Display for Format {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.to_possible_value().iter().try_for_each(|value| out.write_str(value.get_name()))
+    }
+}
+
+impl From<Status> for Exit {
+    fn from(status: Status) -> Self {
+        match status {
+            Status::Solved => Self::Answered,
+            Status::Unsolvable => Self::Refuted,
+            Status::GaveUp => Self::GaveUp,
+            Status::Limit => Self::Limit,
+        }
+    }
+}
+
+impl From<&Refusal> for Exit {
+    fn from(refusal: &Refusal) -> Self {
+        if matches!(refusal, Refusal::Limit(_)) { Self::Limit } else { Self::Error }
+    }
+}
+
+/// The fields of two objects, in one.
+#[derive(Serialize)]
+pub struct Both<A, B> {
+    #[serde(flatten)]
+    pub first: A,
+    #[serde(flatten)]
+    pub second: B,
+}
+
+pub fn json_line(result: &impl Serialize, diagnostics: &[Diagnostic]) -> String {
+    let object = Both { first: result, second: json!({ "diagnostics": diagnostics }) };
+    let json = serde_json::to_string(&object).expect("a result is an object whose keys are text");
+    // JSON lets these control codes stand bare, and a terminal may obey them.
+    let is_bare = |character: char| ('\u{7f}'..='\u{9f}').contains(&character);
+    let escape = |character| if is_bare(character) { format!("\\u{:04x}", character as u32) } else { character.into() };
+    let json = if json.contains(is_bare) { json.chars().map(escape).collect() } else { json };
+    json + "\n"
+}
+
+/// `head` is an object whose fields come first.
+pub fn refusal_line(refusal: &Refusal, head: &serde_json::Value) -> String {
+    let (second, diagnostics) = match refusal {
+        Refusal::Mistakes(mistakes) => (json!({ "status": "error" }), &mistakes[..]),
+        Refusal::Limit(limit) => (json!({ "status": "limit", "stopped": limit, "stats": Stats::default() }), &[][..]),
+    };
+    json_line(&Both { first: head, second }, diagnostics)
+}
+
+/// Whether anyone is still reading.
+#[derive(PartialEq, Eq)]
+pub enum Reader {
+    Present,
+    Gone,
+}
+
+pub fn print(text: &str) -> Result<Reader, Diagnostic> {
+    let mut out = io::stdout().lock();
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        Ok(()) => Ok(Reader::Present),
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(Reader::Gone),
+        Err(error) => Err(unwritable(Path::new("standard output"), &error)),
+    }
+}
+
+/// A line on standard error. If that is closed, there is nowhere to say so.
+pub fn remark(line: &str) {
+    let _ = writeln!(io::stderr(), "{}", printable(line));
+}
+
+pub fn show_diagnostics(diagnostics: &[Diagnostic]) {
+    const MOST_SHOWN: usize = 50;
+    let in_colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|set| set.is_empty());
+    // Warnings give way to errors.
+    let shown = diagnostics.iter().enumerate().k_smallest_by_key(MOST_SHOWN, |&(at, it)| (!it.is_error(), at));
+    for (_, diagnostic) in shown.sorted_by_key(|&(at, _)| at) {
+        let _ =
+            writeln!(io::stderr(), "{}", if in_colour { diagnostic.render_in_colour() } else { diagnostic.render() });
+    }
+    if diagnostics.len() > MOST_SHOWN {
+        remark(&format!("… and {}.", counted((diagnostics.len() - MOST_SHOWN) as u64, "more message")));
+    }
+}
+
+/// The file has all of the old text or all of the new, whatever happens.
+pub fn replace(file: &Path, text: &str) -> io::Result<()> {
+    let file = &file.canonicalize().unwrap_or_else(|_| file.to_owned());
+    let old = file.metadata().ok();
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        return std::fs::write(file, text);
+    }
+    // Made as any new file is, so that it gets the usual permissions.
+    let mut draft = tempfile::Builder::new().make_in(folder_of(file), |path| std::fs::File::create_new(path))?;
+    draft.write_all(text.as_bytes())?;
+    old.into_iter().try_for_each(|old| draft.as_file().set_permissions(old.permissions()))?;
+    draft.persist(file)?;
+    Ok(())
+}
+
+fn folder_of(file: &Path) -> PathBuf {
+    file.parent().unwrap_or(file).join(".")
+}
+
+fn unwritable(file: &Path, error: &io::Error) -> Diagnostic {
+    let cause =
+        if error.kind() == ErrorKind::NotFound { "its folder does not exist".into() } else { error.kind().to_string() };
+    Diagnostic::error("unwritable-file", format!("`{}` cannot be written: {cause}", file.display()))
+}

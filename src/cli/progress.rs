@@ -1,0 +1,30 @@
+//! A line on a terminal that shows long work going on.
+
+use std::fmt::Write;
+use std::time::Duration;
+
+use indicatif::{HumanBytes, ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
+
+use crate::limits::resident_bytes;
+use crate::text::printable;
+
+/// Quick work shows nothing.
+const PATIENCE: Duration = Duration::from_millis(500);
+
+/// The line lasts until the bar is dropped. It counts tasks, if it is given a length.
+pub fn progress(work: &str) -> ProgressBar {
+    let work = printable(work).into_owned();
+    let line = move |state: &ProgressState, out: &mut dyn Write| {
+        if state.elapsed() > PATIENCE {
+            let count = state.len().map(|count| format!("{} of {count} done, ", state.pos())).unwrap_or_default();
+            let (seconds, memory) = (state.elapsed().as_secs_f64(), HumanBytes(resident_bytes() as u64));
+            let _ = write!(out, "{work}: {count}{seconds:.1} s, {memory}. Ctrl-C stops and reports.");
+        }
+    };
+    let style = ProgressStyle::with_template("{line}").expect("the template is well formed").with_key("line", line);
+    let bar = ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear);
+    if !bar.is_hidden() {
+        bar.enable_steady_tick(Duration::from_millis(100));
+    }
+    bar
+}

@@ -1,0 +1,158 @@
+//! `spacec run`.
+
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::input::{ProblemArgs, failure, with_warnings};
+use super::limits::LimitArgs;
+use super::output::{Exit, Format, OutputArgs, remark};
+use super::progress::progress;
+use super::settings::{EffortArgs, SettingArgs};
+use crate::analysis::explain_unsolvable;
+use crate::diagnostic::Diagnostic;
+use crate::kind::Kind;
+use crate::limits::{Halt, Watch};
+use crate::model::{Model, Refusal};
+use crate::picture::{Figure, page};
+use crate::report::{Language, Table, Trace};
+use crate::search::{Described, Move, Observer, Options, Outcome, Problem, Setting, Solution, Status, Strategy};
+
+const EXAMPLES: &str = "\
+Examples:
+  spacec run romania.space --start Oradea --goal Eforie --heuristic none
+  spacec run tiles.space --set side=4 --data board.json --strategy idastar --time-limit 60
+  spacec run romania.space --strategy astar --trace --lang vi
+  spacec run romania.space --trace --output search.svg
+  spacec run romania.space --output search.html";
+
+/// Solve a problem
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Run {
+    /// See `spacec strategies`; left out, auto
+    #[arg(long, short, value_name = "NAME")]
+    strategy: Option<String>,
+    /// One of the file's, or none; left out, the first
+    #[arg(long, value_name = "NAME")]
+    heuristic: Option<String>,
+    /// Show every step: a table, or in a picture the whole search
+    #[arg(long)]
+    trace: bool,
+    /// The language of the trace table
+    #[arg(long)]
+    lang: Option<Language>,
+    /// Run once for each line's params, and write one result a line
+    #[arg(long, value_name = "FILE.jsonl")]
+    instances: Option<PathBuf>,
+    #[command(flatten)]
+    pub problem: ProblemArgs,
+    #[command(flatten)]
+    pub output: OutputArgs,
+    #[command(flatten)]
+    pub limits: LimitArgs,
+    #[command(flatten)]
+    effort: EffortArgs,
+    #[command(flatten)]
+    settings: SettingArgs,
+}
+
+/// The result of one search.
+#[derive(Serialize)]
+pub struct Searched {
+    #[serde(flatten)]
+    pub outcome: Outcome,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    solutions: Option<Vec<Solution<Described, Move>>>,
+    #[serde(flatten)]
+    trace: Option<Trace>,
+}
+
+impl Run {
+    pub fn execute(&self) -> Result<Exit, Refusal> {
+        if let Some(instances) = &self.instances {
+            return self.run_instances(instances);
+        }
+        let (watch, progress) = (self.limits.watch(), progress("Solving"));
+        let model = self.problem.open(&watch)?;
+        self.output.check("a solution", Format::value_variants(), &self.problem.files(&model))?;
+        let (searched, mut problem) =
+            self.search(&model, self.options(), &watch).map_err(|halt| failure(&model, halt))?;
+        // The verdict stands even if a limit, or an error that the search never met, prevents its explanation.
+        let is_unsolvable = searched.outcome.status == Status::Unsolvable;
+        let why = is_unsolvable.then(|| explain_unsolvable(&mut *problem, &watch).ok().flatten()).flatten();
+        drop(progress);
+        self.output.deliver(&searched, &with_warnings(&model, why), |format| self.write(format, &searched, &model))?;
+        if self.output.format() != Format::Json {
+            self.remarks(&searched).iter().for_each(|line| remark(line));
+        }
+        Ok(searched.outcome.status.into())
+    }
+
+    pub fn options(&self) -> Options {
+        self.settings.options(Options { strategy: self.strategy.clone(), ..self.effort.options() }, |_| true)
+    }
+
+    /// The strategy, if it and the output have a use for every option given.
+    pub fn strategy(&self, kind: Kind) -> Result<&'static Strategy, Diagnostic> {
+        let strategy = Strategy::choose(&self.options(), kind)?;
+        if self.heuristic.as_ref().is_some_and(|name| name != "none") {
+            strategy.require(Setting::Heuristic, kind)?;
+        }
+        if self.lang.is_some() && !self.is_traced(kind) {
+            return Err(Diagnostic::error("unused-option", "--lang is for the table of a trace").help("add --trace"));
+        }
+        Ok(strategy)
+    }
+
+    pub fn search(&self, model: &Model, options: Options, watch: &Watch) -> Result<(Searched, Box<dyn Problem>), Halt> {
+        let strategy = self.strategy(model.kind())?;
+        let mut problem = model.problem(self.heuristic.as_deref(), watch)?;
+        let mut trace = self.is_traced(model.kind()).then(|| Trace::new(watch));
+        let options =
+            if trace.is_some() { Options { threads: Some(std::num::NonZeroUsize::MIN), ..options } } else { options };
+        let observer = trace.as_mut().map(|trace| trace as &mut dyn Observer);
+        let outcome = strategy.run(&mut *problem, &options, watch, observer)?;
+        let solutions = options.solutions.map(|_| outcome.solutions.clone());
+        Ok((Searched { outcome, solutions, trace }, problem))
+    }
+
+    /// A page steps through a search, and the picture of an optimisation is its course.
+    pub fn is_traced(&self, kind: Kind) -> bool {
+        let format = self.output.format();
+        self.trace || format == Format::Html || format == Format::Svg && kind == Kind::Optimisation
+    }
+
+    fn write(&self, format: Format, searched: &Searched, model: &Model) -> Result<String, Refusal> {
+        let (outcome, trace, language) = (&searched.outcome, searched.trace.as_ref(), self.lang.unwrap_or_default());
+        let figure = || trace.map_or_else(|| Figure::of_solution(outcome), |trace| Figure::of_search(outcome, trace));
+        let steps = |trace: &Trace| {
+            let omission = trace.omission(language).filter(|_| format != Format::Csv);
+            format.table(&trace.table(language)) + &omission.map(|line| format!("\n{line}\n")).unwrap_or_default()
+        };
+        Ok(match (format, trace) {
+            (Format::Dot, _) => figure().dot(),
+            (Format::Svg, _) => figure().svg()?,
+            (Format::Html, _) => page(&figure(), trace.map(|trace| (trace, language)), model.sources())?,
+            (Format::Markdown | Format::Csv, Some(trace)) => steps(trace),
+            (Format::Markdown | Format::Csv, None) => {
+                outcome.solutions.iter().map(Solution::table).map(|table: Table| format.table(&table)).join("\n")
+            }
+            (_, Some(trace)) if !trace.events().is_empty() => format!("{}\n{outcome}", steps(trace)),
+            _ => outcome.to_string(),
+        })
+    }
+
+    /// What may vary from run to run, and what the output does not show.
+    fn remarks(&self, Searched { outcome, trace, .. }: &Searched) -> Vec<String> {
+        let is_shown = self.output.format() == Format::Text && self.output.output.is_none();
+        let omission = trace.as_ref().filter(|_| !is_shown).and_then(|trace| trace.omission(Language::En));
+        let summary = (!is_shown).then(|| outcome.summary()).into_iter().chain(omission.map(String::from));
+        summary
+            .chain(outcome.notes.iter().map(|note| format!("note: {note}")))
+            .chain([outcome.stats.to_string()])
+            .collect()
+    }
+}

@@ -1,0 +1,123 @@
+//! The options of the strategies.
+
+use std::num::NonZeroUsize;
+
+use crate::search::{Crossing, Options, Repeats, Selection, Setting, SolutionCount, Ties};
+
+/// What any search obeys.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Limits")]
+pub struct EffortArgs {
+    /// Stop after this many expansions
+    #[arg(long, value_name = "N")]
+    node_limit: Option<u64>,
+    /// Left out, long searches use every core
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Settings (`spacec strategies` says who uses which)")]
+pub struct SettingArgs {
+    /// The most steps or plies
+    #[arg(long, value_name = "N")]
+    depth: Option<usize>,
+    /// The states that a beam keeps
+    #[arg(long, value_name = "N")]
+    width: Option<NonZeroUsize>,
+    /// The states that a hybrid may store
+    #[arg(long, value_name = "N")]
+    keep: Option<NonZeroUsize>,
+    /// Order by g + W·h
+    #[arg(long, value_name = "W", value_parser = weight)]
+    weight: Option<f64>,
+    /// Keep only the best successor, while it improves h
+    #[arg(long)]
+    no_backtrack: bool,
+    /// Which successors are dropped
+    #[arg(long)]
+    repeats: Option<Repeats>,
+    /// Which of equal states is taken first
+    #[arg(long)]
+    ties: Option<Ties>,
+    /// Find the K cheapest solutions, or all
+    #[arg(long, value_name = "K|all", value_parser = solution_count)]
+    solutions: Option<SolutionCount>,
+    /// Start again from this many random states
+    #[arg(long, value_name = "N")]
+    restarts: Option<usize>,
+    /// The states in a generation
+    #[arg(long, value_name = "N")]
+    population: Option<NonZeroUsize>,
+    /// The most generations
+    #[arg(long, value_name = "N")]
+    generations: Option<usize>,
+    /// The chance that two parents are crossed
+    #[arg(long, value_name = "P", value_parser = chance)]
+    crossover: Option<f64>,
+    /// The chance that a child is mutated
+    #[arg(long, value_name = "P", value_parser = chance)]
+    mutation: Option<f64>,
+    /// How parents are chosen
+    #[arg(long)]
+    selection: Option<Selection>,
+    /// How parents are crossed
+    #[arg(long)]
+    crossing: Option<Crossing>,
+    /// The random moves that each child tries, keeping those that do no harm
+    #[arg(long, value_name = "MOVES")]
+    polish: Option<usize>,
+    /// Where chance starts
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+}
+
+impl EffortArgs {
+    pub fn options(&self) -> Options {
+        Options { node_limit: self.node_limit, threads: self.threads, ..Options::default() }
+    }
+}
+
+impl SettingArgs {
+    /// Adds to `options` the settings that are `wanted`.
+    pub fn options(&self, options: Options, wanted: impl Fn(Setting) -> bool) -> Options {
+        Options {
+            seed: self.seed,
+            depth: self.depth.filter(|_| wanted(Setting::Depth)),
+            width: self.width.filter(|_| wanted(Setting::Width)),
+            keep: self.keep.filter(|_| wanted(Setting::Keep)),
+            weight: self.weight.filter(|_| wanted(Setting::Weight)),
+            no_backtrack: self.no_backtrack && wanted(Setting::NoBacktrack),
+            repeats: self.repeats.filter(|_| wanted(Setting::Repeats)),
+            ties: self.ties.filter(|_| wanted(Setting::Ties)),
+            solutions: self.solutions.filter(|_| wanted(Setting::Solutions)),
+            restarts: self.restarts.filter(|_| wanted(Setting::Restarts)),
+            population: self.population.filter(|_| wanted(Setting::Population)),
+            generations: self.generations.filter(|_| wanted(Setting::Generations)),
+            crossover: self.crossover.filter(|_| wanted(Setting::Crossover)),
+            mutation: self.mutation.filter(|_| wanted(Setting::Mutation)),
+            selection: self.selection.filter(|_| wanted(Setting::Selection)),
+            crossing: self.crossing.filter(|_| wanted(Setting::Crossing)),
+            polish: self.polish.filter(|_| wanted(Setting::Polish)),
+            ..options
+        }
+    }
+}
+
+fn weight(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|weight| (0.0..f64::INFINITY).contains(weight))
+        .ok_or("give a number from 0 up, such as 1.5")
+}
+
+fn chance(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|chance| (0.0..=1.0).contains(chance)).ok_or("give a number from 0 to 1")
+}
+
+fn solution_count(text: &str) -> Result<SolutionCount, &'static str> {
+    match text {
+        "all" => Ok(SolutionCount::All),
+        _ => text.parse().map(SolutionCount::Cheapest).map_err(|_| "give a number from 1 up, or `all`"),
+    }
+}

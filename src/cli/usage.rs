@@ -1,0 +1,42 @@
+//! Help, and mistakes on the command line.
+
+use clap::error::{ContextKind, ContextValue};
+use itertools::Itertools;
+
+use super::output::{Exit, Format, OutputArgs};
+use crate::diagnostic::Diagnostic;
+
+pub const EXAMPLES: &str = "\
+Examples:
+  spacec new path --output trip.space           Start from a small problem
+  spacec run trip.space                         Solve it
+  spacec run trip.space --strategy bfs --trace  Show every step
+  spacec compare trip.space                     Try every strategy";
+
+pub fn report(error: &clap::Error) -> Exit {
+    let said = error.render().to_string();
+    let Some(said) = said.strip_prefix("error: ") else {
+        // Help that nobody reads to the end is no failure.
+        let _ = error.print();
+        return if error.use_stderr() { Exit::Error } else { Exit::Answered };
+    };
+    let mistake = match error.get(ContextKind::InvalidSubcommand) {
+        Some(ContextValue::String(file)) if file.contains(['.', '/']) => {
+            Diagnostic::error("bad-usage", format!("`{file}` is not a command"))
+                .help(format!("to solve it, type `spacec run {file}`"))
+        }
+        _ => {
+            let (message, advice) = said.split_once("\n\n").unwrap_or((said, ""));
+            let message = Diagnostic::error("bad-usage", message.split_whitespace().join(" "));
+            let advice = advice.lines().map(|line| line.trim().trim_start_matches("tip: "));
+            advice.filter(|line| !line.is_empty()).fold(message, Diagnostic::help)
+        }
+    };
+    OutputArgs { format: asks_for_json().then_some(Format::Json), output: None }.refuse(&mistake.into())
+}
+
+/// The parser has given up, so the arguments are read as they stand.
+fn asks_for_json() -> bool {
+    let mut pairs = std::env::args_os().tuple_windows();
+    pairs.any(|(flag, value)| value == "--format=json" || flag == "--format" && value == "json")
+}

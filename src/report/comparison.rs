@@ -1,0 +1,118 @@
+//! Several runs on one problem, side by side.
+
+use serde::Serialize;
+
+use super::{Amount, Table};
+use crate::diagnostic::Diagnostic;
+use crate::limits::{Halt, Limit};
+use crate::search::{Optimal, Outcome, Solution, Stats, Status};
+
+#[derive(Debug, Serialize)]
+pub struct Comparison {
+    pub runs: Vec<Contender>,
+}
+
+/// One strategy with one heuristic.
+#[derive(Debug, Default, Serialize)]
+pub struct Contender {
+    pub strategy: &'static str,
+    pub heuristic: Option<String>,
+    pub status: &'static str,
+    stopped: Option<Limit>,
+    cost: Option<Amount>,
+    value: Option<Amount>,
+    optimal: Option<Optimal>,
+    pub stats: Option<Stats>,
+    /// The effective branching factor.
+    branching: Option<f64>,
+    /// In bytes.
+    memory: usize,
+    pub error: Option<Diagnostic>,
+}
+
+impl Contender {
+    pub fn new(
+        strategy: &'static str,
+        heuristic: Option<String>,
+        result: Result<Outcome, Halt>,
+        memory: usize,
+    ) -> Self {
+        let entered = Self { strategy, heuristic, memory, ..Self::default() };
+        let outcome = match result {
+            Ok(outcome) => outcome,
+            Err(Halt::Limit(limit)) => return Self { status: "limit", stopped: Some(limit), ..entered },
+            Err(Halt::Error(error)) => return Self { status: "error", error: Some(error), ..entered },
+        };
+        let status = match outcome.status {
+            Status::Solved => "solved",
+            Status::Unsolvable => "unsolvable",
+            Status::GaveUp => "gave-up",
+            Status::Limit => "limit",
+        };
+        let (cost, value, branching) = match outcome.solutions.first() {
+            Some(best @ Solution::Path(path)) => {
+                (Some(best.amount()), None, branching(outcome.stats.generated, path.steps.len()))
+            }
+            Some(best @ Solution::Tree(_)) => (Some(best.amount()), None, None),
+            best => (None, best.map(Solution::amount), None),
+        };
+        let (stopped, optimal) = (outcome.stopped, cost.or(value).map(|_| outcome.optimal));
+        Self { status, stopped, cost, value, optimal, stats: Some(outcome.stats), branching, ..entered }
+    }
+
+    fn row(&self) -> [String; 12] {
+        fn cell<T>(value: Option<T>, write: impl FnOnce(T) -> String) -> String {
+            value.map(write).unwrap_or_default()
+        }
+        let stats = self.stats.as_ref();
+        [
+            self.strategy.into(),
+            self.heuristic.clone().unwrap_or_default(),
+            self.status.to_owned() + &cell(self.stopped, |limit| format!(" ({limit:?})").to_lowercase()),
+            cell(self.cost, |cost| cost.to_string()),
+            cell(self.value, |value| value.to_string()),
+            cell(self.optimal, |optimal| match optimal {
+                Optimal::Yes => "yes".into(),
+                Optimal::IfAdmissible => "if-admissible".into(),
+                Optimal::Unknown => "unknown".into(),
+            }),
+            cell(stats, |stats| stats.expanded.to_string()),
+            cell(stats, |stats| stats.stored.to_string()),
+            cell(self.branching, |branching| format!("{branching:.2}")),
+            cell(stats, |stats| format!("{:.1}", stats.seconds * 1000.0)),
+            cell(stats, |_| format!("{:.1}", self.memory as f64 / f64::from(1 << 20))),
+            cell(self.error.as_ref(), |error| crate::text::clipped(&error.message, 80).into()),
+        ]
+    }
+}
+
+impl Comparison {
+    pub fn table(&self) -> Table {
+        let headings = [
+            "Strategy",
+            "Heuristic",
+            "Status",
+            "Cost",
+            "Value",
+            "Optimal",
+            "Expanded",
+            "Stored",
+            "b*",
+            "ms",
+            "MiB",
+            "Error",
+        ];
+        Table::new(headings, self.runs.iter().map(Contender::row))
+    }
+}
+
+/// The b for which b + b² + … down to the depth of the solution makes as many nodes as were generated.
+fn branching(generated: u64, depth: usize) -> Option<f64> {
+    let (nodes, depth) = (generated as f64, depth as f64);
+    let (mut low, mut high) = (1.0, nodes);
+    for _ in 0..64 {
+        let b: f64 = f64::midpoint(low, high);
+        *(if b * (b.powf(depth) - 1.0) < nodes * (b - 1.0) { &mut low } else { &mut high }) = b;
+    }
+    (1.0..=nodes).contains(&depth).then_some(low)
+}
