@@ -4,9 +4,12 @@ pub mod analysis;
 pub mod check;
 pub mod data;
 pub mod diagnostic;
+pub mod format;
 pub mod ir;
 pub mod kind;
 pub mod limits;
+#[cfg(feature = "lsp")]
+pub mod lsp;
 pub mod model;
 pub mod picture;
 pub mod report;

@@ -118,6 +118,7 @@ impl Checker<'_> {
         let values = self.each(fields, |checker, (_, value)| checker.expr(value));
         self.distinct(fields.iter().map(|(name, _)| name), "field")?;
         let values = values?;
+        fields.iter().zip(&values).for_each(|((name, _), value)| self.index_field(name, &value.ty, false));
         let types = fields.iter().zip(&values).map(|((name, _), value)| (name.text.clone(), self.erase(&value.ty)));
         let ty = Type::Record(types.collect());
         Ok((ExprKind::Tuple(values), ty))
@@ -217,7 +218,10 @@ impl Checker<'_> {
     pub(super) fn find_field(&mut self, record: &Type, name: &Word) -> Checking<(usize, Type)> {
         let fields = if let Type::Record(fields) = record { &**fields } else { &[] };
         match fields.iter().position(|(field, _)| *field == name.text) {
-            Some(index) => Ok((index, fields[index].1.clone())),
+            Some(index) => {
+                self.index_field(name, &fields[index].1, false);
+                Ok((index, fields[index].1.clone()))
+            }
             None => Err(self.unknown_field(&name.text, name.span, record)),
         }
     }
@@ -282,7 +286,7 @@ impl Checker<'_> {
     }
 
     fn call(&mut self, name: &Word, arguments: &[ast::Expr], span: Span) -> Checking<Typed> {
-        match self.global(&name.text) {
+        match self.callee(&name.text, name.span) {
             Some(Global::Variant(id, index)) => Ok(self.variant(id, index, arguments, name.span)?.into()),
             Some(Global::Function(item, id)) => {
                 let (result, arguments) = (self.type_of(item, name.span), self.each(arguments, Self::expr));

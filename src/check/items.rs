@@ -55,6 +55,11 @@ impl<'a> Item<'a> {
         (0..=ItemId::STATE.0).map(|_| Self::new(ItemKind::Root, None, Span::default())).collect()
     }
 
+    /// Its type, once that is known.
+    pub fn ty(&self) -> Option<&Type> {
+        if let Progress::Typed(ty) = &self.progress { ty.as_ref().ok() } else { None }
+    }
+
     fn new(kind: ItemKind<'a>, name: Option<Name>, span: Span) -> Self {
         Self { kind, name, span, uses: Vec::new(), circular: false, progress: Progress::Waiting }
     }
@@ -204,6 +209,7 @@ impl<'a> Checker<'a> {
             let local = self.functions[id.0].parameters.get(index).copied().ok_or(Reported);
             let binding = super::scope::Binding { local, span: name.span, awaits_use: false };
             self.scope.bindings.insert(name.text.clone(), binding);
+            self.index_value(&name.text, name.span);
         }
         self.scope.result = result.clone();
         let body = self.settle(|checker| checker.block(&function.body));

@@ -3,6 +3,7 @@
 mod builtins;
 mod convert;
 mod expr;
+mod index;
 mod items;
 mod lints;
 mod named;
@@ -20,6 +21,8 @@ mod types;
 
 use std::sync::Arc;
 
+pub use builtins::builtin_names;
+pub use index::{Index, Mention, Symbol};
 use items::Item;
 use itertools::Itertools;
 use named::GraphBuilder;
@@ -33,7 +36,7 @@ use crate::diagnostic::{Diagnostic, Source, Sources, Span};
 use crate::ir::{Constant, Enum, Function, Local, Program, Requirement, Space};
 use crate::limits::{Limit, Watch};
 use crate::syntax::ast::{Declaration, DeclarationKind};
-use crate::syntax::{self, MAX_FILE_SIZE};
+use crate::syntax::{self, MAX_ERRORS, MAX_FILE_SIZE};
 
 #[derive(Debug)]
 pub struct Checked {
@@ -43,9 +46,6 @@ pub struct Checked {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-/// After this many errors, checking stops.
-const MAX_ERRORS: usize = 100;
-
 /// Checks `file`, which is one of `sources`. The texts of the overrides are added to them.
 pub fn check(
     sources: &mut Sources,
@@ -54,12 +54,29 @@ pub fn check(
     watch: &Watch,
 ) -> Result<Checked, Limit> {
     let replacements = Replacements::new(overrides, sources);
-    let mut parsed = Parsed::read(file, watch)?;
-    let mut checker = Checker::new(sources, &replacements, watch, std::mem::take(&mut parsed.diagnostics));
-    let program = if parsed.complete { checker.program(&parsed.declarations, parsed.graph, file).ok() } else { None };
+    Ok(run(sources, file, &replacements, None, watch)?.0)
+}
+
+/// What an editor needs of a file: its mistakes, and what its names mean.
+pub fn index(sources: &Sources, file: &Source, watch: &Watch) -> Result<(Vec<Diagnostic>, Index), Limit> {
+    let (checked, index) = run(sources, file, &Replacements::default(), Some(Index::new()), watch)?;
+    Ok((checked.diagnostics, index.unwrap_or_default()))
+}
+
+fn run(
+    sources: &Sources,
+    file: &Source,
+    replacements: &Replacements,
+    index: Option<Index>,
+    watch: &Watch,
+) -> Result<(Checked, Option<Index>), Limit> {
+    let Parsed { declarations, graph, diagnostics, complete } = Parsed::read(file, index.is_some(), watch)?;
+    let mut checker = Checker { diagnostics, index, ..Checker::new(sources, replacements, watch) };
+    let program = if complete { checker.program(&declarations, graph, file).ok() } else { None };
     watch.poll()?;
     let diagnostics = in_order(checker.diagnostics, sources);
-    Ok(Checked { program: program.filter(|_| !diagnostics.iter().any(Diagnostic::is_error)), diagnostics })
+    let program = program.filter(|_| !diagnostics.iter().any(Diagnostic::is_error));
+    Ok((Checked { program, diagnostics }, checker.index))
 }
 
 struct Parsed {
@@ -71,7 +88,7 @@ struct Parsed {
 }
 
 impl Parsed {
-    fn read(file: &Source, watch: &Watch) -> Result<Self, Limit> {
+    fn read(file: &Source, indexed: bool, watch: &Watch) -> Result<Self, Limit> {
         let mut parsed = Self { declarations: Vec::new(), graph: None, diagnostics: Vec::new(), complete: false };
         if file.text.len() > MAX_FILE_SIZE {
             let message = format!("the file is larger than {} MiB", MAX_FILE_SIZE >> 20);
@@ -79,7 +96,7 @@ impl Parsed {
             parsed.diagnostics.push(Diagnostic::error("file-too-large", message).help(help));
             return Ok(parsed);
         }
-        parsed.graph = (!syntax::has_typed_states(&file.text)).then(GraphBuilder::default);
+        parsed.graph = (!syntax::has_typed_states(&file.text)).then(|| GraphBuilder::new(indexed));
         for (declaration, errors) in syntax::declarations(file) {
             watch.poll()?;
             parsed.diagnostics.extend(errors);
@@ -120,6 +137,8 @@ struct Checker<'a> {
     replacements: &'a Replacements,
     watch: &'a Watch,
     diagnostics: Vec<Diagnostic>,
+    /// Kept only for an editor.
+    index: Option<Index>,
     globals: Globals,
     items: Vec<Item<'a>>,
     scope: Scope,
@@ -131,17 +150,13 @@ struct Checker<'a> {
 }
 
 impl<'a> Checker<'a> {
-    fn new(
-        sources: &'a Sources,
-        replacements: &'a Replacements,
-        watch: &'a Watch,
-        diagnostics: Vec<Diagnostic>,
-    ) -> Self {
+    fn new(sources: &'a Sources, replacements: &'a Replacements, watch: &'a Watch) -> Self {
         Self {
             sources,
             replacements,
             watch,
-            diagnostics,
+            diagnostics: Vec::new(),
+            index: None,
             globals: Globals::default(),
             items: Item::roots(),
             scope: Scope::default(),
@@ -166,11 +181,16 @@ impl<'a> Checker<'a> {
         self.check_items();
         self.check_requirements(&outline.requirements);
         let space = match graph {
-            Some(graph) => self.graph(&outline, graph).map(|graph| Space::Named(Arc::new(graph))),
+            Some(mut builder) => {
+                let graph = self.graph(&outline, &mut builder);
+                self.index.iter_mut().zip(builder.index).for_each(|(index, states)| index.extend(states));
+                graph.map(|graph| Space::Named(Arc::new(graph)))
+            }
             None => self.typed_space(&outline).map(|space| Space::Typed(Box::new(space))),
         };
         let evaluation_order = self.order_items();
         self.warn_of_unused_items();
+        self.complete_index();
         self.diagnostics.append(&mut self.scope.diagnostics);
         Ok(Program {
             kind: outline.kind,

@@ -111,7 +111,15 @@ impl<'a> Checker<'a> {
         self.globals.values.get(name).map(|(global, _)| *global).filter(|_| !self.globals.excused.contains(name))
     }
 
+    /// A function or a variant. Before `(`, no local hides it.
+    pub(super) fn callee(&mut self, name: &Name, span: Span) -> Option<Global> {
+        let callee = self.global(name).filter(|global| matches!(global, Global::Function(..) | Global::Variant(..)))?;
+        self.index_global(name, span);
+        Some(callee)
+    }
+
     pub(super) fn name(&mut self, name: &Name, span: Span) -> Checking<Expr> {
+        self.index_value(name, span);
         let typed = |kind, ty| Ok(Expr { kind, ty, span });
         if let Some(binding) = self.scope.bindings.get_mut(name) {
             binding.awaits_use = false;
@@ -200,6 +208,7 @@ impl<'a> Checker<'a> {
             return Ok(primitive);
         }
         let Some(&item) = self.globals.types.get(name) else { return Err(self.unknown_type(name, span)) };
+        self.index_type(name, span, false);
         if let ItemKind::Enum(_, id) = self.items[item.0].kind {
             // Its payloads wait, since they may name it.
             self.note_use(item, span);

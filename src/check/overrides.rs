@@ -25,6 +25,7 @@ pub struct Overrides {
 }
 
 /// The overrides, as sources that messages can point into.
+#[derive(Default)]
 pub struct Replacements {
     params: IndexMap<Name, Option<Arc<Source>>>,
     pub start: Option<Arc<Source>>,

@@ -19,11 +19,13 @@ impl Checker<'_> {
         match &pattern.kind {
             PatternKind::Any => Ok(Pattern::Any),
             PatternKind::Literal(literal) => self.literal_pattern(literal, ty.as_ref().map_err(|_| Reported)?, span),
-            PatternKind::Name(name) => match self.global(name).filter(|_| !self.scope.bindings.contains_key(name)) {
-                Some(Global::Variant(id, index)) => self.variant_pattern(id, index, &[], ty, span),
+            PatternKind::Name(name) => match self.callee(name, span) {
+                Some(Global::Variant(id, index)) if !self.scope.bindings.contains_key(name) => {
+                    self.variant_pattern(id, index, &[], ty, span)
+                }
                 _ => self.bind_new(name, ty.clone(), span).map(Pattern::Bind),
             },
-            PatternKind::Variant(name, payload) => match self.global(&name.text) {
+            PatternKind::Variant(name, payload) => match self.callee(&name.text, name.span) {
                 Some(Global::Variant(id, index)) => self.variant_pattern(id, index, payload, ty, name.span),
                 _ => {
                     let unknown = Err(self.unknown_variant(&name.text, name.span));
@@ -168,7 +170,7 @@ impl Checker<'_> {
     pub(super) fn in_scope(&self, name: &str) -> Option<(&'static str, Option<Span>)> {
         let has_state = self.scope.context != Context::Constant;
         match (self.scope.bindings.get(name), self.globals.values.get(name)) {
-            (Some(local), _) => Some(("a name in scope", Some(local.span))),
+            (Some(local), _) => Some(("in use", Some(local.span))),
             (_, Some((global, span))) if has_state || !matches!(global, Global::Field(_)) => {
                 Some((global.noun(), Some(*span)))
             }

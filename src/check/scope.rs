@@ -135,6 +135,7 @@ impl Checker<'_> {
     pub(super) fn bind(&mut self, name: &Name, ty: Checking<Type>, span: Span) -> Checking<LocalId> {
         let local = ty.and_then(|ty| self.limit_size(ty, span)).map(|ty| self.new_local(name, ty, span));
         self.scope.bindings.insert(name.clone(), Binding { local, span, awaits_use: false });
+        self.index_value(name, span);
         local
     }
 

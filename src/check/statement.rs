@@ -85,6 +85,7 @@ impl Checker<'_> {
                 self.scope.widen(Guess::Local(written.span), &ty);
             }
             self.locals[local.0].ty = ty;
+            self.index_value(name, written.span);
             self.await_use(name);
         }
         Ok(Statement::Let(pattern, declared.transpose()?, value?))

@@ -31,12 +31,16 @@ impl Checker<'_> {
             TypeKind::Range(low, high, end) => self.range_type(low, high, *end)?,
             TypeKind::Tuple(fields) => Type::Tuple(self.each(fields, Self::ty)?.into()),
             TypeKind::Record(fields) => {
-                let types = self.each(fields, |checker, (name, ty)| Ok((name.text.clone(), checker.ty(ty)?)));
+                let types = self.each(fields, |checker, (name, ty)| {
+                    let ty = checker.ty(ty)?;
+                    checker.index_field(name, &ty, true);
+                    Ok((name.text.clone(), ty))
+                });
                 self.distinct(fields.iter().map(|(name, _)| name), "field")?;
                 Type::Record(types?.into())
             }
             TypeKind::Array { index, item } => {
-                let (index, item) = (self.index_type(index), self.ty(item));
+                let (index, item) = (self.array_index(index), self.ty(item));
                 Type::Array { index: Arc::new(index?), item: Arc::new(item?) }
             }
             TypeKind::List { capacity, item } => {
@@ -90,7 +94,7 @@ impl Checker<'_> {
         Ok(id)
     }
 
-    fn index_type(&mut self, index: &ast::Type) -> Checking<Type> {
+    fn array_index(&mut self, index: &ast::Type) -> Checking<Type> {
         match self.ty(index)? {
             ty @ Type::Int(Some(_)) => Ok(ty),
             Type::Enum(id) if self.is_plain(id) => Ok(Type::Enum(id)),

@@ -72,6 +72,9 @@ impl<'a> Failure<'a> {
 
     /// What has to come, leaving out all that merely could.
     fn wanted(&self) -> Option<String> {
+        if self.expects(Rule::assign) {
+            return Some("`=`".into());
+        }
         if self.expects(Rule::EOI) {
             return None;
         }
@@ -175,12 +178,21 @@ fn foreign_token(source: &Source, token: &Token) -> Diagnostic {
                 .help(format!("write {}", quoted(&straight)))
                 .fix(span, straight)
         }
-        _ => Diagnostic::error("unexpected-character", format!("`{}` has no meaning here", text.escape_debug()))
+        _ => Diagnostic::error("unexpected-character", format!("`{}` has no meaning here", escaped(text)))
             .at(span)
             .help(match text {
                 "?" => "a choice is written `if condition then a else b`",
                 _ => "a name that holds such a character goes in double quotes, and a comment starts with `#`",
             }),
+    }
+}
+
+/// Shows what has no shape of its own.
+fn escaped(character: &str) -> String {
+    if character.starts_with(|first: char| first.is_ascii_graphic()) {
+        character.into()
+    } else {
+        character.escape_debug().to_string()
     }
 }
 

@@ -175,7 +175,9 @@ fn wrong_token(failure: &Failure) -> Option<Diagnostic> {
         "->" if failure.chunk.keyword == Some(Keyword::Fn) && expects(Rule::EQUALS) => {
             ("wrong-arrow", "a function's result type follows a `:`", ":")
         }
-        "=" | "=>" | "->" if expects(Rule::COLON) && !expects(Rule::EQUALS) => ("syntax", "a `:` belongs here", ":"),
+        "=" | "=>" | "->" if expects(Rule::COLON) && !expects(Rule::EQUALS) => {
+            ("syntax", "here a name is followed by `:`", ":")
+        }
         "=>" if after_value => ("foreign-sign", "`=>` is written `>=` here", ">="),
         "=" if after_value => ("assignment-as-test", "`=` assigns; to compare, use `==`", "=="),
         "==" if expects(Rule::EQUALS) => ("syntax", "`==` compares; to give a value, use `=`", "="),
@@ -326,9 +328,7 @@ fn other_form(failure: &Failure) -> Option<Diagnostic> {
         _ if expects(Rule::OF) || expects(Rule::OPEN_BRACKET) => {
             "types are written `list of int`, `set of str`, `array[0..<9] of bool`"
         }
-        _ if expects(Rule::range) && !expects(Rule::comparison) && failure.text(-2) == "[" => {
-            "an array's index is a range, such as `array[0..<9] of int`"
-        }
+        "of" if before == "]" => "an array's index is a range, such as `array[0..<9] of int`",
         _ if expects(Rule::COLON) && keyword == Some(Keyword::Fn) && !expects(Rule::EQUALS) => {
             "each parameter has a type: `fn double(n: int) = 2 * n`"
         }

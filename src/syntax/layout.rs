@@ -12,6 +12,20 @@ pub struct Chunk<'a> {
     /// How far its first line is indented.
     pub margin: usize,
     pub imbalance: Option<Imbalance<'a>>,
+    /// Where its blocks of statements start in the text, in order.
+    blocks: Vec<u32>,
+}
+
+impl Chunk<'_> {
+    pub fn opens_block(&self, at: usize) -> bool {
+        self.tokens.get(at).is_some_and(|token| self.blocks.binary_search(&token.start).is_ok())
+    }
+
+    /// Whether the `else` at this position follows a block.
+    pub fn takes_block(&self, at: usize) -> bool {
+        self.tokens[at - 1].text == "}"
+            && (self.opens_block(at + 1) || self.tokens[at + 1].text == "if" && !self.blocks.is_empty())
+    }
 }
 
 /// The first brackets that do not pair up.
@@ -216,7 +230,10 @@ impl<'a> Builder<'a> {
 
     fn open(&mut self, token: Token<'a>) {
         let holds = if token.text == "{" { self.brace_holds() } else { Holds::OneLine };
-        self.has_body |= holds == Holds::Statements;
+        if holds == Holds::Statements {
+            self.has_body = true;
+            self.chunk.blocks.push(token.start);
+        }
         self.open.push(Bracket { token, holds, breaks: Vec::new(), pending: Pending::default() });
     }
 

@@ -23,6 +23,8 @@ use crate::diagnostic::{Diagnostic, Source};
 
 /// The most bytes in a file.
 pub const MAX_FILE_SIZE: usize = 256 << 20;
+/// After this many errors, a file is read no further.
+pub const MAX_ERRORS: usize = 100;
 
 /// Each declaration with its syntax errors. One that has any is [`DeclarationKind::Broken`].
 pub fn declarations(source: &Source) -> impl Iterator<Item = (Declaration, Vec<Diagnostic>)> {
@@ -33,12 +35,13 @@ pub fn declarations(source: &Source) -> impl Iterator<Item = (Declaration, Vec<D
             Some(kind) => Ok(kind),
             None => grammar::parse(source, &chunk, Rule::whole_declaration, Builder::declaration),
         };
+        let may_be_debris = parsed.is_err() || chunk.keyword == Some(Keyword::Require);
         match parsed {
+            _ if may_be_debris && broken_margin.is_some_and(|margin| is_debris(&chunk, margin)) => None,
             Ok(kind) => {
                 broken_margin = None;
                 Some((Declaration { keyword: chunk.keyword, kind, span }, Vec::new()))
             }
-            Err(_) if broken_margin.is_some_and(|margin| is_debris(&chunk, margin)) => None,
             Err(errors) => {
                 broken_margin = Some(chunk.margin);
                 let keyword = habits::intended_keyword(&chunk);
@@ -49,7 +52,7 @@ pub fn declarations(source: &Source) -> impl Iterator<Item = (Declaration, Vec<D
     })
 }
 
-/// Whether a chunk that does not parse is the rest of the broken declaration before it.
+/// Whether a chunk is the rest of the broken declaration before it.
 fn is_debris(chunk: &Chunk, margin: usize) -> bool {
     chunk.margin > margin || chunk.tokens[0].kind == TokenKind::Close
 }
@@ -75,7 +78,10 @@ fn whole(source: &Source) -> Result<Chunk<'_>, Vec<Diagnostic>> {
     let mut chunks = Chunks::new(&source.text);
     let complain = |message, span| vec![Diagnostic::error("syntax", message).at(span)];
     match (chunks.next(), chunks.next()) {
-        (Some(chunk), None) => Ok(Chunk { keyword: None, ..chunk }),
+        (Some(mut chunk), None) => {
+            chunk.keyword = None;
+            Ok(chunk)
+        }
         (None, _) => Err(complain("expected a value, but nothing was given", source.span(0..source.text.len()))),
         (_, Some(extra)) => {
             Err(complain("expected one value, but more follows", explain::span_of(source, &extra.tokens)))

@@ -1,6 +1,6 @@
 //! The words of the language.
 
-use crate::value::Name;
+use crate::value::{Name, Value};
 
 pub const RESERVED: [&str; 23] = [
     "and", "as", "break", "continue", "cost", "each", "else", "false", "for", "if", "in", "let", "match", "not", "of",
@@ -65,6 +65,12 @@ pub fn continues_word(character: char) -> bool {
 /// Whether the text can be written as a name, without quotes.
 pub fn is_name(text: &str) -> bool {
     text.starts_with(starts_word) && text.chars().all(continues_word) && !is_reserved(text) && text != "_"
+}
+
+/// A named state as it is written: in quotes only if it must be.
+pub fn as_state(name: &str) -> String {
+    let is_number = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_digit());
+    if is_name(name) || is_number { name.into() } else { Value::str(name).to_string() }
 }
 
 /// The one spelling of names and strings that look alike.

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use crate::check::expr::parse_number;
-use crate::check::{MAX_ERRORS, lints, outline};
+use crate::check::{Index, MAX_ERRORS, Mention, lints, outline};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{Edge, EdgeDetails, ExprKind, StateId};
 use crate::syntax::ast::{self, Literal, PatternKind};
@@ -20,15 +20,23 @@ pub struct GraphBuilder {
     pub strangers: Vec<Span>,
     pub diagnostics: Vec<Diagnostic>,
     pub conjunction: Option<Span>,
+    pub index: Option<Index>,
 }
 
 impl GraphBuilder {
+    pub fn new(indexed: bool) -> Self {
+        Self { index: indexed.then(Index::new), ..Self::default() }
+    }
+
     pub fn add_rule(&mut self, rule: ast::Rule) {
         self.conjunction = self.conjunction.or_else(|| outline::conjunction(&rule));
         if let Some(warning) = lints::lone_clause(&rule).filter(|_| self.diagnostics.len() < MAX_ERRORS) {
             self.diagnostics.push(warning);
         }
         let Some(from) = self.state(name_in_pattern(&rule.pattern), rule.pattern.span) else { return };
+        if let Some(mention) = self.index.as_mut().and_then(|index| index.get_mut(&rule.pattern.span)) {
+            mention.declares = true;
+        }
         for alternative in rule.alternatives {
             let first = self.edges.len();
             let Some(edge) = self.edge(from, rule.label.as_ref(), &alternative) else { continue };
@@ -74,6 +82,9 @@ impl GraphBuilder {
             self.strangers.push(span);
             return None;
         };
+        if let Some(index) = &mut self.index {
+            index.insert(span, Mention::state(name.clone()));
+        }
         let entry = self.states.entry(name);
         let state = StateId(entry.index() as u32);
         entry.or_insert(span);

@@ -8,9 +8,8 @@ use crate::check::outline::Outline;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::StateId;
 use crate::kind::Kind;
-use crate::syntax::words::is_name;
+use crate::syntax::words::as_state;
 use crate::syntax::{Keyword, quoted};
-use crate::value::Value;
 
 /// How many states are pointed out for one reason.
 const MOST_SHOWN: usize = 5;
@@ -57,7 +56,10 @@ pub fn review(
         }));
     }
     if let Some((start, _)) = start.filter(|(start, _)| usage.is_in_rule(*start)) {
-        warnings.extend(unreached(graph, usage, start));
+        let is_explained =
+            |orphan: &Diagnostic| warnings.iter().any(|other| other.labels[0].span == orphan.labels[0].span);
+        let orphans: Vec<_> = unreached(graph, usage, start).filter(|orphan| !is_explained(orphan)).collect();
+        warnings.extend(orphans);
     }
     warnings.extend(comma_for_bar(graph, usage, outline, goals));
     warnings
@@ -118,6 +120,6 @@ pub fn suggest_state(
     else {
         return diagnostic;
     };
-    let written = if is_name(near) { near.to_string() } else { Value::str(near).to_string() };
+    let written = as_state(near);
     diagnostic.help(format!("did you mean `{written}`?")).fix(span, written)
 }

@@ -22,7 +22,7 @@ use crate::syntax::ast::{self, PatternKind};
 type Listed = Vec<(StateId, Span)>;
 
 impl Checker<'_> {
-    pub(super) fn graph(&mut self, outline: &Outline, mut graph: GraphBuilder) -> Checking<Graph> {
+    pub(super) fn graph(&mut self, outline: &Outline, graph: &mut GraphBuilder) -> Checking<Graph> {
         if outline.is_broken(Keyword::State) {
             return Err(Reported);
         }
@@ -37,38 +37,37 @@ impl Checker<'_> {
 
         let own_start =
             outline.start.and_then(|start| Some((graph.state(name_in_expr(start), start.span)?, start.span)));
-        let own_goals: Vec<_> = outline.goals.iter().map(|goal| (goal.body, listed(&mut graph, goal.body))).collect();
-        let maximizer: Listed =
-            outline.maximizers.iter().flat_map(|maximizer| listed(&mut graph, maximizer.body)).collect();
+        let own_goals: Vec<_> = outline.goals.iter().map(|goal| (goal.body, listed(graph, goal.body))).collect();
+        let maximizer: Listed = outline.maximizers.iter().flat_map(|maximizer| listed(graph, maximizer.body)).collect();
         outline.maximizers.iter().for_each(|maximizer| _ = self.refuse_yields(maximizer.body));
         if let Some(objective) = outline.objective.as_ref().filter(|_| outline.kind == Kind::Optimisation) {
-            table::add_states(&mut graph, objective.body);
+            table::add_states(graph, objective.body);
         }
         let all_goals: Listed = own_goals.iter().flat_map(|(_, states)| states.clone()).collect();
-        let usage = lints::Usage::new(&graph);
-        self.scope.diagnostics.extend(lints::review(&graph, &usage, outline, own_start, &all_goals, &maximizer));
+        let usage = lints::Usage::new(graph);
+        self.scope.diagnostics.extend(lints::review(graph, &usage, outline, own_start, &all_goals, &maximizer));
 
-        let start = self.given_start(&graph).map(|given| given.or(own_start.map(|(start, _)| start)));
-        let given_goal = self.given_goals(&graph);
+        let start = self.given_start(graph).map(|given| given.or(own_start.map(|(start, _)| start)));
+        let given_goal = self.given_goals(graph);
         let goals = self.settle(|checker| {
             let own = checker.each(&own_goals, |checker, (selection, states)| checker.named_goals(selection, states));
             let goals = match given_goal.as_ref().map_err(|_| Reported)? {
                 Some((selection, states)) => checker.named_goals(selection, states),
                 None => own.map(|goals| goals.concat()),
             };
-            checker.edge_formulas(&mut graph).and(goals)
+            checker.edge_formulas(graph).and(goals)
         });
 
         let needs = table::Needs::new(&usage, outline, start.ok().flatten(), goals.as_deref().unwrap_or_default());
-        let heuristics = self.each(&outline.heuristics, |checker, heuristic| checker.table(&graph, heuristic, &needs));
+        let heuristics = self.each(&outline.heuristics, |checker, heuristic| checker.table(graph, heuristic, &needs));
         let [objective, payoff, show] = [&outline.objective, &outline.payoff, &outline.show]
-            .map(|measure| measure.as_ref().map(|measure| self.table(&graph, measure, &needs)).transpose());
-        self.check_state_names(&mut graph, outline);
+            .map(|measure| measure.as_ref().map(|measure| self.table(graph, measure, &needs)).transpose());
+        self.check_state_names(graph, outline);
         Ok(Graph {
-            names: graph.states.into_keys().collect(),
+            names: std::mem::take(&mut graph.states).into_keys().collect(),
             start: start?,
             goals: goals?,
-            edges: graph.edges,
+            edges: std::mem::take(&mut graph.edges),
             heuristics: heuristics?,
             objective: objective?
                 .filter(|_| outline.kind == Kind::Optimisation)

@@ -6,7 +6,7 @@ use super::builder::{GraphBuilder, name_in_pattern, plain_number};
 use super::lints::{Usage, suggest_state};
 use crate::check::lints::shadowed_arm;
 use crate::check::outline::{Keyed, Outline};
-use crate::check::{Checker, Checking};
+use crate::check::{Checker, Checking, Mention};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{Expr, StateId, Table, Term};
 use crate::kind::Kind;
@@ -94,6 +94,9 @@ impl Checker<'_> {
         let (mut catch_all, mut strays, mut shadowed) = (None, Vec::new(), Vec::new());
         self.each(entries, |checker, (pattern, value)| {
             let (term, name) = (checker.term(keyword, value)?, name_in_pattern(pattern));
+            if let Some((index, name)) = checker.index.as_mut().zip(name.as_ref()) {
+                index.insert(pattern.span, Mention::state(name.clone()));
+            }
             let state = name.as_ref().and_then(|name| graph.find(name));
             match (catch_all.or(state.and_then(|state| given[state.index()])), state, name) {
                 (_, _, None) if pattern.kind != PatternKind::Any => {

@@ -1,0 +1,156 @@
+//! The language server. It parses and checks but never runs a file, so no file can keep it busy.
+
+mod completion;
+mod diagnostics;
+mod document;
+mod navigation;
+mod outline;
+
+use std::collections::HashMap;
+use std::error::Error;
+
+use document::Document;
+use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
+use lsp_types::notification::{self as notice, Notification as _};
+use lsp_types::request::{self, Request as _};
+use lsp_types::*;
+use serde_json::{Value, json};
+
+type Failure = Box<dyn Error + Send + Sync>;
+
+/// Serves one editor over standard input and output, until it says to stop.
+pub fn serve() -> Result<(), Failure> {
+    let (connection, threads) = Connection::stdio();
+    let (id, _) = connection.initialize_start()?;
+    let server_info = json!({ "name": "spacec", "version": env!("CARGO_PKG_VERSION") });
+    connection.initialize_finish(id, json!({ "capabilities": capabilities(), "serverInfo": server_info }))?;
+    Server { connection, documents: HashMap::new(), edited: HashMap::new() }.run()?;
+    Ok(threads.join()?)
+}
+
+fn capabilities() -> ServerCapabilities {
+    ServerCapabilities {
+        text_document_sync: Some(TextDocumentSyncKind::FULL.into()),
+        code_action_provider: Some(true.into()),
+        hover_provider: Some(true.into()),
+        definition_provider: Some(OneOf::Left(true)),
+        references_provider: Some(OneOf::Left(true)),
+        rename_provider: Some(OneOf::Left(true)),
+        completion_provider: Some(CompletionOptions::default()),
+        document_symbol_provider: Some(OneOf::Left(true)),
+        document_formatting_provider: Some(OneOf::Left(true)),
+        ..ServerCapabilities::default()
+    }
+}
+
+struct Server {
+    connection: Connection,
+    /// By URI.
+    documents: HashMap<String, Document>,
+    /// Texts that are newer than their documents.
+    edited: HashMap<String, TextDocumentItem>,
+}
+
+impl Server {
+    fn run(mut self) -> Result<(), Failure> {
+        while let Ok(message) = self.connection.receiver.recv() {
+            match message {
+                Message::Request(request) if self.connection.handle_shutdown(&request)? => break,
+                Message::Request(request) => {
+                    self.check_edits()?;
+                    self.connection.sender.send(self.respond(request).into())?;
+                }
+                Message::Notification(notification) => self.notice(notification)?,
+                Message::Response(_) => {}
+            }
+            // Keys may come faster than a large file is checked; only the last text matters.
+            if self.connection.receiver.is_empty() {
+                self.check_edits()?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A notification that makes no sense is dropped, since it cannot be answered.
+    fn notice(&mut self, Notification { method, params }: Notification) -> Result<(), Failure> {
+        let edit = match &*method {
+            notice::DidOpenTextDocument::METHOD => {
+                parse::<DidOpenTextDocumentParams>(params).map(|open| open.text_document)
+            }
+            notice::DidChangeTextDocument::METHOD => {
+                parse::<DidChangeTextDocumentParams>(params).and_then(|mut change| {
+                    let VersionedTextDocumentIdentifier { uri, version } = change.text_document;
+                    Some(TextDocumentItem::new(uri, String::new(), version, change.content_changes.pop()?.text))
+                })
+            }
+            notice::DidCloseTextDocument::METHOD => {
+                let Some(DidCloseTextDocumentParams { text_document }) = parse(params) else { return Ok(()) };
+                self.documents.remove(text_document.uri.as_str());
+                self.edited.remove(text_document.uri.as_str());
+                return self.publish(PublishDiagnosticsParams::new(text_document.uri, Vec::new(), None));
+            }
+            _ => None,
+        };
+        self.edited.extend(edit.map(|edit| (edit.uri.to_string(), edit)));
+        Ok(())
+    }
+
+    fn check_edits(&mut self) -> Result<(), Failure> {
+        for (key, TextDocumentItem { uri, version, text, .. }) in std::mem::take(&mut self.edited) {
+            let document = Document::new(uri.clone(), text);
+            self.publish(PublishDiagnosticsParams::new(uri, diagnostics::all(&document), Some(version)))?;
+            self.documents.insert(key, document);
+        }
+        Ok(())
+    }
+
+    fn publish(&self, diagnostics: PublishDiagnosticsParams) -> Result<(), Failure> {
+        Ok(self
+            .connection
+            .sender
+            .send(Notification::new(notice::PublishDiagnostics::METHOD.into(), diagnostics).into())?)
+    }
+
+    fn respond(&self, Request { id, method, params }: Request) -> Response {
+        let document = params["textDocument"]["uri"].as_str().and_then(|uri| self.documents.get(uri));
+        let result = match &*method {
+            request::CodeActionRequest::METHOD => {
+                answer(document, params, |open, asked| Ok(diagnostics::fixes(open, asked)))
+            }
+            request::HoverRequest::METHOD => answer(document, params, |open, asked| Ok(navigation::hover(open, asked))),
+            request::GotoDefinition::METHOD => {
+                answer(document, params, |open, asked| Ok(navigation::definition(open, asked)))
+            }
+            request::References::METHOD => {
+                answer(document, params, |open, asked| Ok(navigation::references(open, asked)))
+            }
+            request::Rename::METHOD => answer(document, params, navigation::rename),
+            request::Completion::METHOD => {
+                answer(document, params, |open, asked| Ok(completion::complete(open, asked)))
+            }
+            request::DocumentSymbolRequest::METHOD => {
+                answer(document, params, |open, _: Value| Ok(outline::symbols(open)))
+            }
+            request::Formatting::METHOD => answer(document, params, |open, _: Value| Ok(open.formatted())),
+            _ => Err((ErrorCode::MethodNotFound, format!("`{method}` is not supported"))),
+        };
+        match result {
+            Ok(result) => Response::new_ok(id, result),
+            Err((code, message)) => Response::new_err(id, code as i32, message),
+        }
+    }
+}
+
+fn answer<P: serde::de::DeserializeOwned, R: serde::Serialize>(
+    document: Option<&Document>,
+    params: Value,
+    handle: impl FnOnce(&Document, P) -> Result<R, String>,
+) -> Result<Value, (ErrorCode, String)> {
+    let document = document.ok_or((ErrorCode::InvalidParams, "the document is not open".into()))?;
+    let params = serde_json::from_value(params).map_err(|error| (ErrorCode::InvalidParams, error.to_string()))?;
+    handle(document, params).map(|result| json!(result)).map_err(|reason| (ErrorCode::RequestFailed, reason))
+}
+
+fn parse<P: serde::de::DeserializeOwned>(params: Value) -> Option<P> {
+    serde_json::from_value(params).ok()
+}
