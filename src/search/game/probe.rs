@@ -140,7 +140,7 @@ impl Prober {
         let untried = &mut self.candidates[call.next..];
         let best =
             (1..untried.len()).fold(0, |best, at| if untried[at].promise > untried[best].promise { at } else { best });
-        untried[..=best].rotate_right(1);
+        (0..best).rev().for_each(|at| untried.swap(at, at + 1));
         let (Candidate { choice, player, .. }, depth) = (untried[0], below(call.depth));
         call.next += 1;
         words::copy(&mut self.state, self.moves.get(call.first_move + choice as usize).state);
@@ -154,7 +154,7 @@ impl Prober {
     }
 
     /// What is known of a position without listing its moves.
-    #[inline]
+    #[inline(always)]
     fn glance(&self, run: &mut Run, state: &[Word], player: Player, depth: u32) -> Result<Option<Verdict>, Halt> {
         if run.problem.is_goal(state)? {
             return Ok(Some(Verdict::leaf(run.problem.payoff(state, player)?, Ground::Sure)));
@@ -168,14 +168,14 @@ impl Prober {
 
     /// A sure claim counts if its proof fits in the depth. Under `--depth`, another counts only at its own depth, so
     /// that the value is that of minimax.
-    #[inline]
+    #[inline(always)]
     fn recall(&self, run: &Run, state: &[Word], player: Player, depth: u32) -> Option<Verdict> {
         let takes_deeper = run.options.depth.is_none() || self.is_blind;
-        let settles = |claim: &Claim| {
+        let settles = |claim: Claim| {
             let fits = if claim.is_sure { claim.depth < depth } else { claim.depth > depth && takes_deeper };
             (fits || claim.depth == depth) && self.question.winner(claim.value) == claim.winner
         };
-        let claim = self.table.claims(state, player).filter(settles).max_by_key(|claim| claim.is_sure)?;
+        let claim = self.table.find(state, player, settles)?;
         Some(Verdict::leaf(claim.value, if claim.is_sure { Ground::Sure } else { Ground::Horizon }))
     }
 
@@ -211,7 +211,9 @@ impl Prober {
     fn sift(&mut self, run: &mut Run, call: &mut Call, count: u32) -> Result<(), Halt> {
         let (glances, first_move) = (call.depth > 1, call.first_move);
         let moves = (0..count).map(|choice| (choice, self.moves.get(first_move + choice as usize).state));
-        moves.clone().filter(|_| glances).for_each(|(_, state)| self.table.prefetch(state));
+        for (_, state) in moves.clone().take_while(|_| glances) {
+            self.table.prefetch(state);
+        }
         for (choice, state) in moves {
             let player = next_player(run.problem, state, call.player)?;
             match if glances { self.glance(run, state, player, below(call.depth))? } else { None } {
@@ -230,8 +232,8 @@ impl Prober {
     }
 
     fn rank(&mut self, run: &mut Run, call: &Call) {
-        let wins = self.table.claims(&self.state, call.player).filter(|claim| claim.winner == call.player);
-        let hint = wins.max_by_key(|claim| claim.is_sure).map(|claim| claim.choice);
+        let hint =
+            self.table.find(&self.state, call.player, |claim| claim.winner == call.player).map(|claim| claim.choice);
         let estimates = call.depth > 2 && !self.is_blind && run.problem.facts().has_heuristic;
         for candidate in &mut self.candidates[call.first_candidate..] {
             let state = self.moves.get(call.first_move + candidate.choice as usize).state;

@@ -66,17 +66,25 @@ impl Table {
         prefetch(&self.words[bucket.end - 1]);
     }
 
-    #[inline]
-    pub fn claims(&self, state: &[Word], mover: Player) -> impl Iterator<Item = Claim> {
-        let entries = self.words[self.bucket(state)].chunks_exact(self.stride);
-        let about_state = entries.filter(|entry| words::same(&entry[HEADER..], state) && entry[1] != 0);
-        about_state.map(Claim::unpack).filter(move |claim| claim.mover == mover)
+    /// A claim about a position that meets a test; a sure one, if there is any.
+    #[inline(always)]
+    pub fn find(&self, state: &[Word], mover: Player, test: impl Fn(Claim) -> bool) -> Option<Claim> {
+        let (bucket, mut found) = (&self.words[self.bucket(state)], None);
+        for entry in (0..BUCKET).map(|slot| &bucket[slot * self.stride..][..self.stride]) {
+            if entry[HEADER] == state[0] && entry[1] != 0 && words::same(&entry[HEADER..], state) {
+                let claim = Claim::unpack(entry);
+                if claim.mover == mover && test(claim) && (claim.is_sure || found.is_none()) {
+                    found = Some(claim);
+                }
+            }
+        }
+        found
     }
 
     /// Replaces a claim of the same kind, or else the one that took the least work.
     #[inline]
     pub fn store(&mut self, state: &[Word], claim: Claim) {
-        if self.len > (BUCKET << self.bits) / 2 && 4 * size_of_val(&*self.words) <= self.most_bytes {
+        if self.len > (BUCKET << self.bits) / 4 * 3 && 4 * size_of_val(&*self.words) <= self.most_bytes {
             self.grow();
         }
         self.put(state, [claim.value.to_bits(), claim.pack()]);
@@ -84,14 +92,19 @@ impl Table {
 
     #[inline]
     fn put(&mut self, state: &[Word], header: [Word; HEADER]) {
-        let bucket = self.bucket(state);
-        let is_same = |entry: &[Word]| entry[1] & KIND == header[1] & KIND && words::same(&entry[HEADER..], state);
-        let entries = self.words[bucket].chunks_exact_mut(self.stride);
-        if let Some(entry) = entries.min_by_key(|entry| if is_same(entry) { 0 } else { entry[1] + 1 }) {
-            self.len += usize::from(entry[1] == 0);
-            entry[..HEADER].copy_from_slice(&header);
-            words::copy(&mut entry[HEADER..], state);
+        let (bucket, mut least) = (self.bucket(state), (Word::MAX, 0));
+        for start in (0..BUCKET).map(|slot| bucket.start + slot * self.stride) {
+            let entry = &self.words[start..][..self.stride];
+            let is_same = entry[HEADER] == state[0]
+                && entry[1] & KIND == header[1] & KIND
+                && words::same(&entry[HEADER..], state);
+            let worth = if is_same { 0 } else { entry[1] + 1 };
+            least = if worth < least.0 { (worth, start) } else { least };
         }
+        let entry = &mut self.words[least.1..][..self.stride];
+        self.len += usize::from(entry[1] == 0);
+        entry[..HEADER].copy_from_slice(&header);
+        words::copy(&mut entry[HEADER..], state);
     }
 
     #[inline]

@@ -11,10 +11,12 @@ use super::budget::Budget;
 use super::space::{Space, stage};
 use super::team::{Team, attempts, attempts_in_time};
 use super::walker::Walker;
-use crate::limits::Halt;
+use crate::limits::{Halt, Limit};
 use crate::search::{Cost, Run};
 
 const STAGES: u32 = 100;
+/// The last stages, in which only details change.
+const FINE_STAGES: u32 = 15;
 
 pub fn anneal(run: &mut Run, space: &Space) -> Result<(), Halt> {
     // Beyond this length, several coolings do better than one.
@@ -31,21 +33,27 @@ pub fn anneal(run: &mut Run, space: &Space) -> Result<(), Halt> {
 }
 
 pub fn cool(walker: &mut Walker, budget: Budget) -> Result<(), Halt> {
+    if walker.run.watch.time_left().is_some_and(|left| left.is_zero()) {
+        return Err(Limit::Time.into());
+    }
     let start = walker.at().clone();
-    let (hot, cold) = temperatures(walker, budget)?;
+    let [hot, cool, frozen] = temperatures(walker, budget)?;
     // Rules may not lead back from where the first cooling ended.
     walker.jump(&start.state, start.loss)?;
-    for done in 0..STAGES {
-        let temperature = hot * (cold / hot).powf(f64::from(done) / f64::from(STAGES - 1));
-        hold(walker, temperature, budget.part(walker.run, STAGES + 1 - done))?;
+    let fall = |from: f64, to: f64, stages| {
+        (0..stages).map(move |at| from * (to / from).powf(f64::from(at) / f64::from(stages)))
+    };
+    let schedule = fall(hot, cool, STAGES - FINE_STAGES - 1).chain(fall(cool, frozen, FINE_STAGES)).chain([0.0]);
+    for (temperature, stages_left) in schedule.zip((1..=STAGES).rev()) {
+        hold(walker, temperature, budget.part(walker.run, stages_left))?;
     }
-    hold(walker, 0.0, budget).map(drop)
+    Ok(())
 }
 
-/// Halves the temperature until the walk freezes. The useful range begins where most of the fall in loss is over.
-fn temperatures(walker: &mut Walker, budget: Budget) -> Result<(f64, f64), Halt> {
+/// Halves the temperature until the walk freezes. Gives those at which a tenth of the fall in loss was still to come,
+/// then next to none, then none.
+fn temperatures(walker: &mut Walker, budget: Budget) -> Result<[f64; 3], Halt> {
     const MOST_HALVINGS: usize = 50;
-    const FALL_LEFT: f64 = 0.1;
     let (mut temperature, mut losses) = (typical_change(walker)?, Vec::new());
     for _ in 0..MOST_HALVINGS {
         let rises = hold(walker, temperature, budget.part(walker.run, 2 * STAGES))?;
@@ -55,11 +63,11 @@ fn temperatures(walker: &mut Walker, budget: Budget) -> Result<(f64, f64), Halt>
         }
         temperature /= 2.0;
     }
-    let last = walker.at().loss;
-    let finite = || losses.iter().filter(|(_, loss)| loss.is_finite());
-    let fall = finite().map(|&(_, loss)| loss - last).fold(0.0, Cost::max);
-    let hot = finite().rfind(|&&(_, loss)| loss - last > FALL_LEFT * fall).unwrap_or(&losses[0]).0;
-    Ok((hot, temperature))
+    let above_last = losses.iter().map(|&(temperature, loss)| (temperature, loss - walker.at().loss));
+    let above_last = above_last.filter(|(_, excess)| excess.is_finite());
+    let fall = above_last.clone().map(|(_, excess)| excess).fold(0.0, Cost::max);
+    let last_above = |share: f64| above_last.clone().rfind(|&(_, excess)| excess > share * fall).unwrap_or(losses[0]).0;
+    Ok([last_above(0.1), last_above(1e-4) / 2.0, temperature / 2.0])
 }
 
 /// The mean size of the changes that moves from here would make.

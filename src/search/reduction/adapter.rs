@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use indexmap::IndexMap;
 
-use super::subproblems::{BottomUp, ROOT, Rule, Rules, Subproblems};
+use super::subproblems::{BottomUp, ROOT, Rule, Rules, Subproblems, all};
 use crate::kind::Kind;
 use crate::limits::Halt;
 use crate::search::store::StateId;
@@ -165,7 +165,7 @@ impl<'a> Agendas<'a> {
     fn moves(&mut self, agenda: List) -> Result<Vec<Rule>, Halt> {
         let Some(first) = self.first(agenda) else { return Ok(Vec::new()) };
         self.rules.truncate(0);
-        self.subproblems.list(self.problem, first.subproblem, &mut self.rules)?;
+        self.subproblems.list(self.problem, first.subproblem, &mut self.rules, all)?;
         self.reduced.resize(self.subproblems.count(), false);
         self.reduced[first.subproblem.index()] = true;
         let lineage = || std::iter::successors(Some(first), |cell| self.first(cell.parent));

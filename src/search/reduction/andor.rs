@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use super::subproblems::{ROOT, Rules, Subproblems};
+use super::subproblems::{ROOT, Rules, Subproblems, all};
 use crate::limits::Halt;
 use crate::search::store::StateId;
 use crate::search::{Choice, Conclusion, Event, Mark, Optimal, Run, Solution};
@@ -133,7 +133,7 @@ impl AndOr {
     }
 
     fn open(&mut self, run: &mut Run, id: StateId) -> Result<(), Halt> {
-        let untried = self.subproblems.expand(run, id, self.calls.len(), &mut self.rules)?;
+        let untried = self.subproblems.expand(run, id, self.calls.len(), &mut self.rules, all)?;
         let place = self.pending.len();
         self.known.resize(self.subproblems.count(), Known::Nothing);
         self.known[id.index()] = Known::Open(Doubt::Call(place));

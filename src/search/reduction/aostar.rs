@@ -8,7 +8,7 @@ use std::collections::BinaryHeap;
 use std::ops::Range;
 
 use super::cheapest::{Best, Stepwise, conclude, keep, settle};
-use super::subproblems::{ROOT, Rules, Subproblems};
+use super::subproblems::{ROOT, Rules, Subproblems, all};
 use crate::limits::Halt;
 use crate::search::store::StateId;
 use crate::search::{Conclusion, Cost, Mark, Optimal, Run};
@@ -117,7 +117,7 @@ impl AoStar {
     }
 
     fn expand(&mut self, run: &mut Run, id: StateId) -> Result<Range<usize>, Halt> {
-        let rules = self.subproblems.expand(run, id, 0, &mut self.rules)?;
+        let rules = self.subproblems.expand(run, id, 0, &mut self.rules, all)?;
         self.nodes[id.index()] = Node::Expanded(rules.clone());
         self.estimate_new(run)?;
         Ok(rules)

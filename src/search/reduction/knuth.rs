@@ -9,7 +9,7 @@ use super::cheapest::{Best, Stepwise, conclude, keep, settle};
 use super::subproblems::{ROOT, Rules, Subproblems};
 use crate::limits::Halt;
 use crate::search::store::StateId;
-use crate::search::{Conclusion, Mark, Optimal, Run};
+use crate::search::{Conclusion, Cost, Mark, Optimal, Run};
 
 pub fn knuth(run: &mut Run) -> Result<Conclusion, Halt> {
     Knuth::new(run)?.finish(run)
@@ -18,7 +18,9 @@ pub fn knuth(run: &mut Run) -> Result<Conclusion, Halt> {
 pub struct Knuth {
     subproblems: Subproblems,
     best: Vec<Best>,
-    stages: Vec<Stage>,
+    visited: Vec<bool>,
+    /// The costs that are final, apart from `best` so that the innermost loop stays in the cache.
+    settled: Vec<Cost>,
     calls: Vec<Call>,
     /// The rules of the open calls.
     rules: Rules,
@@ -26,12 +28,7 @@ pub struct Knuth {
     waiting: Rules,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Stage {
-    Unvisited,
-    Unsettled,
-    Settled,
-}
+const UNSETTLED: Cost = Cost::NAN;
 
 struct Call {
     id: StateId,
@@ -42,7 +39,7 @@ struct Call {
 
 impl Stepwise for Knuth {
     fn advance(&mut self, run: &mut Run, room: usize) -> Result<Option<Conclusion>, Halt> {
-        if self.stages[ROOT.index()] == Stage::Unvisited {
+        if !self.visited[ROOT.index()] {
             self.visit(run, ROOT)?;
         }
         while let Some(call) = self.calls.last_mut() {
@@ -50,7 +47,7 @@ impl Stepwise for Knuth {
                 return Ok(None);
             }
             let mut parts = call.parts.by_ref().map(|position| self.rules.parts[position]);
-            match parts.find(|part| self.stages[part.index()] == Stage::Unvisited) {
+            match parts.find(|part| !self.visited[part.index()]) {
                 Some(part) => self.visit(run, part)?,
                 None => self.leave(run)?,
             }
@@ -78,39 +75,54 @@ impl Stepwise for Knuth {
 impl Knuth {
     pub fn new(run: &mut Run) -> Result<Self, Halt> {
         let (calls, rules, waiting) = Default::default();
-        let (best, stages) = (vec![Best::NONE], vec![Stage::Unvisited]);
-        Ok(Self { subproblems: Subproblems::new(run)?, best, stages, calls, rules, waiting })
+        let (best, visited, settled) = (vec![Best::NONE], vec![false], vec![UNSETTLED]);
+        Ok(Self { subproblems: Subproblems::new(run)?, best, visited, settled, calls, rules, waiting })
     }
 
+    /// Weighs at once the rules whose parts are all settled, and opens a call for the others.
     fn visit(&mut self, run: &mut Run, id: StateId) -> Result<(), Halt> {
+        self.visited[id.index()] = true;
         if self.subproblems.is_terminal(run, id)? {
-            (self.best[id.index()], self.stages[id.index()]) = (Best::TERMINAL, Stage::Settled);
+            (self.best[id.index()], self.settled[id.index()]) = (Best::TERMINAL, 0.0);
             return self.subproblems.mark(run, id, 0, Mark::Terminal);
         }
-        let first_part = self.rules.parts.len();
-        let rules = self.subproblems.expand(run, id, 0, &mut self.rules)?;
+        let (first_part, mut best, settled) = (self.rules.parts.len(), Best::NONE, &self.settled[..]);
+        let rules = self.subproblems.expand(run, id, 0, &mut self.rules, |choice, cost, parts| {
+            let cost = parts.iter().fold(cost, |sum, part| sum + settled.get(part.index()).unwrap_or(&UNSETTLED)) + 0.0;
+            if cost < best.cost {
+                best = Best { cost, is_partial: false, rule: Some(choice) };
+            }
+            !cost.is_finite()
+        })?;
         self.best.resize(self.subproblems.count(), Best::NONE);
-        self.stages.resize(self.subproblems.count(), Stage::Unvisited);
-        self.stages[id.index()] = Stage::Unsettled;
+        self.settled.resize(self.subproblems.count(), UNSETTLED);
+        self.visited.resize(self.subproblems.count(), false);
+        self.best[id.index()] = best;
         self.calls.push(Call { id, rules, parts: first_part..self.rules.parts.len() });
         Ok(())
     }
 
-    /// Ends the innermost call, all of whose parts have been visited.
+    /// Ends the innermost call, all of whose parts have been visited. Among equal rules it takes the first.
     fn leave(&mut self, run: &mut Run) -> Result<(), Halt> {
         let Call { id, rules, .. } = self.calls.remove(self.calls.len() - 1);
-        let (mut best, mut stage) = (Best::NONE, Stage::Settled);
+        let (mut best, waiting_before) = (self.best[id.index()], self.waiting.list.len());
         for rule in &self.rules.list[rules.clone()] {
-            if self.rules.parts_of(rule).iter().all(|part| self.stages[part.index()] == Stage::Settled) {
-                best.improve(Best::by(rule, &self.rules, &self.best));
-            } else {
+            if self.rules.parts_of(rule).iter().any(|part| self.settled[part.index()].is_nan()) {
                 self.waiting.copy(&self.rules, rule);
-                stage = Stage::Unsettled;
+                continue;
+            }
+            let offer = Best::by(rule, &self.rules, &self.best);
+            if (offer.cost, offer.rule) < (best.cost, best.rule) {
+                best = offer;
             }
         }
         self.rules.truncate(rules.start);
-        (self.best[id.index()], self.stages[id.index()]) = (best, stage);
-        if stage == Stage::Settled { best.trace(run, &self.subproblems, id) } else { Ok(()) }
+        self.best[id.index()] = best;
+        if self.waiting.list.len() > waiting_before {
+            return Ok(());
+        }
+        self.settled[id.index()] = best.cost;
+        best.trace(run, &self.subproblems, id)
     }
 
     /// Traces the subproblems that waited on a cycle, in the order in which they were settled.

@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use crate::limits::Halt;
 use crate::search::store::{StateId, StateTable};
-use crate::search::{Application, Choice, Cost, Event, Mark, Move, Problem, Reductions, Run, Tree, TreeNode, Word};
+use crate::search::{
+    Application, Choice, Cost, Event, Mark, Move, Problem, Reduction, Reductions, Run, Tree, TreeNode, Word,
+};
 
 /// The start, which is numbered first.
 pub const ROOT: StateId = StateId(0);
@@ -31,6 +33,11 @@ pub struct Rule {
     pub parts: Range<usize>,
 }
 
+/// Keeps every rule.
+pub fn all(_: Choice, _: Cost, _: &[StateId]) -> bool {
+    true
+}
+
 impl Subproblems {
     pub fn new(run: &mut Run) -> Result<Self, Halt> {
         let width = run.problem.facts().width;
@@ -47,44 +54,56 @@ impl Subproblems {
         run.problem.is_goal(self.table.get(id))
     }
 
-    /// Appends the rules of a subproblem to `rules`, and gives their positions there.
+    /// Appends to `rules` those rules of a subproblem that `keep` wants, and gives their positions there.
+    #[inline]
     pub fn expand(
         &mut self,
         run: &mut Run,
         id: StateId,
         depth: usize,
         rules: &mut Rules,
+        keep: impl FnMut(Choice, Cost, &[StateId]) -> bool,
     ) -> Result<Range<usize>, Halt> {
         run.count_expansion()?;
-        let (first_rule, first_part) = (rules.list.len(), rules.parts.len());
-        self.list(run.problem, id, rules)?;
-        run.stats.generated += (rules.parts.len() - first_part) as u64;
+        let first = rules.list.len();
+        run.stats.generated += self.list(run.problem, id, rules, keep)?;
         run.stats.stored = run.stats.stored.max(self.count() as u64);
         run.emit(|problem| {
-            let state = problem.describe(self.table.get(id))?;
-            let describe = |rule: &Rule| {
-                let parts = rules.parts_of(rule).iter().map(|&part| problem.describe(self.table.get(part)));
-                let parts = parts.collect::<Result<_, _>>()?;
-                Ok((problem.describe_move(self.table.get(id), rule.choice())?, rule.cost, parts))
+            let (head, state) = (self.table.get(id), problem.describe(self.table.get(id))?);
+            let describe = |(choice, rule): (usize, Reduction)| {
+                let parts = rule.states().map(|part| problem.describe(part)).collect::<Result<_, _>>()?;
+                Ok((problem.describe_move(head, Choice(choice))?, rule.cost, parts))
             };
-            let rules = rules.list[first_rule..].iter().map(describe).collect::<Result<_, Halt>>()?;
+            let rules = self.listed.iter().enumerate().map(describe).collect::<Result<_, Halt>>()?;
             Ok(Event::Reduce { depth, state, rules })
         })?;
-        Ok(first_rule..rules.list.len())
+        Ok(first..rules.list.len())
     }
 
-    /// As [`expand`](Self::expand), but neither counted nor traced.
-    pub fn list(&mut self, problem: &mut dyn Problem, head: StateId, rules: &mut Rules) -> Result<(), Halt> {
+    /// As [`expand`](Self::expand), but neither counted nor traced. Gives the number of parts.
+    pub fn list(
+        &mut self,
+        problem: &mut dyn Problem,
+        head: StateId,
+        rules: &mut Rules,
+        mut keep: impl FnMut(Choice, Cost, &[StateId]) -> bool,
+    ) -> Result<u64, Halt> {
         self.listed.clear();
         problem.reductions(self.table.get(head), &mut self.listed)?;
-        for (choice, reduction) in (0..).zip(self.listed.iter()) {
+        let (mut parts, width) = (0, self.table.get(head).len());
+        for (choice, Reduction { cost, parts: mut words, .. }) in (0..).zip(self.listed.iter()) {
             let first = rules.parts.len();
-            for part in reduction.states() {
+            while let Some(part) = words.split_off(..width) {
                 rules.parts.push(self.table.intern(part)?.id);
+                parts += 1;
             }
-            rules.list.push(Rule { head, choice, cost: reduction.cost, parts: first..rules.parts.len() });
+            if keep(Choice(choice as usize), cost, &rules.parts[first..]) {
+                rules.list.push(Rule { head, choice, cost, parts: first..rules.parts.len() });
+            } else {
+                rules.parts.truncate(first);
+            }
         }
-        Ok(())
+        Ok(parts)
     }
 
     /// The tree in which each subproblem is reduced by its `chosen` rule; a terminal has none.
@@ -94,8 +113,7 @@ impl Subproblems {
             Leave(Rule),
         }
         let (mut tasks, mut tree) = (vec![Task::Enter(ROOT)], BottomUp::default());
-        let (mut listed, mut used) = (Rules::default(), Rules::default());
-        let mut places = vec![None; self.count()];
+        let (mut used, mut places) = (Rules::default(), vec![None; self.count()]);
         while let Some(task) = tasks.pop() {
             run.watch.poll()?;
             match task {
@@ -103,11 +121,10 @@ impl Subproblems {
                 Task::Enter(id) => match chosen(id) {
                     None => places[id.index()] = Some(tree.add(self.table.get(id), None)),
                     Some(choice) => {
-                        listed.truncate(0);
-                        self.list(run.problem, id, &mut listed)?;
-                        let rule = used.copy(&listed, &listed.list[choice.0]);
+                        self.list(run.problem, id, &mut used, |other, _, _| other == choice)?;
+                        let rule = &used.list[used.list.len() - 1];
                         tasks.push(Task::Leave(rule.clone()));
-                        tasks.extend(used.parts_of(&rule).iter().copied().map(Task::Enter));
+                        tasks.extend(used.parts_of(rule).iter().copied().map(Task::Enter));
                     }
                 },
                 Task::Leave(rule) => {
@@ -158,12 +175,10 @@ impl Rules {
     }
 
     /// Appends a rule of another stack.
-    pub fn copy(&mut self, other: &Self, rule: &Rule) -> Rule {
+    pub fn copy(&mut self, other: &Self, rule: &Rule) {
         let first = self.parts.len();
         self.parts.extend_from_slice(other.parts_of(rule));
-        let copy = Rule { parts: first..self.parts.len(), ..*rule };
-        self.list.push(copy.clone());
-        copy
+        self.list.push(Rule { parts: first..self.parts.len(), ..*rule });
     }
 }
 
