@@ -84,7 +84,7 @@ pub struct Edge {
 impl Figure {
     pub(super) const MOST_IN_GRAPH: usize = 150;
     pub(super) const MOST_IN_TREE: usize = 300;
-    const MOST_EDGES_IN_GRAPH: usize = 400;
+    const MOST_EDGES_IN_GRAPH: usize = 250;
 
     pub(super) fn new(arrangement: Arrangement, legend: &[&str]) -> Self {
         let legend = legend.iter().map(|&line| line.to_owned()).collect();
@@ -121,9 +121,11 @@ impl Figure {
         let kept = (0..self.nodes.len()).k_smallest_by_key(most, importance).sorted().collect_vec();
         let mut cut = Self { title: self.title.clone(), ..Self::new(self.arrangement.clone(), &[]) };
         cut.nodes = kept.iter().map(|&index| self.nodes[index].clone()).collect();
+        let mut is_reached = vec![false; kept.len()];
         for edge in &self.edges {
             match (kept.binary_search(&edge.from), kept.binary_search(&edge.to)) {
-                (Ok(from), Ok(to)) if cut.edges.len() < most_edges || edge.in_solution => {
+                (Ok(from), Ok(to)) if cut.edges.len() < most_edges || edge.in_solution || !is_reached[to] => {
+                    is_reached[to] = true;
                     cut.edges.push(Edge { from, to, ..edge.clone() });
                 }
                 (Ok(from), _) if !cut.nodes[from].note.ends_with('⋯') => {

@@ -1,7 +1,9 @@
 //! Places the nodes and edges of a figure, with `graphlay`.
 
-use graphlay::{CycleStrategy, Direction, GraphBuilder, LayoutOptions, NodeId, RankConstraint, RoutingStyle};
-use graphlay::{LabelReservation, LayoutError, Point, Size, TreeOptions};
+use graphlay::{
+    CycleStrategy, Direction, GraphBuilder, LayoutOptions, NodeId, PortSides, RankConstraint, RoutingStyle,
+};
+use graphlay::{EdgeId, Effort, Graph, LayoutError, Point, Size, TreeOptions};
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
@@ -77,40 +79,69 @@ fn tree(figure: &Figure) -> Result<Layout, LayoutError> {
     Ok(Layout { centres: (0..figure.nodes.len()).map(|index| below(index, 0.5)).collect(), routes: routes.collect() })
 }
 
+/// Each label is laid out as a node halfway along its edge, so that nothing can cover it.
 fn layered(figure: &Figure) -> Result<Layout, LayoutError> {
+    let (options, states) = (options(figure), states(figure));
+    let mut bare = GraphBuilder::from_graph(states.clone());
+    for edge in &figure.edges {
+        bare.connect(NodeId(edge.from as u32), NodeId(edge.to as u32));
+    }
+    // A first layout decides which edges point backwards, so that the two halves of an edge agree.
+    let unlabelled = graphlay::layout(&bare.build(), &options)?.nodes;
+    let mut graph = GraphBuilder::from_graph(states);
+    let ways = figure.edges.iter().map(|edge| {
+        let [from, to] = [edge.from, edge.to].map(|end| NodeId(end as u32));
+        let order = unlabelled[edge.from].rank.cmp(&unlabelled[edge.to].rank);
+        let label = (!edge.label.is_empty()).then(|| graph.add_box(SMALL.measure(&edge.label)));
+        let legs = match label {
+            Some(label) => vec![(from, label, order.is_le()), (label, to, order.is_lt())],
+            None => vec![(from, to, order.is_le())],
+        };
+        let legs =
+            legs.into_iter().map(|(a, b, down)| (if down { graph.connect(a, b) } else { graph.connect(b, a) }, down));
+        (label.unwrap_or(from), legs.collect_vec())
+    });
+    let ways = ways.collect_vec();
+    let placed = graphlay::layout(&graph.build(), &options)?;
+    let centres = placed.nodes.iter().map(|at| at.center).collect_vec();
+    let leg_points = |(leg, down): (EdgeId, bool)| {
+        let points = placed.edges[leg.index()].points.iter().copied();
+        if down { points.collect_vec() } else { points.rev().collect() }
+    };
+    let routes = figure.edges.iter().zip(ways).map(|(edge, (label, legs))| {
+        let mut points = legs.into_iter().flat_map(leg_points).collect_vec();
+        if let Some(first) = points.first_mut().filter(|_| figure.nodes[edge.from].needs_all) {
+            *first = centres[edge.from];
+        }
+        Route { points, label: centres[label.index()] }
+    });
+    Ok(Layout { routes: routes.collect(), centres })
+}
+
+fn states(figure: &Figure) -> Graph {
     let mut graph = GraphBuilder::new();
     for (index, node) in figure.nodes.iter().enumerate() {
         let rank = if index == 0 { RankConstraint::First } else { RankConstraint::default() };
         graph.add_node(graphlay::Node { size: node.size(), rank, ..Default::default() });
     }
-    for edge in &figure.edges {
-        let (source, target) = (NodeId(edge.from as u32), NodeId(edge.to as u32));
-        let label_size = (!edge.label.is_empty()).then(|| SMALL.measure(&edge.label));
-        graph.add_edge(graphlay::Edge { source, target, label_size, ..Default::default() });
-    }
-    let placed = graphlay::layout(&graph.build(), &options(figure))?;
-    let centres = placed.nodes.iter().map(|at| at.center).collect_vec();
-    let routes = placed.edges.into_iter().zip(&figure.edges).map(|(route, edge)| {
-        let mut points = route.points;
-        if let Some(first) = points.first_mut().filter(|_| figure.nodes[edge.from].needs_all) {
-            *first = centres[edge.from];
-        }
-        Route { points, label: route.label_anchor.unwrap_or(centres[edge.from]) }
-    });
-    Ok(Layout { routes: routes.collect(), centres })
+    graph.build()
 }
 
 fn options(figure: &Figure) -> LayoutOptions {
     const LONGEST_ROW: f64 = 1200.0;
+    const MOST_EDGES_WITH_CARE: usize = 60;
     let mut options = LayoutOptions::layered_default();
-    options.labels.reservation = LabelReservation::Always;
     options.cycles.strategy = CycleStrategy::FollowFlow;
+    (options.spacing.node_gap, options.spacing.layer_gap) = (24.0, 26.0);
     if matches!(figure.arrangement, Arrangement::Chain) {
-        let length: f64 = figure.nodes.iter().map(|node| node.size().width + options.spacing.layer_gap).sum();
+        let length: f64 = figure.nodes.iter().map(|node| node.size().width + 4.0 * options.spacing.layer_gap).sum();
         options.wrap.viewport_aspect = if length > LONGEST_ROW { 2.0 } else { 0.0 };
     } else {
         (options.direction, options.routing.style) = (Direction::TopBottom, RoutingStyle::Diagonal);
-        (options.spacing.node_gap, options.spacing.layer_gap) = (32.0, 44.0);
+        options.routing.port_sides = PortSides::FacingOnly;
+    }
+    if figure.edges.len() > MOST_EDGES_WITH_CARE {
+        options.effort = Effort::Fast;
     }
     options
 }
