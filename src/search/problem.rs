@@ -157,6 +157,13 @@ pub trait Problem {
         Ok(!moves.is_empty())
     }
 
+    /// A whole bounded depth-first search in one call, below a state whose estimate is given. It tests each state for
+    /// a goal and then follows its moves in order, as repeated [`visit`](Self::visit)s would, but with all that it
+    /// needs in registers. It may decline at any point, as it must when the line is full.
+    fn dive(&mut self, _estimate: Cost, _dive: &mut Dive) -> Result<Dived, Halt> {
+        Ok(Dived::Declined)
+    }
+
     /// Appends the objective after each move from a state whose objective is `value`, in order.
     fn price_moves(&mut self, state: &[Word], _value: Cost, out: &mut Vec<Cost>) -> Result<(), Halt> {
         let mut moves = Successors::new(state.len());
@@ -213,6 +220,32 @@ pub struct Move {
 pub enum Visit {
     Goal,
     Expanded,
+}
+
+/// What [`Problem::dive`] works with.
+#[derive(Debug)]
+pub struct Dive<'a> {
+    /// The states from the start on, with room for more. Each state that is entered is written at its depth.
+    pub line: &'a mut [Word],
+    /// The depth of the state to search below, which is at least 1. It becomes that of the goal.
+    pub depth: usize,
+    /// Whether a successor that is anywhere on the line is dropped. One that equals its parent's parent always is.
+    pub avoids_ancestors: bool,
+    /// The most that the moves to a state and its estimate may add up to.
+    pub allowance: Cost,
+    /// Lowered to the least such sum above the allowance. That of a state on the line may count.
+    pub least_refused: Cost,
+    /// Raised by the number of states whose moves were listed.
+    pub expanded: u64,
+    /// Raised by the number of their successors, other than their parents.
+    pub generated: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dived {
+    Goal,
+    Exhausted,
+    Declined,
 }
 
 /// Which successors [`Problem::visit`] keeps, and what it notes of the others.

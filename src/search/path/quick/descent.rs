@@ -1,9 +1,10 @@
 //! The inner loop of IDA*: one flat stack, and no branch that depends on the shape of the tree.
 
+use super::branch::{Branch, Effort};
 use crate::limits::Halt;
 use crate::search::path::bound::Bound;
 use crate::search::store::Line;
-use crate::search::{Cost, Problem, State, Successors, Visit, Window, Word};
+use crate::search::{Cost, Problem, Successors, Visit, Window, Word};
 
 const HEADER: usize = Successors::HEADER;
 
@@ -22,14 +23,6 @@ pub struct Descent {
     top: usize,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Effort {
-    pub expanded: u64,
-    pub generated: u64,
-    /// The most states on the line.
-    pub deepest: usize,
-}
-
 /// Successors of one node, as positions in the stack's words.
 #[derive(Clone, Copy, Default)]
 struct Frame {
@@ -40,14 +33,6 @@ struct Frame {
     g: Cost,
 }
 
-/// A node from which to search, and the path to it.
-pub struct Branch {
-    /// The last is the node's own.
-    pub states: Vec<State>,
-    pub g: Cost,
-    pub h: Cost,
-}
-
 pub enum Pause {
     Goal(Branch),
     Horizon(Branch),
@@ -55,22 +40,17 @@ pub enum Pause {
     Done,
 }
 
-impl Effort {
-    pub fn include(&mut self, other: Self) {
-        self.expanded += other.expanded;
-        self.generated += other.generated;
-        self.deepest = self.deepest.max(other.deepest);
-    }
-}
-
 impl Descent {
+    /// The expansions between two looks at the watch.
+    pub const FUEL: u64 = 64;
+
     pub fn new(from: &Branch, bound: Bound, avoids_ancestors: bool) -> Self {
-        let (depth, width) = (from.states.len() - 1, from.states[0].len());
-        let (mut line, mut stack) = (Line::new(width), Successors::new(width));
-        for state in &from.states[..depth] {
-            line.push_if(!avoids_ancestors, state);
+        let (width, (ancestors, state)) = (from.width, from.line.split_at(from.line.len() - from.width));
+        let (mut line, mut stack, depth) = (Line::new(width), Successors::new(width), ancestors.len() / width);
+        for ancestor in ancestors.chunks(width) {
+            line.push_if(!avoids_ancestors, ancestor);
         }
-        stack.push(from.g, &from.states[depth]);
+        stack.push(from.g, state);
         stack.set_measure(0, from.h);
         let frames = vec![Frame { next: 0, end: HEADER + width, depth, g: 0.0 }, Frame::default()];
         Self {
@@ -182,6 +162,6 @@ impl Descent {
 
     #[cold]
     fn branch(&self, g: Cost, h: Cost) -> Branch {
-        Branch { states: (0..self.line.len()).map(|depth| self.line.get(depth).into()).collect(), g, h }
+        Branch { line: self.line.words()[..self.line.len() * self.width].to_vec(), width: self.width, g, h }
     }
 }

@@ -5,6 +5,7 @@
 
 mod agenda;
 mod best_first;
+mod branch;
 mod descent;
 mod rounds;
 
