@@ -71,8 +71,8 @@ fn run(
     watch: &Watch,
 ) -> Result<(Checked, Option<Index>), Limit> {
     let Parsed { declarations, graph, diagnostics, complete } = Parsed::read(file, index.is_some(), watch)?;
-    let mut checker = Checker { diagnostics, index, ..Checker::new(sources, replacements, watch) };
-    let program = if complete { checker.program(&declarations, graph, file).ok() } else { None };
+    let mut checker = Checker { diagnostics, index, ..Checker::new(sources, file, replacements, watch) };
+    let program = if complete { checker.program(&declarations, graph).ok() } else { None };
     watch.poll()?;
     let diagnostics = in_order(checker.diagnostics, sources);
     let program = program.filter(|_| !diagnostics.iter().any(Diagnostic::is_error));
@@ -134,6 +134,7 @@ type Checking<T> = Result<T, Reported>;
 
 struct Checker<'a> {
     sources: &'a Sources,
+    file: &'a Source,
     replacements: &'a Replacements,
     watch: &'a Watch,
     diagnostics: Vec<Diagnostic>,
@@ -150,9 +151,10 @@ struct Checker<'a> {
 }
 
 impl<'a> Checker<'a> {
-    fn new(sources: &'a Sources, replacements: &'a Replacements, watch: &'a Watch) -> Self {
+    fn new(sources: &'a Sources, file: &'a Source, replacements: &'a Replacements, watch: &'a Watch) -> Self {
         Self {
             sources,
+            file,
             replacements,
             watch,
             diagnostics: Vec::new(),
@@ -168,14 +170,9 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn program(
-        &mut self,
-        declarations: &'a [Declaration],
-        graph: Option<GraphBuilder>,
-        file: &Source,
-    ) -> Checking<Program> {
+    fn program(&mut self, declarations: &'a [Declaration], graph: Option<GraphBuilder>) -> Checking<Program> {
         let conjunction = graph.as_ref().and_then(|graph| graph.conjunction);
-        let outline = Outline::new(self, declarations, conjunction, file.span(0..0));
+        let outline = Outline::new(self, declarations, conjunction);
         self.declare(declarations, &outline, graph.is_none());
         self.check_overridden_names();
         self.check_items();

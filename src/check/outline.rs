@@ -38,8 +38,8 @@ pub struct Keyed<'a, T> {
 
 impl<'a> Outline<'a> {
     /// `conjunction` is that of the rules which are not among the declarations.
-    pub fn new(checker: &mut Checker, declarations: &'a [Declaration], conjunction: Option<Span>, top: Span) -> Self {
-        let mut outline = Self { conjunction, top, ..Self::default() };
+    pub fn new(checker: &mut Checker, declarations: &'a [Declaration], conjunction: Option<Span>) -> Self {
+        let mut outline = Self { conjunction, top: checker.file.span(0..0), ..Self::default() };
         declarations.iter().for_each(|declaration| outline.add(checker, declaration));
         outline.kind = match (&outline.payoff, &outline.objective, outline.conjunction) {
             _ if outline.is_broken(Keyword::Payoff) => Kind::Game,

@@ -280,7 +280,8 @@ impl Checker<'_> {
     fn measure(&mut self, measure: &Keyed<ast::Measure>, kind: Kind) -> Checking<Measure> {
         let value = self.in_context(measure.context(kind), |checker| match &measure.body.body {
             MeasureBody::Formula(formula) => checker.expr(formula),
-            MeasureBody::Table(entries) => {
+            MeasureBody::Table(table) => {
+                let entries: Vec<_> = table.entries(checker.file).collect();
                 let state = checker.state(measure.keyword_span);
                 let (kind, ty) =
                     checker.choice(state, entries.iter().map(|(pattern, value)| (pattern, None, value)))?;

@@ -3,9 +3,12 @@
 mod check;
 mod compare;
 mod explore;
+mod fmt;
 mod input;
 mod instances;
 mod limits;
+#[cfg(feature = "lsp")]
+mod lsp;
 mod new;
 mod output;
 mod progress;
@@ -33,6 +36,9 @@ enum Command {
     Verify(verify::Verify),
     Strategies(strategies::Strategies),
     New(new::New),
+    Fmt(fmt::Fmt),
+    #[cfg(feature = "lsp")]
+    Lsp(lsp::Lsp),
     /// Print the script that makes a shell complete this command
     #[command(after_help = "Example:\n  spacec completions bash > ~/.local/share/bash-completion/completions/spacec")]
     Completions {
@@ -59,6 +65,9 @@ impl Command {
             Self::Verify(verify) => (&verify.output, verify.execute()),
             Self::Strategies(strategies) => (&strategies.output, strategies.execute()),
             Self::New(new) => (plain, new.execute()),
+            Self::Fmt(fmt) => return fmt.execute(),
+            #[cfg(feature = "lsp")]
+            Self::Lsp(lsp) => (plain, lsp.execute()),
             Self::Completions { shell } => (plain, completions(*shell)),
         };
         result.unwrap_or_else(|refusal| output.refuse(&refusal))

@@ -1,5 +1,7 @@
 //! Named states: a graph, kept small enough for millions of edges.
 
+use std::sync::Arc;
+
 use super::{Expr, LocalId};
 use crate::diagnostic::Span;
 use crate::kind::Direction;
@@ -10,8 +12,8 @@ pub struct Graph {
     /// By [`StateId`].
     pub names: Vec<Name>,
     pub start: Option<StateId>,
-    /// Each with its `yields`. Of two for one state, the first counts.
-    pub goals: Vec<(StateId, Option<Expr>)>,
+    /// Of two for one state, the first counts.
+    pub goals: Vec<NamedGoal>,
     /// One for each alternative and each direction, in the order of the file.
     pub edges: Vec<Edge>,
     pub heuristics: Vec<Table>,
@@ -35,6 +37,13 @@ impl StateId {
 }
 
 #[derive(Clone, Debug)]
+pub struct NamedGoal {
+    pub state: StateId,
+    pub yields: Option<Arc<Expr>>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
 pub struct Edge {
     pub from: StateId,
     /// The first part.
@@ -46,15 +55,15 @@ pub struct Edge {
 }
 
 /// What most edges do without.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct EdgeDetails {
     pub label: Option<Name>,
     pub other_parts: Vec<StateId>,
     /// An `int` or a `float`.
-    pub cost: Option<Box<Expr>>,
+    pub cost: Option<Arc<Expr>>,
     /// The name after `as`, for each part; empty if there is no `yields`.
     pub answers: Vec<Option<LocalId>>,
-    pub yields: Option<Box<Expr>>,
+    pub yields: Option<Arc<Expr>>,
 }
 
 impl Edge {
@@ -78,5 +87,5 @@ pub struct Table {
 pub enum Term {
     Number(f64),
     /// An `int` or a `float`; a `str` for `show`.
-    Formula(Box<Expr>),
+    Formula(Arc<Expr>),
 }

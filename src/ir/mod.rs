@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use expr::*;
-pub use graph::{Edge, EdgeDetails, Graph, StateId, Table, Term};
+pub use graph::{Edge, EdgeDetails, Graph, NamedGoal, StateId, Table, Term};
 pub use library::{LIBRARY, LibraryBody, LibraryFunction};
 pub use types::*;
 

@@ -112,7 +112,14 @@ pub struct Measure {
 #[derive(Clone, Debug, PartialEq)]
 pub enum MeasureBody {
     Formula(Expr),
-    Table(Vec<(Pattern, Expr)>),
+    Table(Table),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Table {
+    Parsed(Vec<(Pattern, Expr)>),
+    /// The text of entries that are only names and numbers. There may be millions, so they are read when needed.
+    Plain(Span),
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -1,9 +1,12 @@
 //! A short cut past the grammar for what very large files are made of: edges and tables of bare names and numbers.
 //! It gives the same AST many times faster, and leaves anything else to the grammar.
 
+use itertools::{Either, Itertools};
+
 use super::ast::*;
+use super::explain::span_of;
 use super::layout::Chunk;
-use super::token::{Token, TokenKind};
+use super::token::{Token, TokenKind, Tokens};
 use super::words::{is_reserved, normalise};
 use crate::diagnostic::Source;
 
@@ -42,7 +45,7 @@ fn alternative(source: &Source, tokens: &[Token]) -> Option<Alternative> {
         _ => None,
     };
     let parts = names.split(|token| token.text == ",").map(part).collect::<Option<_>>()?;
-    Some(Alternative { parts, clauses: Vec::new(), cost, yields: None, span: super::explain::span_of(source, tokens) })
+    Some(Alternative { parts, clauses: Vec::new(), cost, yields: None, span: span_of(source, tokens) })
 }
 
 fn table(source: &Source, tokens: &[Token]) -> Option<Measure> {
@@ -53,15 +56,41 @@ fn table(source: &Source, tokens: &[Token]) -> Option<Measure> {
     let [Token { text: "{", .. }, entries @ .., Token { text: "}", .. }] = tokens else { return None };
     let is_separator = |token: &Token| token.text == "," || token.kind == TokenKind::LineBreak;
     let entries = entries.split_last().filter(|(last, _)| last.text == ",").map_or(entries, |(_, before)| before);
-    let entries = entries.split(is_separator).map(|entry| match entry {
-        [state, Token { text: ":", .. }, value] => Some((pattern(source, state)?, atom(source, value)?)),
-        [state, Token { text: ":", .. }, minus @ Token { text: "-", .. }, value] => {
-            let span = source.span(minus.start as usize..value.end());
-            Some((pattern(source, state)?, Expr { kind: ExprKind::Negate(Box::new(atom(source, value)?)), span }))
+    let is_plain = |tokens: &[Token]| {
+        let mut tokens = tokens.iter().copied();
+        entry(source, &mut tokens).is_some() && tokens.next().is_none()
+    };
+    let body = entries
+        .split(is_separator)
+        .all(is_plain)
+        .then(|| MeasureBody::Table(Table::Plain(span_of(source, entries))))?;
+    Some(Measure { name, body })
+}
+
+impl Table {
+    pub fn entries<'a>(&'a self, file: &'a Source) -> impl Iterator<Item = (Pattern, Expr)> {
+        match self {
+            Self::Parsed(entries) => Either::Left(entries.iter().cloned()),
+            Self::Plain(span) => {
+                let is_layout = |token: &Token| {
+                    matches!(token.kind, TokenKind::LineBreak | TokenKind::Comment) || token.text == ","
+                };
+                let mut tokens = Tokens::within(&file.text, file.bytes(*span)).filter(move |token| !is_layout(token));
+                Either::Right(std::iter::from_fn(move || entry(file, &mut tokens)))
+            }
         }
-        _ => None,
-    });
-    Some(Measure { name, body: MeasureBody::Table(entries.collect::<Option<_>>()?) })
+    }
+}
+
+fn entry<'a>(source: &Source, tokens: &mut impl Iterator<Item = Token<'a>>) -> Option<(Pattern, Expr)> {
+    let (state, Token { text: ":", .. }, first) = tokens.next_tuple()? else { return None };
+    let value = if first.text == "-" {
+        let operand = atom(source, &tokens.next()?)?;
+        Expr { span: source.span(first.bytes()).to(operand.span), kind: ExprKind::Negate(Box::new(operand)) }
+    } else {
+        atom(source, &first)?
+    };
+    Some((pattern(source, &state)?, value))
 }
 
 fn word(source: &Source, token: &Token) -> Option<Word> {

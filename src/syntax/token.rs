@@ -56,7 +56,11 @@ pub struct Tokens<'a> {
 
 impl<'a> Tokens<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, position: 0 }
+        Self::within(text, 0..text.len())
+    }
+
+    pub fn within(text: &'a str, bytes: Range<usize>) -> Self {
+        Self { text: &text[..bytes.end], position: bytes.start }
     }
 }
 

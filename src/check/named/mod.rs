@@ -4,6 +4,8 @@ mod builder;
 mod lints;
 mod table;
 
+use std::sync::Arc;
+
 pub use builder::GraphBuilder;
 use builder::{name_in_expr, name_in_pattern, needs_types};
 
@@ -13,7 +15,7 @@ use super::scope::Context;
 use super::typed::missing_state;
 use super::{Checker, Checking, MAX_ERRORS, Reported};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::ir::{Expr, Graph, StateId, Type};
+use crate::ir::{Graph, NamedGoal, StateId, Type};
 use crate::kind::Kind;
 use crate::syntax::Keyword;
 use crate::syntax::ast::{self, PatternKind};
@@ -41,7 +43,7 @@ impl Checker<'_> {
         let maximizer: Listed = outline.maximizers.iter().flat_map(|maximizer| listed(graph, maximizer.body)).collect();
         outline.maximizers.iter().for_each(|maximizer| _ = self.refuse_yields(maximizer.body));
         if let Some(objective) = outline.objective.as_ref().filter(|_| outline.kind == Kind::Optimisation) {
-            table::add_states(graph, objective.body);
+            table::add_states(graph, objective.body, self.file);
         }
         let all_goals: Listed = own_goals.iter().flat_map(|(_, states)| states.clone()).collect();
         let usage = lints::Usage::new(graph);
@@ -80,9 +82,9 @@ impl Checker<'_> {
         })
     }
 
-    fn named_goals(&mut self, selection: &ast::Selection, states: &Listed) -> Checking<Vec<(StateId, Option<Expr>)>> {
-        let yields = selection.yields.as_ref().map(|answer| self.answer(answer)).transpose()?;
-        Ok(states.iter().map(|(state, _)| (*state, yields.clone())).collect())
+    fn named_goals(&mut self, selection: &ast::Selection, states: &Listed) -> Checking<Vec<NamedGoal>> {
+        let yields = selection.yields.as_ref().map(|answer| self.answer(answer).map(Arc::new)).transpose()?;
+        Ok(states.iter().map(|&(state, span)| NamedGoal { state, yields: yields.clone(), span }).collect())
     }
 
     fn edge_formulas(&mut self, graph: &mut GraphBuilder) -> Checking<()> {
@@ -91,7 +93,7 @@ impl Checker<'_> {
             let ((answers, yields), cost) = (checker.scoped(|checker| checker.answers(alternative))?, cost?);
             for edge in &mut graph.edges[edges.clone()] {
                 let details = edge.details.get_or_insert_default();
-                (details.cost, details.yields) = (cost.clone().map(Box::new), yields.clone().map(Box::new));
+                (details.cost, details.yields) = (cost.clone().map(Arc::new), yields.clone().map(Arc::new));
                 details.answers = answers.clone();
             }
             Ok(())

@@ -7,8 +7,8 @@ use super::lints::{Usage, suggest_state};
 use crate::check::lints::shadowed_arm;
 use crate::check::outline::{Keyed, Outline};
 use crate::check::{Checker, Checking, Mention};
-use crate::diagnostic::{Diagnostic, Span};
-use crate::ir::{Expr, StateId, Table, Term};
+use crate::diagnostic::{Diagnostic, Source, Span};
+use crate::ir::{NamedGoal, StateId, Table, Term};
 use crate::kind::Kind;
 use crate::syntax::ast::{self, MeasureBody, PatternKind};
 use crate::syntax::{Keyword, quoted};
@@ -25,13 +25,13 @@ pub struct Needs {
 }
 
 impl Needs {
-    pub fn new(usage: &Usage, outline: &Outline, start: Option<StateId>, goals: &[(StateId, Option<Expr>)]) -> Self {
+    pub fn new(usage: &Usage, outline: &Outline, start: Option<StateId>, goals: &[NamedGoal]) -> Self {
         let all_are_candidates =
             outline.kind == Kind::Optimisation && (start.is_none() || !usage.is_source.contains(&true));
         let mut met = usage.is_target.iter().map(|is_target| *is_target || all_are_candidates).collect_vec();
         start.into_iter().for_each(|start| met[start.index()] = true);
         let mut ends = usage.is_source.iter().map(|has_moves| !has_moves && !outline.has_broken_rule()).collect_vec();
-        goals.iter().for_each(|(goal, _)| ends[goal.index()] = true);
+        goals.iter().for_each(|goal| ends[goal.state.index()] = true);
         Self { kind: outline.kind, met, ends }
     }
 
@@ -47,10 +47,10 @@ impl Needs {
 }
 
 /// An optimisation's candidates may appear in its objective alone.
-pub fn add_states(graph: &mut GraphBuilder, objective: &ast::Measure) {
-    let MeasureBody::Table(entries) = &objective.body else { return };
-    for (pattern, _) in entries {
-        if let Some(name) = name_in_pattern(pattern) {
+pub fn add_states(graph: &mut GraphBuilder, objective: &ast::Measure, file: &Source) {
+    let MeasureBody::Table(table) = &objective.body else { return };
+    for (pattern, _) in table.entries(file) {
+        if let Some(name) = name_in_pattern(&pattern) {
             graph.state(Some(name), pattern.span);
         }
     }
@@ -79,7 +79,7 @@ impl Checker<'_> {
             return Ok(Term::Number(number));
         }
         let value = self.expr(value)?;
-        Ok(Term::Formula(Box::new(self.measure_value(keyword, value)?)))
+        Ok(Term::Formula(self.measure_value(keyword, value)?.into()))
     }
 
     fn fill(
@@ -87,13 +87,13 @@ impl Checker<'_> {
         table: &mut Table,
         graph: &GraphBuilder,
         keyword: Keyword,
-        entries: &[(ast::Pattern, ast::Expr)],
+        written: &ast::Table,
         needs: &Needs,
     ) -> Checking<()> {
         let mut given: Vec<Option<Span>> = vec![None; graph.states.len()];
         let (mut catch_all, mut strays, mut shadowed) = (None, Vec::new(), Vec::new());
-        self.each(entries, |checker, (pattern, value)| {
-            let (term, name) = (checker.term(keyword, value)?, name_in_pattern(pattern));
+        self.each(written.entries(self.file), |checker, (pattern, value)| {
+            let (term, name) = (checker.term(keyword, &value)?, name_in_pattern(&pattern));
             if let Some((index, name)) = checker.index.as_mut().zip(name.as_ref()) {
                 index.insert(pattern.span, Mention::state(name.clone()));
             }

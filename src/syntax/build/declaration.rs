@@ -63,7 +63,7 @@ impl Builder<'_> {
         let name = parts.optional(Rule::name).map(|name| self.word(name));
         let entry = |mut entry: Parts| (self.pattern(entry.one()), self.expr(entry.one()));
         let body = match parts.optional(Rule::table) {
-            Some(table) => MeasureBody::Table(Parts::of(table).map(Parts::of).map(entry).collect()),
+            Some(table) => MeasureBody::Table(Table::Parsed(Parts::of(table).map(Parts::of).map(entry).collect())),
             None => MeasureBody::Formula(self.expr(parts.one())),
         };
         Measure { name, body }

@@ -1,0 +1,47 @@
+//! `spacec fmt`.
+
+use std::path::{Path, PathBuf};
+
+use super::input::Document;
+use super::output::{self, Exit, OutputArgs};
+use crate::format::format;
+use crate::limits::Watch;
+use crate::model::Refusal;
+
+/// Give files the standard spacing and indentation
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  spacec fmt --check *.space")]
+pub struct Fmt {
+    /// The .space files to rewrite; - formats standard input to standard output
+    #[arg(required = true)]
+    files: Vec<PathBuf>,
+    /// Change nothing: list the files that are not formatted, and exit with 1 if there are any
+    #[arg(long)]
+    check: bool,
+}
+
+impl Fmt {
+    /// A file that cannot be formatted is left as it is, and does not stop the others.
+    pub fn execute(&self) -> Exit {
+        let exits = self
+            .files
+            .iter()
+            .map(|file| self.file(file).unwrap_or_else(|refusal| OutputArgs::default().refuse(&refusal)));
+        exits.max().unwrap_or(Exit::Answered)
+    }
+
+    fn file(&self, file: &Path) -> Result<Exit, Refusal> {
+        let source = Document::read(file, &Watch::unlimited())?.source;
+        let formatted = format(&source.name, &source.text).map_err(Refusal::Mistakes)?;
+        match (self.check, formatted == source.text) {
+            (true, false) => {
+                output::print(&format!("{}\n", crate::text::printable(&source.name)))?;
+                return Ok(Exit::Refuted);
+            }
+            (false, _) if file == Path::new("-") => _ = output::print(&formatted)?,
+            (false, false) => OutputArgs { format: None, output: Some(file.into()) }.write(&formatted)?,
+            (_, true) => {}
+        }
+        Ok(Exit::Answered)
+    }
+}

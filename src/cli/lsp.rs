@@ -1,0 +1,23 @@
+//! `spacec lsp`.
+
+use super::output::Exit;
+use crate::diagnostic::Diagnostic;
+use crate::model::Refusal;
+
+/// Serve an editor, by the Language Server Protocol on standard input and output
+#[derive(clap::Args)]
+pub struct Lsp {
+    /// Many clients pass this; it is the only way there is
+    #[arg(long = "stdio", hide = true)]
+    _stdio: bool,
+}
+
+impl Lsp {
+    pub fn execute(&self) -> Result<Exit, Refusal> {
+        crate::lsp::serve().map_err(|failure| {
+            Diagnostic::error("editor-protocol", format!("the talk with the editor broke off: {failure}"))
+                .help("`spacec lsp` is for an editor to start; `spacec check` checks a file")
+        })?;
+        Ok(Exit::Answered)
+    }
+}

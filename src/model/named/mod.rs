@@ -1,0 +1,213 @@
+//! A graph of named states as a [`Problem`]. A state is one word: its number.
+
+mod measure;
+mod moves;
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use measure::Measure;
+use moves::Moves;
+
+use super::answer;
+use crate::diagnostic::Span;
+use crate::ir::{EdgeDetails, Expr, Graph, LocalId, Program, StateId};
+use crate::kind::Kind;
+use crate::limits::{Halt, Watch};
+use crate::search::*;
+use crate::value::Value;
+
+/// Works out an expression from the constants and the values of some locals.
+pub type Evaluator = Arc<dyn Fn(&Expr, &[(LocalId, Value)], &Watch) -> Result<Value, Halt> + Send + Sync>;
+
+#[derive(Clone)]
+pub struct Named {
+    facts: Facts,
+    formulas: Formulas,
+    moves: Arc<Moves>,
+    /// Positions in the graph's goals.
+    goals: Arc<HashMap<StateId, usize>>,
+    is_max: Option<Arc<[bool]>>,
+    heuristic: Option<Measure>,
+    objective: Option<Measure>,
+    payoff: Option<Measure>,
+    show: Option<Measure>,
+}
+
+/// The graph, with the means to work out its expressions.
+#[derive(Clone)]
+struct Formulas {
+    program: Arc<Program>,
+    graph: Arc<Graph>,
+    evaluate: Evaluator,
+    watch: Watch,
+}
+
+impl Named {
+    /// `heuristic` is a position among the graph's.
+    pub fn new(
+        program: &Arc<Program>,
+        graph: &Arc<Graph>,
+        heuristic: Option<usize>,
+        evaluate: Evaluator,
+        watch: &Watch,
+    ) -> Result<Self, Halt> {
+        let formulas = Formulas { program: program.clone(), graph: graph.clone(), evaluate, watch: watch.clone() };
+        let is_max = graph.maximizer.as_ref().map(|states| {
+            let mut is_max = vec![false; graph.names.len()];
+            states.iter().for_each(|state| is_max[state.index()] = true);
+            is_max.into()
+        });
+        let mut named = Self {
+            facts: Facts::new(program.kind, 1),
+            moves: Arc::new(Moves::new(&formulas)?),
+            goals: Arc::new(graph.goals.iter().enumerate().rev().map(|(at, goal)| (goal.state, at)).collect()),
+            is_max,
+            heuristic: heuristic.map(|at| Measure::new(&graph.heuristics[at], graph)),
+            objective: graph.objective.as_ref().map(|(_, table)| Measure::new(table, graph)),
+            payoff: graph.payoff.as_ref().map(|table| Measure::new(table, graph)),
+            show: graph.show.as_ref().map(|table| Measure::new(table, graph)),
+            formulas,
+        };
+        named.facts = named.find_facts();
+        Ok(named)
+    }
+
+    fn find_facts(&self) -> Facts {
+        let (graph, kind) = (&self.formulas.graph, self.facts.kind);
+        let last = graph.names.len().saturating_sub(1) as u64;
+        let field = BitField { offset: 0, bits: last.max(1).ilog2() + 1 };
+        let goals = graph.goals.iter().enumerate().filter(|(at, goal)| self.goals[&goal.state] == *at);
+        Facts {
+            costs: self.moves.costs(),
+            has_heuristic: self.heuristic.is_some(),
+            has_rules: !graph.edges.is_empty(),
+            whole_measures: [&self.heuristic, &self.objective, &self.payoff]
+                .into_iter()
+                .flatten()
+                .all(Measure::is_whole),
+            direction: graph.objective.as_ref().map(|(direction, _)| *direction).unwrap_or_default(),
+            genes: vec![Gene::Choice { field, last, ordered: false }],
+            named_states: Some(graph.names.len()),
+            goals: (kind == Kind::Path).then(|| goals.map(|(_, goal)| words(goal.state).into()).collect()),
+            ..Facts::new(kind, 1)
+        }
+    }
+
+    fn yields(&self, node: &TreeNode, parts: &[Option<std::rc::Rc<Value>>]) -> Result<Option<Value>, Halt> {
+        let (state, Formulas { program, graph, .. }) = (id(&node.state), &self.formulas);
+        let (yields, names) = match &node.reduced {
+            None => (self.goals.get(&state).and_then(|at| graph.goals[*at].yields.as_deref()), &[][..]),
+            Some(rule) => match self.moves.edge(state, rule.by).details.as_deref() {
+                Some(EdgeDetails { yields, answers, .. }) => (yields.as_deref(), &answers[..]),
+                None => return Ok(None),
+            },
+        };
+        let Some(yields) = yields else { return Ok(None) };
+        let named = names.iter().zip(parts).filter_map(|(name, part)| Some(((*name)?, part)));
+        let answers = named.map(|(name, part)| answer::of_part(part, &program[name]).map(|answer| (name, answer)));
+        self.formulas.value(yields, state, answers.collect::<Result<_, _>>()?).map(Some)
+    }
+}
+
+impl Formulas {
+    fn value(&self, formula: &Expr, state: StateId, mut locals: Vec<(LocalId, Value)>) -> Result<Value, Halt> {
+        locals.push((self.graph.state, self.name(state)));
+        (self.evaluate)(formula, &locals, &self.watch)
+    }
+
+    fn name(&self, state: StateId) -> Value {
+        Value::str(&*self.graph.names[state.index()])
+    }
+}
+
+impl Problem for Named {
+    fn facts(&self) -> &Facts {
+        &self.facts
+    }
+
+    fn start(&mut self) -> Result<Option<State>, Halt> {
+        Ok(self.formulas.graph.start.map(|start| words(start).into()))
+    }
+
+    fn is_goal(&mut self, state: &[Word]) -> Result<bool, Halt> {
+        Ok(self.goals.contains_key(&id(state)))
+    }
+
+    fn successors(&mut self, state: &[Word], out: &mut Successors) -> Result<(), Halt> {
+        self.moves.from(id(state)).for_each(|(edge, cost)| out.push(cost, &words(edge.to)));
+        Ok(())
+    }
+
+    fn predecessors(&mut self, state: &[Word], out: &mut Successors) -> Result<(), Halt> {
+        self.moves.to(id(state), &self.formulas.watch)?.for_each(|(edge, cost)| out.push(cost, &words(edge.from)));
+        Ok(())
+    }
+
+    fn reductions(&mut self, state: &[Word], out: &mut Reductions) -> Result<(), Halt> {
+        for (edge, cost) in self.moves.from(id(state)) {
+            out.push(cost, &edge.parts().flat_map(words).collect::<smallvec::SmallVec<[Word; 8]>>());
+        }
+        Ok(())
+    }
+
+    fn describe(&mut self, state: &[Word]) -> Result<Described, Halt> {
+        let picture = self.show.as_ref().map(|show| show.value(id(state), Player::Max, &self.formulas)).transpose()?;
+        Ok(Described { value: self.formulas.name(id(state)), picture: picture.map(|text| text.bare()) })
+    }
+
+    fn describe_move(&mut self, state: &[Word], choice: Choice) -> Result<Move, Halt> {
+        let edge = self.moves.edge(id(state), choice);
+        let label = edge.details.as_ref().and_then(|details| details.label.as_deref());
+        Ok(Move { label: label.map(String::from), rule: Some(edge.span) })
+    }
+
+    fn estimate(&mut self, state: &[Word]) -> Result<Cost, Halt> {
+        self.evaluate(state, Player::Max)
+    }
+
+    fn evaluate(&mut self, state: &[Word], to_move: Player) -> Result<Cost, Halt> {
+        self.heuristic.as_mut().map_or(Ok(0.0), |heuristic| heuristic.number(id(state), to_move, &self.formulas))
+    }
+
+    fn objective(&mut self, state: &[Word]) -> Result<Cost, Halt> {
+        self.objective.as_mut().map_or(Ok(0.0), |objective| objective.number(id(state), Player::Max, &self.formulas))
+    }
+
+    fn payoff(&mut self, state: &[Word], to_move: Player) -> Result<Cost, Halt> {
+        self.payoff.as_mut().map_or(Ok(0.0), |payoff| payoff.number(id(state), to_move, &self.formulas))
+    }
+
+    fn to_move(&mut self, state: &[Word]) -> Result<Option<Player>, Halt> {
+        Ok(self.is_max.as_ref().map(|is_max| if is_max[id(state).index()] { Player::Max } else { Player::Min }))
+    }
+
+    fn goal_conditions(&mut self, state: &[Word]) -> Result<Vec<(Span, bool)>, Halt> {
+        const MOST_SHOWN: usize = 10;
+        Ok(self.formulas.graph.goals.iter().take(MOST_SHOWN).map(|goal| (goal.span, goal.state == id(state))).collect())
+    }
+
+    fn answer(&mut self, solution: &Tree) -> Result<Option<Value>, Halt> {
+        answer::build(solution, &self.formulas.watch, |node, parts| self.yields(node, parts))
+    }
+
+    fn fork(&self) -> Option<Box<dyn Problem + Send>> {
+        Some(Box::new(self.clone()))
+    }
+}
+
+fn id(state: &[Word]) -> StateId {
+    StateId(state[0] as u32)
+}
+
+fn words(state: StateId) -> [Word; 1] {
+    [state.0.into()]
+}
+
+fn number(value: &Value) -> Cost {
+    match *value {
+        Value::Int(number) => number as Cost,
+        Value::Float(number) => number,
+        _ => unreachable!("the checker lets only numbers be costs and measures"),
+    }
+}
