@@ -1,7 +1,7 @@
 //! Time, memory and cancellation, which every phase obeys by polling one flag.
 
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
 use crate::diagnostic::Diagnostic;
@@ -40,6 +40,7 @@ struct Shared {
     /// Zero, or the [`Limit`] that was reached.
     reached: AtomicU8,
     budget: Mutex<Budget>,
+    patrol: Once,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -54,12 +55,12 @@ impl Watch {
     /// Starts the clock. `memory` bounds the resident bytes of the whole process.
     pub fn new(time: Option<Duration>, memory: Option<usize>) -> Self {
         let deadline = time.and_then(|time| Instant::now().checked_add(time));
-        let shared = Arc::new(Shared { reached: AtomicU8::new(0), budget: Mutex::new(Budget { deadline, memory }) });
+        let budget = Mutex::new(Budget { deadline, memory });
+        let watch = Self(Arc::new(Shared { reached: AtomicU8::new(0), budget, patrol: Once::new() }));
         if deadline.is_some() || memory.is_some() {
-            let patrolled = Arc::downgrade(&shared);
-            std::thread::spawn(move || patrol(&patrolled));
+            watch.start_patrol();
         }
-        Self(shared)
+        watch
     }
 
     pub fn unlimited() -> Self {
@@ -108,6 +109,16 @@ impl Watch {
         result
     }
 
+    /// Gives `work` a time limit of its own. What it runs out of ends only that work, unless it is cancelled.
+    pub fn for_at_most<T>(&self, time: Duration, work: impl FnOnce() -> T) -> T {
+        let deadline = std::mem::replace(&mut self.budget().deadline, Instant::now().checked_add(time));
+        self.start_patrol();
+        let result = work();
+        self.budget().deadline = deadline;
+        let _ = self.0.reached.fetch_update(Relaxed, Relaxed, |code| (code != Limit::Cancelled as u8).then_some(0));
+        result
+    }
+
     pub fn time_left(&self) -> Option<Duration> {
         self.budget().deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
     }
@@ -119,6 +130,11 @@ impl Watch {
     /// The byte that compiled code polls; it is not zero once a limit is reached.
     pub fn flag(&self) -> &AtomicU8 {
         &self.0.reached
+    }
+
+    fn start_patrol(&self) {
+        let patrolled = Arc::downgrade(&self.0);
+        self.0.patrol.call_once(|| drop(std::thread::spawn(move || patrol(&patrolled))));
     }
 
     fn budget(&self) -> MutexGuard<'_, Budget> {
