@@ -1,12 +1,15 @@
 //! One file for each workload: its inputs, its races, and its twin written by hand.
 
+mod connect_four;
 mod graph;
 mod hanoi;
+mod matrix_chain;
 mod maze;
 mod pancakes;
 mod salesman;
 mod start_up;
 mod tiles;
+mod tour;
 
 use crate::race::Race;
 
@@ -17,6 +20,10 @@ const WORKLOADS: &[&[Race]] = &[
     pancakes::RACES,
     salesman::RACES,
     maze::RACES,
+    // Reductions, optimisations and games.
+    matrix_chain::RACES,
+    tour::RACES,
+    connect_four::RACES,
     // Sizes.
     start_up::RACES,
     graph::RACES,
