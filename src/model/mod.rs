@@ -1,7 +1,6 @@
 //! The driver: takes a file through the stages and gives a [`Problem`](crate::search::Problem).
 
-pub mod answer;
+pub mod answers;
 mod inputs;
-pub mod named;
 
 pub use inputs::{Engine, Given, Inputs};

@@ -51,7 +51,7 @@ impl Measure {
         match &self.terms[state.index()] {
             Some(Term::Number(number)) => Ok(Value::Float(*number)),
             Some(Term::Formula(formula)) => {
-                formulas.value(formula, state, vec![(formulas.graph.max_to_move, Value::Bool(to_move == Player::Max))])
+                formulas.value(formula, state, &[(formulas.graph.max_to_move, &Value::Bool(to_move == Player::Max))])
             }
             None => {
                 let message =

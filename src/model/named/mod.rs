@@ -9,16 +9,13 @@ use foldhash::HashMap;
 use measure::Measure;
 use moves::Moves;
 
-use super::answer;
+use super::{Evaluator, answers};
 use crate::diagnostic::Span;
-use crate::ir::{EdgeDetails, Expr, Graph, LocalId, Program, StateId};
+use crate::ir::{EdgeDetails, Expr, Graph, LocalId, StateId};
 use crate::kind::Kind;
 use crate::limits::{Halt, Watch};
 use crate::search::*;
 use crate::value::Value;
-
-/// Works out an expression from the constants and the values of some locals.
-pub type Evaluator = Arc<dyn Fn(&Expr, &[(LocalId, Value)], &Watch) -> Result<Value, Halt> + Send + Sync>;
 
 #[derive(Clone)]
 pub struct Named {
@@ -37,29 +34,28 @@ pub struct Named {
 /// The graph, with the means to work out its expressions.
 #[derive(Clone)]
 struct Formulas {
-    program: Arc<Program>,
     graph: Arc<Graph>,
-    evaluate: Evaluator,
+    evaluator: Evaluator,
     watch: Watch,
 }
 
 impl Named {
     /// `heuristic` is a position among the graph's.
     pub fn new(
-        program: &Arc<Program>,
         graph: &Arc<Graph>,
+        kind: Kind,
         heuristic: Option<usize>,
-        evaluate: Evaluator,
+        evaluator: Evaluator,
         watch: &Watch,
     ) -> Result<Self, Halt> {
-        let formulas = Formulas { program: program.clone(), graph: graph.clone(), evaluate, watch: watch.clone() };
+        let formulas = Formulas { graph: graph.clone(), evaluator, watch: watch.clone() };
         let is_max = graph.maximizer.as_ref().map(|states| {
             let mut is_max = vec![false; graph.names.len()];
             states.iter().for_each(|state| is_max[state.index()] = true);
             is_max.into()
         });
         let mut named = Self {
-            facts: Facts::new(program.kind, 1),
+            facts: Facts::new(kind, 1),
             moves: Arc::new(Moves::new(&formulas)?),
             goals: Arc::new(graph.goals.iter().enumerate().rev().map(|(at, goal)| (goal.state, at)).collect()),
             is_max,
@@ -94,26 +90,24 @@ impl Named {
         }
     }
 
-    fn yields(&self, node: &TreeNode, parts: &[Option<std::rc::Rc<Value>>]) -> Result<Option<Value>, Halt> {
-        let (state, Formulas { program, graph, .. }) = (id(&node.state), &self.formulas);
+    fn yields(&self, node: &TreeNode, parts: Vec<Option<Value>>) -> Result<Option<Value>, Halt> {
+        let (state, goals) = (id(&node.state), &self.formulas.graph.goals);
         let (yields, names) = match &node.reduced {
-            None => (self.goals.get(&state).and_then(|at| graph.goals[*at].yields.as_deref()), &[][..]),
+            None => (self.goals.get(&state).and_then(|at| goals[*at].yields.as_deref()), &[][..]),
             Some(rule) => match self.moves.edge(state, rule.by).details.as_deref() {
                 Some(EdgeDetails { yields, answers, .. }) => (yields.as_deref(), &answers[..]),
-                None => return Ok(None),
+                None => (None, &[][..]),
             },
         };
-        let Some(yields) = yields else { return Ok(None) };
-        let named = names.iter().zip(parts).filter_map(|(name, part)| Some(((*name)?, part)));
-        let answers = named.map(|(name, part)| answer::of_part(part, &program[name]).map(|answer| (name, answer)));
-        self.formulas.value(yields, state, answers.collect::<Result<_, _>>()?).map(Some)
+        let Some(yields) = yields else { return Ok(answers::passed_on(parts)) };
+        let named: Vec<_> = names.iter().zip(&parts).filter_map(|(name, part)| name.zip(part.as_ref())).collect();
+        self.formulas.value(yields, state, &named).map(Some)
     }
 }
 
 impl Formulas {
-    fn value(&self, formula: &Expr, state: StateId, mut locals: Vec<(LocalId, Value)>) -> Result<Value, Halt> {
-        locals.push((self.graph.state, self.name(state)));
-        (self.evaluate)(formula, &locals, &self.watch)
+    fn value(&self, formula: &Expr, state: StateId, locals: &[(LocalId, &Value)]) -> Result<Value, Halt> {
+        self.evaluator.evaluate(formula, &[locals, &[(self.graph.state, &self.name(state))]].concat())
     }
 
     fn name(&self, state: StateId) -> Value {
@@ -188,7 +182,7 @@ impl Problem for Named {
     }
 
     fn answer(&mut self, solution: &Tree) -> Result<Option<Value>, Halt> {
-        answer::build(solution, &self.formulas.watch, |node, parts| self.yields(node, parts))
+        answers::build(solution, &self.formulas.watch, |node, parts| self.yields(node, parts))
     }
 
     fn fork(&self) -> Option<Box<dyn Problem + Send>> {

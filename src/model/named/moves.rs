@@ -60,7 +60,7 @@ impl Moves {
 
 fn price(edge: &Edge, formulas: &Formulas) -> Result<Cost, Halt> {
     let Some(formula) = edge.details.as_ref().and_then(|details| details.cost.as_deref()) else { return Ok(edge.cost) };
-    let value = formulas.value(formula, edge.from, Vec::new())?;
+    let value = formulas.value(formula, edge.from, &[])?;
     if (0.0..Cost::INFINITY).contains(&number(&value)) {
         return Ok(number(&value));
     }
