@@ -1,0 +1,98 @@
+//! A part of a round of IDA*, which can be searched on its own.
+
+use super::descent::{Descent, Pause};
+use crate::limits::{Halt, Limit};
+use crate::search::path::bound::Bound;
+use crate::search::{Cost, Dive, Dived, Problem, Run, Word};
+
+/// A node, and the path to it.
+pub struct Branch {
+    /// The states one after another; the last is the node's own.
+    pub line: Vec<Word>,
+    pub width: usize,
+    pub g: Cost,
+    pub h: Cost,
+}
+
+pub struct Report {
+    pub effort: Effort,
+    pub least_refused: Cost,
+    /// The line to the first goal.
+    pub goal: Result<Option<Vec<Word>>, Halt>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Effort {
+    pub expanded: u64,
+    pub generated: u64,
+    /// The most states on the line.
+    pub deepest: usize,
+}
+
+/// Whether the search is still wanted.
+type GoesOn<'a> = &'a dyn Fn() -> Result<bool, Limit>;
+
+impl Branch {
+    /// Searches as far as the first goal.
+    pub fn search(&self, problem: &mut dyn Problem, bound: Bound, avoids_ancestors: bool, goes_on: GoesOn) -> Report {
+        if self.g + self.h <= bound.limit
+            && goes_on() == Ok(true)
+            && let Some(report) = self.dive(problem, bound, avoids_ancestors)
+        {
+            return report;
+        }
+        let mut descent = Descent::new(self, bound, avoids_ancestors);
+        let goal = first_goal(problem, &mut descent, goes_on);
+        Report { effort: descent.effort, least_refused: descent.bound.least_refused, goal }
+    }
+
+    fn dive(&self, problem: &mut dyn Problem, bound: Bound, avoids_ancestors: bool) -> Option<Report> {
+        /// A dive may recurse on the machine's stack, so it is kept shallow.
+        const DEEPEST: usize = 256;
+        let mut line = self.line.clone();
+        line.resize(DEEPEST * self.width, 0);
+        let mut dive = Dive {
+            line: &mut line,
+            depth: self.line.len() / self.width - 1,
+            avoids_ancestors,
+            allowance: bound.limit - self.g,
+            least_refused: Cost::INFINITY,
+            expanded: 0,
+            generated: 0,
+        };
+        let outcome = problem.dive(self.h, &mut dive);
+        let Dive { depth, least_refused, expanded, generated, .. } = dive;
+        let deepest = line.iter().rposition(|&word| word != 0).map_or(0, |last| last / self.width + 1);
+        let goal = match outcome {
+            Ok(Dived::Declined) => return None,
+            Ok(Dived::Goal) => Ok(Some(line[..(depth + 1) * self.width].to_vec())),
+            Ok(Dived::Exhausted) => Ok(None),
+            Err(halt) => Err(halt),
+        };
+        Some(Report { effort: Effort { expanded, generated, deepest }, least_refused: self.g + least_refused, goal })
+    }
+}
+
+fn first_goal(problem: &mut dyn Problem, descent: &mut Descent, goes_on: GoesOn) -> Result<Option<Vec<Word>>, Halt> {
+    while goes_on()? {
+        match descent.resume(problem, Descent::FUEL)? {
+            Pause::Goal(goal) => return Ok(Some(goal.line)),
+            Pause::Done => break,
+            Pause::OutOfFuel | Pause::Horizon(_) => {}
+        }
+    }
+    Ok(None)
+}
+
+impl Effort {
+    /// Begins the counts anew.
+    pub fn take(&mut self) -> Self {
+        std::mem::replace(self, Self { deepest: self.deepest, ..Self::default() })
+    }
+
+    pub fn record(self, run: &mut Run) {
+        run.stats.expanded += self.expanded;
+        run.stats.generated += self.generated;
+        run.stats.stored = run.stats.stored.max(self.deepest as u64);
+    }
+}
