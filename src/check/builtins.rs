@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::expr::{Typed, wrong_count};
-use super::names::{nearest, suggest};
+use super::calls::wrong_count;
+use super::expr::Typed;
+use super::names::suggest;
 use super::shapes::{converts, is_number, is_unknown, join, map_children};
 use super::{Checker, Checking, Reported};
 use crate::diagnostic::{Diagnostic, Span};
@@ -194,7 +195,8 @@ impl Checker<'_> {
         let callable = self.globals.values.iter().filter(|(_, (global, _))| {
             matches!(global, super::names::Global::Function(..) | super::names::Global::Variant(..))
         });
-        let near = nearest(name, builtin_names().map(|name| name as &str).chain(callable.map(|(name, _)| &**name)));
+        let near =
+            self.nearest(name, builtin_names().map(|name| name as &str).chain(callable.map(|(name, _)| &**name)));
         self.report(match &**name {
             _ if self.scope.bindings.contains_key(name) || self.globals.values.contains_key(name) => {
                 error.help(format!("`{name}` is a value: an item of it is `{name}[…]`, and a product needs its `*`"))

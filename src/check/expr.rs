@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::names::Global;
-use super::shapes::{is_unknown, sequence_item};
+use super::shapes::is_unknown;
 use super::{Checker, Checking, Reported};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::*;
@@ -200,133 +199,6 @@ impl Checker<'_> {
                 .help("declare its type, as in `items: list of int = []`"),
         )
     }
-
-    fn field(&mut self, record: &ast::Expr, name: &Word) -> Checking<Typed> {
-        if let (ast::ExprKind::Name(owner), Some(Global::Variant(id, index))) = (&record.kind, self.global(&name.text))
-            && self.is_type_name(owner)
-            && self.enums[id.0].name == *owner
-        {
-            let span = record.span.to(name.span);
-            let error = Diagnostic::error("unknown-field", "a variant is written without its enum's name").at(span);
-            return self.fail(super::names::suggest(error, span, Some(&self.enums[id.0].variants[index].name)));
-        }
-        let record = self.expr(record)?;
-        let (index, ty) = self.find_field(&record.ty, name)?;
-        Ok((ExprKind::Field(Box::new(record), index), ty))
-    }
-
-    pub(super) fn find_field(&mut self, record: &Type, name: &Word) -> Checking<(usize, Type)> {
-        let fields = if let Type::Record(fields) = record { &**fields } else { &[] };
-        match fields.iter().position(|(field, _)| *field == name.text) {
-            Some(index) => {
-                self.index_field(name, &fields[index].1, false);
-                Ok((index, fields[index].1.clone()))
-            }
-            None => Err(self.unknown_field(&name.text, name.span, record)),
-        }
-    }
-
-    fn index(&mut self, collection: &ast::Expr, index: &ast::Expr) -> Checking<Typed> {
-        let (collection, index) = (self.expr(collection), self.expr(index));
-        let (collection, index) = (collection?, index?);
-        let refuse = |message: String| Diagnostic::error("bad-index", message).at(index.span);
-        match (&collection.ty, &index.kind) {
-            (Type::Tuple(fields), &ExprKind::Int(at)) if (0..fields.len() as i64).contains(&at) => {
-                let ty = fields[at as usize].clone();
-                return Ok((ExprKind::Field(Box::new(collection), at as usize), ty));
-            }
-            (Type::Tuple(fields), _) => {
-                let error =
-                    refuse(format!("this tuple's index must be written as a number from 0 to {}", fields.len() - 1));
-                return self.fail(error.help("to choose a part as the search runs, use a list or an array"));
-            }
-            (Type::List { .. } | Type::Permutation(_) | Type::Str, ExprKind::Int(..0)) => {
-                return self.fail(refuse("indices start at 0".into()).help("the last item is `last(items)`"));
-            }
-            _ => {}
-        }
-        let index_type = self.index_type_of(&collection)?;
-        self.known_item_of(&collection)?;
-        let (index, ty) = (self.coerce(index, &index_type)?, collection.ty.item().ok_or(Reported)?.clone());
-        Ok((ExprKind::Index(Box::new(collection), Box::new(index)), ty))
-    }
-
-    pub(super) fn index_type_of(&mut self, collection: &Expr) -> Checking<Type> {
-        match &collection.ty {
-            Type::Array { index, .. } => Ok(self.erase(index)),
-            ty if *ty == Type::Str || sequence_item(ty).is_some() => Ok(Type::INT),
-            ty => {
-                let message =
-                    format!("{} is `{}`, which has no indices", self.quote(collection.span), self.describe_loosely(ty));
-                let error = Diagnostic::error("bad-index", message).at(collection.span);
-                self.fail(match ty {
-                    Type::Set(_) => error.help("`in` tests a set, and `list(…)` lists it in ascending order"),
-                    Type::Record(fields) => error.help(format!("a field is read with a point: `.{}`", fields[0].0)),
-                    _ => error,
-                })
-            }
-        }
-    }
-
-    fn slice(
-        &mut self,
-        collection: &ast::Expr,
-        from: &ast::Expr,
-        to: Option<&(Box<ast::Expr>, End)>,
-    ) -> Checking<Typed> {
-        let (collection, from) = (self.expr(collection), self.expr_as(from, &Type::INT));
-        let to = to.map(|(to, end)| Ok((self.expr_as(to, &Type::INT)?, *end))).transpose();
-        let (collection, bounds) = (collection?, SliceBounds { from: from?, to: to? });
-        if self.index_type_of(&collection)? != Type::INT {
-            let error = Diagnostic::error("bad-index", "an array that an enum indexes cannot be sliced");
-            return self.fail(error.at(collection.span).help("`list(…)` has the same items, indexed from 0"));
-        }
-        let ty = if collection.ty == Type::Str { Type::Str } else { Type::list(self.item_of(&collection)?) };
-        Ok((ExprKind::Slice(Box::new(collection), Box::new(bounds)), ty))
-    }
-
-    fn call(&mut self, name: &Word, arguments: &[ast::Expr], span: Span) -> Checking<Typed> {
-        match self.callee(&name.text, name.span) {
-            Some(Global::Variant(id, index)) => Ok(self.variant(id, index, arguments, name.span)?.into()),
-            Some(Global::Function(item, id)) => {
-                let (result, arguments) = (self.type_of(item, name.span), self.each(arguments, Self::expr));
-                let (result, function) = (result?, &self.functions[id.0]);
-                let types = function.parameters.iter().map(|local| self.locals[local.0].ty.clone()).collect_vec();
-                Ok((ExprKind::Call(id, self.pass(arguments?, &types, name.span)?), result))
-            }
-            _ => {
-                let arguments = self.each(arguments, Self::expr);
-                self.builtin(name, arguments, span)
-            }
-        }
-    }
-
-    pub(super) fn variant(&mut self, id: EnumId, index: usize, payload: &[ast::Expr], span: Span) -> Checking<Expr> {
-        let (ty, payload) = (self.type_of(self.globals.enums[&id], span), self.each(payload, Self::expr));
-        let (ty, types) = (ty?, self.enums[id.0].variants[index].payload.clone());
-        Ok(Expr { kind: ExprKind::Variant(index, self.pass(payload?, &types, span)?), ty, span })
-    }
-
-    pub(super) fn pass(&mut self, arguments: Vec<Expr>, types: &[Type], callee: Span) -> Checking<Vec<Expr>> {
-        self.count_arguments(arguments.len(), types, callee)?;
-        self.each(arguments.into_iter().zip(types), |checker, (argument, ty)| checker.coerce(argument, ty))
-    }
-
-    pub(super) fn count_arguments(&mut self, given: usize, types: &[Type], callee: Span) -> Checking<()> {
-        if given == types.len() {
-            return Ok(());
-        }
-        let form = match types {
-            [] => "nothing".into(),
-            _ => format!("`({})`", types.iter().map(|ty| self.describe_loosely(ty)).join(", ")),
-        };
-        self.fail(wrong_count(&self.quote(callee), types.len(), given, callee).help(format!("it takes {form}")))
-    }
-}
-
-pub fn wrong_count(callee: &str, wanted: usize, given: usize, span: Span) -> Diagnostic {
-    let values = if wanted == 1 { "value" } else { "values" };
-    Diagnostic::error("argument-count", format!("{callee} takes {wanted} {values}, not {given}")).at(span)
 }
 
 /// `None` if it is too large.

@@ -1,6 +1,8 @@
 //! From the AST to the typed IR: resolves names, makes types agree, and finds every mistake in one run.
 
+mod access;
 mod builtins;
+mod calls;
 mod convert;
 mod expr;
 mod index;
@@ -36,7 +38,7 @@ use crate::diagnostic::{Diagnostic, Source, Sources, Span};
 use crate::ir::{Constant, Enum, Function, Local, Program, Requirement, Space};
 use crate::limits::{Limit, Watch};
 use crate::syntax::ast::{Declaration, DeclarationKind};
-use crate::syntax::{self, MAX_ERRORS, MAX_FILE_SIZE};
+use crate::syntax::{self, MAX_ERRORS};
 
 #[derive(Debug)]
 pub struct Checked {
@@ -90,12 +92,6 @@ struct Parsed {
 impl Parsed {
     fn read(file: &Source, indexed: bool, watch: &Watch) -> Result<Self, Limit> {
         let mut parsed = Self { declarations: Vec::new(), graph: None, diagnostics: Vec::new(), complete: false };
-        if file.text.len() > MAX_FILE_SIZE {
-            let message = format!("the file is larger than {} MiB", MAX_FILE_SIZE >> 20);
-            let help = "keep large data in a CSV or JSON file, and `load` it";
-            parsed.diagnostics.push(Diagnostic::error("file-too-large", message).help(help));
-            return Ok(parsed);
-        }
         parsed.graph = (!syntax::has_typed_states(&file.text)).then(|| GraphBuilder::new(indexed));
         for (declaration, errors) in syntax::declarations(file) {
             watch.poll()?;

@@ -223,7 +223,7 @@ impl<'a> Checker<'a> {
         }
         let error = Diagnostic::error("unknown-type", format!("there is no type called `{name}`")).at(span);
         let known = self.globals.types.keys().map(|name| &**name).chain(PRIMITIVES.map(|(name, _)| name));
-        let near = nearest(name, known);
+        let near = self.nearest(name, known);
         let error = match name.to_lowercase().as_str() {
             "string" | "text" | "char" => suggest(error, span, Some("str")),
             "integer" | "long" | "i32" | "i64" | "nat" => suggest(error, span, Some("int")),
@@ -237,6 +237,12 @@ impl<'a> Checker<'a> {
         self.report(error)
     }
 
+    /// The search is skipped once there are far more messages than will be shown.
+    pub(super) fn nearest<'n>(&self, word: &str, candidates: impl Iterator<Item = &'n str>) -> Option<&'n str> {
+        let is_worthwhile = self.diagnostics.len() + self.scope.diagnostics.len() <= 2 * super::MAX_ERRORS;
+        is_worthwhile.then(|| nearest(word, candidates))?
+    }
+
     /// Whether an unknown name may be down to a mistake that is reported elsewhere.
     pub(super) fn is_excused(&self, name: &str) -> bool {
         self.globals.excused.contains(name) || self.globals.state_is_missing
@@ -248,7 +254,7 @@ impl<'a> Checker<'a> {
         }
         let error = Diagnostic::error("unknown-name", format!("nothing here is called `{name}`")).at(span);
         let known = self.scope.bindings.keys().chain(self.globals.values.keys()).chain(self.globals.types.keys());
-        let near = nearest(name, known.map(|name| &**name).chain(["state", "inf", "true", "false"]));
+        let near = self.nearest(name, known.map(|name| &**name).chain(["state", "inf", "true", "false"]));
         let error = match name.to_lowercase().as_str() {
             _ if self.scope.out_of_reach.iter().any(|local| **local == *name) => {
                 Diagnostic::error("unknown-name", format!("a type cannot depend on `{name}`"))
@@ -258,6 +264,11 @@ impl<'a> Checker<'a> {
             "_" => error.help("`_` stands for anything in a pattern, but it is not a value"),
             "infinity" => suggest(error, span, Some("inf")),
             "none" | "null" | "nil" if near.is_none() => error.help("declare an enum with a variant for \"nothing\""),
+            _ if near.is_none()
+                && self.text(Span { start: span.start.saturating_sub(3), end: span.start }) == "// " =>
+            {
+                error.help("`//` divides; a comment starts with `#`")
+            }
             _ => suggest(error, span, near),
         };
         self.report(error)
@@ -267,7 +278,7 @@ impl<'a> Checker<'a> {
         let error =
             Diagnostic::error("unknown-field", format!("`{}` has no field `{name}`", self.describe(ty))).at(span);
         self.report(match ty {
-            Type::Record(fields) => suggest(error, span, nearest(name, fields.iter().map(|(name, _)| &**name))),
+            Type::Record(fields) => suggest(error, span, self.nearest(name, fields.iter().map(|(name, _)| &**name))),
             Type::Tuple(_) => error.help("the parts of a tuple are `[0]`, `[1]` and so on"),
             _ if matches!(name, "length" | "size" | "len" | "count") => error.help("write `len(…)`"),
             _ => error,

@@ -1,6 +1,6 @@
 //! Patterns. They bind their names even when they are faulty, so that uses of those names are not blamed too.
 
-use super::names::{Global, nearest, suggest};
+use super::names::{Global, suggest};
 use super::scope::Context;
 use super::shapes::{is_number, is_unknown, loosen, sequence_item};
 use super::{Checker, Checking, Reported};
@@ -185,7 +185,7 @@ impl Checker<'_> {
             return Reported;
         }
         let variants = self.globals.values.iter().filter(|(_, (global, _))| matches!(global, Global::Variant(..)));
-        let near = nearest(name, variants.map(|(name, _)| &**name).chain(["true", "false"]));
+        let near = self.nearest(name, variants.map(|(name, _)| &**name).chain(["true", "false"]));
         let error = Diagnostic::error("unknown-variant", format!("there is no variant called `{name}`")).at(span);
         self.report(match near {
             Some(_) => suggest(error, span, near),

@@ -14,6 +14,9 @@ use crate::kind::Kind;
 use crate::syntax::Keyword;
 use crate::syntax::ast::{self, Declaration, DeclarationKind, MeasureBody, PatternKind};
 
+/// Each is a loop or a test inside the one before.
+const MAX_CLAUSES: usize = 200;
+
 impl Checker<'_> {
     pub(super) fn typed_space(&mut self, outline: &Outline) -> Checking<TypedSpace> {
         self.scope.context = Context::State;
@@ -150,7 +153,7 @@ impl Checker<'_> {
                 }
             })
         });
-        Ok(conditions.reduce(|either, or| test(ExprKind::Or(vec![either, or]))))
+        Ok(Some(test(ExprKind::Or(conditions.collect()))))
     }
 
     pub(super) fn refuse_yields(&mut self, maximizer: &ast::Selection) -> Checking<()> {
@@ -213,6 +216,10 @@ impl Checker<'_> {
     }
 
     fn rule_clauses(&mut self, clauses: &[ast::Clause]) -> Checking<Vec<Clause>> {
+        if let Some(extra) = clauses.get(MAX_CLAUSES) {
+            let message = format!("a rule or an operator may have at most {MAX_CLAUSES} parameters and clauses");
+            return self.fail(Diagnostic::error("too-deep", message).at(extra.expr().span));
+        }
         let clauses = self.clauses(clauses)?;
         self.scope.diagnostics.extend(clauses.iter().find_map(lints::never_fires));
         Ok(clauses)

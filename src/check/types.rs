@@ -202,8 +202,12 @@ impl Checker<'_> {
         self.describe(&self.erase(ty))
     }
 
-    /// As the user would write it, with long rows of fields cut short.
+    /// As the user would write it, but cut short if it is long.
     pub(super) fn describe(&self, ty: &Type) -> String {
+        crate::text::clipped(&self.spell_out(ty), 200).into()
+    }
+
+    fn spell_out(&self, ty: &Type) -> String {
         const MOST_FIELDS: usize = 8;
         let bound = |bound: ConstantId| self.text(self.constants[bound.0].span);
         let row = |fields: &mut dyn ExactSizeIterator<Item = String>| {

@@ -117,7 +117,7 @@ impl<'a> Iterator for Chunks<'a> {
             if token.text == ";" && builder.open.is_empty() {
                 break;
             }
-            builder.push(token);
+            builder.push(token, self.indent);
             self.advance();
         }
         Some(builder.finish())
@@ -134,10 +134,13 @@ struct Builder<'a> {
     has_body: bool,
     /// Whether the last `else` belongs to a `then`.
     else_takes_value: bool,
+    /// The first bracket that closed further left than it opened. If one is left open, it is likely this one.
+    outdented: Option<Token<'a>>,
 }
 
 struct Bracket<'a> {
     token: Token<'a>,
+    indent: usize,
     holds: Holds,
     /// Where its line breaks are among the tokens. They go if it turns out to be a comprehension.
     breaks: Vec<usize>,
@@ -168,6 +171,7 @@ impl<'a> Builder<'a> {
             has_arrow: false,
             has_body: false,
             else_takes_value: false,
+            outdented: None,
         }
     }
 
@@ -208,14 +212,15 @@ impl<'a> Builder<'a> {
         self.chunk.tokens.push(line_break);
     }
 
-    fn push(&mut self, token: Token<'a>) {
+    /// `indent` is that of the token's line.
+    fn push(&mut self, token: Token<'a>, indent: usize) {
         if let [first] = self.chunk.tokens[..] {
             self.chunk.keyword =
                 Keyword::parse(first.text).filter(|_| token.kind != TokenKind::Arrow && token.text != ":");
         }
         match (token.kind, token.text) {
-            (TokenKind::Open, _) => self.open(token),
-            (TokenKind::Close, _) => self.close(token),
+            (TokenKind::Open, _) => self.open(token, indent),
+            (TokenKind::Close, _) => self.close(token, indent),
             (TokenKind::Arrow, _) => self.has_arrow = true,
             (_, "=") => self.has_body = true,
             _ if self.chunk.tokens.last().is_some_and(|last| last.text == ".") => {}
@@ -228,13 +233,13 @@ impl<'a> Builder<'a> {
         self.chunk.tokens.push(token);
     }
 
-    fn open(&mut self, token: Token<'a>) {
+    fn open(&mut self, token: Token<'a>, indent: usize) {
         let holds = if token.text == "{" { self.brace_holds() } else { Holds::OneLine };
         if holds == Holds::Statements {
             self.has_body = true;
             self.chunk.blocks.push(token.start);
         }
-        self.open.push(Bracket { token, holds, breaks: Vec::new(), pending: Pending::default() });
+        self.open.push(Bracket { token, indent, holds, breaks: Vec::new(), pending: Pending::default() });
     }
 
     fn brace_holds(&mut self) -> Holds {
@@ -246,9 +251,12 @@ impl<'a> Builder<'a> {
         if is_block && may_be_block { Holds::Statements } else { Holds::Items }
     }
 
-    fn close(&mut self, token: Token<'a>) {
+    fn close(&mut self, token: Token<'a>, indent: usize) {
         let imbalance = match self.open.pop() {
-            Some(bracket) if closer_of(bracket.token.text) == token.text => return,
+            Some(bracket) if closer_of(bracket.token.text) == token.text => {
+                self.outdented = self.outdented.or((indent < bracket.indent).then_some(bracket.token));
+                return;
+            }
             Some(bracket) => Imbalance::Unclosed(bracket.token, Some(token)),
             None => Imbalance::Unopened(token),
         };
@@ -275,7 +283,7 @@ impl<'a> Builder<'a> {
             self.chunk.keyword = Keyword::parse(only.text);
         }
         if let Some(bracket) = self.open.last() {
-            self.chunk.imbalance.get_or_insert(Imbalance::Unclosed(bracket.token, None));
+            self.chunk.imbalance.get_or_insert(Imbalance::Unclosed(self.outdented.unwrap_or(bracket.token), None));
         }
         self.chunk.tokens.retain(|token| token.kind != TokenKind::Comment);
         self.chunk

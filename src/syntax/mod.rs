@@ -21,8 +21,6 @@ pub use words::Keyword;
 
 use crate::diagnostic::{Diagnostic, Source};
 
-/// The most bytes in a file.
-pub const MAX_FILE_SIZE: usize = 256 << 20;
 /// After this many errors, a file is read no further.
 pub const MAX_ERRORS: usize = 100;
 

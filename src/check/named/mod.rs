@@ -196,6 +196,7 @@ fn stranger(text: &str, span: Span) -> Diagnostic {
         None if text.starts_with(['{', '[']) => {
             error.help("a choice of moves is written `A -> B | C`, and a file has one start")
         }
+        None if text.contains("//") => error.help("a comment starts with `#`"),
         None if text.contains(" or ") || text.contains(" and ") => {
             error.help("between states, `|` means OR and `,` means AND")
         }

@@ -8,7 +8,7 @@ use crate::check::lints::shadowed_arm;
 use crate::check::outline::{Keyed, Outline};
 use crate::check::{Checker, Checking, Mention};
 use crate::diagnostic::{Diagnostic, Source, Span};
-use crate::ir::{NamedGoal, StateId, Table, Term};
+use crate::ir::{Expr, ExprKind, NamedGoal, StateId, Table, Term};
 use crate::kind::Kind;
 use crate::syntax::ast::{self, MeasureBody, PatternKind};
 use crate::syntax::{Keyword, quoted};
@@ -79,7 +79,10 @@ impl Checker<'_> {
             return Ok(Term::Number(number));
         }
         let value = self.expr(value)?;
-        Ok(Term::Formula(self.measure_value(keyword, value)?.into()))
+        Ok(match self.measure_value(keyword, value)? {
+            Expr { kind: ExprKind::Float(number), .. } => Term::Number(number),
+            formula => Term::Formula(formula.into()),
+        })
     }
 
     fn fill(
