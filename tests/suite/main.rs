@@ -1,5 +1,7 @@
 //! Tests through what users touch: `.space` files, the library and the command.
 
+mod format;
+mod fuzz;
 mod games;
 mod large_paths;
 mod optimisers;
