@@ -89,7 +89,7 @@ impl Pvs {
     /// The budget of an attempt to solve the game, if one is due. With a heuristic, deepening keeps most of the time.
     fn attempt(&mut self, run: &Run) -> Option<Question> {
         const FIRST_BUDGET: u64 = 4000;
-        let budget = if run.problem.facts().has_heuristic { self.deepening_work / 4 } else { self.deepening_work * 32 };
+        let budget = if run.problem.facts().has_heuristic { self.deepening_work / 4 } else { self.deepening_work * 16 };
         if budget < FIRST_BUDGET.max(2 * self.last_budget) {
             return None;
         }
