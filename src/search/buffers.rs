@@ -65,18 +65,6 @@ impl Successors {
     pub fn set_measure(&mut self, index: usize, measure: Cost) {
         self.words[index * self.stride + 1] = measure.to_bits();
     }
-
-    /// Filters the moves from index `first` on.
-    pub fn retain_from(&mut self, first: usize, mut keep: impl FnMut(Successor) -> bool) {
-        let mut kept = first;
-        for index in first..self.len() {
-            if keep(self.get(index)) {
-                self.words.copy_within(index * self.stride..(index + 1) * self.stride, kept * self.stride);
-                kept += 1;
-            }
-        }
-        self.truncate(kept);
-    }
 }
 
 impl<'a> Successor<'a> {

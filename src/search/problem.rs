@@ -132,24 +132,6 @@ pub trait Problem {
         Ok(())
     }
 
-    /// The whole step of a bounded depth-first search in one call: tests for a goal and, if it is none, appends
-    /// the estimated successors that the window lets through.
-    fn visit(
-        &mut self,
-        state: &[Word],
-        estimate: Cost,
-        window: &mut Window,
-        out: &mut Successors,
-    ) -> Result<Visit, Halt> {
-        if self.is_goal(state)? {
-            return Ok(Visit::Goal);
-        }
-        let first = out.len();
-        self.estimated_successors(state, estimate, out)?;
-        out.retain_from(first, |successor| window.admits(successor));
-        Ok(Visit::Expanded)
-    }
-
     /// Whether there is any move. A game asks it of every position at the depth limit.
     fn can_move(&mut self, state: &[Word]) -> Result<bool, Halt> {
         let mut moves = Successors::new(state.len());
@@ -158,8 +140,8 @@ pub trait Problem {
     }
 
     /// A whole bounded depth-first search in one call, below a state whose estimate is given. It tests each state for
-    /// a goal and then follows its moves in order, as repeated [`visit`](Self::visit)s would, but with all that it
-    /// needs in registers. It may decline at any point, as it must when the line is full.
+    /// a goal and then follows its moves in order, with all that it needs in registers. It may decline at any point,
+    /// as it must when the line is full.
     fn dive(&mut self, _estimate: Cost, _dive: &mut Dive) -> Result<Dived, Halt> {
         Ok(Dived::Declined)
     }
@@ -216,12 +198,6 @@ pub struct Move {
     pub rule: Option<Span>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Visit {
-    Goal,
-    Expanded,
-}
-
 /// What [`Problem::dive`] works with.
 #[derive(Debug)]
 pub struct Dive<'a> {
@@ -246,31 +222,4 @@ pub enum Dived {
     Goal,
     Exhausted,
     Declined,
-}
-
-/// Which successors [`Problem::visit`] keeps, and what it notes of the others.
-#[derive(Debug)]
-pub struct Window<'a> {
-    /// A successor equal to this state is dropped unnoted.
-    pub parent: &'a [Word],
-    /// The most that a successor's cost and estimate may add up to.
-    pub allowance: Cost,
-    /// Lowered to the least such sum above the allowance.
-    pub least_refused: Cost,
-    /// Raised by the number of successors other than `parent`.
-    pub generated: u64,
-}
-
-impl Window<'_> {
-    fn admits(&mut self, successor: super::Successor) -> bool {
-        if successor.state == self.parent {
-            return false;
-        }
-        self.generated += 1;
-        let sum = successor.cost + successor.measure;
-        if sum > self.allowance {
-            self.least_refused = self.least_refused.min(sum);
-        }
-        sum <= self.allowance
-    }
 }

@@ -3,11 +3,11 @@
 use std::collections::{HashMap, VecDeque};
 use std::num::NonZeroUsize;
 
-use itertools::iproduct;
+use itertools::{Itertools, iproduct};
 use spacec::analysis::explore;
 use spacec::kind::Kind;
 use spacec::limits::{Halt, Limit, Watch};
-use spacec::search::store::words;
+use spacec::search::store::{Visited, words};
 use spacec::search::{
     self, Action, BitField, Cost, Costs, Described, Event, Facts, Gene, ItemFields, Observer, Options,
 };
@@ -27,7 +27,10 @@ fn the_quick_loops_take_the_states_that_the_plain_loop_takes() {
         let mut traced = Taken::default();
         search::solve(&mut world.clone(), &options, &Watch::unlimited(), Some(&mut traced)).unwrap();
         solve(&mut world, &options);
-        assert!(world.tested.starts_with(&traced.0) && world.tested.len() <= traced.0.len() + 1, "{seed} {options:?}");
+        // A best-first search may begin again with other stores, and a node limit allows one more test for a goal.
+        let from = world.tested.iter().rposition(|&state| state == 0).filter(|_| name != "idastar");
+        let tested = &world.tested[from.unwrap_or(0)..];
+        assert!(tested.starts_with(&traced.0) && tested.len() <= traced.0.len() + 1, "{seed} {options:?}");
     }
 }
 
@@ -90,18 +93,24 @@ fn every_shape_of_state_has_a_rank_of_its_own() {
     let genes = vec![
         choice(0, 2, 2),
         Gene::Permutation(ItemFields { first: field(2, 3), count: 5 }),
-        Gene::Set(ItemFields { first: field(61, 1), count: 5 }),
-        Gene::List { length: field(66, 2), slots: vec![vec![choice(68, 1, 1)], vec![choice(69, 1, 1)]] },
+        Gene::Set(ItemFields { first: field(17, 1), count: 4 }),
+        Gene::List { length: field(40, 2), slots: vec![vec![choice(42, 1, 1)], vec![choice(43, 1, 1)]] },
     ];
-    let facts = Facts { genes: genes.clone(), ..Facts::new(Kind::Path, 2) };
-    let mut table = search::store::StateTable::for_problem(&facts, &Watch::unlimited());
-    let orders =
-        itertools::Itertools::permutations(0..5u128, 5).map(|order| order.iter().fold(0, |all, item| all << 3 | item));
-    for (choice, order, set, list) in iproduct!(0..3, orders, 0..32, [0, 1, 5, 2, 6, 10, 14]) {
-        let state: u128 = choice | order << 2 | set << 61 | list << 66;
-        assert!(table.intern(&[state as Word, (state >> 64) as Word]).unwrap().is_new);
+    let (mut visited, mut moves) = (
+        Visited::new(&Facts { genes: genes.clone(), ..Facts::new(Kind::Path, 1) }, &Watch::unlimited()),
+        Successors::new(1),
+    );
+    for order in (0..5).permutations(5).map(|order| order.iter().fold(0, |all, item| all << 3 | item)) {
+        for (choice, set, list) in iproduct!(0..3, 0..16, [0, 1, 5, 2, 6, 10, 14, 14]) {
+            moves.push(1.0, &[choice | order << 2 | set << 17 | list << 40]);
+        }
+        visited.compact(&Watch::unlimited()).unwrap();
+        visited.preparer()(&mut moves);
+        visited.add(&mut moves).unwrap();
+        moves.clear();
     }
-    assert_eq!(table.len() as f64, Gene::count_states(&genes));
+    assert!(matches!(visited, Visited::Marked(_)));
+    assert_eq!(visited.len() as f64, Gene::count_states(&genes));
 }
 
 fn solve(world: &mut World, options: &Options) -> Outcome {

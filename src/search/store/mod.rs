@@ -2,6 +2,7 @@
 
 mod groups;
 mod line;
+mod orders;
 mod pages;
 mod ranking;
 mod table;
@@ -11,5 +12,6 @@ pub mod words;
 pub use groups::Groups;
 pub use line::Line;
 pub use pages::{Pages, prefetch};
+pub use ranking::Ranking;
 pub use table::{Interned, StateId, StateTable};
 pub use visited::Visited;

@@ -1,51 +1,78 @@
 //! A perfect hash of a small space: each state's number in a mixed radix.
 
+use std::sync::OnceLock;
+
+use super::orders::Orders;
 use crate::search::{BitField, Facts, Gene, ItemFields, Word};
 
+/// For states of one word.
 #[derive(Clone, Debug)]
 pub struct Ranking {
-    /// The least significant first. With none, the state's one word is its rank.
+    /// The least significant first. With none, the word is its own rank.
     digits: Vec<Digit>,
     /// Every rank is below this.
     pub size: usize,
-    /// How many of a state's first bits may be set.
+    /// How many of the word's low bits may be set.
     pub bits: usize,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 enum Digit {
     Field {
         field: BitField,
         radix: u64,
     },
-    /// All in one word.
-    Permutation(ItemFields),
+    /// Its tables are made when they are first needed.
+    Permutation(ItemFields, OnceLock<Orders>),
 }
 
 impl Ranking {
-    const LARGEST: u64 = 1 << 40;
-
     /// None, if the space is too large or its shape is not known.
     pub fn new(facts: &Facts) -> Option<Self> {
-        if let (Some(size), 1) = (facts.named_states, facts.width) {
+        if facts.width > 1 {
+            return None;
+        }
+        if let Some(size) = facts.named_states {
             return Some(Self { digits: Vec::new(), size, bits: (usize::BITS - size.leading_zeros()) as usize });
         }
         let mut digits = Vec::new();
         facts.genes.iter().try_for_each(|gene| add_digits(gene, true, &mut digits))?;
         let bits = digits.iter().map(Digit::end).max()?;
         let size = digits.iter().try_fold(1u64, |size, digit| size.checked_mul(digit.radix()?));
-        let size = usize::try_from(size.filter(|&size| size <= Self::LARGEST)?).ok()?;
+        let size = usize::try_from(size.filter(|&size| size <= 1 << u32::BITS)?).ok()?;
         // Where few words are no state, a larger table is worth the arithmetic that it saves.
-        let is_dense = bits < usize::BITS as usize && 1 << bits <= size.saturating_mul(2).max(1 << 20);
+        let is_dense = bits <= u32::BITS as usize && 1u64 << bits <= (2 * size as u64).max(1 << 20);
         Some(if is_dense { Self { digits: Vec::new(), size: 1 << bits, bits } } else { Self { digits, size, bits } })
     }
 
+    /// Whether a state's word is its rank.
+    pub fn is_identity(&self) -> bool {
+        self.digits.is_empty()
+    }
+
+    /// Whether ranking one state is as quick as hashing it.
+    pub fn is_quick(&self) -> bool {
+        self.digits.len() <= 4 && self.digits.iter().all(|digit| matches!(digit, Digit::Field { .. }))
+    }
+
     #[inline(always)]
-    pub fn rank(&self, state: &[Word]) -> usize {
-        if self.digits.is_empty() {
-            return state[0] as usize;
+    pub fn rank(&self, state: Word) -> usize {
+        let mut rank = [if self.digits.is_empty() { state } else { 0 }];
+        self.digits.iter().rev().for_each(|digit| digit.append_to(rank.iter_mut().zip([state])));
+        rank[0] as usize
+    }
+
+    /// Ranks many states, a digit at a time. Each record ends in a place for the rank, and the state.
+    pub fn rank_all<const N: usize>(&self, records: &mut [[Word; N]]) {
+        records.iter_mut().for_each(|record| record[N - 2] = if self.digits.is_empty() { record[N - 1] } else { 0 });
+        for digit in self.digits.iter().rev() {
+            digit.append_to(
+                records
+                    .iter_mut()
+                    .map(|record| (record[N - 1], record))
+                    .map(|(state, record)| (&mut record[N - 2], state)),
+            );
         }
-        self.digits.iter().rfold(0, |rank, digit| digit.append_to(rank, state)) as usize
     }
 }
 
@@ -56,14 +83,8 @@ fn add_digits(gene: &Gene, whole: bool, digits: &mut Vec<Digit>) -> Option<()> {
     match gene {
         Gene::Choice { field, last, .. } => add_field(*field, last.checked_add(1)?, digits),
         Gene::Set(items) => add_items(items, 2),
-        Gene::Permutation(items) => {
-            let end = items.first.offset % 64 + items.count * items.first.bits as usize;
-            if whole && end <= 64 && items.count <= 16 {
-                digits.push(Digit::Permutation(*items));
-            } else {
-                add_items(items, items.count as u64);
-            }
-        }
+        Gene::Permutation(items) if whole => digits.push(Digit::Permutation(*items, OnceLock::new())),
+        Gene::Permutation(items) => add_items(items, items.count as u64),
         Gene::List { length, slots } => {
             add_field(*length, slots.len() as u64 + 1, digits);
             slots.iter().flatten().try_for_each(|gene| add_digits(gene, false, digits))?;
@@ -77,7 +98,6 @@ fn add_digits(gene: &Gene, whole: bool, digits: &mut Vec<Digit>) -> Option<()> {
 fn add_field(field: BitField, radix: u64, digits: &mut Vec<Digit>) {
     if let Some(Digit::Field { field: last, radix: last_radix }) = digits.last_mut()
         && last.offset + last.bits as usize == field.offset
-        && !field.offset.is_multiple_of(64)
         && *last_radix == 1 << last.bits
     {
         (last.bits, *last_radix) = (last.bits + field.bits, last_radix.saturating_mul(radix));
@@ -87,35 +107,30 @@ fn add_field(field: BitField, radix: u64, digits: &mut Vec<Digit>) {
 }
 
 impl Digit {
+    #[inline(always)]
+    fn append_to<'a>(&self, ranks: impl Iterator<Item = (&'a mut u64, Word)>) {
+        match self {
+            Self::Field { field, radix } => ranks.for_each(|(rank, state)| *rank = *rank * radix + field.get(&[state])),
+            Self::Permutation(items, orders) => {
+                let (orders, radix) = (orders.get_or_init(|| Orders::new(*items)), self.radix().unwrap_or(0));
+                ranks.for_each(|(rank, state)| *rank = *rank * radix + orders.rank(state));
+            }
+        }
+    }
+
     fn radix(&self) -> Option<u64> {
         match self {
             Self::Field { radix, .. } => Some(*radix),
-            Self::Permutation(items) => (1..=items.count as u64).try_fold(1, u64::checked_mul),
+            Self::Permutation(items, _) => {
+                (items.count <= Orders::MOST_ITEMS).then(|| (1..=items.count as u64).product())
+            }
         }
     }
 
     fn end(&self) -> usize {
         match self {
             Self::Field { field, .. } => field.offset + field.bits as usize,
-            Self::Permutation(items) => items.at(items.count).offset,
+            Self::Permutation(items, _) => items.at(items.count).offset,
         }
-    }
-
-    #[inline(always)]
-    fn append_to(&self, mut rank: u64, state: &[Word]) -> u64 {
-        let items = match *self {
-            Self::Field { field, radix } => return rank * radix + field.get(state),
-            Self::Permutation(items) => items,
-        };
-        // Lehmer's code. The nibble for each value counts the smaller values that are still to come.
-        let mut smaller = 0xfedc_ba98_7654_3210_u64;
-        let (mut rest, bits) = (state[items.first.offset / 64] >> (items.first.offset % 64), items.first.bits);
-        for radix in (2..items.count as u64 + 1).rev() {
-            let nibble = 4 * (rest & ((1 << bits) - 1));
-            rank = rank * radix + (smaller >> nibble & 15);
-            smaller -= 0x1111_1111_1111_1110 << nibble;
-            rest >>= bits;
-        }
-        rank
     }
 }

@@ -60,7 +60,10 @@ impl StateTable {
 
     /// A table for a problem's own states, which needs no hashing if it comes to hold a fair share of all there are.
     pub fn for_problem(facts: &Facts, watch: &Watch) -> Self {
-        Self { index: Index::Hashed { bits: 4, ranking: Ranking::new(facts) }, ..Self::new(facts.width, watch) }
+        Self {
+            index: Index::Hashed { bits: 4, ranking: Ranking::new(facts).filter(Ranking::is_quick) },
+            ..Self::new(facts.width, watch)
+        }
     }
 
     #[inline(always)]
@@ -105,7 +108,7 @@ impl StateTable {
     /// Whether it has outgrown the nearer caches, so that prefetching pays.
     #[inline]
     pub fn is_large(&self) -> bool {
-        self.len > 1 << 15 && matches!(self.index, Index::Hashed { .. })
+        self.len > 1 << 15
     }
 
     /// Makes a look-up of this state, a little later, quicker.
@@ -117,7 +120,7 @@ impl StateTable {
     #[inline(always)]
     fn home(&self, state: &[Word]) -> Place {
         match &self.index {
-            Index::Direct(ranking) => Place { slot: ranking.rank(state), tag: 0 },
+            Index::Direct(ranking) => Place { slot: ranking.rank(state[0]), tag: 0 },
             Index::Hashed { bits, .. } => {
                 let hash = words::hash(state);
                 Place { slot: (hash >> (64 - bits)) as usize, tag: ((hash >> 32) as u32) << bits }

@@ -3,9 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::StateTable;
 use super::pages::{Pages, prefetch};
 use super::ranking::Ranking;
+use super::{StateTable, words};
 use crate::limits::{Limit, Watch};
 use crate::search::{Facts, Successors, Word};
 
@@ -22,13 +22,11 @@ pub struct Marks {
     log: Vec<u8>,
     bytes: usize,
     len: usize,
-    fresh: Vec<Word>,
 }
 
 impl Visited {
     pub fn new(facts: &Facts, watch: &Watch) -> Self {
-        let ranking = Ranking::new(facts).filter(|_| facts.width == 1);
-        Self::Hashed(StateTable::new(facts.width, watch), ranking.map(Arc::new))
+        Self::Hashed(StateTable::new(facts.width, watch), Ranking::new(facts).map(Arc::new))
     }
 
     pub fn len(&self) -> usize {
@@ -67,7 +65,7 @@ impl Visited {
         let ranking = if let Self::Marked(marks) = self { Some(marks.ranking.clone()) } else { None };
         move |moves| {
             if let Some(ranking) = &ranking {
-                records(moves).iter_mut().for_each(|[_, rank, state]| *rank = ranking.rank(&[*state]) as Word);
+                ranking.rank_all(records(moves));
             }
         }
     }
@@ -92,18 +90,20 @@ impl Visited {
     }
 }
 
-/// Successors of one word. A blind search has no use for their measures, so their ranks go there.
-fn records(moves: &mut Successors) -> &mut [[Word; Successors::HEADER + 1]] {
+/// A successor of one word. A blind search has no use for its measure, so its rank goes there.
+type Record = [Word; Successors::HEADER + 1];
+
+fn records(moves: &mut Successors) -> &mut [Record] {
     moves.words.as_chunks_mut().0
 }
 
 impl Marks {
     fn new(ranking: Arc<Ranking>, states: &[Word], watch: &Watch) -> Result<Self, Limit> {
         let (bits, bytes) = (Pages::zeroed(ranking.size.div_ceil(64), watch)?, ranking.bits.div_ceil(8).max(1));
-        let mut marks = Self { ranking, bits, log: Vec::new(), bytes, len: 0, fresh: Vec::new() };
+        let mut marks = Self { ranking, bits, log: Vec::new(), bytes, len: 0 };
         for states in states.chunks(1 << 10) {
-            let records: Vec<_> =
-                states.iter().map(|&state| [0, marks.ranking.rank(&[state]) as Word, state]).collect();
+            let mut records: Vec<_> = states.iter().map(|&state| [0, 0, state]).collect();
+            marks.ranking.rank_all(&mut records);
             marks.add(&records);
         }
         Ok(marks)
@@ -115,26 +115,25 @@ impl Marks {
     }
 
     /// Whether a state is new cannot be foreseen, so this does not branch on it.
-    fn add(&mut self, records: &[[Word; 3]]) {
+    fn add(&mut self, records: &[Record]) {
         const CACHED: usize = 1 << 16;
         let bits = &mut *self.bits;
         if bits.len() > CACHED {
             records.iter().for_each(|&[_, rank, _]| prefetch(&bits[rank as usize / 64]));
         }
-        self.fresh.resize(self.fresh.len().max(records.len()), 0);
-        let (fresh, mut count) = (&mut *self.fresh, 0);
-        for &[_, rank, state] in records {
-            let (word, bit) = (&mut bits[rank as usize / 64], 1 << (rank % 64));
-            fresh[count] = state;
-            count += usize::from(*word & bit == 0);
-            *word |= bit;
+        for records in records.chunks(64) {
+            let mut fresh = 0;
+            for (index, &[_, rank, _]) in records.iter().enumerate() {
+                let word = &mut bits[rank as usize / 64];
+                fresh |= (!*word >> (rank % 64) & 1) << index;
+                *word |= 1 << (rank % 64);
+            }
+            for index in words::set_bits(fresh) {
+                // The log ends in padding, so that every state can be written and read as a whole word.
+                self.log.truncate(self.len * self.bytes);
+                self.log.extend_from_slice(&records[index as usize][2].to_le_bytes());
+                self.len += 1;
+            }
         }
-        // The log ends in a word of padding, so that every state can be written and read as a whole word.
-        self.log.resize((self.len + count) * self.bytes + size_of::<Word>(), 0);
-        let (log, bytes) = (&mut self.log[self.len * self.bytes..], self.bytes);
-        for (index, state) in fresh[..count].iter().enumerate() {
-            log[index * bytes..][..size_of::<Word>()].copy_from_slice(&state.to_le_bytes());
-        }
-        self.len += count;
     }
 }

@@ -44,3 +44,13 @@ pub fn hash(state: &[Word]) -> u64 {
     };
     mixed.wrapping_mul(ODD)
 }
+
+/// The positions of the bits that are set, from the lowest.
+#[inline(always)]
+pub fn set_bits(mut word: Word) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let position = (word != 0).then(|| word.trailing_zeros())?;
+        word &= word - 1;
+        Some(position)
+    })
+}

@@ -60,7 +60,7 @@ impl Order {
         let key = sort_key(self.measure(node.g, node.h));
         let first = Ranked { key, estimate: 0, name: None, age: node.serial, node: id };
         Ok(match run.options.ties {
-            None if self != Self::Bounded => Ranked { estimate: sort_key(node.h), ..first },
+            None if self != Self::Bounded => Ranked { estimate: exact_key(node.h), ..first },
             None | Some(Ties::First) => first,
             Some(Ties::Last) => Ranked { age: !node.serial, ..first },
             Some(Ties::Name) => {
@@ -72,12 +72,27 @@ impl Order {
 
 /// A number that sorts as the cost does. The last bits are rounded off, so that 0.1 + 0.2 ties with 0.3; from where
 /// that would join whole numbers, they are kept.
-#[inline]
+#[inline(always)]
 pub fn sort_key(cost: Cost) -> i64 {
-    const NOISE: u64 = (1 << 16) - 1;
-    let bits = cost.abs().to_bits();
-    let size = if cost.abs() < (1u64 << 36) as Cost { (bits + NOISE / 2) & !NOISE } else { bits } as i64;
-    if cost < 0.0 { -size } else { size }
+    const NOISE: i64 = (1 << 16) - 1;
+    let key = exact_key(cost);
+    if cost.abs() < (1u64 << 36) as Cost { (key + NOISE / 2) & !NOISE } else { key }
+}
+
+/// The bits of the cost, with those of a negative one turned over so that it sorts rightly.
+#[inline(always)]
+pub fn exact_key(cost: Cost) -> i64 {
+    turn_negative((cost + 0.0).to_bits() as i64)
+}
+
+#[inline(always)]
+pub fn cost_of(key: i64) -> Cost {
+    Cost::from_bits(turn_negative(key) as u64)
+}
+
+#[inline(always)]
+fn turn_negative(bits: i64) -> i64 {
+    bits ^ ((bits >> 63) & i64::MAX)
 }
 
 #[derive(Clone, Debug, PartialEq)]

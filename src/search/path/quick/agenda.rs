@@ -1,14 +1,15 @@
 //! The frontier of a large best-first search: buckets, of which only the first is ever sorted.
 //!
-//! A node whose bucket is still to come is appended to it, as a bare number. All others go to a heap, and so does
+//! A node whose bucket is still to come is appended to it. All others go to a heap, and so does
 //! everything while the search is small. The order is exactly that of the heap alone.
 
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
-use crate::search::Cost;
-use crate::search::path::plain::sort_key;
+use super::bucket::{Bucket, Deferred};
+use crate::search::path::plain::{cost_of, exact_key, sort_key};
 use crate::search::store::StateId;
+use crate::search::{Cost, slack};
 
 #[derive(Default)]
 pub struct Agenda {
@@ -19,75 +20,68 @@ pub struct Agenda {
     ring: Vec<Bucket>,
     /// A bit for each bucket of the ring that is not empty.
     occupied: Vec<u64>,
-    pub scale: Scale,
+    scale: Scale,
     current: u64,
     serial: u32,
+    has_deferred: bool,
 }
 
 /// The greatest is the next: the least f, then the least h, then the oldest.
 #[derive(Clone, Copy)]
 pub struct Entry {
-    key: u128,
-    pub h: Cost,
+    f: i64,
+    h: i64,
     serial: u32,
     pub id: StateId,
 }
 
-#[derive(Default)]
-pub struct Bucket {
-    pub stored: Vec<StateId>,
-    /// Moves whose results have not been stored: a parent, and a position among its successors. They came last.
-    pub deferred: Vec<(StateId, u32)>,
-}
-
 /// How f and h are mapped to the number of a bucket.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Scale {
-    /// There are no buckets yet.
-    #[default]
-    None,
-    /// For whole numbers: 2^`h_bits` buckets for each f, by h.
-    Exact { h_bits: u32 },
-    /// This many buckets for each unit of f.
-    Rough(Cost),
-}
-
-pub enum Next {
-    Node(Entry),
-    /// Its nodes must be given to [`Agenda::open`]. With an exact scale, this is their f.
-    Bucket(Bucket, Cost),
-    Nothing,
+#[derive(Clone, Copy, Default)]
+pub struct Scale {
+    buckets_per_unit: Cost,
+    /// The buckets of one f are for the values of h up to this.
+    greatest_h: Cost,
+    /// Whether f is a whole number, which its bucket tells.
+    is_exact: bool,
 }
 
 impl Agenda {
-    /// Puts a node in the heap.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, id: StateId, f: Cost, h: Cost) {
         let entry = self.entry(id, f, h);
-        self.heap.push(entry);
-    }
-
-    /// The bucket for a node, if it is one of those to come. The caller must add to it.
-    #[inline(always)]
-    pub fn later_bucket(&mut self, f: Cost, h: Cost) -> Option<&mut Bucket> {
-        let number = self.number(f, h);
-        if number <= self.current || number - self.current >= self.ring.len() as u64 || h < 0.0 {
-            return None;
+        match self.later_bucket(entry.f(), h) {
+            Some(index) => self.occupy(index).nodes.push(entry),
+            None => self.heap.push(entry),
         }
-        let index = number as usize & (self.ring.len() - 1);
-        self.occupied[index / 64] |= 1 << (index % 64);
-        Some(&mut self.ring[index])
     }
 
+    /// Puts off a move if its bucket is still to come, and says whether it did. Unless the caller is `willing`, it
+    /// does so only where other moves wait, which it must not overtake.
     #[inline(always)]
-    pub fn next(&mut self) -> Next {
-        let node = match (self.sorted.last(), self.heap.peek()) {
+    pub fn defer(&mut self, (parent, choice): (StateId, u32), f: Cost, h: Cost, willing: bool) -> bool {
+        self.has_deferred |= willing;
+        if self.has_deferred
+            && let Some(index) = self.later_bucket(cost_of(sort_key(f)), h)
+            && (willing || !self.ring[index].deferred.is_empty())
+        {
+            self.occupy(index).deferred.push(parent, choice);
+            return true;
+        }
+        false
+    }
+
+    /// The next node, unless it is time to [`advance`](Self::advance).
+    #[inline(always)]
+    pub fn pop(&mut self) -> Option<Entry> {
+        match (self.sorted.last(), self.heap.peek()) {
             (Some(sorted), Some(heaped)) if heaped > sorted => self.heap.pop(),
-            (Some(_), _) => self.sorted.pop(),
-            (None, Some(heaped)) if self.number(heaped.f(), heaped.h) <= self.current => self.heap.pop(),
-            (None, _) => return self.advance(),
-        };
-        node.map_or(Next::Nothing, Next::Node)
+            (None, Some(heaped))
+                if self.ring.is_empty() || self.scale.number(heaped.f(), heaped.h()) <= self.current =>
+            {
+                self.heap.pop()
+            }
+            _ => self.sorted.pop(),
+        }
     }
 
     /// A node that will be taken soon.
@@ -96,86 +90,86 @@ impl Agenda {
         self.sorted.get(self.sorted.len().wrapping_sub(ahead)).map(|entry| entry.id)
     }
 
-    /// Takes the nodes of the current bucket with their f and h, the newest first, and the bucket's memory back.
-    #[inline]
-    pub fn open(&mut self, count: usize, nodes: impl Iterator<Item = (StateId, Cost, Cost)>) {
-        self.serial = self.serial.wrapping_add(count as u32);
-        let serials = (0..count as u32).map(|age| self.serial.wrapping_sub(age));
-        self.sorted.extend(nodes.zip(serials).map(|((id, f, h), serial)| Entry::new(id, f, h, serial)));
+    /// Moves on to the first bucket that has a node, in the ring or in the heap, and returns its deferred moves. Once
+    /// their nodes are [in](Self::push_current), it must be [sorted](Self::sort).
+    #[inline(always)]
+    pub fn advance(&mut self) -> Option<Deferred> {
+        const WORTH_KEEPING: usize = 1 << 8;
+        let heaped = self.heap.peek().map(|entry| self.scale.number(entry.f(), entry.h()));
+        self.current = heaped.into_iter().chain(self.first_occupied()).min()?;
+        let index = self.current as usize & (self.ring.len() - 1);
+        self.occupied[index / 64] &= !(1 << (index % 64));
+        if self.sorted.capacity() > WORTH_KEEPING {
+            self.sorted = Vec::new();
+        }
+        std::mem::swap(&mut self.sorted, &mut self.ring[index].nodes);
+        Some(std::mem::take(&mut self.ring[index].deferred))
+    }
+
+    #[inline(always)]
+    pub fn push_current(&mut self, id: StateId, f: Cost, h: Cost) {
+        let entry = self.entry(id, f, h);
+        self.sorted.push(entry);
+    }
+
+    #[inline(always)]
+    pub fn sort(&mut self) {
         self.sorted.sort_unstable();
     }
 
-    /// Lets a small bucket's memory serve again.
-    pub fn recycle(&mut self, mut bucket: Bucket) {
-        if bucket.stored.capacity() <= 256 {
-            bucket.stored.clear();
-            let index = self.current as usize & (self.ring.len() - 1);
-            self.ring[index].stored = bucket.stored;
-        }
+    /// The f of the current bucket, if the scale is exact.
+    #[inline]
+    pub fn level(&self) -> Option<Cost> {
+        self.scale.is_exact.then(|| (self.current / self.scale.buckets_per_unit as u64) as Cost)
     }
 
     /// Sets up buckets to suit the nodes in the heap, if there are none yet and they would help.
     pub fn calibrate(&mut self, is_whole: bool) {
         const MOST_BUCKETS: Cost = (1 << 14) as Cost;
-        const ROUGH_BUCKETS: usize = 512;
-        let (Scale::None, 32.., Some(&first)) = (self.scale, self.heap.len(), self.heap.peek()) else { return };
+        const ROUGH_BUCKETS: Cost = 512.0;
+        let ([], 32.., Some(&first)) = (&self.ring[..], self.heap.len(), self.heap.peek()) else { return };
         let greatest = |measure: fn(&Entry) -> Cost| self.heap.iter().map(measure).fold(0.0, Cost::max);
-        let (spread, greatest_h) = (greatest(Entry::f) - first.f(), greatest(|entry| entry.h));
-        let h_bits = if greatest_h < 100.0 { u32::BITS - (2 * greatest_h as u32).leading_zeros() } else { 0 };
-        let exact_buckets = 4.0 * (spread + 1.0) * Cost::from(1 << h_bits);
-        let (scale, buckets) = if is_whole && exact_buckets <= MOST_BUCKETS {
-            (Scale::Exact { h_bits }, (exact_buckets as usize).next_power_of_two().max(64))
-        } else if spread.is_normal() {
-            (Scale::Rough(ROUGH_BUCKETS as Cost / 8.0 / spread), ROUGH_BUCKETS)
+        let (spread, greatest_h) = (greatest(Entry::f) - first.f(), greatest(Entry::h));
+        let greatest_h = if greatest_h < 100.0 { 2.0 * greatest_h } else { 0.0 };
+        let mut buckets = 4.0 * (spread + 1.0) * (greatest_h + 1.0);
+        if is_whole && buckets <= MOST_BUCKETS {
+            self.scale = Scale { buckets_per_unit: greatest_h + 1.0, greatest_h, is_exact: true };
+        } else if spread > slack(first.f()) && spread.is_normal() {
+            buckets = ROUGH_BUCKETS;
+            self.scale.buckets_per_unit = (buckets / 8.0 / spread).min(Cost::MAX);
         } else {
             return;
-        };
-        self.ring.resize_with(buckets, Bucket::default);
-        (self.scale, self.occupied) = (scale, vec![0; buckets / 64]);
-        self.current = self.number(first.f(), first.h);
+        }
+        self.ring.resize_with((buckets as usize).next_power_of_two().max(64), Bucket::default);
+        (self.occupied, self.current) = (vec![0; self.ring.len() / 64], self.scale.number(first.f(), first.h()));
+    }
+
+    #[inline(always)]
+    fn entry(&mut self, id: StateId, f: Cost, h: Cost) -> Entry {
+        self.serial = self.serial.wrapping_add(1);
+        Entry { f: sort_key(f), h: exact_key(h), serial: self.serial, id }
+    }
+
+    /// The place in the ring for a node, if its bucket is one of those to come.
+    #[inline(always)]
+    fn later_bucket(&self, f: Cost, h: Cost) -> Option<usize> {
+        let number = self.scale.number(f, h);
+        let is_to_come = number > self.current && number - self.current < self.ring.len() as u64;
+        (is_to_come && h >= 0.0 && number < Scale::LAST).then(|| number as usize & (self.ring.len() - 1))
+    }
+
+    #[inline(always)]
+    fn occupy(&mut self, index: usize) -> &mut Bucket {
+        self.occupied[index / 64] |= 1 << (index % 64);
+        &mut self.ring[index]
     }
 
     #[inline]
-    fn entry(&mut self, id: StateId, f: Cost, h: Cost) -> Entry {
-        self.serial = self.serial.wrapping_add(1);
-        Entry::new(id, f, h, self.serial)
-    }
-
-    /// It never falls as f, and then h, rise. From where f is no longer exact, all numbers are the same.
-    #[inline(always)]
-    fn number(&self, f: Cost, h: Cost) -> u64 {
-        const LAST: Cost = (1u64 << 52) as Cost;
-        match self.scale {
-            Scale::None => 0,
-            Scale::Exact { .. } if f >= LAST => u64::MAX,
-            Scale::Exact { h_bits } => (f as i64 as u64) << h_bits | (h as i64).clamp(0, (1 << h_bits) - 1) as u64,
-            Scale::Rough(buckets) => (Cost::from_bits(sort_key(f) as u64) * buckets) as i64 as u64,
-        }
-    }
-
-    /// Makes the first bucket that has a node, in the ring or in the heap, the current one.
-    fn advance(&mut self) -> Next {
-        let heaped = self.heap.peek().map(|entry| self.number(entry.f(), entry.h));
-        match self.first_occupied() {
-            Some(number) if heaped.is_none_or(|heaped| number <= heaped) => {
-                let index = number as usize & (self.ring.len() - 1);
-                self.current = number;
-                self.occupied[index / 64] &= !(1 << (index % 64));
-                let h_bits = if let Scale::Exact { h_bits } = self.scale { h_bits } else { 0 };
-                Next::Bucket(std::mem::take(&mut self.ring[index]), (number >> h_bits) as Cost)
-            }
-            _ => {
-                self.current = heaped.unwrap_or(self.current);
-                self.heap.pop().map_or(Next::Nothing, Next::Node)
-            }
-        }
-    }
-
     fn first_occupied(&self) -> Option<u64> {
         let mut number = self.current;
         while number - self.current < self.ring.len() as u64 {
             match self.occupied[(number as usize / 64) & (self.occupied.len() - 1)] >> (number % 64) {
-                0 => number = (number | 63).checked_add(1)?,
+                0 => number = (number | 63) + 1,
                 bits => return Some(number + u64::from(bits.trailing_zeros())),
             }
         }
@@ -183,24 +177,45 @@ impl Agenda {
     }
 }
 
-impl Entry {
+impl Scale {
+    /// All larger numbers count as this one, which has no bucket.
+    const LAST: u64 = 1 << 51;
+
+    /// It never falls as the rounded f, and then h, rise.
     #[inline(always)]
-    fn new(id: StateId, f: Cost, h: Cost, serial: u32) -> Self {
-        let key = (sort_key(f) as u128) << 64 | u128::from(sort_key(h) as u64 ^ 1 << 63);
-        Self { key, h, serial, id }
+    fn number(&self, f: Cost, h: Cost) -> u64 {
+        /// Adding this rounds a number to a whole one, which is then the low bits of the sum.
+        const ROUNDER: Cost = (1u64 << 52) as Cost;
+        let at_most = |value: Cost, most: Cost| if value < most { value } else { most };
+        let place = f * self.buckets_per_unit;
+        let within = at_most(if h > 0.0 { h } else { 0.0 }, self.greatest_h);
+        (at_most(place + within, Self::LAST as Cost) + ROUNDER).to_bits() - ROUNDER.to_bits()
+    }
+}
+
+impl Entry {
+    /// Rounded, as it is for sorting.
+    #[inline(always)]
+    pub fn f(&self) -> Cost {
+        Cost::from_bits(self.f as u64)
     }
 
-    /// Rounded, as it is for sorting.
-    #[inline]
-    pub fn f(&self) -> Cost {
-        Cost::from_bits((self.key >> 64) as u64)
+    #[inline(always)]
+    pub fn h(&self) -> Cost {
+        cost_of(self.h)
+    }
+
+    /// One wide number, which compares without a branch.
+    #[inline(always)]
+    fn key(&self) -> i128 {
+        (i128::from(self.f) << 64) + i128::from(self.h)
     }
 }
 
 impl Ord for Entry {
     #[inline(always)]
     fn cmp(&self, other: &Self) -> Ordering {
-        (other.key, other.serial).cmp(&(self.key, self.serial))
+        (other.key(), other.serial).cmp(&(self.key(), self.serial))
     }
 }
 
@@ -208,6 +223,11 @@ impl PartialOrd for Entry {
     #[inline(always)]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
+    }
+
+    #[inline(always)]
+    fn lt(&self, other: &Self) -> bool {
+        other.key() < self.key() + i128::from(other.serial < self.serial)
     }
 }
 

@@ -1,10 +1,10 @@
-//! The inner loop of IDA*: one flat stack, and no branch that depends on the shape of the tree.
+//! The inner loop of IDA*, on one flat stack.
 
 use super::branch::{Branch, Effort};
 use crate::limits::Halt;
 use crate::search::path::bound::Bound;
-use crate::search::store::Line;
-use crate::search::{Cost, Problem, Successors, Visit, Window, Word};
+use crate::search::store::{Line, words};
+use crate::search::{Cost, Problem, Successors};
 
 const HEADER: usize = Successors::HEADER;
 
@@ -18,13 +18,13 @@ pub struct Descent {
     width: usize,
     line: Line,
     stack: Successors,
-    /// The first `top` are the lists of siblings of which some are still to be taken.
+    frame: Frame,
+    /// The frames of the ancestors.
     frames: Vec<Frame>,
-    top: usize,
 }
 
-/// Successors of one node, as positions in the stack's words.
-#[derive(Clone, Copy, Default)]
+/// The successors of one node that are still to be taken, as positions in the stack's words.
+#[derive(Clone, Copy)]
 struct Frame {
     next: usize,
     end: usize,
@@ -46,24 +46,14 @@ impl Descent {
 
     pub fn new(from: &Branch, bound: Bound, avoids_ancestors: bool) -> Self {
         let (width, (ancestors, state)) = (from.width, from.line.split_at(from.line.len() - from.width));
-        let (mut line, mut stack, depth) = (Line::new(width), Successors::new(width), ancestors.len() / width);
+        let (mut line, mut stack) = (Line::new(width), Successors::new(width));
         for ancestor in ancestors.chunks(width) {
             line.push_if(!avoids_ancestors, ancestor);
         }
         stack.push(from.g, state);
         stack.set_measure(0, from.h);
-        let frames = vec![Frame { next: 0, end: HEADER + width, depth, g: 0.0 }, Frame::default()];
-        Self {
-            bound,
-            effort: Effort::default(),
-            horizon: usize::MAX,
-            avoids_ancestors,
-            width,
-            line,
-            stack,
-            frames,
-            top: 1,
-        }
+        let (frame, effort) = (Frame { next: 0, end: HEADER + width, depth: line.len(), g: 0.0 }, Effort::default());
+        Self { bound, effort, horizon: usize::MAX, avoids_ancestors, width, line, stack, frame, frames: Vec::new() }
     }
 
     /// Goes on for at most `fuel` expansions.
@@ -78,86 +68,57 @@ impl Descent {
     /// A `WIDTH` of 0 stands for any.
     fn descend<const WIDTH: usize>(&mut self, problem: &mut dyn Problem, fuel: u64) -> Result<Pause, Halt> {
         let width = if WIDTH == 0 { self.width } else { WIDTH };
-        let last = self.effort.expanded + fuel;
-        while self.top > 0 {
-            if self.effort.expanded == last {
-                return Ok(Pause::OutOfFuel);
+        for _ in 0..fuel {
+            let Some((g, h)) = self.step_down(width) else { return Ok(Pause::Done) };
+            let Frame { end, depth, .. } = self.frame;
+            if depth == self.horizon {
+                return Ok(Pause::Horizon(self.branch(g, h)));
             }
-            let frame = &mut self.frames[self.top - 1];
-            let Frame { next, end, depth, g } = *frame;
-            frame.next += HEADER + width;
-            self.top -= usize::from(frame.next == end);
-
-            let record = &self.stack.words[next..next + HEADER + width];
-            let (g, h) = (g + Cost::from_bits(record[0]), Cost::from_bits(record[1]));
-            self.line.truncate(depth);
-            if !self.line.push_if(!self.avoids_ancestors, &record[HEADER..]) {
-                continue;
-            }
-            // A solution may have lowered the bound since the node was admitted.
-            if g + h > self.bound.limit {
-                self.bound.refuse(g + h);
-                continue;
-            }
-            if depth >= self.effort.deepest {
-                if depth == self.horizon {
-                    return Ok(Pause::Horizon(self.branch(g, h)));
-                }
-                self.go_deeper();
-            }
-
-            self.stack.words.truncate(end);
-            let states = self.line.words();
-            let (parent, state) =
-                (&states[depth.saturating_sub(1) * width..][..width], &states[depth * width..][..width]);
-            let mut window =
-                Window { parent, allowance: self.bound.limit - g, least_refused: Cost::INFINITY, generated: 0 };
-            if problem.visit(state, h, &mut window, &mut self.stack)? == Visit::Goal {
+            self.effort.deepest = self.effort.deepest.max(depth + 1);
+            let state = self.line.get(depth);
+            if problem.is_goal(state)? {
                 return Ok(Pause::Goal(self.branch(g, h)));
             }
-            let (Window { least_refused, generated, .. }, new_end) = (window, self.stack.words.len());
+            self.stack.words.truncate(end);
+            problem.estimated_successors(state, h, &mut self.stack)?;
             self.effort.expanded += 1;
-            self.effort.generated += generated;
-            self.frames[self.top] = Frame { next: end, end: new_end, depth: depth + 1, g };
-            self.top += usize::from(new_end > end);
-
-            let is_first = self.bound.least_refused == Cost::INFINITY;
-            if g + least_refused < self.bound.least_refused
-                || is_first && generated as usize * (HEADER + width) > new_end - end
-            {
-                self.account_for_refused(problem, g, h)?;
-            }
+            let children = Frame { next: end, end: self.stack.words.len(), depth: depth + 1, g };
+            self.frames.push(std::mem::replace(&mut self.frame, children));
         }
-        Ok(Pause::Done)
+        Ok(Pause::OutOfFuel)
     }
 
-    /// The window tells neither dead ends nor ancestors from other refusals. On the rare occasions when that could
-    /// change the next bound or the verdict, the successors are listed again.
-    #[cold]
-    fn account_for_refused(&mut self, problem: &mut dyn Problem, g: Cost, h: Cost) -> Result<(), Halt> {
-        let (depth, first) = (self.line.len() - 1, self.stack.len());
-        problem.estimated_successors(self.line.get(depth), h, &mut self.stack)?;
-        let is_repeat = |state: &[Word]| match self.avoids_ancestors {
-            true => self.line.contains(state),
-            false => state == self.line.get(depth.saturating_sub(1)),
-        };
-        for successor in (first..self.stack.len()).map(|index| self.stack.get(index)) {
-            let sum = successor.cost + successor.measure;
-            if sum > self.bound.limit - g && !is_repeat(successor.state) {
-                match successor.measure {
-                    Cost::INFINITY => self.bound.met_dead_end = true,
-                    _ => self.bound.refuse(g + sum),
+    /// Puts on the line the next node that is no repeat and is within the bound, and returns its g and h.
+    #[inline(always)]
+    fn step_down(&mut self, width: usize) -> Option<(Cost, Cost)> {
+        loop {
+            while self.frame.next == self.frame.end {
+                self.frame = self.frames.pop()?;
+            }
+            let Frame { next, depth, g, .. } = self.frame;
+            self.frame.next += HEADER + width;
+            let (header, state) = self.stack.words[next..][..HEADER + width].split_at(HEADER);
+            // The first node was generated, and counted, elsewhere. The start is its own parent.
+            if !self.frames.is_empty() {
+                if words::same(state, &self.line.words()[depth.saturating_sub(2) * width..][..width]) {
+                    continue;
                 }
+                self.effort.generated += 1;
+            }
+            let (g, h) = (g + Cost::from_bits(header[0]), Cost::from_bits(header[1]));
+            self.line.truncate(depth);
+            if g + h <= self.bound.limit {
+                if self.line.push_if(!self.avoids_ancestors, state) {
+                    return Some((g, h));
+                }
+            } else if h == Cost::INFINITY {
+                self.bound.met_dead_end = true;
+            } else if (g + h).min(Cost::MAX) < self.bound.least_refused
+                && !(self.avoids_ancestors && self.line.contains(state))
+            {
+                self.bound.refuse(g + h);
             }
         }
-        self.stack.truncate(first);
-        Ok(())
-    }
-
-    #[cold]
-    fn go_deeper(&mut self) {
-        self.effort.deepest = self.line.len();
-        self.frames.resize(self.frames.len().max(self.line.len() + 1), Frame::default());
     }
 
     #[cold]

@@ -6,7 +6,9 @@
 mod agenda;
 mod best_first;
 mod branch;
+mod bucket;
 mod descent;
+mod nodes;
 mod rounds;
 
 pub use best_first::best_first;
