@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use super::position::report;
-use super::probe::{Prober, Question, UNLIMITED, below};
+use super::probe::Prober;
+use super::question::{Question, UNLIMITED, below};
 use crate::limits::Halt;
 use crate::search::{Choice, Cost, Position, Run};
 

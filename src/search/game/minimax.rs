@@ -5,7 +5,8 @@ use std::time::Instant;
 
 use super::best_line::BestLine;
 use super::position::{Ancestors, next_player, report};
-use super::probe::{Prober, UNLIMITED};
+use super::probe::Prober;
+use super::question::UNLIMITED;
 use crate::limits::Halt;
 use crate::search::{Choice, Conclusion, Cost, Event, Move, Optimal, Player, Position, Run, Successors, Word};
 

@@ -7,6 +7,7 @@ mod minimax;
 mod position;
 mod probe;
 mod pvs;
+mod question;
 mod retrograde;
 mod table;
 

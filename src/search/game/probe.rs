@@ -1,44 +1,15 @@
 //! The null-window search: is a position worth at least so much?
 //!
-//! Max *wins* a probe with a value at or above its threshold, and Min with one below, so one winning move settles a
-//! position. Before any move is searched, all are glanced at, in case one ends the game or is in the table already.
-//! The rest are tried in order: the table's move, then by the heuristic or by how often a move has won elsewhere.
+//! One winning move settles a position. So before any move is searched, all are glanced at, in case one ends the game
+//! or is in the table already. The rest are tried in order: the table's move, then by the heuristic or by how often a
+//! move has won elsewhere.
 
 use super::position::{Ancestors, next_player};
+use super::question::{Ground, Question, Verdict, below};
 use super::table::{Claim, Table};
 use crate::limits::Halt;
 use crate::search::store::words;
 use crate::search::{Choice, Cost, Player, Position, Run, State, Successors, Word};
-
-/// A depth that is no limit.
-pub const UNLIMITED: u32 = u32::MAX;
-
-#[derive(Clone, Copy)]
-pub struct Question {
-    pub threshold: Cost,
-    pub depth: u32,
-    /// The probe gives up when the run has expanded this many positions, or its line is this long.
-    pub most_expanded: u64,
-    pub most_plies: usize,
-}
-
-/// The winner of a probe can secure this value.
-#[derive(Clone, Copy)]
-pub struct Verdict {
-    pub value: Cost,
-    pub ground: Ground,
-    /// The move that gave the value.
-    pub choice: Option<Choice>,
-}
-
-/// What a verdict rests on, the weakest ground first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Ground {
-    Horizon,
-    /// That the position at this ply is on the line.
-    Repeat(u32),
-    Sure,
-}
 
 pub struct Prober {
     pub met_repeat: bool,
@@ -77,19 +48,6 @@ struct Candidate {
 }
 
 const HISTORY_BITS: u32 = 13;
-
-impl Question {
-    /// Whether `player` can secure `value`.
-    pub fn securing(player: Player, value: Cost, depth: u32) -> Self {
-        let threshold = if player == Player::Max { value } else { value.next_up() };
-        Self { threshold, depth, most_expanded: u64::MAX, most_plies: usize::MAX }
-    }
-
-    #[inline]
-    pub fn winner(self, value: Cost) -> Player {
-        if value >= self.threshold { Player::Max } else { Player::Min }
-    }
-}
 
 impl Prober {
     pub fn new(run: &Run) -> Result<Self, Halt> {
@@ -296,24 +254,6 @@ impl Call {
             (self.best.value, self.best.choice) = (child.value, Some(Choice(choice as usize)));
         }
     }
-}
-
-impl Verdict {
-    #[inline]
-    fn leaf(value: Cost, ground: Ground) -> Self {
-        Self { value, ground, choice: None }
-    }
-
-    #[inline]
-    fn is_repeat(self) -> bool {
-        matches!(self.ground, Ground::Repeat(_))
-    }
-}
-
-/// The depth that is left after a move.
-#[inline]
-pub fn below(depth: u32) -> u32 {
-    if depth == UNLIMITED { depth } else { depth - 1 }
 }
 
 /// Moves that change the same bits of a state are taken to be alike.

@@ -4,7 +4,8 @@
 //! come attempts with no depth limit and a rising budget, each going on from what the last left in the table.
 
 use super::best_line::BestLine;
-use super::probe::{Ground, Prober, Question, UNLIMITED, Verdict};
+use super::probe::Prober;
+use super::question::{Ground, Question, UNLIMITED, Verdict};
 use crate::limits::Halt;
 use crate::search::{Choice, Conclusion, Cost, Event, Optimal, Player, Position, Run};
 

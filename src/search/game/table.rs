@@ -122,6 +122,9 @@ impl Table {
         let old = std::mem::replace(&mut self.words, larger);
         (self.bits, self.len) = (self.bits + 2, 0);
         for entry in old.chunks_exact(self.stride).filter(|entry| entry[1] != 0) {
+            if self.watch.poll().is_err() {
+                break;
+            }
             self.put(&entry[HEADER..], [entry[0], entry[1]]);
         }
     }

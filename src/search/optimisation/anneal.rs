@@ -86,36 +86,17 @@ fn hold(walker: &mut Walker, temperature: f64, budget: Budget) -> Result<u64, Ha
     /// Evenly spaced values of -ln(u), since a logarithm would cost as much as a move.
     static LENIENCE: LazyLock<[f64; 1024]> =
         LazyLock::new(|| std::array::from_fn(|index| -((index as f64 + 0.5) / 1024.0).ln()));
-    let (lenience, mut rises, mut misses, mut patience) = (&*LENIENCE, 0, 0, 8);
+    let (lenience, mut rises) = (&*LENIENCE, 0);
     while let batch @ 1.. = budget.batch(walker.run) {
         for _ in 0..batch {
             let before = walker.at().loss;
             let worst = before + temperature * lenience[walker.dice.random::<u32>() as usize % lenience.len()];
-            misses = if walker.try_move(worst)?.is_some() { 0 } else { misses + 1 };
-            rises += u64::from(walker.at().loss > before);
-            if misses == patience {
-                misses = 0;
-                if !leave_dead_end(walker)? {
-                    patience *= 8_u64;
-                }
+            if walker.try_move(worst)?.is_none() {
+                walker.leave_dead_end()?;
             }
+            rises += u64::from(walker.at().loss > before);
         }
     }
     stage(walker.run, "temperature", temperature, walker.at().loss)?;
     Ok(rises)
-}
-
-/// Starts afresh if the rules lead nowhere from here.
-fn leave_dead_end(walker: &mut Walker) -> Result<bool, Halt> {
-    if walker.space.edits.is_some() {
-        return Ok(false);
-    }
-    let mut losses = Vec::new();
-    walker.price_neighbours(&mut losses)?;
-    match (losses.is_empty(), walker.space) {
-        (true, Space { reachable_only: true, origin, .. }) => walker.jump(&origin.state, origin.loss)?,
-        (true, _) => walker.scatter()?,
-        (false, _) => {}
-    }
-    Ok(losses.is_empty())
 }

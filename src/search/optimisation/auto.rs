@@ -8,12 +8,14 @@ use super::{anneal, exhaustive, gradient, locally};
 use crate::limits::Halt;
 use crate::search::{Conclusion, Gene, Run};
 
-/// About a second's worth of candidates.
-const QUICK: f64 = 5e6;
+/// About how many candidates can be listed in a second.
+const EFFORT_A_SECOND: f64 = 5e6;
 
 pub fn auto(run: &mut Run) -> Result<Conclusion, Halt> {
     run.strategy = "exhaustive";
-    match exhaustive::exhaust(run, QUICK)? {
+    // A proof may take a second, or a quarter of the time given.
+    let seconds = run.watch.time_left().map_or(1.0, |left| (left.as_secs_f64() / 4.0).min(1.0));
+    match exhaustive::exhaust(run, seconds * EFFORT_A_SECOND)? {
         Some(conclusion) => Ok(conclusion),
         None => {
             run.strategy = "anneal";

@@ -1,7 +1,7 @@
 //! Every candidate, which proves the optimum.
 
 use super::genes;
-use super::space::{first_state, loss_of, offer, start};
+use super::space::{first_state, loss_of, offer, sign, start};
 use super::walker::price;
 use crate::diagnostic::Diagnostic;
 use crate::limits::Halt;
@@ -50,7 +50,15 @@ pub fn each_value(run: &mut Run, start: Option<State>, visit: Visitor) -> Result
 fn reach_all(run: &mut Run, start: &State, mut effort: f64) -> Result<bool, Halt> {
     let (mut seen, mut successors) =
         (StateTable::for_problem(run.problem.facts(), run.watch), Successors::new(start.len()));
-    successors.push(0.0, start);
+    // Prices are small, where the successors of one large state may fill the memory.
+    let (loss, mut prices) = (loss_of(run, start)?, Vec::new());
+    offer(run, start, loss)?;
+    let value = sign(run) * loss;
+    run.problem.price_moves(start, value, &mut prices)?;
+    if (prices.len() * start.len()) as f64 > effort {
+        return Ok(false);
+    }
+    seen.intern(start)?;
     for next in 0.. {
         for successor in successors.iter() {
             effort -= 0.25 * start.len() as f64;

@@ -19,6 +19,9 @@ pub struct Walker<'w, 'r> {
     /// Whether the current state set that record and is yet to be copied. It is, only before a move loses it.
     holds_record: bool,
     scratch: State,
+    /// The count of expansions at the last draw that hit, and how many misses since then suggest a dead end.
+    last_hit: u64,
+    patience: u64,
 }
 
 impl<'w, 'r> Walker<'w, 'r> {
@@ -26,6 +29,7 @@ impl<'w, 'r> Walker<'w, 'r> {
     pub fn new(run: &'w mut Run<'r>, space: &'w Space, number: u64) -> Self {
         let dice = Dice::seed_from_u64(Dice::seed_from_u64(run.options.seed).random::<u64>() ^ number);
         let (at, scratch) = (space.origin.clone(), space.origin.state.clone());
+        let last_hit = run.stats.expanded;
         run.stats.stored = run.stats.stored.max(1);
         Self {
             sign: space::sign(run),
@@ -36,6 +40,8 @@ impl<'w, 'r> Walker<'w, 'r> {
             dice,
             at,
             scratch,
+            last_hit,
+            patience: 32,
         }
     }
 
@@ -91,6 +97,7 @@ impl<'w, 'r> Walker<'w, 'r> {
         let at_once = if self.holds_record { worst.min(before) } else { worst };
         let drawn = self.run.problem.try_move(&mut self.at.state, sign * before, sign * at_once, dice)?;
         let Some(loss) = drawn.map(|value| sign * value) else { return Ok(None) };
+        self.last_hit = self.run.stats.expanded;
         if loss <= worst {
             if loss > at_once {
                 self.leave_for(loss);
@@ -99,6 +106,23 @@ impl<'w, 'r> Walker<'w, 'r> {
             self.arrive(loss)?;
         }
         Ok(Some(loss))
+    }
+
+    /// After many misses in a row, starts afresh if the rules lead nowhere from here.
+    #[inline]
+    pub fn leave_dead_end(&mut self) -> Result<(), Halt> {
+        if self.run.stats.expanded - self.last_hit < self.patience || self.space.edits.is_some() {
+            return Ok(());
+        }
+        let mut losses = Vec::new();
+        self.price_neighbours(&mut losses)?;
+        self.last_hit = self.run.stats.expanded;
+        match (losses.is_empty(), self.space) {
+            (true, Space { reachable_only: true, origin, .. }) => self.jump(&origin.state, origin.loss)?,
+            (true, _) => self.scatter()?,
+            (false, _) => self.patience *= 8,
+        }
+        Ok(())
     }
 
     /// Now and then makes several edits at once, since a constraint may forbid each alone.
