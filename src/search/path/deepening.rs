@@ -40,7 +40,7 @@ pub fn deepen_from_start(run: &mut Run, round: Round) -> Result<Bound, Halt> {
 
 /// Goes on from `bound`, each time admitting at least the least node that was refused.
 pub fn deepen(run: &mut Run, mut bound: Bound, round: Round) -> Result<Bound, Halt> {
-    let mut pace = Pace::default();
+    let mut pace = Pace { expanded: run.stats.expanded, ..Pace::default() };
     while !bound.is_final() && bound.least_refused < Cost::MAX {
         let limit = pace.next_limit(bound.least_refused, run.stats.expanded);
         bound = bound.raised(limit);

@@ -100,6 +100,7 @@ impl Search<'_> {
             self.bound.met_dead_end = true;
         } else if self.seen.admits(&root, root.parent, state)? {
             let id = self.tree.push(root, state)?;
+            run.stats.stored = run.stats.stored.max(1);
             self.offer(run, id, frontier)?;
         }
         Ok(())

@@ -51,6 +51,7 @@ impl Agenda {
         let entry = self.entry(id, f, h);
         match self.later_bucket(entry.f(), h) {
             Some(index) => self.occupy(index).nodes.push(entry),
+            None if self.sorted.last().is_some_and(|next| *next < entry) => self.sorted.push(entry),
             None => self.heap.push(entry),
         }
     }
@@ -74,7 +75,7 @@ impl Agenda {
     #[inline(always)]
     pub fn pop(&mut self) -> Option<Entry> {
         match (self.sorted.last(), self.heap.peek()) {
-            (Some(sorted), Some(heaped)) if heaped > sorted => self.heap.pop(),
+            (Some(sorted), Some(heaped)) if sorted < heaped => self.heap.pop(),
             (None, Some(heaped))
                 if self.ring.is_empty() || self.scale.number(heaped.f(), heaped.h()) <= self.current =>
             {
@@ -136,7 +137,7 @@ impl Agenda {
             self.scale = Scale { buckets_per_unit: greatest_h + 1.0, greatest_h, is_exact: true };
         } else if spread > slack(first.f()) && spread.is_normal() {
             buckets = ROUGH_BUCKETS;
-            self.scale.buckets_per_unit = (buckets / 8.0 / spread).min(Cost::MAX);
+            self.scale.buckets_per_unit = (buckets / 4.0 / spread).min(Cost::MAX);
         } else {
             return;
         }

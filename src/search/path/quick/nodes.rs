@@ -109,7 +109,7 @@ impl Nodes for Dense {
     fn relax(&mut self, state: &[Word], parent: StateId, g: Cost) -> Result<Option<StateId>, Limit> {
         let known = &mut self.nodes[state[0] as usize];
         // The g of a state that is unseen is no number, so the test fails for it.
-        if g + slack(g) >= known.g {
+        if g >= known.g || g + slack(g) >= known.g {
             return Ok(None);
         }
         self.len += usize::from(known.g.is_nan());
