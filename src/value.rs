@@ -39,6 +39,11 @@ impl Value {
         }
     }
 
+    /// As [`Display`] prints it, cut to fit a message.
+    pub fn brief(&self) -> String {
+        crate::text::clipped(&self.to_string(), 200).to_string()
+    }
+
     /// The order of `--ties name`: numbers by size, names by code point, compound values part by part.
     pub fn order_by_name(&self, other: &Self) -> Ordering {
         match (self, other) {

@@ -179,7 +179,7 @@ impl<'a> Checker<'a> {
                 self.index.iter_mut().zip(builder.index).for_each(|(index, states)| index.extend(states));
                 graph.map(|graph| Space::Named(Arc::new(graph)))
             }
-            None => self.typed_space(&outline).map(|space| Space::Typed(Box::new(space))),
+            None => self.typed_space(&outline).map(|space| Space::Typed(Arc::new(space))),
         };
         let evaluation_order = self.order_items();
         self.warn_of_unused_items();

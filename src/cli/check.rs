@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::input::{ProblemArgs, failure, with_warnings};
 use super::limits::LimitArgs;
-use super::output::{Exit, Format, OutputArgs};
+use super::output::{Exit, Format, OutputArgs, print};
 use super::progress::progress;
 use crate::analysis::{HeuristicTest, test_heuristic};
 use crate::kind::Kind;
@@ -19,6 +19,9 @@ pub struct Check {
     /// Test only this one
     #[arg(long, value_name = "NAME")]
     heuristic: Option<String>,
+    /// Print the code that the rules compile to, instead of testing the heuristics
+    #[arg(long, conflicts_with_all = ["format", "output"])]
+    kernel: bool,
     #[command(flatten)]
     problem: ProblemArgs,
     #[command(flatten)]
@@ -31,6 +34,11 @@ impl Check {
     pub fn execute(&self) -> Result<Exit, Refusal> {
         let (watch, progress) = (self.limits.watch(), progress("Checking"));
         let model = self.problem.open(&watch)?;
+        if self.kernel {
+            let kernel = model.kernel(self.heuristic.as_deref(), &watch).map_err(|halt| failure(&model, halt))?;
+            progress.suspend(|| print(&kernel))?;
+            return Ok(Exit::Answered);
+        }
         self.output.check("a check", &[Format::Text, Format::Json], &self.problem.files(&model))?;
         let tests = self.tests(&model, &watch).map_err(|halt| failure(&model, halt))?;
         drop(progress);

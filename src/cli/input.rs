@@ -46,7 +46,13 @@ impl ProblemArgs {
             None => Vec::new(),
         };
         let params = [&from_data, &self.set, params].concat();
-        let inputs = Inputs { params, start: self.start.clone(), goal: self.goal.clone(), engine: self.engine };
+        let inputs = Inputs {
+            params,
+            start: self.start.clone(),
+            goal: self.goal.clone(),
+            engine: self.engine,
+            unoptimised: false,
+        };
         if self.file == Path::new("-") {
             Model::from_text(STANDARD_INPUT, &standard_input()?, &inputs, watch)
         } else {

@@ -8,11 +8,18 @@ use super::{ConstantId, End, FunctionId, LibraryFunction, LocalId, Type};
 use crate::diagnostic::Span;
 pub use crate::syntax::ast::Comparison;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Expr {
     pub kind: ExprKind,
     pub ty: Type,
     pub span: Span,
+}
+
+/// The same expression may be written in two places.
+impl PartialEq for Expr {
+    fn eq(&self, other: &Self) -> bool {
+        self.kind == other.kind && self.ty == other.ty
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -4,6 +4,7 @@ mod expr;
 mod graph;
 mod library;
 mod types;
+mod walk;
 
 use std::ops::Index;
 use std::path::PathBuf;
@@ -36,7 +37,7 @@ pub struct Program {
 
 #[derive(Clone, Debug)]
 pub enum Space {
-    Typed(Box<TypedSpace>),
+    Typed(Arc<TypedSpace>),
     Named(Arc<Graph>),
 }
 

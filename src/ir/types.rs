@@ -54,6 +54,23 @@ impl Type {
         }
     }
 
+    /// Whether this type, or one inside it, passes a test. It does not look into enums.
+    pub fn contains(&self, test: &dyn Fn(&Type) -> bool) -> bool {
+        let item = self.item().filter(|_| *self != Self::Str);
+        test(self) || item.into_iter().chain(self.fields()).any(|part| part.contains(test))
+    }
+
+    /// Whether it has ranges or lengths that a value could break.
+    pub fn has_bounds(&self) -> bool {
+        use Type::*;
+        self.contains(&|part| {
+            matches!(
+                part,
+                Int(Some(_)) | Float(Some(_)) | List { capacity: Some(_), .. } | Array { .. } | Permutation(_)
+            )
+        })
+    }
+
     /// The fields of a tuple or a record.
     pub fn fields(&self) -> Vec<&Type> {
         match self {

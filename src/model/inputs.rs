@@ -12,6 +12,8 @@ pub struct Inputs {
     pub goal: Option<String>,
     /// Left out, whichever is quicker for the job.
     pub engine: Option<Engine>,
+    /// Runs the rules just as they are written. The results are the same, which is what this is there to test.
+    pub unoptimised: bool,
 }
 
 /// The value of a param.

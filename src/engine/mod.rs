@@ -1,0 +1,134 @@
+//! Runs kernel functions: in the interpreter, as native code, or first one and then the other.
+//!
+//! Kernel code loads and stores through raw addresses. That is sound because all of it comes from `lower`, which
+//! checks every index, and because a program keeps alive whatever its code points to.
+
+mod interpreter;
+#[cfg(feature = "native")]
+mod native;
+pub mod runtime;
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use interpreter::Bytecode;
+use runtime::{Context, Stop};
+
+use crate::kernel::{ARITY, Code, Function, Word};
+
+/// The arguments of a procedure, after its [`Context`].
+pub type Arguments = [Word; ARITY - 1];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Executor {
+    /// Where there is no native back end for the machine, the interpreter stands in.
+    Native,
+    Interpreter,
+    /// Interprets a procedure until that has taken as long as compiling it would.
+    Adaptive,
+    /// Interprets at most this many instructions, for work that is worth doing only if it is quick.
+    Trial(u64),
+}
+
+/// Whether a call that is abandoned halfway can be made again.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Effects {
+    #[default]
+    Repeatable,
+    InPlace,
+}
+
+/// A kernel function with the forms that run it. It exists before its body does, so that it can call itself.
+#[derive(Default)]
+pub struct Procedure {
+    body: OnceLock<(Function, Effects)>,
+    bytecode: OnceLock<Bytecode>,
+    #[cfg(feature = "native")]
+    native: OnceLock<Option<native::Compiled>>,
+    /// The instructions interpreted so far.
+    heat: AtomicU64,
+}
+
+impl Procedure {
+    pub fn define(&self, function: Function, effects: Effects) {
+        self.body.get_or_init(|| (function, effects));
+    }
+
+    pub fn function(&self) -> Option<&Function> {
+        self.body.get().map(|(function, _)| function)
+    }
+
+    /// The result means nothing if the context has stopped.
+    #[inline]
+    pub fn run(&self, context: &mut Context, [a, b, c, d, e]: Arguments) -> Word {
+        match self.compiled() {
+            // SAFETY: see the module's comment; the code lives as long as `self`.
+            Some(code) => unsafe { code(context.address(), a, b, c, d, e) },
+            None => self.run_cold(context, [a, b, c, d, e]),
+        }
+    }
+
+    #[inline(never)]
+    fn run_cold(&self, context: &mut Context, arguments: Arguments) -> Word {
+        let Some((function, effects)) = self.body.get() else { return context.stop(Stop::Failed) };
+        let patience = match context.executor {
+            Executor::Trial(fuel) => fuel,
+            Executor::Interpreter => u64::MAX,
+            _ if !self.may_compile() => u64::MAX,
+            Executor::Native => 0,
+            Executor::Adaptive => Self::compile_cost(function).saturating_sub(self.heat.load(Relaxed)),
+        };
+        if patience > 0 {
+            let mut fuel = if *effects == Effects::InPlace { u64::MAX } else { patience };
+            let given = fuel;
+            let result = self.bytecode.get_or_init(|| Bytecode::new(function)).run(context, arguments, &mut fuel);
+            match &mut context.executor {
+                Executor::Trial(left) => *left = left.saturating_sub(given - fuel),
+                Executor::Adaptive => _ = self.heat.fetch_add(given - fuel, Relaxed),
+                _ => {}
+            }
+            if let Some(result) = result {
+                return result;
+            }
+        }
+        if matches!(context.executor, Executor::Trial(_)) {
+            return context.stop(Stop::Failed);
+        }
+        self.compile(function);
+        self.run(context, arguments)
+    }
+
+    /// In interpreted instructions.
+    fn compile_cost(function: &Function) -> u64 {
+        100_000 + 1_500 * function.size() as u64
+    }
+}
+
+#[cfg(feature = "native")]
+impl Procedure {
+    #[inline]
+    fn compiled(&self) -> Option<Code> {
+        Some(self.native.get()?.as_ref()?.code)
+    }
+
+    fn may_compile(&self) -> bool {
+        self.native.get().is_none()
+    }
+
+    fn compile(&self, function: &Function) {
+        self.native.get_or_init(|| native::compile(function));
+    }
+}
+
+#[cfg(not(feature = "native"))]
+impl Procedure {
+    fn compiled(&self) -> Option<Code> {
+        None
+    }
+
+    fn may_compile(&self) -> bool {
+        false
+    }
+
+    fn compile(&self, _: &Function) {}
+}

@@ -1,0 +1,207 @@
+//! What one thread needs to run compiled code.
+
+use std::mem::offset_of;
+use std::sync::Arc;
+
+use super::{Block, Heap, Scratch};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::engine::{Arguments, Executor, Procedure};
+use crate::kernel::Word;
+use crate::layout::{Collection, Types};
+use crate::limits::{Limit, Watch};
+
+#[repr(C)]
+pub struct Context {
+    stopped: Word,
+    limit_flag: Word,
+    constants: Word,
+    span: Word,
+    /// See [`Field::Move`].
+    pub current_move: Word,
+    pub tally: Tally,
+    pub scratch: Scratch,
+    pub(in crate::engine) executor: Executor,
+    pub(in crate::engine) spare_frames: Vec<Vec<Word>>,
+    pub(super) depth: usize,
+    reason: Option<Stop>,
+    instance: Arc<[Word]>,
+    pub heap: Arc<Heap>,
+    pub types: Arc<Types>,
+    pub watch: Watch,
+}
+
+/// What a dive keeps outside its registers. Costs are integers or floats, as the problem's are.
+#[derive(Default)]
+#[repr(C)]
+pub struct Tally {
+    pub line_start: Word,
+    /// The address of the last state that the line has room for. It becomes that of a goal.
+    pub line_end: Word,
+    /// The address of a count, for each hash, of the states on the line.
+    pub marks: Word,
+    pub allowance: Word,
+    pub least_refused: Word,
+    pub expanded: Word,
+    pub generated: Word,
+}
+
+/// The words of a context that compiled code uses directly, as positions.
+#[derive(Clone, Copy)]
+#[repr(usize)]
+pub enum Field {
+    /// Not zero once the call has failed.
+    Stopped = offset_of!(Context, stopped) / 8,
+    /// The address of the byte that says a limit was reached.
+    LimitFlag = offset_of!(Context, limit_flag) / 8,
+    /// The address of the values of the constants, for those that vary between instances.
+    Constants = offset_of!(Context, constants) / 8,
+    /// The source of the routine being called.
+    Span = offset_of!(Context, span) / 8,
+    /// A block that tells which move is being made, kept only when looking for the cause of an error.
+    Move = offset_of!(Context, current_move) / 8,
+    ScratchTop = offset_of!(Context, scratch.top) / 8,
+    LineStart = offset_of!(Context, tally.line_start) / 8,
+    LineEnd = offset_of!(Context, tally.line_end) / 8,
+    Marks = offset_of!(Context, tally.marks) / 8,
+    Allowance = offset_of!(Context, tally.allowance) / 8,
+    LeastRefused = offset_of!(Context, tally.least_refused) / 8,
+    Expanded = offset_of!(Context, tally.expanded) / 8,
+    Generated = offset_of!(Context, tally.generated) / 8,
+}
+
+/// Why compiled code did not finish.
+#[derive(Clone, Debug)]
+pub enum Stop {
+    Limit(Limit),
+    Error(Diagnostic),
+    /// Optimised code met an error; the plain code will say which.
+    Failed,
+}
+
+impl From<Limit> for Stop {
+    fn from(limit: Limit) -> Self {
+        Self::Limit(limit)
+    }
+}
+
+impl Context {
+    pub fn new(types: Arc<Types>, heap: Arc<Heap>, watch: Watch, executor: Executor) -> Self {
+        Self {
+            stopped: 0,
+            limit_flag: watch.flag().as_ptr() as Word,
+            constants: 0,
+            span: 0,
+            current_move: 0,
+            tally: Tally::default(),
+            scratch: Scratch::default(),
+            executor,
+            spare_frames: Vec::new(),
+            depth: 0,
+            reason: None,
+            instance: Arc::default(),
+            heap,
+            types,
+            watch,
+        }
+    }
+
+    /// Sets the boxed value of every constant.
+    pub fn use_instance(&mut self, constants: Arc<[Word]>) {
+        self.constants = constants.as_ptr() as Word;
+        self.instance = constants;
+    }
+
+    /// Runs a procedure, keeping what is in the scratch memory.
+    #[inline]
+    pub fn call(&mut self, procedure: &Procedure, arguments: Arguments) -> Result<Word, Stop> {
+        let result = procedure.run(self, arguments);
+        if self.stopped == 0 { Ok(result) } else { Err(self.take_reason()) }
+    }
+
+    #[cold]
+    fn take_reason(&mut self) -> Stop {
+        self.stopped = 0;
+        self.reason.take().unwrap_or_else(|| self.watch.poll().map_or_else(Stop::Limit, |()| Stop::Failed))
+    }
+
+    /// The instructions that a trial has left.
+    pub fn fuel(&self) -> u64 {
+        if let Executor::Trial(fuel) = self.executor { fuel } else { u64::MAX }
+    }
+
+    /// Lets compiled code append to a vector. `attempt` gets the address of the end, and that of a later place with
+    /// `room` words after it; it gives the new end, or `None` to be tried again with more room.
+    #[inline]
+    pub fn append(
+        &mut self,
+        out: &mut Vec<Word>,
+        room: usize,
+        attempt: impl Fn(&mut Self, Word, Word) -> Result<Option<Word>, Stop>,
+    ) -> Result<(), Stop> {
+        let mut wanted = room;
+        loop {
+            if out.capacity() - out.len() < wanted {
+                self.watch.reserve(wanted.max(out.len()) * 8)?;
+                out.try_reserve(wanted).map_err(|_| Limit::Memory)?;
+            }
+            let start = out.as_mut_ptr() as Word;
+            let [first, last] = [out.len(), out.capacity() - room].map(|position| start + position as Word * 8);
+            if let Some(end) = attempt(self, first, last)? {
+                // SAFETY: the code has written every word up to the end that it gives, within the room that it had.
+                unsafe { out.set_len(((end - start) / 8) as usize) };
+                return Ok(());
+            }
+            wanted = 2 * (out.capacity() - out.len()) + 64;
+        }
+    }
+
+    /// Sets the place of errors that are met outside compiled code.
+    pub fn point_at(&mut self, span: Span) {
+        self.span = Self::span_word(span);
+    }
+
+    /// The word that [`Field::Span`] holds.
+    pub fn span_word(span: Span) -> Word {
+        Word::from(span.start) << 32 | Word::from(span.end)
+    }
+
+    pub(in crate::engine) fn address(&mut self) -> Word {
+        std::ptr::from_mut(self) as Word
+    }
+
+    #[cold]
+    pub(in crate::engine) fn stop(&mut self, reason: Stop) -> Word {
+        self.stopped = 1;
+        self.reason.get_or_insert(reason);
+        0
+    }
+
+    /// An error at the routine being called.
+    #[cold]
+    pub(super) fn error(&self, code: &'static str, message: impl Into<String>) -> Stop {
+        let span = Span { start: (self.span >> 32) as u32, end: self.span as u32 };
+        Stop::Error(Diagnostic::error(code, message).at(span))
+    }
+
+    /// A block in scratch memory, whose items are still to be written.
+    #[inline]
+    pub fn allocate(&mut self, len: usize, spare: usize) -> Result<Block, Stop> {
+        const LONGEST: usize = Collection::LONGEST as usize;
+        if len > LONGEST {
+            return Err(self.error("too-many-items", format!("this has {len} items; the limit is {LONGEST}")));
+        }
+        if let Executor::Trial(fuel) = &mut self.executor {
+            *fuel = fuel.saturating_sub(len as u64);
+            if *fuel == 0 {
+                return Err(Stop::Failed);
+            }
+        }
+        Ok(self.scratch.allocate(len, spare.min(LONGEST - len), &self.watch)?)
+    }
+
+    pub fn block_of(&mut self, items: &[Word]) -> Result<Block, Stop> {
+        let block = self.allocate(items.len(), 0)?;
+        block.items_mut().copy_from_slice(items);
+        Ok(block)
+    }
+}

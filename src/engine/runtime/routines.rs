@@ -1,0 +1,250 @@
+//! The routines that compiled code calls for whatever is too long to write out in place.
+
+use foldhash::HashMap;
+use itertools::{EitherOrBoth, Itertools};
+
+use super::{Block, Context, Stop, deeper};
+use crate::diagnostic::Diagnostic;
+use crate::engine::Procedure;
+use crate::ir::{Binary, LibraryBody, LibraryFunction, Type};
+use crate::kernel::{Routine, Word};
+use crate::layout::Shape;
+use crate::value::Value;
+
+/// The deepest that recursive functions may call each other.
+const DEEPEST_CALL: usize = 100_000;
+
+/// A run-time error, with a `{}` in its message for each value that it shows.
+pub struct Fault {
+    pub code: &'static str,
+    pub message: String,
+    pub help: Option<&'static str>,
+    pub shown: Vec<Type>,
+}
+
+/// The rows of some constant data that have each key.
+pub struct Groups {
+    pub key: Shape,
+    pub rows: HashMap<Word, Block>,
+    pub none: Block,
+}
+
+macro_rules! routines {
+    ($($(#[$doc:meta])* $name:ident($context:ident $(, $arg:ident: $ty:ty)*) $body:block)*) => {$(
+        $(#[$doc])*
+        pub static $name: Routine = {
+            fn work($context: &mut Context $(, $arg: $ty)*) -> Result<Word, Stop> $body
+
+            unsafe extern "C" fn code(context: Word, a: Word, b: Word, c: Word, d: Word, e: Word) -> Word {
+                let mut words = [a, b, c, d, e].into_iter();
+                // SAFETY: compiled code passes its context and then words of the declared types, and waits.
+                let (context, $($arg,)*) = unsafe {
+                    (&mut *(context as *mut Context), $(<$ty>::from_word(words.next().unwrap_or(0)),)*)
+                };
+                work(context $(, $arg)*).unwrap_or_else(|reason| context.stop(reason))
+            }
+            Routine { name: stringify!($name), code }
+        };
+    )*};
+}
+
+routines! {
+    RAISE(context, fault: &Fault, values: Block) {
+        let mut message = String::new();
+        let mut shown = values.items().iter().zip(&fault.shown);
+        for piece in fault.message.split("{}") {
+            message += piece;
+            if let Some((&word, ty)) = shown.next() {
+                message += &context.decode(word, ty)?.brief();
+            }
+        }
+        match context.error(fault.code, message) {
+            Stop::Error(error) => Err(Stop::Error(fault.help.into_iter().fold(error, Diagnostic::help))),
+            other => Err(other),
+        }
+    }
+
+    /// `nests` is 1 for a recursive function, and otherwise 0.
+    INVOKE(context, procedure: &Procedure, arguments: Word, nests: usize) {
+        if context.depth >= DEEPEST_CALL {
+            return Err(context.error("too-deep", format!("the calls go more than {DEEPEST_CALL} deep; does the recursion end?")));
+        }
+        context.watch.poll()?;
+        context.depth += nests;
+        let result = deeper(|| procedure.run(context, [arguments, 0, 0, 0, 0]));
+        context.depth -= nests;
+        Ok(result)
+    }
+
+    ALLOCATE(context, len: usize) {
+        Ok(context.allocate(len, 0)?.0)
+    }
+
+    /// Makes room for more items at the end of a list that one variable owns.
+    EXTEND(context, list: Block, more: usize) {
+        Ok(extend(context, list, more)?.0)
+    }
+
+    /// A copy that shares no list, set or tuple with the original.
+    COPY(context, value: Word, shape: &Shape) {
+        copy(context, value, shape)
+    }
+
+    /// Copies words that may overlap.
+    MOVE_WORDS(_context, to: Word, from: Word, words: usize) {
+        // SAFETY: both hold a packed value, or the items of a block, of this many words.
+        unsafe { std::ptr::copy(from as *const Word, to as *mut Word, words) };
+        Ok(0)
+    }
+
+    INTERN(context, value: Word, shape: &Shape) {
+        context.intern(value, shape)
+    }
+
+    /// Gives -1, 0 or 1.
+    COMPARE(context, a: Word, b: Word, shape: &Shape) {
+        Ok(context.compare(a, b, shape) as i64 as Word)
+    }
+
+    SORTED(context, list: Block, item: &Shape) {
+        let sorted = context.block_of(list.items())?;
+        context.sort(sorted.items_mut(), item);
+        Ok(sorted.0)
+    }
+
+    TO_SET(context, list: Block, item: &Shape) {
+        let set = context.block_of(list.items())?;
+        set.resize(context.sort_distinct(set.items_mut(), item), 0);
+        Ok(set.0)
+    }
+
+    IS_MEMBER(context, set: Block, item: Word, shape: &Shape) {
+        Ok(context.find(set, item, shape).is_ok().into())
+    }
+
+    /// Adds an item to a set that one variable owns.
+    INSERT(context, set: Block, item: Word, shape: &Shape) {
+        let Err(position) = context.find(set, item, shape) else { return Ok(set.0) };
+        let set = extend(context, set, 1)?;
+        set.items_mut().copy_within(position..set.len() - 1, position + 1);
+        set.items_mut()[position] = item;
+        Ok(set.0)
+    }
+
+    /// Takes an item out of a set that one variable owns.
+    REMOVE(context, set: Block, item: Word, shape: &Shape) {
+        if let Ok(position) = context.find(set, item, shape) {
+            set.items_mut().copy_within(position + 1.., position);
+            set.resize(set.len() - 1, set.spare() + 1);
+        }
+        Ok(set.0)
+    }
+
+    /// The union, difference or intersection of two sets.
+    COMBINE(context, a: Block, b: Block, item: &Shape, op: &Binary) {
+        let result = context.allocate(a.len() + if *op == Binary::Union { b.len() } else { 0 }, 0)?;
+        let merged = a.items().iter().merge_join_by(b.items(), |&&x, &&y| context.compare(x, y, item));
+        let kept = merged.filter_map(|sides| match (op, sides) {
+            (Binary::Union, sides) => Some(sides.into_left()),
+            (Binary::Difference, EitherOrBoth::Left(x)) | (Binary::Intersection, EitherOrBoth::Both(x, _)) => Some(x),
+            _ => None,
+        });
+        let len = result.items_mut().iter_mut().set_from(kept.copied());
+        result.resize(len, 0);
+        Ok(result.0)
+    }
+
+    HAS_SUBSTRING(_context, text: Block, part: Block) {
+        Ok((part.len() == 0 || text.items().windows(part.len()).any(|window| window == part.items())).into())
+    }
+
+    LOOK_UP(context, groups: &Groups, key: Word) {
+        Ok(groups.rows.get(&context.intern(key, &groups.key)?).unwrap_or(&groups.none).0)
+    }
+
+    /// A value as a string, printed bare.
+    PRINT(context, value: Word, ty: &Type) {
+        let text = Value::str(context.decode(value, ty)?.bare());
+        context.encode(&text, &Type::Str)
+    }
+
+    LIBRARY(context, function: &LibraryFunction, args: Block) {
+        let LibraryBody::Values { signature, apply } = function.body else { return Err(Stop::Failed) };
+        let (parameters, result) = signature();
+        let args: Vec<_> = args.items().iter().zip(&parameters).map(|(&arg, ty)| context.decode(arg, ty)).try_collect()?;
+        let value = apply(&args).map_err(|message| context.error("bad-argument", message))?;
+        context.encode(&value, &result)
+    }
+
+    REAL(_context, function: &fn(f64) -> f64, x: f64) {
+        Ok(function(x).to_bits())
+    }
+
+    FLOAT_POWER(_context, base: f64, exponent: f64) {
+        Ok(base.powf(exponent).to_bits())
+    }
+
+    FLOAT_MODULO(_context, a: f64, b: f64) {
+        let rest = a % b;
+        Ok(if rest != 0.0 && (rest < 0.0) != (b < 0.0) { rest + b } else { rest }.to_bits())
+    }
+
+    /// The exponent is not negative.
+    INT_POWER(context, base: Word, exponent: Word) {
+        // Only 0, 1 and -1 survive a large exponent, and then only its parity counts.
+        let power = (base as i64).checked_pow(exponent.min(64 + exponent % 2) as u32);
+        let overflow = || context.error("overflow", format!("{} ^ {exponent} does not fit an int", base as i64));
+        Ok(power.ok_or_else(overflow)? as Word)
+    }
+}
+
+fn extend(context: &mut Context, list: Block, more: usize) -> Result<Block, Stop> {
+    let len = list.len() + more;
+    if let Some(spare) = list.spare().checked_sub(more) {
+        list.resize(len, spare);
+        return Ok(list);
+    }
+    let longer = context.allocate(len, len + 8)?;
+    longer.items_mut()[..list.len()].copy_from_slice(list.items());
+    Ok(longer)
+}
+
+fn copy(context: &mut Context, value: Word, shape: &Shape) -> Result<Word, Stop> {
+    let fields: &[Shape] = match shape {
+        Shape::Tuple(fields) => fields,
+        Shape::Collection(collection) => std::slice::from_ref(&collection.item),
+        _ => return Ok(value),
+    };
+    let block = context.block_of(Block(value).items())?;
+    if !fields.iter().all(Shape::is_number) {
+        for (item, shape) in block.items_mut().iter_mut().zip(fields.iter().cycle()) {
+            *item = copy(context, *item, shape)?;
+        }
+    }
+    Ok(block.0)
+}
+
+trait FromWord {
+    /// # Safety
+    /// For a reference, the word must be the address of a live value of the type.
+    unsafe fn from_word(word: Word) -> Self;
+}
+
+impl<T> FromWord for &T {
+    unsafe fn from_word(word: Word) -> Self {
+        // SAFETY: the caller's promise.
+        unsafe { &*(word as *const T) }
+    }
+}
+
+macro_rules! from_word {
+    ($($ty:ty => $convert:expr),*) => {$(
+        impl FromWord for $ty {
+            unsafe fn from_word(word: Word) -> Self {
+                $convert(word)
+            }
+        }
+    )*};
+}
+
+from_word!(Word => std::convert::identity, usize => |word| word as usize, f64 => f64::from_bits, Block => Block);

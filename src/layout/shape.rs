@@ -1,0 +1,176 @@
+//! What is known of a value: its structure, the ranges of its numbers and lengths, and where its collections live.
+
+use std::sync::Arc;
+
+use crate::ir::EnumId;
+use crate::kernel::Interval;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Shape {
+    /// The items of an empty collection.
+    Never,
+    /// Also a truth, a character, or the rank of a value of a finite enum.
+    Int(Interval),
+    Float,
+    Tuple(Arc<[Shape]>),
+    /// A list, array, string or set.
+    Collection(Arc<Collection>),
+    /// A pointer to a block of a variant's position and its payload.
+    Enum(EnumId),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Collection {
+    pub order: Order,
+    pub len: Interval,
+    pub item: Shape,
+    pub home: Home,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Order {
+    Sequence,
+    /// A sequence whose items are known to differ.
+    Permutation,
+    Set,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Home {
+    /// Side by side in a fixed number of bits; a set has a bit for each possible item.
+    Packed,
+    /// In a block of boxed items; a set's ascend.
+    Heap,
+}
+
+impl Shape {
+    pub const INT: Self = Self::Int(Interval::ALL);
+
+    /// The least shape that covers both.
+    pub fn join(&self, other: &Self) -> Self {
+        match (self, other) {
+            (Self::Never, _) => other.clone(),
+            (Self::Int(a), Self::Int(b)) => Self::Int(a.hull(*b)),
+            (Self::Tuple(a), Self::Tuple(b)) => Self::Tuple(a.iter().zip(b.iter()).map(|(a, b)| a.join(b)).collect()),
+            (Self::Collection(a), Self::Collection(b)) => a.join(b).into(),
+            _ => self.clone(),
+        }
+    }
+
+    /// Whether every value of this shape is one of the other, wherever they live.
+    pub fn within(&self, outer: &Self) -> bool {
+        match (self, outer) {
+            (Self::Never, _) => true,
+            (_, Self::Never) => false,
+            (Self::Int(a), Self::Int(b)) => a.within(*b),
+            (Self::Tuple(a), Self::Tuple(b)) => a.iter().zip(b.iter()).all(|(a, b)| a.within(b)),
+            (Self::Collection(a), Self::Collection(b)) => {
+                let ordered = b.order != Order::Permutation || a.order == Order::Permutation;
+                ordered && a.len.within(b.len) && a.item.within(&b.item)
+            }
+            _ => true,
+        }
+    }
+
+    /// The same knowledge of a boxed value.
+    pub fn boxed(&self) -> Self {
+        self.map(&|range| range, &|collection| Collection { home: Home::Heap, ..collection })
+    }
+
+    /// Only the structure, boxed.
+    pub fn general(&self) -> Self {
+        self.map(&|_| Interval::ALL, &|collection| Collection::on_heap(collection.order.edited(), collection.item))
+    }
+
+    /// The same, but with no order known to be a permutation.
+    pub fn edited(&self) -> Self {
+        self.map(&|range| range, &|collection| Collection { order: collection.order.edited(), ..collection })
+    }
+
+    fn map(&self, int: &dyn Fn(Interval) -> Interval, outer: &dyn Fn(Collection) -> Collection) -> Self {
+        match self {
+            Self::Int(range) => Self::Int(int(*range)),
+            Self::Tuple(fields) => Self::Tuple(fields.iter().map(|field| field.map(int, outer)).collect()),
+            Self::Collection(inner) => outer(Collection { item: inner.item.map(int, outer), ..**inner }).into(),
+            other => other.clone(),
+        }
+    }
+
+    /// Whether its boxed form is the value itself rather than a pointer.
+    pub fn is_number(&self) -> bool {
+        matches!(self, Self::Never | Self::Int(_) | Self::Float)
+    }
+
+    /// Whether its packed form holds pointers.
+    pub fn has_pointers(&self) -> bool {
+        match self {
+            Self::Tuple(fields) => fields.iter().any(Self::has_pointers),
+            Self::Collection(inner) => inner.home == Home::Heap || inner.item.has_pointers(),
+            other => !other.is_number(),
+        }
+    }
+
+    pub fn collection(&self) -> Option<&Collection> {
+        if let Self::Collection(inner) = self { Some(inner) } else { None }
+    }
+
+    /// How many values it has, if they can be numbered in ascending order by arithmetic.
+    pub fn ranks(&self) -> Option<i64> {
+        match self {
+            Self::Never => Some(0),
+            Self::Int(range) => range.count().try_into().ok(),
+            Self::Tuple(fields) => fields.iter().try_fold(1_i64, |count, field| count.checked_mul(field.ranks()?)),
+            _ => None,
+        }
+    }
+}
+
+impl Collection {
+    /// The most items in any collection.
+    pub const LONGEST: i64 = 1 << 28;
+    /// The most possible items that a set has a bit for.
+    pub const WIDEST_SET: i64 = 1 << 14;
+
+    pub fn on_heap(order: Order, item: Shape) -> Self {
+        Self { order, len: Interval::new(0, Self::LONGEST), item, home: Home::Heap }
+    }
+
+    /// A set with a bit for each value of the shape, unless those are more than `widest`.
+    pub fn bitset(item: &Shape, widest: i64) -> Option<Self> {
+        let ranks = item.ranks().filter(|&ranks| ranks <= widest)?;
+        Some(Self { order: Order::Set, len: Interval::new(0, ranks), item: item.clone(), home: Home::Packed })
+    }
+
+    /// Packed, if that takes at most `most_words`; otherwise on the heap.
+    pub fn packed_within(self, most_words: usize) -> Self {
+        let packed = match self.order {
+            Order::Set => Self::bitset(&self.item, Self::WIDEST_SET),
+            _ => Some(Self { home: Home::Packed, ..self.clone() }),
+        };
+        let small = |packed: &Self| packed.len.high < Self::LONGEST && packed.storage().words() <= most_words;
+        packed.filter(small).unwrap_or_else(|| Self { home: Home::Heap, item: self.item.boxed(), ..self })
+    }
+
+    pub fn join(&self, other: &Self) -> Self {
+        let order = if self.order == other.order { self.order } else { Order::Sequence };
+        let joined = Self { order, len: self.len.hull(other.len), item: self.item.join(&other.item), home: Home::Heap };
+        let packed = [self, other].into_iter().filter(|side| side.home == Home::Packed);
+        match packed.map(|side| side.storage().words()).max() {
+            Some(words) => joined.packed_within(2 * words + 2),
+            None => joined,
+        }
+    }
+}
+
+impl Order {
+    /// What is still known after an item is replaced.
+    pub fn edited(self) -> Self {
+        if self == Self::Permutation { Self::Sequence } else { self }
+    }
+}
+
+impl From<Collection> for Shape {
+    fn from(collection: Collection) -> Self {
+        Self::Collection(Arc::new(collection))
+    }
+}

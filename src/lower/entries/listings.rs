@@ -1,0 +1,190 @@
+//! The entries that list moves, find one by its position, or draw one at random.
+
+use std::slice::from_ref;
+
+use super::moves::{Move, Part};
+use super::states::Parent;
+use super::{Signal, Subject};
+use crate::ir::{Expr, TypedSpace};
+use crate::kernel::BinaryOp::*;
+use crate::kernel::{Address, Interval, Reg, UnaryOp};
+use crate::kind::Direction;
+use crate::layout::Shape;
+use crate::lower::language::Draw;
+use crate::lower::loops::Carry;
+use crate::lower::values::Val;
+use crate::lower::{Flow, Gone, Lowerer};
+
+/// The words of a listed move before its states.
+const HEADER: usize = 2;
+
+impl Lowerer<'_> {
+    pub(super) fn list_successors(&mut self, Subject { space, heuristic }: Subject, parent: &Parent) -> Flow<Reg> {
+        let (out, known) = (self.output(), self.whole(self.code.argument(4)));
+        self.dispatch(&space.rules, &parent.val, &mut |this, ()| {
+            this.each_move(space, from_ref(&out), &mut |this, made| {
+                let estimate = match heuristic {
+                    Some(heuristic) => this.measure_after(heuristic, known, &parent.val, made.successor())?,
+                    None => this.int(0),
+                };
+                let header = [this.real(&made.cost), this.real(&estimate)];
+                this.append_words(&out, &header)?;
+                this.append_state(&out, parent, made.successor())
+            })
+        })?;
+        Ok(self.get(&out).reg())
+    }
+
+    pub(super) fn list_reductions(&mut self, space: &TypedSpace, parent: &Parent) -> Flow<Reg> {
+        let out = self.output();
+        self.each_move(space, from_ref(&out), &mut |this, made| {
+            let counts = this.part_counts(&made)?;
+            let count = counts.iter().fold(this.code.int(0), |sum, count| this.code.binary(Add, sum, count.reg()));
+            let header: [Reg; HEADER] = [this.real(&made.cost), count];
+            this.append_words(&out, &header)?;
+            let append = &mut |this: &mut Self, state| this.append_state(&out, parent, &state);
+            made.parts.iter().try_for_each(|part| this.each_state(part, from_ref(&out), append))
+        })?;
+        Ok(self.get(&out).reg())
+    }
+
+    pub(super) fn list_prices(&mut self, space: &TypedSpace, parent: &Parent) -> Flow<Reg> {
+        let (out, known) = (self.output(), self.whole(self.code.argument(4)));
+        self.each_move(space, from_ref(&out), &mut |this, made| {
+            let price = this.price(space, known, parent, &made)?;
+            this.append_words(&out, &[price])
+        })?;
+        Ok(self.get(&out).reg())
+    }
+
+    pub(super) fn can_move(&mut self, space: &TypedSpace) -> Flow<Reg> {
+        self.each_move(space, &[], &mut |this, _| Err(this.finish_with(1)))?;
+        Ok(self.code.int(0))
+    }
+
+    pub(super) fn inspect(&mut self, space: &TypedSpace) -> Flow<Reg> {
+        self.at_chosen_move(space, &mut |this, made| {
+            let counts = this.part_counts(&made)?;
+            this.describe_move(&space.rules[made.rule], made.rule, counts)
+        })
+    }
+
+    pub(super) fn apply(&mut self, space: &TypedSpace, parent: &Parent) -> Flow<Reg> {
+        self.at_chosen_move(space, &mut |this, made| this.make_in_place(parent, &made).map(|()| parent.address))
+    }
+
+    pub(super) fn try_move(&mut self, space: &TypedSpace, parent: &Parent) -> Flow<Reg> {
+        let [value, worst, dice, result] = [2, 3, 4, 5].map(|position| self.code.argument(position));
+        let (known, dice) = (self.whole(value), self.accumulator(Val::Int(dice), Shape::INT));
+        let rules = space.rules.len() as i64;
+        if rules == 0 {
+            return Ok(self.code.int(0));
+        }
+        let count = self.code.int(rules);
+        let (drawn, scope) = (self.roll(&dice, count), self.scope.clone());
+        let cases =
+            if rules == 1 { vec![self.code.current()] } else { self.code.switch(drawn, Interval::below(rules)) };
+        for (rule, case) in cases.into_iter().enumerate() {
+            self.code.resume(case);
+            self.scope = scope.clone();
+            let missed = self.moves_of(space, rule, Draw::One(&dice), &[], &mut |this, made| {
+                let price = this.price(space, known, parent, &made)?;
+                this.code.store(Address::word(result, 0), price);
+                let maximizes = matches!(space.objective, Some((Direction::Maximize, _)));
+                let worse = if maximizes {
+                    this.code.binary(FloatLess, price, worst)
+                } else {
+                    this.code.binary(FloatLess, worst, price)
+                };
+                this.block(|this, refused| {
+                    this.forbid(worse, refused).and_then(|()| this.make_in_place(parent, &made))
+                })?;
+                Err(this.finish_with(1))
+            });
+            if missed.is_ok() {
+                self.finish_with(0);
+            }
+        }
+        Err(Gone)
+    }
+
+    fn price(&mut self, space: &TypedSpace, known: Reg, parent: &Parent, made: &Move) -> Flow<Reg> {
+        let objective: &Expr =
+            space.objective.as_ref().map(|(_, objective)| &objective.value).ok_or_else(|| self.give_up())?;
+        let value = self.measure_after(objective, known, &parent.val, made.successor())?;
+        self.at(objective.span, |this| this.exactly(&value))
+    }
+
+    /// Ends the call with what `body` gives for the move at the position in the second argument.
+    fn at_chosen_move(&mut self, space: &TypedSpace, body: &mut dyn FnMut(&mut Self, Move) -> Flow<Reg>) -> Flow<Reg> {
+        let to_skip = self.accumulator(Val::Int(self.code.argument(2)), Shape::INT);
+        self.each_move(space, from_ref(&to_skip), &mut |this, made| {
+            let (chosen, one) = (this.code.with(Equal, this.get(&to_skip).reg(), 0), this.code.int(1));
+            this.block(|this, later| {
+                this.require(chosen, later)?;
+                let result = body(this, made)?;
+                this.code.give(result);
+                Err(Gone)
+            })?;
+            this.accumulate(&to_skip, Subtract, one);
+            Ok(())
+        })?;
+        Err(self.give_up())
+    }
+
+    fn make_in_place(&mut self, parent: &Parent, made: &Move) -> Flow {
+        let difference = self.difference(parent, made.successor())?;
+        self.write_successor(parent, difference, parent.address)
+    }
+
+    fn part_counts(&mut self, made: &Move) -> Flow<Vec<Val>> {
+        let count = |part: &Part| match part {
+            Part::One(_) => Ok(self.int(1)),
+            Part::Each(states, _) => self.size(states).map(Val::Int),
+        };
+        made.parts.iter().map(count).collect()
+    }
+
+    /// A measure that is known to be a whole number, as an integer.
+    fn whole(&mut self, measure: Reg) -> Reg {
+        self.code.unary(UnaryOp::Truncate, measure)
+    }
+
+    fn output(&mut self) -> Carry {
+        self.accumulator(Val::Int(self.code.argument(2)), Shape::INT)
+    }
+
+    fn append_words(&mut self, out: &Carry, words: &[Reg]) -> Flow {
+        let place = self.take_room(out, words.len())?;
+        words.iter().enumerate().for_each(|(position, &word)| self.code.store(Address::word(place, position), word));
+        Ok(())
+    }
+
+    fn append_state(&mut self, out: &Carry, parent: &Parent, state: &Val) -> Flow {
+        let (difference, place) = (self.difference(parent, state)?, self.take_room(out, parent.width())?);
+        self.write_successor(parent, difference, place)
+    }
+
+    /// The caller leaves room for all that is appended outside loops, so only a loop has to look.
+    fn take_room(&mut self, out: &Carry, words: usize) -> Flow<Reg> {
+        let place = self.get(out).reg();
+        self.room += words;
+        if self.loop_depth > 0 {
+            let full = self.code.binary(Less, self.code.argument(3), place);
+            let has_room = self.code.not(full);
+            self.require_else(has_room, |this| {
+                this.code.mark_cold();
+                this.finish_with(Signal::NeedsRoom as i64)
+            })?;
+        }
+        let end = self.words_on(place, words);
+        self.set(out, Val::Int(end));
+        Ok(place)
+    }
+
+    pub(super) fn finish_with(&mut self, result: i64) -> Gone {
+        let result = self.code.int(result);
+        self.code.give(result);
+        Gone
+    }
+}

@@ -1,0 +1,162 @@
+//! What a rule means: its moves, what each leads to, and what it costs.
+
+use crate::engine::runtime::Field;
+use crate::ir::{Arity, Effect, Expr, Rule, Statement, Type, TypedSpace};
+use crate::kernel::BinaryOp::{FloatLess, Or};
+use crate::kernel::Interval;
+use crate::lower::control::Label;
+use crate::lower::failure::Mistake;
+use crate::lower::language::{Draw, Exits};
+use crate::lower::loops::{Body, Carry};
+use crate::lower::values::Val;
+use crate::lower::{Flow, Lowerer, Variable};
+use crate::optimise::Mode;
+
+const BAD_COST: Mistake = Mistake("bad-cost", None);
+/// Past this, a float no longer tells whole numbers apart.
+pub const MOST_EXACT: i64 = 1 << 53;
+
+/// A move that exists. The locals of its rule are in scope.
+pub struct Move {
+    pub rule: usize,
+    /// An `int` or a `float`.
+    pub cost: Val,
+    pub parts: Vec<Part>,
+}
+
+pub enum Part {
+    One(Val),
+    /// A collection of states, with its type.
+    Each(Val, Type),
+}
+
+impl Move {
+    /// Outside a reduction, a move has one.
+    pub fn successor(&self) -> &Val {
+        let (Part::One(val) | Part::Each(val, _)) = &self.parts[0];
+        val
+    }
+}
+
+impl Lowerer<'_> {
+    /// Runs `body` for every move from the state in scope, in order.
+    pub(super) fn each_move(&mut self, space: &TypedSpace, carried: &[Carry], body: Body<Self, Move>) -> Flow {
+        (0..space.rules.len()).try_for_each(|rule| self.moves_of(space, rule, Draw::All, carried, body))
+    }
+
+    pub(super) fn moves_of(
+        &mut self,
+        space: &TypedSpace,
+        position: usize,
+        draw: Draw,
+        carried: &[Carry],
+        body: Body<Self, Move>,
+    ) -> Flow {
+        let rule = &space.rules[position];
+        let note = &mut |this: &mut Self, ()| this.note_move(rule, position);
+        note(self, ())?;
+        self.at(rule.span, |this| {
+            this.clauses_drawing(&rule.clauses, draw, carried, note, &mut |this, ()| {
+                this.block(|this, no_move| {
+                    let parts = this.effect(space, rule, no_move)?;
+                    for part in &parts {
+                        this.each_state(part, &[], &mut |this, state| this.test_constraints(space, &state, no_move))?;
+                    }
+                    let cost = this.cost(rule.cost.as_ref())?;
+                    body(this, Move { rule: position, cost, parts })
+                })
+            })
+        })
+    }
+
+    pub(super) fn each_state(&mut self, part: &Part, carried: &[Carry], body: Body<Self, Val>) -> Flow {
+        match part {
+            Part::One(state) => body(self, state.clone()),
+            Part::Each(states, ty) => self.each_of(states, ty, carried, body),
+        }
+    }
+
+    fn effect(&mut self, space: &TypedSpace, rule: &Rule, no_move: Label) -> Flow<Vec<Part>> {
+        let before = self.variable(Variable::State)?;
+        let parts = match &rule.effect {
+            Effect::Statements(body) => return Ok(vec![Part::One(self.operate(space, &before, body, no_move)?)]),
+            Effect::Parts { parts, .. } => parts,
+        };
+        let mut made = Vec::new();
+        for part in parts {
+            let val = self.expr(&part.value)?;
+            made.push(self.at(part.value.span, |this| match part.arity {
+                Arity::One => this.admit_successor(&before, &val, &space.state, |_| true).map(Part::One),
+                Arity::Each => {
+                    this.each_of(&val, &part.value.ty, &[], &mut |this, state| {
+                        this.check(state, &space.state).map(drop)
+                    })?;
+                    Ok(Part::Each(val, part.value.ty.clone()))
+                }
+            })?);
+        }
+        Ok(made)
+    }
+
+    /// Each store has been checked already; only whether a permutation is still one must wait for the end.
+    fn operate(&mut self, space: &TypedSpace, before: &Val, body: &[Statement], no_move: Label) -> Flow<Val> {
+        self.scoped(|this| {
+            this.declare(Variable::State, before.clone());
+            this.statements(body, Exits { end: no_move, result: &space.state, innermost_loop: None })?;
+            let after = this.variable(Variable::State)?;
+            this.admit_successor(before, &after, &space.state, has_permutation)
+        })
+    }
+
+    pub(super) fn test_constraints(&mut self, space: &TypedSpace, state: &Val, otherwise: Label) -> Flow {
+        self.scoped(|this| {
+            this.declare(Variable::State, state.clone());
+            space.constraints.iter().try_for_each(|constraint| this.test(constraint, otherwise))
+        })
+    }
+
+    fn cost(&mut self, cost: Option<&Expr>) -> Flow<Val> {
+        let Some(cost) = cost else { return Ok(self.int(1)) };
+        let val = self.expr(cost)?;
+        let (sound, wanted) = match val {
+            Val::Int(whole) => (self.code.lies_in(whole, Interval::new(0, MOST_EXACT)), "from 0 to 2^53"),
+            _ => {
+                let [zero, most] = [0.0, f64::MAX].map(|bound| self.code.float(bound));
+                let (negative, infinite) =
+                    (self.code.binary(FloatLess, val.reg(), zero), self.code.binary(FloatLess, most, val.reg()));
+                let unsound = self.code.binary(Or, negative, infinite);
+                (self.code.not(unsound), "finite and not negative")
+            }
+        };
+        self.at(cost.span, |this| {
+            let message = format_args!("this cost is {{}}, but a cost must be {wanted}");
+            this.require_else(sound, |this| this.fail(BAD_COST, message, &[(val.clone(), cost.ty.clone())]))
+        })?;
+        Ok(match val {
+            Val::Int(whole) => Val::Int(self.code.narrow(whole, Interval::new(0, MOST_EXACT))),
+            _ => Val::Float(self.without_negative_zero(val.reg())),
+        })
+    }
+
+    /// Plain code leaves word of the move that it is making, for an error to show.
+    fn note_move(&mut self, rule: &Rule, position: usize) -> Flow {
+        if self.mode == Mode::Plain {
+            let block = self.describe_move(rule, position, Vec::new())?;
+            self.write_field(Field::Move, block);
+        }
+        Ok(())
+    }
+
+    /// The block that [`Entry::Inspect`](super::Entry::Inspect) gives, with as many locals as are bound by now.
+    pub(super) fn describe_move(&mut self, rule: &Rule, position: usize, counts: Vec<Val>) -> Flow<crate::kernel::Reg> {
+        let head = [self.int(position as i64), Val::Items(counts.into())];
+        let locals =
+            rule.bound().into_iter().map_while(|id| Some(self.scope[self.slot_of(Variable::Local(id))?.0].clone()));
+        let fields: Vec<_> = head.into_iter().chain(locals).collect();
+        self.block_of(&fields)
+    }
+}
+
+fn has_permutation(ty: &Type) -> bool {
+    ty.contains(&|part| matches!(part, Type::Permutation(_)))
+}

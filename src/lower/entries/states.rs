@@ -1,0 +1,250 @@
+//! Reading a packed state, and writing a successor as the few words in which it differs.
+
+use std::collections::BTreeMap;
+
+use crate::engine::runtime::routines;
+use crate::ir::{Type, TypedSpace};
+use crate::kernel::BinaryOp::{And, Less, Or, ShiftLeft};
+use crate::kernel::{Address, Interval, Reg};
+use crate::layout::{Home, Shape, Storage, field_offsets};
+use crate::lower::failure::Mistake;
+use crate::lower::values::{Access, Val};
+use crate::lower::{Flow, Lowerer};
+
+/// The state whose moves are being made.
+pub struct Parent {
+    pub val: Val,
+    pub address: Reg,
+    pub shape: Shape,
+    /// The parts of the state that are not tuples, in order.
+    leaves: Vec<Leaf>,
+    /// The words that hold fields small enough for a register, and which of their bits those take.
+    words: BTreeMap<usize, (Reg, u64)>,
+}
+
+struct Leaf {
+    path: Vec<usize>,
+    offset: usize,
+    shape: Shape,
+}
+
+/// How a successor's packed form differs from its parent's.
+pub struct Difference {
+    words: BTreeMap<usize, Reg>,
+    /// Fields of several words, by their first.
+    blocks: Vec<(usize, Val, Shape)>,
+}
+
+impl Parent {
+    /// The first words may be given in registers as well.
+    pub fn read(code: &mut Lowerer, space: &TypedSpace, address: Reg, given: &[Reg]) -> Flow<Self> {
+        let (shape, mut leaves) = (code.types.shape(&space.state), Vec::new());
+        add_leaves(&shape, Vec::new(), 0, &mut leaves);
+        let mut words = BTreeMap::new();
+        for leaf in leaves.iter().filter(|leaf| leaf.bits().is_some_and(|bits| bits > 0)) {
+            let position = leaf.offset / 64;
+            let load = || {
+                (
+                    given
+                        .get(position)
+                        .copied()
+                        .unwrap_or_else(|| code.load(Address::word(address, position), Access::Frozen)),
+                    0,
+                )
+            };
+            words.entry(position).or_insert_with(load).1 |= leaf.mask();
+        }
+        words
+            .values()
+            .for_each(|&(word, used)| _ = code.code.narrow(word, Interval::of_bits(64 - used.leading_zeros())));
+        let mut vals = Vec::new();
+        for leaf in &leaves {
+            vals.push(match (leaf.bits(), words.get(&(leaf.offset / 64))) {
+                (None, _) => Val::of_word(code.words_on(address, leaf.offset / 64), &leaf.shape, Access::Frozen),
+                (_, Some(&(word, _))) => code.unpack_field(word, leaf.offset, &leaf.shape)?,
+                (_, None) => Val::of_word(code.code.int(0), &leaf.shape, Access::Frozen),
+            });
+        }
+        Ok(Self { val: assemble(&shape, &mut vals.into_iter()), address, shape, leaves, words })
+    }
+
+    pub fn width(&self) -> usize {
+        self.shape.storage().words()
+    }
+
+    /// All the words of a successor, if they are few and none lies in memory.
+    pub fn words_after(&self, difference: &Difference) -> Option<Vec<Reg>> {
+        const MOST: usize = 4;
+        let word =
+            |position| difference.words.get(&position).copied().or(self.words.get(&position).map(|&(word, _)| word));
+        (self.width() <= MOST).then(|| (0..self.width()).map(word).collect())?
+    }
+}
+
+impl Leaf {
+    fn bits(&self) -> Option<u32> {
+        if let Storage::Bits(bits) = self.shape.storage() { Some(bits) } else { None }
+    }
+
+    fn mask(&self) -> u64 {
+        u64::MAX.checked_shr(64 - self.bits().unwrap_or(0)).unwrap_or(0) << (self.offset % 64)
+    }
+}
+
+fn add_leaves(shape: &Shape, path: Vec<usize>, offset: usize, leaves: &mut Vec<Leaf>) {
+    let Shape::Tuple(fields) = shape else { return leaves.push(Leaf { path, offset, shape: shape.clone() }) };
+    for (position, (field, own)) in fields.iter().zip(field_offsets(fields)).enumerate() {
+        add_leaves(field, [&path[..], &[position]].concat(), offset + own, leaves);
+    }
+}
+
+fn assemble(shape: &Shape, leaves: &mut impl Iterator<Item = Val>) -> Val {
+    match shape {
+        Shape::Tuple(fields) => Val::Tuple(fields.iter().map(|field| assemble(field, leaves)).collect()),
+        _ => leaves.next().expect("there is a value for each leaf"),
+    }
+}
+
+impl Lowerer<'_> {
+    pub(super) fn start(&mut self, space: &TypedSpace) -> Flow<Reg> {
+        let start = space.start.as_ref().ok_or_else(|| self.give_up())?;
+        let (val, shape) = (self.expr_as(start, &space.state)?, self.types.shape(&space.state));
+        let val = self.conform(&val, &shape)?;
+        for constraint in &space.constraints {
+            let allowed = self.in_state(&val, constraint)?.reg();
+            self.at(constraint.span, |this| {
+                let shown = [(val.clone(), space.state.clone())];
+                this.require_else(allowed, |this| {
+                    this.fail(Mistake("bad-start", None), "the start, {}, breaks this constraint", &shown)
+                })
+            })?;
+        }
+        let (val, address) = (self.lasting(&val, &shape)?, self.code.argument(1));
+        self.write(&val, &shape, address).map(|()| address)
+    }
+
+    /// Checks the parts of a successor that differ from the parent's, and gives it in its declared form.
+    pub(super) fn admit_successor(
+        &mut self,
+        before: &Val,
+        after: &Val,
+        ty: &Type,
+        needs_check: fn(&Type) -> bool,
+    ) -> Flow<Val> {
+        match after {
+            _ if before == after => Ok(after.clone()),
+            Val::Tuple(fields) => {
+                let fields = before.fields().iter().zip(fields.iter()).zip(ty.fields());
+                fields
+                    .map(|((before, after), ty)| self.admit_successor(before, after, ty, needs_check))
+                    .collect::<Flow<_>>()
+                    .map(Val::Tuple)
+            }
+            _ => {
+                let checked = if needs_check(ty) { self.check(after.clone(), ty)? } else { after.clone() };
+                self.conform(&checked, &self.types.shape(ty)).map(|val| val.disowned(Access::Frozen))
+            }
+        }
+    }
+
+    pub(super) fn difference(&mut self, parent: &Parent, child: &Val) -> Flow<Difference> {
+        let (mut changed, mut blocks) = (BTreeMap::<usize, (Reg, u64)>::new(), Vec::new());
+        for leaf in parent.leaves.iter().filter(|leaf| parent.val.at_path(&leaf.path) != child.at_path(&leaf.path)) {
+            let val = self.lasting(child.at_path(&leaf.path), &leaf.shape)?;
+            match leaf.bits() {
+                None => blocks.push((leaf.offset / 64, val, leaf.shape.clone())),
+                Some(0) => {}
+                Some(_) => {
+                    let bits = self.pack(&val, &leaf.shape)?;
+                    let placed = self.code.with(ShiftLeft, bits, leaf.offset as i64 % 64);
+                    let (word, mask) = changed.entry(leaf.offset / 64).or_insert((placed, 0));
+                    (*word, *mask) = (self.code.binary(Or, *word, placed), *mask | leaf.mask());
+                }
+            }
+        }
+        let whole = |(position, (bits, mask)): (usize, (Reg, u64))| {
+            let (before, used) = parent.words[&position];
+            let kept = self.code.with(And, before, (used & !mask) as i64);
+            (position, self.code.binary(Or, kept, bits))
+        };
+        Ok(Difference { words: changed.into_iter().map(whole).collect(), blocks })
+    }
+
+    /// Writes a successor at an address, which may be its parent's own.
+    pub(super) fn write_successor(&mut self, parent: &Parent, mut difference: Difference, address: Reg) -> Flow {
+        if let Some(words) = parent.words_after(&difference) {
+            difference.words = words.into_iter().enumerate().collect();
+        } else if parent.words.is_empty() && parent.shape.storage().bits() == 0 {
+            difference.words.insert(0, self.code.int(0));
+        }
+        if address == parent.address {
+            self.detach(parent, &mut difference)?;
+        }
+        let blocks = difference.blocks.iter().map(|(first, _, shape)| (*first, shape.storage().words()));
+        let mut written: Vec<_> = difference.words.keys().map(|&position| (position, 1)).chain(blocks).collect();
+        written.sort_unstable();
+        let mut next = 0;
+        for (first, words) in written.into_iter().chain([(parent.width(), 0)]) {
+            let [to, from] = [address, parent.address].map(|state| self.words_on(state, next));
+            self.move_words(to, from, first - next, Access::Frozen);
+            next = first + words;
+        }
+        for (position, word) in difference.words {
+            self.code.store(Address::word(address, position), word);
+        }
+        difference.blocks.iter().try_for_each(|(first, val, shape)| {
+            let place = self.words_on(address, *first);
+            self.write(val, shape, place)
+        })
+    }
+
+    /// Copies whatever might be read from one field of the parent after another has been overwritten.
+    fn detach(&mut self, parent: &Parent, difference: &mut Difference) -> Flow {
+        for (first, val, shape) in &mut difference.blocks {
+            let own = self.words_on(parent.address, *first);
+            if !matches!(&*val, Val::Edited(edited) if edited.base.word == own) {
+                let copy = self.temporary(shape.storage().words());
+                self.write(val, shape, copy)?;
+                *val = Val::of_word(copy, shape, Access::Frozen);
+            }
+        }
+        Ok(())
+    }
+
+    /// The value with its unbounded parts interned, so that equal states have equal words.
+    fn lasting(&mut self, val: &Val, shape: &Shape) -> Flow<Val> {
+        match shape {
+            _ if !shape.has_pointers() => Ok(val.clone()),
+            Shape::Tuple(fields) => val
+                .fields()
+                .iter()
+                .zip(fields.iter())
+                .map(|(val, field)| self.lasting(val, field))
+                .collect::<Flow<_>>()
+                .map(Val::Tuple),
+            Shape::Collection(array) if array.home == Home::Packed => {
+                let (copy, len) = (self.temporary(shape.storage().words()), self.len(val));
+                let item = &mut |this: &mut Self, position| {
+                    this.item(val, position).and_then(|item| this.lasting(&item, &array.item))
+                };
+                if let Storage::Words(_) = shape.storage() {
+                    return self.build(array, copy, len, item).map(|()| Val::of_word(copy, shape, Access::Frozen));
+                }
+                // A pointer fills a register, so this is an array of one item or of none.
+                let first = self.code.int(0);
+                Ok(Val::Items((0..array.capacity()).map(|_| item(self, first)).collect::<Flow<_>>()?))
+            }
+            _ => {
+                let block = self.boxed(val)?;
+                let header = self.load(Address::word(block, 0), Access::Borrowed);
+                let interned = self.code.with(Less, header, 0);
+                let intern = |this: &mut Self| {
+                    let shape = this.descriptor(shape);
+                    this.call(&routines::INTERN, &[block, shape]).map(Val::Int)
+                };
+                let word = self.either(|this, no| this.require(interned, no), |_| Ok(Val::Int(block)), intern)?;
+                Ok(Val::of_word(word.reg(), shape, Access::Frozen))
+            }
+        }
+    }
+}

@@ -1,0 +1,229 @@
+//! Assignment to a variable, or to a part of one.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::collections::{Ends, item_type};
+use crate::ir::{Binary, Expr, ExprKind, Type, Unary};
+use crate::kernel::BinaryOp::{Add, Equal};
+use crate::kernel::Reg;
+use crate::layout::{Collection, Order, Shape};
+use crate::lower::control::Slot;
+use crate::lower::failure::Mistake;
+use crate::lower::values::{Access, Edited, Val};
+use crate::lower::{Flow, Lowerer};
+
+/// A place whose indices have been evaluated.
+struct Place<'e> {
+    slot: Slot,
+    steps: Vec<Descent>,
+    /// The declared type of what the steps lead to.
+    ty: &'e Type,
+    is_state: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Descent {
+    Field(usize),
+    /// An index, and the first index of its sequence.
+    Index(Reg, i64),
+}
+
+/// Makes the new value of a place from the old, which it may change in place.
+type Change<'b, L> = &'b mut dyn FnMut(&mut L, Val) -> Flow<Val>;
+
+impl<'a> Lowerer<'a> {
+    pub(super) fn assign(&mut self, places: &[Expr], values: &[Expr]) -> Flow {
+        match (places, values) {
+            ([place], [value]) if let Some(done) = self.assign_in_place(place, value) => done,
+            ([a, b], [c, d])
+                if a == d
+                    && b == c
+                    && let Some(sequence) = common_sequence(a, b) =>
+            {
+                let order = self.expr(sequence).map(|val| self.collection_of(&val).order)?;
+                self.assign_each(places, values)?;
+                let place = self.place(sequence)?;
+                self.update(&place, &mut |_, swapped| Ok(reordered(swapped, order)))
+            }
+            _ => self.assign_each(places, values),
+        }
+    }
+
+    fn assign_each(&mut self, places: &[Expr], values: &[Expr]) -> Flow {
+        let vals = values
+            .iter()
+            .map(|value| self.expr(value).and_then(|val| self.snapshot(&val)))
+            .collect::<Flow<Vec<_>>>()?;
+        let targets = places.iter().map(|place| self.target(place)).collect::<Flow<Vec<_>>>()?;
+        for ((place, ends), val) in targets.iter().zip(vals) {
+            match ends {
+                Some(ends) => {
+                    self.update(place, &mut |this, sequence| this.with_slice(sequence, place.ty, *ends, &val))?
+                }
+                None => self.update(place, &mut |this, _| this.admit(val.clone(), place))?,
+            }
+        }
+        Ok(())
+    }
+
+    /// The assignments that need not copy what they change: `xs += …` and `xs[a..b] = reversed(xs[a..b])`.
+    fn assign_in_place(&mut self, place: &Expr, value: &Expr) -> Option<Flow> {
+        match &value.kind {
+            ExprKind::Unary(Unary::Reversed, same) if **same == *place && matches!(place.kind, ExprKind::Slice(..)) => {
+                Some(self.reverse_slice(place))
+            }
+            ExprKind::Binary(op @ (Binary::Concat | Binary::Union | Binary::Difference), same, more)
+                if same.kind == place.kind && !matches!(place.kind, ExprKind::Slice(..)) =>
+            {
+                Some(self.grow(place, *op, more))
+            }
+            _ => None,
+        }
+    }
+
+    fn reverse_slice(&mut self, slice: &Expr) -> Flow {
+        let (place, Some(ends)) = self.target(slice)? else { return Err(self.give_up()) };
+        self.update(&place, &mut |this, sequence| {
+            let (start, len) = this.segment(&sequence, ends, this.types.first_index(place.ty))?;
+            this.with_reversal(&sequence, start, len)
+        })
+    }
+
+    fn grow(&mut self, place: &Expr, op: Binary, more: &Expr) -> Flow {
+        self.expr(place)?;
+        let mut more = self.expr(more).and_then(|more| self.snapshot(&more))?;
+        let place = self.place(place)?;
+        if op == Binary::Concat && *place.ty != Type::Str {
+            // Checked now, the new items spare a check of the whole list.
+            more = self.check(more, &Type::list(item_type(place.ty).clone()))?;
+        }
+        self.update(&place, &mut |this, old| {
+            let grown = match op {
+                Binary::Concat if place.is_state => this.concat(old.disowned(Access::Borrowed), more.clone())?,
+                Binary::Concat => this.append(&old, &more)?,
+                _ => this.combine(op, &old, &more)?,
+            };
+            let grown = if grown.access() == Access::Borrowed { this.snapshot(&grown)? } else { grown };
+            this.admit(grown, &place)
+        })
+    }
+
+    /// Checks a value for a place. The state is kept in its declared form, which is how it will be stored.
+    fn admit(&mut self, val: Val, place: &Place) -> Flow<Val> {
+        let val = self.check(val, place.ty)?;
+        if place.is_state { self.conform(&val, &self.types.shape(place.ty)) } else { Ok(val) }
+    }
+
+    /// A value that is known to fit a shape, in the form that the shape gives it.
+    pub(in crate::lower) fn conform(&mut self, val: &Val, shape: &Shape) -> Flow<Val> {
+        match (val, shape) {
+            (Val::Tuple(vals), Shape::Tuple(fields)) => vals
+                .iter()
+                .zip(fields.iter())
+                .map(|(val, field)| self.conform(val, field))
+                .collect::<Flow<_>>()
+                .map(Val::Tuple),
+            (Val::Edited(edited), Shape::Collection(target)) if edited.base.collection().packs_like(target) => {
+                Ok(val.clone())
+            }
+            (_, Shape::Collection(target)) => self.stored_as(val, target).map(Val::Stored),
+            _ => Ok(val.clone()),
+        }
+    }
+
+    fn with_slice(&mut self, sequence: Val, ty: &Type, ends: Ends, items: &Val) -> Flow<Val> {
+        let (start, len) = self.segment(&sequence, ends, self.types.first_index(ty))?;
+        let given = self.len(items);
+        let same = self.code.binary(Equal, len, given);
+        self.ensure(same, Mistake("wrong-length", None), "a slice of {} items is given {}", &[len, given])?;
+        self.scoped(|this| {
+            let whole = this.accumulator(sequence, this.types.shape(ty));
+            this.counted(len, std::slice::from_ref(&whole), &mut |this, offset| {
+                let item = this.item(items, offset).and_then(|item| this.check(item, item_type(ty)))?;
+                let position = this.code.binary(Add, start, offset);
+                let changed = this.change_item(&this.get(&whole), position, &mut |_, _| Ok(item.clone()))?;
+                this.set(&whole, changed);
+                Ok(())
+            })?;
+            Ok(this.get(&whole))
+        })
+    }
+
+    /// A place, and the ends of a slice of it if that is what is assigned.
+    fn target<'e>(&mut self, place: &'e Expr) -> Flow<(Place<'e>, Option<Ends>)>
+    where
+        'a: 'e,
+    {
+        match &place.kind {
+            ExprKind::Slice(of, bounds) => Ok((self.place(of)?, Some(self.ends(bounds)?))),
+            _ => Ok((self.place(place)?, None)),
+        }
+    }
+
+    fn place<'e>(&mut self, expr: &'e Expr) -> Flow<Place<'e>>
+    where
+        'a: 'e,
+    {
+        let (ExprKind::Field(of, _) | ExprKind::Index(of, _)) = &expr.kind else {
+            let slot = self.root_slot(expr).ok_or_else(|| self.give_up())?;
+            return Ok(Place {
+                slot,
+                steps: Vec::new(),
+                ty: self.declared_type(expr),
+                is_state: expr.kind == ExprKind::State,
+            });
+        };
+        let mut place = self.place(of)?;
+        match &expr.kind {
+            ExprKind::Index(_, index) => {
+                place.steps.push(Descent::Index(self.expr(index)?.reg(), self.types.first_index(place.ty)));
+                place.ty = item_type(place.ty);
+            }
+            ExprKind::Field(_, field) => {
+                place.steps.push(Descent::Field(*field));
+                place.ty = place.ty.fields()[*field];
+            }
+            _ => {}
+        }
+        Ok(place)
+    }
+
+    fn update(&mut self, place: &Place, change: Change<Self>) -> Flow {
+        self.scope[place.slot.0] = self.update_part(self.scope[place.slot.0].clone(), &place.steps, change)?;
+        Ok(())
+    }
+
+    fn update_part(&mut self, val: Val, steps: &[Descent], change: Change<Self>) -> Flow<Val> {
+        match steps.split_first() {
+            None => change(self, val),
+            Some((&Descent::Field(field), rest)) => {
+                let changed = self.update_part(val.fields()[field].clone(), rest, change)?;
+                Ok(val.with_path(&[field], changed))
+            }
+            Some((&Descent::Index(index, first), rest)) => {
+                let position = self.position(&val, index, first)?;
+                self.change_item(&val, position, &mut |this, item| this.update_part(item, rest, change))
+            }
+        }
+    }
+}
+
+/// The sequence that two places are both items of, if no assignment to them can change which that is.
+fn common_sequence<'e>(a: &'e Expr, b: &Expr) -> Option<&'e Expr> {
+    let (ExprKind::Index(ours, _), ExprKind::Index(theirs, _)) = (&a.kind, &b.kind) else { return None };
+    let is_fixed =
+        ours.walk().all(|part| matches!(part.kind, ExprKind::Field(..) | ExprKind::Local(_) | ExprKind::State));
+    (ours == theirs && is_fixed).then_some(ours)
+}
+
+fn reordered(sequence: Val, order: Order) -> Val {
+    match sequence {
+        Val::Stored(stored) => Val::Stored(stored.reordered(order)),
+        Val::Edited(edited) => {
+            let shape = Arc::new(Collection { order, ..(*edited.shape).clone() });
+            Val::Edited(Rc::new(Edited { shape, ..(*edited).clone() }))
+        }
+        other => other,
+    }
+}

@@ -1,0 +1,16 @@
+//! What each construct of the language means.
+
+mod assignment;
+mod calls;
+mod clauses;
+mod collections;
+mod conditions;
+mod expressions;
+mod finite;
+mod numbers;
+mod patterns;
+mod statements;
+
+pub use clauses::Draw;
+pub(super) use collections::item_type;
+pub use statements::Exits;

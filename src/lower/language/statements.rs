@@ -1,0 +1,142 @@
+//! Statements.
+
+use itertools::Itertools;
+
+use super::collections::item_type;
+use crate::engine::runtime::deeper;
+use crate::ir::{Expr, ExprKind, Pattern, Space, Statement, Type};
+use crate::lower::control::Label;
+use crate::lower::loops::Carry;
+use crate::lower::values::{Access, Val};
+use crate::lower::{Flow, Gone, Lowerer, Variable};
+
+/// Where the statements that leave go.
+#[derive(Clone, Copy)]
+pub struct Exits<'a> {
+    /// For `return`, or for a `require` that fails.
+    pub end: Label,
+    pub result: &'a Type,
+    /// For `break`, and for `continue`.
+    pub innermost_loop: Option<(Label, Label)>,
+}
+
+impl Lowerer<'_> {
+    pub(in crate::lower) fn statements(&mut self, block: &[Statement], exits: Exits) -> Flow {
+        deeper(|| self.scoped(|this| block.iter().try_for_each(|statement| this.statement(statement, exits))))
+    }
+
+    fn statement(&mut self, statement: &Statement, exits: Exits) -> Flow {
+        match statement {
+            Statement::Let(pattern, declared, value) => {
+                let val = match declared {
+                    Some(ty) => self.expr_as(value, ty).and_then(|val| self.held_as(val, ty))?,
+                    None => self.expr(value)?,
+                };
+                let val = self.snapshot(&val)?;
+                self.at(value.span, |this| this.bind_surely(pattern, val, &value.ty))
+            }
+            Statement::Assign { places, values, span } => self.at(*span, |this| this.assign(places, values)),
+            Statement::If(condition, yes, no) => self.block(|this, end| {
+                this.block(|this, otherwise| {
+                    this.test(condition, otherwise)?;
+                    this.statements(yes, exits)?;
+                    Err(this.leave(end, None))
+                })?;
+                this.statements(no, exits)
+            }),
+            Statement::For(pattern, items, body) => self.for_statement(pattern, items, body, exits),
+            Statement::While(condition, body) => self.block(|this, end| {
+                Err(this.repeat(&this.assigned_in(body), i64::MAX, &mut |this, ()| {
+                    this.test(condition, end)?;
+                    this.block(|this, next| this.statements(body, Exits { innermost_loop: Some((end, next)), ..exits }))
+                }))
+            }),
+            Statement::Break => Err(self.leave(exits.innermost_loop.ok_or(Gone)?.0, None)),
+            Statement::Continue => Err(self.leave(exits.innermost_loop.ok_or(Gone)?.1, None)),
+            Statement::Require(condition) => self.test(condition, exits.end),
+            Statement::Return(value) => {
+                // A local that is returned is never changed again, so it need not be copied.
+                let is_local = matches!(value.kind, ExprKind::Local(_));
+                let val = self.expr_owning(value)?.disowned(if is_local { Access::Frozen } else { Access::Borrowed });
+                let val = self.at(value.span, |this| this.check(val, exits.result))?;
+                Err(self.leave(exits.end, Some(val)))
+            }
+        }
+    }
+
+    fn for_statement(&mut self, pattern: &Pattern, items: &Expr, body: &[Statement], exits: Exits) -> Flow {
+        let carried = self.assigned_in(body);
+        let changes =
+            |expr: &Expr| self.root_slot(expr).is_some_and(|slot| carried.iter().any(|carry| carry.slot == slot));
+        let may_change = items.walk().any(|part| changes(part) || matches!(part.kind, ExprKind::Call(..)));
+        let val = self.expr(items)?;
+        let val = if may_change { self.snapshot(&val)? } else { val };
+        self.block(|this, end| {
+            this.each_of(&val, &items.ty, &carried, &mut |this, item| {
+                this.block(|this, next| {
+                    this.bind(pattern, item, item_type(&items.ty), next)?;
+                    this.statements(body, Exits { innermost_loop: Some((end, next)), ..exits })
+                })
+            })
+        })
+    }
+
+    /// The variables now in scope, or their fields, that some statements assign to.
+    fn assigned_in(&self, body: &[Statement]) -> Vec<Carry> {
+        let places = Statement::walk(body).flat_map(|statement| match statement {
+            Statement::Assign { places, .. } => &places[..],
+            _ => &[],
+        });
+        let declared_inside: foldhash::HashSet<_> = Statement::walk(body)
+            .flat_map(|statement| match statement {
+                Statement::Let(pattern, ..) | Statement::For(pattern, ..) => pattern.bound(),
+                _ => Vec::new(),
+            })
+            .collect();
+        let outer =
+            places.filter(|place| !matches!(place.root().kind, ExprKind::Local(id) if declared_inside.contains(&id)));
+        let mut carried = outer.filter_map(|place| self.carry_for(place)).collect_vec();
+        carried.sort_by(|a, b| (a.slot.0, &a.path).cmp(&(b.slot.0, &b.path)));
+        carried.dedup_by(|inner, outer| inner.slot == outer.slot && inner.path.starts_with(&outer.path));
+        carried
+    }
+
+    /// The innermost part of a variable that holds a place and is not inside a collection.
+    fn carry_for(&self, place: &Expr) -> Option<Carry> {
+        let (mut path, mut part) = (Vec::new(), place);
+        while let ExprKind::Field(of, _) | ExprKind::Index(of, _) | ExprKind::Slice(of, _) = &part.kind {
+            match part.kind {
+                ExprKind::Field(_, field) => path.insert(0, field),
+                _ => path.clear(),
+            }
+            part = of;
+        }
+        let ty = path.iter().fold(self.declared_type(part), |ty, &field| ty.fields()[field]);
+        Some(Carry { slot: self.root_slot(part)?, path, declared: self.types.shape(ty) })
+    }
+
+    pub(super) fn root_slot(&self, root: &Expr) -> Option<crate::lower::control::Slot> {
+        match root.kind {
+            ExprKind::Local(id) => self.slot_of(Variable::Local(id)),
+            ExprKind::State => self.slot_of(Variable::State),
+            _ => None,
+        }
+    }
+
+    /// The type of a local or of the state, with its ranges.
+    pub(super) fn declared_type<'e>(&self, root: &'e Expr) -> &'e Type
+    where
+        Self: 'e,
+    {
+        match (&root.kind, &self.program.space) {
+            (ExprKind::Local(id), _) => &self.program[*id].ty,
+            (ExprKind::State, Space::Typed(space)) => &space.state,
+            _ => &root.ty,
+        }
+    }
+
+    /// A checked value in the form that suits a variable of its type: a set of a bounded type is bits.
+    fn held_as(&mut self, val: Val, ty: &Type) -> Flow<Val> {
+        if let Type::Set(_) = ty { self.conform(&val, &self.types.shape(ty)) } else { Ok(val) }
+    }
+}

@@ -1,0 +1,215 @@
+//! Loops: written out where that is small, and otherwise built once around the variables that they change.
+
+use itertools::Itertools;
+
+use super::control::Slot;
+use super::values::{Access, Val};
+use super::{Flow, Gone, Lowerer, Variable};
+use crate::engine::runtime::Field;
+use crate::kernel::{BinaryOp, Interval, Reg};
+use crate::layout::{Home, Shape, Storage};
+
+/// A variable, or a field of one, that the body of a loop may change.
+#[derive(Clone, PartialEq)]
+pub struct Carry {
+    pub slot: Slot,
+    pub path: Vec<usize>,
+    /// Every value that is stored there has this shape.
+    pub declared: Shape,
+}
+
+/// The form that a carried value takes at the top of a loop.
+#[derive(Clone, PartialEq)]
+struct Form {
+    shape: Shape,
+    access: Access,
+}
+
+pub type Body<'b, L, T> = &'b mut dyn FnMut(&mut L, T) -> Flow;
+
+/// The most instructions that unrolling one loop may make.
+const MOST_UNROLLED: usize = 2_400;
+const MOST_ROUNDS_UNROLLED: i64 = 256;
+/// A loop of more rounds than this, or one with loops inside it, looks out for limits.
+const MOST_ROUNDS_UNWATCHED: i64 = 1 << 16;
+
+impl Lowerer<'_> {
+    /// Declares a temporary for loops to update.
+    pub(super) fn accumulator(&mut self, initial: Val, declared: Shape) -> Carry {
+        Carry { slot: self.declare(Variable::Temporary, initial), path: Vec::new(), declared }
+    }
+
+    pub(super) fn get(&self, carry: &Carry) -> Val {
+        self.scope[carry.slot.0].at_path(&carry.path).clone()
+    }
+
+    pub(super) fn set(&mut self, carry: &Carry, val: Val) {
+        self.scope[carry.slot.0] = self.scope[carry.slot.0].with_path(&carry.path, val);
+    }
+
+    /// Combines an accumulator that holds one word with another word.
+    pub(super) fn accumulate(&mut self, carry: &Carry, op: BinaryOp, operand: Reg) {
+        let word = self.code.binary(op, self.get(carry).reg(), operand);
+        self.set(carry, Val::of_word(word, &carry.declared, Access::Frozen));
+    }
+
+    /// Runs `body` for each number from 0 up to `count`, which is not negative.
+    pub(super) fn counted(&mut self, count: Reg, carried: &[Carry], body: Body<Self, Reg>) -> Flow {
+        let unrolled = self.code.known(count).and_then(|count| self.unrolled(count, body));
+        unrolled.unwrap_or_else(|| self.counted_rolled(count, carried, body))
+    }
+
+    /// The same, for a body that gains nothing from knowing its number.
+    pub(super) fn counted_rolled(&mut self, count: Reg, carried: &[Carry], body: Body<Self, Reg>) -> Flow {
+        if self.code.known(count) == Some(1) {
+            let only = self.code.int(0);
+            return self.scoped(|this| body(this, only));
+        }
+        let rounds = self.code.range(count).high.max(0);
+        self.block(|this, end| {
+            let zero = this.int(0);
+            let counter = this.accumulator(zero, Shape::Int(Interval::new(0, rounds)));
+            Err(this.repeat(&[carried, std::slice::from_ref(&counter)].concat(), rounds, &mut |this, ()| {
+                let round = this.get(&counter).reg();
+                let more = this.code.binary(BinaryOp::Less, round, count);
+                this.require(more, end)?;
+                this.scoped(|this| body(this, round))?;
+                let one = this.code.int(1);
+                this.accumulate(&counter, BinaryOp::Add, one);
+                Ok(())
+            }))
+        })
+    }
+
+    fn unrolled(&mut self, count: i64, body: Body<Self, Reg>) -> Option<Flow> {
+        if count > 1 && (count > MOST_ROUNDS_UNROLLED || !self.is_ambitious()) {
+            return None;
+        }
+        let (attempt, before) = (self.attempt(), self.code.size());
+        for round in 0..count {
+            let position = self.code.int(round);
+            if self.scoped(|this| body(this, position)).is_err() {
+                return Some(Err(Gone));
+            }
+            let (made, done) = (self.code.size() - before, round as usize + 1);
+            let hopeless = made > MOST_UNROLLED / 8 && made * count as usize > 2 * MOST_UNROLLED * done;
+            if round + 1 < count && (made > MOST_UNROLLED || hopeless || !self.is_ambitious()) {
+                self.take_back(attempt);
+                return None;
+            }
+        }
+        Some(Ok(()))
+    }
+
+    /// Runs `body` over and over, at most `rounds` times, until it leaves through a label.
+    pub(super) fn repeat(&mut self, carried: &[Carry], rounds: i64, body: Body<Self, ()>) -> Gone {
+        let carried = carried.iter().flat_map(leaves).collect_vec();
+        let mut forms = carried.iter().map(|carry| self.first_form(carry)).collect_vec();
+        loop {
+            let attempt = self.attempt();
+            self.loop_depth += 1;
+            let wider = self.scoped(|this| this.try_loop(&carried, &forms, rounds, body));
+            self.loop_depth -= 1;
+            self.loops_built += 1;
+            let Ok(wider) = wider else { return Gone };
+            self.take_back(attempt);
+            forms = wider;
+        }
+    }
+
+    /// Builds the loop, unless its body turns out to need wider forms: then it gives those.
+    fn try_loop(&mut self, carried: &[Carry], forms: &[Form], rounds: i64, body: Body<Self, ()>) -> Flow<Vec<Form>> {
+        let homes = forms.iter().map(|form| self.home_for(&form.shape)).collect_vec();
+        let args = self.pass_around(carried, forms, &homes)?;
+        let top = self.code.block_after([self.code.current()]);
+        self.code.jump(top, args);
+        self.code.resume(top);
+        for ((carry, Form { shape, access }), home) in carried.iter().zip(forms).zip(&homes) {
+            let val = match *home {
+                Some(address) => Val::of_word(address, shape, *access),
+                None => self.parameter(top, shape, *access),
+            };
+            self.set(carry, val);
+        }
+        let (mark, calls, loops) = (self.read_field(Field::ScratchTop), self.code.calls(), self.loops_built);
+        self.scoped(|this| body(this, ()))?;
+
+        let needed = carried.iter().zip(forms).map(|(carry, form)| self.widened(carry, form)).collect_vec();
+        if needed != forms {
+            return Ok(needed);
+        }
+        let args = self.pass_around(carried, forms, &homes)?;
+        let called = self.code.calls() > calls;
+        if called && !forms.iter().any(|form| form.shape.has_pointers()) {
+            self.write_field(Field::ScratchTop, mark);
+        }
+        if rounds > MOST_ROUNDS_UNWATCHED || called || self.loops_built > loops {
+            self.poll()?;
+        }
+        self.code.jump(top, args);
+        Err(Gone)
+    }
+
+    /// A value that takes several words stays in one place, so that a round never reads what the next overwrites.
+    fn home_for(&mut self, shape: &Shape) -> Option<Reg> {
+        if let Storage::Words(words) = shape.storage() { Some(self.temporary(words)) } else { None }
+    }
+
+    /// Puts the carried values in their forms, and gives those that travel in registers.
+    fn pass_around(&mut self, carried: &[Carry], forms: &[Form], homes: &[Option<Reg>]) -> Flow<Vec<Reg>> {
+        let mut args = Vec::new();
+        for ((carry, form), home) in carried.iter().zip(forms).zip(homes) {
+            let val = self.get(carry);
+            match *home {
+                Some(address) => self.write(&val, &form.shape, address)?,
+                None => args.push(self.word_as(&val, &form.shape, form.access)?),
+            }
+        }
+        Ok(args)
+    }
+
+    fn first_form(&self, carry: &Carry) -> Form {
+        let val = self.get(carry);
+        let (actual, declared) = (self.shape_of(&val), carry.declared.edited());
+        let shape = match declared {
+            Shape::Int(_) if carry.declared != Shape::INT && !actual.within(&declared) => declared,
+            _ if !actual.within(&declared) => actual.general(),
+            _ if is_packed(&actual) && !is_packed(&declared) && !val.is_literal() => actual.edited(),
+            _ => declared,
+        };
+        Form::of(shape, val.access())
+    }
+
+    fn widened(&self, carry: &Carry, form: &Form) -> Form {
+        let val = self.get(carry);
+        let trusted = carry.declared.within(&form.shape) || self.shape_of(&val).within(&form.shape);
+        let shape = if trusted { form.shape.clone() } else { form.shape.join(&carry.declared).general() };
+        Form::of(shape, form.access.max(val.access()))
+    }
+}
+
+impl Form {
+    fn of(shape: Shape, access: Access) -> Self {
+        let access = match shape.storage() {
+            Storage::Words(_) => Access::Owned,
+            _ if shape.collection().is_some() && !is_packed(&shape) => access,
+            _ => Access::Frozen,
+        };
+        Self { shape, access }
+    }
+}
+
+fn is_packed(shape: &Shape) -> bool {
+    shape.collection().is_some_and(|collection| collection.home == Home::Packed)
+}
+
+/// Tuples are carried a field at a time.
+fn leaves(carry: &Carry) -> Vec<Carry> {
+    let Shape::Tuple(fields) = &carry.declared else { return vec![carry.clone()] };
+    let field = |(position, shape): (usize, &Shape)| Carry {
+        slot: carry.slot,
+        path: [&carry.path[..], &[position]].concat(),
+        declared: shape.clone(),
+    };
+    fields.iter().enumerate().flat_map(|entry| leaves(&field(entry))).collect()
+}

@@ -1,0 +1,242 @@
+//! From the typed IR to the kernel. This is the one place where the language gets its meaning.
+//!
+//! Lowering runs the program as far as it can at compile time: it inlines, unrolls and keeps records apart in
+//! registers, and emits kernel code only for what depends on the state.
+//!
+//! - [`values`]: how values are held, and what can be done with them.
+//! - [`language`]: expressions, patterns and statements.
+//! - [`entries`]: the functions that a search calls, made from the rules.
+//! - [`shortcuts`]: tables, indexes and incremental sums, which change no result.
+
+mod control;
+mod entries;
+mod failure;
+mod language;
+mod loops;
+mod shortcuts;
+mod values;
+
+use std::any::Any;
+use std::sync::Arc;
+
+pub use entries::{Compiled, Entry, MARKS, Signal, goal_conditions, has_whole_costs, mark_of};
+use foldhash::HashMap;
+
+use crate::diagnostic::Span;
+use crate::engine::runtime::{Context, Heap};
+use crate::engine::{Effects, Executor, Procedure};
+use crate::ir::{Expr, FunctionId, LocalId, Program, Type};
+use crate::kernel::{Address, BlockId, Function, Reg, Word};
+use crate::layout::{Shape, Types};
+use crate::limits::{Limit, Watch};
+use crate::optimise::{Builder, Memory, Mode};
+use control::Join;
+use values::{Access, Val};
+
+/// Compiles the pieces of one program under one setting of its constants, and owns all that their code points to.
+pub struct Compiler {
+    pub types: Arc<Types>,
+    pub heap: Arc<Heap>,
+    /// The constants that are read at run time, because they change from one instance to the next.
+    varying: Vec<bool>,
+    /// The functions that read any of those.
+    varying_functions: Vec<bool>,
+    kept: Vec<Arc<dyn Any + Send + Sync>>,
+    functions: HashMap<(FunctionId, Mode, Use, Vec<Shape>), Arc<Procedure>>,
+    constants: values::KnownConstants,
+    shortcuts: shortcuts::Prepared,
+}
+
+/// What a name in scope stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Variable {
+    Local(LocalId),
+    State,
+    MaxToMove,
+    /// Something that the lowering itself keeps track of, such as a running sum.
+    Temporary,
+}
+
+/// Control has left the current block, so nothing more can be put there.
+struct Gone;
+type Flow<T = ()> = Result<T, Gone>;
+
+/// How much compile time a piece of code deserves.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Use {
+    Once,
+    Often,
+}
+
+/// Builds one kernel function.
+struct Lowerer<'a> {
+    compiler: &'a mut Compiler,
+    types: &'a Types,
+    program: &'a Program,
+    watch: &'a Watch,
+    mode: Mode,
+    used: Use,
+    code: Builder,
+    /// The variables in scope, innermost last, and what each holds at this point.
+    names: Vec<Variable>,
+    scope: Vec<Val>,
+    joins: Vec<Join>,
+    /// Expressions whose values are given, as the inputs of a table are.
+    given: Vec<(Expr, Val)>,
+    /// What is being lowered, for its errors.
+    span: Span,
+    /// Where every failure leads.
+    bail: BlockId,
+    /// The expressions lowered so far, discarded attempts included.
+    effort: usize,
+    /// The loops that are open here, and those built so far.
+    loop_depth: usize,
+    loops_built: usize,
+    allocates_at_entry: bool,
+    /// The words that moves outside loops append to the output, at most.
+    room: usize,
+    interrupted: Option<Limit>,
+}
+
+impl Compiler {
+    pub fn new(types: Arc<Types>, heap: Arc<Heap>, varying: Vec<bool>) -> Self {
+        let (program, any_varies) = (&types.program, varying.contains(&true));
+        let varies = |function: &crate::ir::Function| {
+            any_varies && program.constants_read(function.exprs()).iter().any(|id| varying[id.0])
+        };
+        let varying_functions = program.functions.iter().map(varies).collect();
+        let (kept, functions, constants, shortcuts) = Default::default();
+        Self { types, heap, varying, varying_functions, kept, functions, constants, shortcuts }
+    }
+
+    pub fn context(&self, watch: &Watch, executor: Executor) -> Context {
+        Context::new(self.types.clone(), self.heap.clone(), watch.clone(), executor)
+    }
+
+    /// A procedure that takes the address of the variables' boxed values, and gives the boxed value of the
+    /// expression, checked against a declared type.
+    pub fn expression(
+        &mut self,
+        expr: &Expr,
+        declared: Option<&Type>,
+        variables: &[(Variable, &Type)],
+        mode: Mode,
+        watch: &Watch,
+    ) -> Result<Arc<Procedure>, Limit> {
+        self.procedure(mode, Use::Once, watch, |this| {
+            for (position, (variable, ty)) in variables.iter().enumerate() {
+                let val = this.boxed_argument(position, &this.unchecked_shape(ty))?;
+                this.declare(*variable, val);
+            }
+            let val = match declared {
+                Some(ty) => this.expr_as(expr, ty)?,
+                None => this.expr(expr)?,
+            };
+            this.boxed(&val)
+        })
+    }
+
+    /// A procedure that fails unless its boxed argument keeps to the ranges and lengths of a type.
+    pub fn range_check(&mut self, ty: &Type, span: Span, mode: Mode, watch: &Watch) -> Result<Arc<Procedure>, Limit> {
+        self.procedure(mode, Use::Once, watch, |this| {
+            let (word, shape) = (this.code.argument(1), this.unchecked_shape(ty));
+            let val = this.unbox(word, &shape, Access::Frozen)?;
+            this.at(span, |this| this.check(val, ty)).map(|_| word)
+        })
+    }
+
+    fn procedure(
+        &mut self,
+        mode: Mode,
+        used: Use,
+        watch: &Watch,
+        body: impl FnOnce(&mut Lowerer) -> Flow<Reg>,
+    ) -> Result<Arc<Procedure>, Limit> {
+        let procedure = Arc::new(Procedure::default());
+        procedure.define(self.function(mode, used, watch, body)?, Effects::Repeatable);
+        Ok(procedure)
+    }
+
+    fn function(
+        &mut self,
+        mode: Mode,
+        used: Use,
+        watch: &Watch,
+        body: impl FnOnce(&mut Lowerer) -> Flow<Reg>,
+    ) -> Result<Function, Limit> {
+        let types = self.types.clone();
+        let mut lowerer = Lowerer::new(self, &types, mode, used, watch);
+        let first = lowerer.code.current();
+        if let Ok(result) = body(&mut lowerer) {
+            lowerer.code.give(result);
+        }
+        // Functions that were begun and not finished must not be called.
+        lowerer.finish(first).inspect_err(|_| self.functions.clear())
+    }
+}
+
+impl<'a> Lowerer<'a> {
+    fn new(compiler: &'a mut Compiler, types: &'a Types, mode: Mode, used: Use, watch: &'a Watch) -> Self {
+        let mut code = Builder::new(mode);
+        let [bail, first] = [(); 2].map(|()| code.block_after([Function::ENTRY]));
+        code.resume(first);
+        let (names, scope, joins, given, span) = Default::default();
+        let (effort, loop_depth, loops_built, allocates_at_entry, room, interrupted) = Default::default();
+        let program = &types.program;
+        Self {
+            compiler,
+            types,
+            program,
+            watch,
+            mode,
+            used,
+            code,
+            names,
+            scope,
+            joins,
+            given,
+            span,
+            bail,
+            effort,
+            loop_depth,
+            loops_built,
+            allocates_at_entry,
+            room,
+            interrupted,
+        }
+    }
+
+    /// Writes the way in, which had to wait for what the body allocates, and the way out of a failure.
+    fn finish(mut self, first: BlockId) -> Result<Function, Limit> {
+        self.code.resume(Function::ENTRY);
+        if !self.allocates_at_entry || self.unless_stopped().is_ok() {
+            self.code.jump(first, Vec::new());
+        }
+        self.write_bail();
+        self.interrupted.map_or_else(|| Ok(self.code.finish()), Err)
+    }
+
+    /// Whether it is still worth trying to make the code faster at the price of making more of it.
+    fn is_ambitious(&self) -> bool {
+        const MOST_EFFORT: usize = 150_000;
+        const MOST_CODE: usize = 30_000;
+        self.mode == Mode::Fast && self.used == Use::Often && self.effort < MOST_EFFORT && self.code.size() < MOST_CODE
+    }
+
+    /// A boxed value from the array that the first argument points to.
+    fn boxed_argument(&mut self, position: usize, shape: &Shape) -> Flow<Val> {
+        let word = self.code.load(Address::word(self.code.argument(1), position), Memory::Fixed);
+        self.unbox(word, shape, Access::Frozen)
+    }
+
+    /// The address of something that will live as long as the code.
+    fn address_of<T: Send + Sync + 'static>(&mut self, value: Arc<T>) -> Reg {
+        let address = Arc::as_ptr(&value) as Word;
+        self.compiler.kept.push(value);
+        self.word(address)
+    }
+
+    fn word(&mut self, word: Word) -> Reg {
+        self.code.int(word as i64)
+    }
+}

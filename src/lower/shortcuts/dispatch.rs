@@ -1,0 +1,79 @@
+//! Jumps on the small fields that guards and indices depend on, to code made for each of their values.
+
+use itertools::Itertools;
+
+use crate::ir::{Clause, Effect, Expr, ExprKind, Rule, Statement};
+use crate::kernel::{Interval, Reg};
+use crate::lower::loops::Body;
+use crate::lower::values::Val;
+use crate::lower::{Flow, Lowerer};
+
+const MOST_CASES: u128 = 64;
+const MOST_CODE: usize = 7_000;
+
+impl Lowerer<'_> {
+    /// Lowers `body` once; or once for each case, if that makes each much shorter and all of them not too long.
+    pub(in crate::lower) fn dispatch(&mut self, rules: &[Rule], state: &Val, body: Body<Self, ()>) -> Flow {
+        let fields = if self.is_ambitious() { self.deciding_fields(rules, state) } else { Vec::new() };
+        let cases = fields.iter().map(|(_, range)| range.count() as usize).product::<usize>();
+        if cases > 1 {
+            let (attempt, before) = (self.attempt(), self.code.size());
+            let _ = self.scoped(|this| body(this, ()));
+            let most = MOST_CODE.min((self.code.size() - before) * cases * 2 / 3);
+            self.take_back(attempt);
+
+            let attempt = self.attempt();
+            let result = self.switch_on(&fields, before + most, body);
+            if self.code.size() <= before + most {
+                return result;
+            }
+            self.take_back(attempt);
+        }
+        body(self, ())
+    }
+
+    /// Once the code is larger than `most`, it is left unfinished.
+    fn switch_on(&mut self, fields: &[(Reg, Interval)], most: usize, body: Body<Self, ()>) -> Flow {
+        let Some((&(field, range), rest)) = fields.split_first() else { return body(self, ()) };
+        self.block(|this, end| {
+            let scope = this.scope.clone();
+            for case in this.code.switch(field, range) {
+                this.code.resume(case);
+                this.scope = scope.clone();
+                if this.code.size() <= most && this.scoped(|this| this.switch_on(rest, most, body)).is_ok() {
+                    this.leave(end, None);
+                }
+            }
+            Err(crate::lower::Gone)
+        })
+    }
+
+    /// The numbers in the state that decide where in an array a move goes.
+    fn deciding_fields(&self, rules: &[Rule], state: &Val) -> Vec<(Reg, Interval)> {
+        let is_state_index =
+            |expr: &&Expr| matches!(&expr.kind, ExprKind::Index(of, _) if of.root().kind == ExprKind::State);
+        let indexing =
+            rules.iter().filter(|rule| rule.exprs().into_iter().flat_map(Expr::walk).any(|expr| is_state_index(&expr)));
+        let deciding = indexing.flat_map(|rule| {
+            let indices =
+                rule.exprs().into_iter().flat_map(Expr::walk).filter(is_state_index).map(|index| index.children()[1]);
+            conditions(rule).into_iter().chain(indices).flat_map(Expr::walk).filter_map(Expr::state_path)
+        });
+        let numbers = deciding
+            .unique()
+            .filter_map(|path| if let Val::Int(reg) = state.at_path(&path) { Some(*reg) } else { None });
+        let mut cases = 1;
+        let fits = |&(_, range): &(Reg, Interval)| {
+            (cases * range.count() <= MOST_CASES).then(|| cases *= range.count()).is_some()
+        };
+        numbers.map(|reg| (reg, self.code.range(reg))).filter(fits).collect()
+    }
+}
+
+/// What a rule's moves are drawn from and tested by.
+fn conditions(rule: &Rule) -> Vec<&Expr> {
+    let body = if let Effect::Statements(body) = &rule.effect { &body[..] } else { &[] };
+    let tests =
+        Statement::walk(body).filter(|statement| matches!(statement, Statement::Require(_) | Statement::Let(..)));
+    rule.clauses.iter().map(Clause::expr).chain(tests.flat_map(Statement::exprs)).collect()
+}

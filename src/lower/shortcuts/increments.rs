@@ -1,0 +1,304 @@
+//! A whole-number sum over the state is updated from the parent's value by the terms that a move changed.
+
+use std::slice::from_ref;
+
+use itertools::Itertools;
+
+use super::readers::{Links, Readers};
+use super::tables::guarded;
+use crate::ir::{Binary, Clause, Expr, ExprKind, Pattern, Type, Unary};
+use crate::kernel::BinaryOp::{self, *};
+use crate::kernel::{Interval, Reg};
+use crate::layout::{Order, Shape};
+use crate::lower::language::item_type;
+use crate::lower::loops::Carry;
+use crate::lower::values::{Access, Edit, Val};
+use crate::lower::{Flow, Lowerer, Variable};
+
+/// Terms this small leave every sum exact, as an integer and as a float.
+const SMALL: Interval = Interval::new(-(1 << 32), 1 << 32);
+
+/// A move, and the change in a measure that is being added up for it.
+struct Move<'v> {
+    before: &'v Val,
+    after: &'v Val,
+    change: Carry,
+}
+
+/// There is no cheap way to the change.
+struct Unknown;
+type Priced = Flow<Result<(), Unknown>>;
+
+impl Lowerer<'_> {
+    /// A measure of a successor. `known` is the measure of its parent, as an integer.
+    pub(in crate::lower) fn measure_after(
+        &mut self,
+        measure: &Expr,
+        known: Reg,
+        before: &Val,
+        after: &Val,
+    ) -> Flow<Val> {
+        if self.is_ambitious() && matches!(measure.ty, Type::Int(_)) && self.has_sum(measure) {
+            let attempt = self.attempt();
+            let updated = self.scoped(|this| {
+                let zero = this.int(0);
+                let step = Move { before, after, change: this.accumulator(zero, Shape::INT) };
+                Ok(this
+                    .add_change(measure, 1, &step)?
+                    .map(|()| this.code.binary(Add, known, this.get(&step.change).reg())))
+            })?;
+            match updated {
+                Ok(value) => return Ok(Val::Int(value)),
+                Err(Unknown) => self.take_back(attempt),
+            }
+        }
+        self.in_state(after, measure)
+    }
+
+    pub(in crate::lower) fn in_state(&mut self, state: &Val, expr: &Expr) -> Flow<Val> {
+        self.scoped(|this| {
+            this.declare(Variable::State, state.clone());
+            this.expr(expr)
+        })
+    }
+
+    fn has_sum(&self, expr: &Expr) -> bool {
+        match &expr.kind {
+            ExprKind::Unary(Unary::Sum | Unary::Count, items) => matches!(items.kind, ExprKind::Comprehension(..)),
+            ExprKind::Unary(Unary::Negate, inner) => self.has_sum(inner),
+            ExprKind::Binary(Binary::Add | Binary::Subtract, a, b) => self.has_sum(a) || self.has_sum(b),
+            ExprKind::Binary(Binary::Multiply, a, b) => scaled(a, b).is_some_and(|(_, inner)| self.has_sum(inner)),
+            ExprKind::Call(id, args) => {
+                args.iter().all(|arg| self.is_constant_given(arg, &arg.free_locals()))
+                    && self.inlined_expr(*id).is_some_and(|body| self.has_sum(body))
+            }
+            _ => false,
+        }
+    }
+
+    /// Adds `factor` times the change in an expression.
+    fn add_change(&mut self, expr: &Expr, factor: i64, step: &Move) -> Priced {
+        match &expr.kind {
+            _ if !SMALL.contains(factor << 16) => Ok(Err(Unknown)),
+            _ if !self.has_sum(expr) => self.add_term_change(expr, factor, step),
+            ExprKind::Unary(Unary::Negate, inner) => self.add_change(inner, -factor, step),
+            ExprKind::Unary(_, items) if let ExprKind::Comprehension(clauses, item) = &items.kind => {
+                self.add_sum_change(clauses, item, factor, step)
+            }
+            ExprKind::Binary(Binary::Multiply, a, b) if let Some((times, inner)) = scaled(a, b) => {
+                self.add_change(inner, factor * times, step)
+            }
+            ExprKind::Binary(op, a, b) => match self.add_change(a, factor, step)? {
+                Ok(()) => self.add_change(b, if *op == Binary::Add { factor } else { -factor }, step),
+                unknown => Ok(unknown),
+            },
+            ExprKind::Call(id, args) if let Some(body) = self.inlined_expr(*id) => self.scoped(|this| {
+                this.bind_arguments(*id, args)?;
+                this.add_change(body, factor, step)
+            }),
+            _ => Ok(Err(Unknown)),
+        }
+    }
+
+    fn add_term_change(&mut self, term: &Expr, factor: i64, step: &Move) -> Priced {
+        let new = self.add_term(term, step.after, factor, step)?;
+        Ok(new.and(self.add_term(term, step.before, -factor, step)?))
+    }
+
+    fn add_term(&mut self, term: &Expr, state: &Val, factor: i64, step: &Move) -> Priced {
+        let value = self.in_state(state, term)?.reg();
+        let (op, scaled): (BinaryOp, _) =
+            (if factor < 0 { Subtract } else { Add }, self.code.with(Multiply, value, factor.abs()));
+        self.accumulate(&step.change, op, scaled);
+        // A count cannot be large, though a loop hides that.
+        let is_count = matches!(term.kind, ExprKind::Unary(Unary::Count, _)) || term.ty == Type::Bool;
+        Ok(if is_count || self.code.range(value).within(SMALL) { Ok(()) } else { Err(Unknown) })
+    }
+
+    fn add_sum_change(&mut self, clauses: &[Clause], item: &Expr, factor: i64, step: &Move) -> Priced {
+        let differs = |path: &[usize]| step.before.at_path(path) != step.after.at_path(path);
+        let over_state = match clauses.first() {
+            Some(Clause::For(pattern, items)) => items.state_path().map(|path| (pattern, &items.ty, path)),
+            _ => None,
+        };
+        let (binders, rest) = clauses.split_at(if over_state.is_some() { 1 } else { self.constant_prefix(clauses) });
+        let term = term_of(rest, item);
+        let mut reads = self.reads_of(&term);
+        reads.indexed.retain(|(path, ..)| differs(path));
+        let arrays = reads.indexed.iter().map(|(path, first, _)| (path.clone(), *first)).all_equal_value().ok();
+        match (over_state, arrays) {
+            _ if reads.whole.iter().any(|path| differs(path)) => Ok(Err(Unknown)),
+            (None, _) if reads.indexed.is_empty() => Ok(Ok(())),
+            (Some((pattern, ty, path)), _) if reads.indexed.is_empty() => {
+                self.add_member_changes((pattern, item_type(ty)), &term, &path, factor, step)
+            }
+            (None, Some((path, first))) => {
+                let Some(edits) = edits_of(step, &path) else { return Ok(Err(Unknown)) };
+                let array = self.collection_of(step.before.at_path(&path));
+                let indices = reads.indexed.into_iter().map(|(.., indices)| indices).collect();
+                let Some(readers) = self.readers(binders, &term, indices, (first, &array))? else {
+                    return Ok(Err(Unknown));
+                };
+                match (&edits[..], readers.links) {
+                    (&[Edit::Reverse { start, len }], Some(links)) if array.len.single().is_some() => {
+                        self.add_reversal_change(&term, (start, len), links, &path, factor, step)
+                    }
+                    _ => self.add_reader_changes(binders, &term, &readers, &edits, factor, step),
+                }
+            }
+            _ => Ok(Err(Unknown)),
+        }
+    }
+
+    /// For a sum over the items of a set or an array in the state, where a term depends on its item alone.
+    fn add_member_changes(
+        &mut self,
+        (pattern, ty): (&Pattern, &Type),
+        term: &Expr,
+        path: &[usize],
+        factor: i64,
+        step: &Move,
+    ) -> Priced {
+        let (before, after) = (step.before.at_path(path), step.after.at_path(path));
+        let mut priced = Ok(());
+        let mut add = |this: &mut Self, item, factor| {
+            this.block(|this, skip| {
+                this.bind(pattern, item, ty, skip)?;
+                this.add_term(term, step.before, factor, step)
+                    .map(|result| _ = result.map_err(|unknown| priced = Err(unknown)))
+            })
+        };
+        match (before, edits_of(step, path).as_deref().and_then(positions_of)) {
+            _ if before == after => {}
+            (Val::Stored(set), _) if set.is_packed() && set.collection().order == Order::Set => {
+                for (from, to, factor) in [(after, before, factor), (before, after, -factor)] {
+                    let only_there = self.combine(Binary::Difference, from, to)?;
+                    self.for_each(&only_there, from_ref(&step.change), &mut |this, item| add(this, item, factor))?;
+                }
+            }
+            (_, Some(positions)) => {
+                for (count, &position) in positions.iter().enumerate() {
+                    self.block(|this, repeated| {
+                        let earlier = Val::Items(positions[..count].iter().copied().map(Val::Int).collect());
+                        this.contains(&earlier, &Val::Int(position)).and_then(|again| this.forbid(again, repeated))?;
+                        this.item(after, position).and_then(|item| add(this, item, factor))?;
+                        this.item(before, position).and_then(|item| add(this, item, -factor))
+                    })?;
+                }
+            }
+            _ => return Ok(Err(Unknown)),
+        }
+        Ok(priced)
+    }
+
+    fn add_reader_changes(
+        &mut self,
+        binders: &[Clause],
+        term: &Expr,
+        readers: &Readers,
+        edits: &[Edit],
+        factor: i64,
+        step: &Move,
+    ) -> Priced {
+        let Some(positions) = positions_of(edits) else { return Ok(Err(Unknown)) };
+        // Each changed term is evaluated twice, and more slowly if it must be looked up.
+        let overhead = if positions.iter().all(|&position| self.code.known(position).is_some()) { 2 } else { 3 };
+        if overhead * positions.len() * readers.most_per_cell > readers.terms {
+            return Ok(Err(Unknown));
+        }
+        let by_cell = self.word(readers.by_cell.0);
+        let (by_cell, mut priced) = (self.unbox(by_cell, &readers.shape, Access::Frozen)?, Ok(()));
+        for (count, &position) in positions.iter().enumerate() {
+            let rows = self.item(&by_cell, position)?;
+            self.for_each(&rows, from_ref(&step.change), &mut |this, row| {
+                this.block(|this, counted| {
+                    let Some((cells, locals)) = row.fields().split_last() else { return Ok(()) };
+                    for &earlier in &positions[..count] {
+                        this.contains(cells, &Val::Int(earlier)).and_then(|again| this.forbid(again, counted))?;
+                    }
+                    for (id, val) in binders.iter().flat_map(Clause::bound).zip(locals) {
+                        this.declare(Variable::Local(id), val.clone());
+                    }
+                    this.add_term_change(term, factor, step)
+                        .map(|result| _ = result.map_err(|unknown| priced = Err(unknown)))
+                })
+            })?;
+        }
+        Ok(priced)
+    }
+
+    /// The links inside a reversed segment stay as they were, so only the two at its ends change.
+    fn add_reversal_change(
+        &mut self,
+        term: &Expr,
+        (start, len): (Reg, Reg),
+        links: Links,
+        path: &[usize],
+        factor: i64,
+        step: &Move,
+    ) -> Priced {
+        let Some(survey) = self.survey(term) else { return Ok(Err(Unknown)) };
+        let (array, mut priced) = (step.before.at_path(path), Ok(()));
+        let cells = self.collection_of(array).len.high;
+        self.block(|this, unchanged| {
+            let proper = this.code.lies_in(len, Interval::new(2, cells - 1));
+            this.require(proper, unchanged)?;
+            let (past, ahead) = (this.code.binary(Add, start, len), this.code.with(Subtract, start, 1));
+            let last = this.code.with(Subtract, past, 1);
+            for (neighbour, old, new, around) in [(ahead, start, last, cells - 1), (past, last, start, 0)] {
+                this.block(|this, at_edge| {
+                    let (inside, around) =
+                        (this.code.lies_in(neighbour, Interval::below(cells)), this.code.int(around));
+                    if links == Links::Chain {
+                        this.require(inside, at_edge)?;
+                    }
+                    let neighbour = this.code.select(inside, neighbour, around);
+                    for (end, factor) in [(new, factor), (old, -factor)] {
+                        let pair = [this.item(array, neighbour)?, this.item(array, end)?];
+                        this.given = survey.inputs.iter().copied().cloned().zip(pair).collect();
+                        let added = this.add_term(term, step.before, factor, step);
+                        this.given.clear();
+                        priced = std::mem::replace(&mut priced, Ok(())).and(added?);
+                    }
+                    Ok(())
+                })?;
+            }
+            Ok(())
+        })?;
+        Ok(priced)
+    }
+}
+
+/// A product's small literal factor, and its other one.
+fn scaled<'e>(a: &'e Expr, b: &'e Expr) -> Option<(i64, &'e Expr)> {
+    [(a, b), (b, a)].into_iter().find_map(|(factor, other)| match factor.kind {
+        ExprKind::Int(factor @ 0..=0xffff) => Some((factor, other)),
+        _ => None,
+    })
+}
+
+/// What the rest of a sum's clauses, and its item, add up to.
+fn term_of(clauses: &[Clause], item: &Expr) -> Expr {
+    guarded(clauses, item).unwrap_or_else(|| {
+        let kind = ExprKind::Comprehension(clauses.to_vec(), Box::new(item.clone()));
+        let items = Expr { kind, ty: Type::list(item.ty.clone()), span: item.span };
+        let op = if item.ty == Type::Bool { Unary::Count } else { Unary::Sum };
+        Expr { kind: ExprKind::Unary(op, Box::new(items)), ty: Type::INT, span: item.span }
+    })
+}
+
+/// The edits that turn the parent's array into the successor's, if they are known.
+fn edits_of(step: &Move, path: &[usize]) -> Option<Vec<Edit>> {
+    match (step.before.at_path(path), step.after.at_path(path)) {
+        (Val::Stored(before), Val::Edited(after))
+            if after.base.word == before.word && after.base.shape.packs_like(&before.shape) =>
+        {
+            Some(after.edits.clone())
+        }
+        _ => None,
+    }
+}
+
+fn positions_of(edits: &[Edit]) -> Option<Vec<Reg>> {
+    edits.iter().map(|edit| if let Edit::Set { position, .. } = *edit { Some(position) } else { None }).collect()
+}

@@ -1,0 +1,89 @@
+//! `for`s over constant data with a guard that is an equality become a look-up, which keeps their order.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use crate::engine::runtime::routines::{self, Groups};
+use crate::engine::runtime::{Block, Stop};
+use crate::ir::{Clause, Comparison, Expr, ExprKind, Pattern, Type};
+use crate::kernel::Word;
+use crate::layout::{Collection, Order, Shape};
+use crate::lower::values::{Access, Val, measure_all};
+use crate::lower::{Flow, Lowerer};
+
+/// Fewer rows than this are quicker to go through, as unrolling folds their constants.
+const LEAST_ROWS: usize = 24;
+
+#[derive(Clone)]
+pub struct Lookup {
+    groups: Arc<Groups>,
+    row: Shape,
+}
+
+/// One `for` that stands for the first few clauses.
+pub struct Found {
+    pub clauses: usize,
+    pub pattern: Pattern,
+    pub rows: Val,
+    pub ty: Type,
+}
+
+impl Lowerer<'_> {
+    pub(in crate::lower) fn looked_up(&mut self, clauses: &[Clause]) -> Flow<Option<Found>> {
+        if !self.is_ambitious() {
+            return Ok(None);
+        }
+        let (run, rest) = clauses.split_at(self.constant_prefix(clauses));
+        let Some((key, probe)) = rest.first().and_then(|guard| self.key_and_probe(run, guard)) else { return Ok(None) };
+        let rows = self.rows_expr(run, key.clone());
+        let lookup = match self.compiler.shortcuts.lookups.get(&rows) {
+            Some(known) => known.clone(),
+            None => {
+                let made = self.group_rows(&rows, &key.ty)?;
+                self.compiler.shortcuts.lookups.insert(&rows, made.clone());
+                made
+            }
+        };
+        let Some(Lookup { groups, row }) = lookup else { return Ok(None) };
+        let (probe, groups) = (self.expr(probe).and_then(|probe| self.boxed(&probe))?, self.address_of(groups));
+        let block = self.call(&routines::LOOK_UP, &[groups, probe])?;
+        let fields = run.iter().flat_map(Clause::bound).map(Pattern::Bind).chain([Pattern::Any]).collect();
+        let found = Val::of_word(block, &Collection::on_heap(Order::Sequence, row).into(), Access::Frozen);
+        Ok(Some(Found { clauses: run.len(), pattern: Pattern::Tuple(fields), rows: found, ty: rows.ty }))
+    }
+
+    /// The sides of an equality that a guard begins with, if one depends on the run alone and the other not on it.
+    fn key_and_probe<'e>(&self, run: &[Clause], guard: &'e Clause) -> Option<(&'e Expr, &'e Expr)> {
+        let Clause::When(guard) = guard else { return None };
+        let ExprKind::Compare(a, links) = &guard.conjuncts().first()?.kind else { return None };
+        let [(Comparison::Equal, b)] = &links[..] else { return None };
+        let bound: Vec<_> = run.iter().flat_map(Clause::bound).collect();
+        let splits = |&(key, probe): &(&Expr, &Expr)| {
+            self.is_constant_given(key, &bound) && probe.free_locals().iter().all(|id| !bound.contains(id))
+        };
+        [(&**a, b), (b, &**a)].into_iter().find(splits).filter(|_| !bound.is_empty())
+    }
+
+    fn group_rows(&mut self, rows: &Expr, key: &Type) -> Flow<Option<Lookup>> {
+        let Some(block) = self.precompute_rows(rows)?.filter(|block| block.len() >= LEAST_ROWS) else {
+            return Ok(None);
+        };
+        let groups = self.groups_of(block, self.unchecked_shape(key));
+        let groups = Arc::new(self.precomputed(groups)?);
+        let general = self.unchecked_shape(crate::lower::language::item_type(&rows.ty));
+        Ok(Some(Lookup { groups, row: measure_all(block.items(), &general) }))
+    }
+
+    fn groups_of(&self, rows: Block, key: Shape) -> Result<Groups, Stop> {
+        let context = self.compile_time();
+        let mut grouped: IndexMap<Word, smallvec::SmallVec<[Word; 4]>, foldhash::fast::FixedState> =
+            IndexMap::default();
+        for &row in rows.items() {
+            let word = Block(row).items().last().copied().unwrap_or_default();
+            grouped.entry(context.intern(word, &key)?).or_default().push(row);
+        }
+        let rows = grouped.iter().map(|(&key, rows)| Ok((key, context.keep(rows)?))).collect::<Result<_, Stop>>()?;
+        Ok(Groups { key, rows, none: context.keep(&[])? })
+    }
+}

@@ -1,0 +1,194 @@
+//! Which terms of a sum read which cells of an array in the state.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::tables::entry;
+use crate::engine::Executor;
+use crate::engine::runtime::{Block, Stop};
+use crate::ir::{Binary, Clause, Expr, ExprKind, Pattern, Type};
+use crate::kernel::{Interval, Word};
+use crate::layout::{Collection, Order, Shape};
+use crate::lower::language::item_type;
+use crate::lower::{Flow, Lowerer};
+
+pub struct Readers {
+    /// For each cell, a list of rows: the locals of a term, and then the list of the cells that it reads.
+    pub by_cell: Block,
+    pub shape: Shape,
+    pub terms: usize,
+    pub most_per_cell: usize,
+    pub links: Option<Links>,
+}
+
+/// A sum with one term for each pair of neighbouring cells, which is the same function of either order of them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Links {
+    Chain,
+    /// The last cell neighbours the first.
+    Ring,
+}
+
+/// What an expression reads of the state.
+#[derive(Default)]
+pub struct Reads {
+    /// Parts that are read whole, as paths of fields.
+    pub whole: Vec<Vec<usize>>,
+    /// Arrays that are read by index: each with its first index, and a list of indices that needs no state.
+    pub indexed: Vec<(Vec<usize>, i64, Expr)>,
+}
+
+impl Lowerer<'_> {
+    /// It may list reads that a condition would have skipped.
+    pub(super) fn reads_of(&self, expr: &Expr) -> Reads {
+        let mut reads = Reads::default();
+        self.add_reads(expr, &[], &mut reads);
+        reads
+    }
+
+    /// `binders` are the clauses between the term and this part of it.
+    fn add_reads(&self, expr: &Expr, binders: &[Clause], reads: &mut Reads) {
+        const MOST_READS: usize = 64;
+        let within = |more: &[Clause]| [binders, more].concat();
+        match &expr.kind {
+            _ if reads.whole.len() + reads.indexed.len() + binders.len() > MOST_READS => reads.whole.push(Vec::new()),
+            _ if let Some(path) = expr.state_path() => reads.whole.push(path),
+            ExprKind::Index(of, index) if let Some(path) = of.state_path().filter(|_| self.is_stateless(index)) => {
+                let kind = ExprKind::Comprehension(binders.to_vec(), index.clone());
+                reads.indexed.push((
+                    path,
+                    self.types.first_index(&of.ty),
+                    Expr { kind, ty: Type::list(Type::INT), span: expr.span },
+                ));
+            }
+            ExprKind::Comprehension(clauses, item) => {
+                let mut inner = binders.to_vec();
+                for clause in clauses {
+                    self.add_reads(clause.expr(), &inner, reads);
+                    // Without the others, an index that needs their locals cannot be listed, and so nothing is.
+                    if !matches!(clause, Clause::When(_)) && self.is_stateless(clause.expr()) {
+                        inner.push(clause.clone());
+                    }
+                }
+                self.add_reads(item, &inner, reads);
+            }
+            ExprKind::Call(id, args) if self.program[*id].reads_state => {
+                args.iter().for_each(|arg| self.add_reads(arg, binders, reads));
+                let given = self.program[*id].parameters.iter().zip(args).filter(|(_, arg)| self.is_stateless(arg));
+                let lets = given.map(|(&id, arg)| Clause::Let(Pattern::Bind(id), arg.clone()));
+                // An argument that is a local of the caller's caller is left out, for it may not be needed.
+                let lets = lets.filter(|clause| {
+                    clause
+                        .expr()
+                        .free_locals()
+                        .iter()
+                        .all(|&id| self.slot_of(crate::lower::Variable::Local(id)).is_none())
+                });
+                match self.inlined_expr(*id) {
+                    Some(body) => self.add_reads(body, &within(&lets.collect_vec()), reads),
+                    None => reads.whole.push(Vec::new()),
+                }
+            }
+            _ => expr.children().into_iter().for_each(|child| self.add_reads(child, binders, reads)),
+        }
+    }
+
+    fn is_stateless(&self, expr: &Expr) -> bool {
+        self.is_constant_given(expr, &expr.free_locals())
+    }
+
+    /// `indices` lists those that a term reads, given what `binders` bind.
+    pub(super) fn readers(
+        &mut self,
+        binders: &[Clause],
+        term: &Expr,
+        indices: Vec<Expr>,
+        array: (i64, &Collection),
+    ) -> Flow<Option<Arc<Readers>>> {
+        let joined = |a: Expr, b| Expr {
+            ty: a.ty.clone(),
+            span: a.span,
+            kind: ExprKind::Binary(Binary::Concat, a.into(), Box::new(b)),
+        };
+        let Some(indices) = indices.into_iter().reduce(joined) else { return Ok(None) };
+        let rows = self.rows_expr(binders, indices);
+        if let Some(known) = self.compiler.shortcuts.readers.get(&rows) {
+            return Ok(known.clone());
+        }
+        let made = match self.precompute_rows(&rows)? {
+            Some(block) => Some(Arc::new(self.index_readers(block, item_type(&rows.ty), term, array)?)),
+            None => None,
+        };
+        self.compiler.shortcuts.readers.insert(&rows, made.clone());
+        Ok(made)
+    }
+
+    fn index_readers(
+        &mut self,
+        rows: Block,
+        row: &Type,
+        term: &Expr,
+        (first, array): (i64, &Collection),
+    ) -> Flow<Readers> {
+        let (context, cells) = (self.compile_time(), array.capacity());
+        let (mut by_cell, mut pairs) = (vec![Vec::new(); cells], Vec::new());
+        let mut index = || {
+            for &row in rows.items() {
+                let (&indices, locals) = Block(row).items().split_last().ok_or(Stop::Failed)?;
+                let positions = Block(indices).items().iter().map(|&index| index.wrapping_sub(first as Word));
+                let mut read: smallvec::SmallVec<[Word; 8]> = positions.filter(|&cell| cell < cells as Word).collect();
+                read.sort_unstable();
+                read.dedup();
+                let row = context.keep(&[locals, &[context.keep(&read)?.0]].concat())?;
+                read.iter().for_each(|&cell| by_cell[cell as usize].push(row.0));
+                pairs.push(if let [a, b] = read[..] { (a as usize, b as usize) } else { (0, 0) });
+            }
+            context.keep(&by_cell.iter().map(|rows| Ok(context.keep(rows)?.0)).collect::<Result<Vec<_>, Stop>>()?)
+        };
+        let block = index();
+        let block = self.precomputed(block)?;
+        let list = |item| Shape::from(Collection::on_heap(Order::Sequence, item));
+        let links = match (links_of(pairs, cells), &array.item) {
+            (Some(links), &Shape::Int(items)) if self.is_symmetric(term, items)? => Some(links),
+            _ => None,
+        };
+        let (shape, most_per_cell) =
+            (list(list(self.unchecked_shape(row))), by_cell.iter().map(Vec::len).max().unwrap_or(0));
+        Ok(Readers { by_cell: block, shape, terms: rows.len(), most_per_cell, links })
+    }
+
+    /// Whether a term is a function of two items alone, which gives the same for them in either order.
+    fn is_symmetric(&mut self, term: &Expr, items: Interval) -> Flow<bool> {
+        const MOST_ITEMS: u128 = 1 << 13;
+        let is_item = |input: &&Expr| matches!(&input.kind, ExprKind::Index(of, _) if of.state_path().is_some());
+        let survey = self.survey(term).filter(|survey| survey.inputs.len() == 2 && survey.inputs.iter().all(is_item));
+        let Some(inputs) = survey.map(|survey| survey.inputs).filter(|_| items.count() <= MOST_ITEMS) else {
+            return Ok(false);
+        };
+        if inputs[0].children()[0] != inputs[1].children()[0] {
+            return Ok(false);
+        }
+        let procedure = self.function_of(term, &inputs)?;
+        // A function might never end on a pair that no state has.
+        let may_spin = term.walk().any(|part| matches!(part.kind, ExprKind::Call(..) | ExprKind::Comprehension(..)));
+        let mut context =
+            self.compiler.context(self.watch, if may_spin { Executor::Trial(1 << 28) } else { Executor::Adaptive });
+        for (a, b) in (items.low..=items.high).flat_map(|a| (items.low..a).map(move |b| (a, b))) {
+            let [there, back] = [[a, b], [b, a]].map(|pair| entry(&mut context, &procedure, &pair, &Shape::INT));
+            if self.unless_failed(there.and_then(|there| Ok(there == back?)))? != Some(true) {
+                return Ok(false);
+            }
+            self.precomputed(self.watch.poll())?;
+        }
+        Ok(true)
+    }
+}
+
+/// `pairs` has the two cells that each term reads, the lower first.
+fn links_of(mut pairs: Vec<(usize, usize)>, cells: usize) -> Option<Links> {
+    let closing = pairs.iter().position(|&pair| pair == (0, cells.wrapping_sub(1))).map(|at| pairs.swap_remove(at));
+    pairs.sort_unstable();
+    let is_chain = cells >= 3 && pairs.into_iter().eq((0..cells).tuple_windows());
+    is_chain.then_some(if closing.is_some() { Links::Ring } else { Links::Chain })
+}

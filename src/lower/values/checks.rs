@@ -1,0 +1,192 @@
+//! Checking a value against the ranges and lengths of a declared type.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::{Edit, Edited, Stored, Val};
+use crate::ir::{End, Type};
+use crate::kernel::BinaryOp::*;
+use crate::kernel::{Interval, Reg};
+use crate::layout::{Collection, Order, Shape};
+use crate::lower::control::Label;
+use crate::lower::failure::Mistake;
+use crate::lower::{Flow, Lowerer};
+
+const OUT_OF_RANGE: Mistake =
+    Mistake("out-of-range", Some("rule the move out with `when` or `require`, or widen the type"));
+const WRONG_LENGTH: Mistake = Mistake("wrong-length", None);
+const REPEATED_ITEM: Mistake = Mistake("not-a-permutation", None);
+
+/// Where a value that does not fit goes: to a label, or else to an error.
+type Otherwise = Option<Label>;
+
+impl Lowerer<'_> {
+    /// Fails unless the value is one of the type; gives it with that knowledge.
+    pub(in crate::lower) fn check(&mut self, val: Val, ty: &Type) -> Flow<Val> {
+        self.test_fit(val, ty, None)
+    }
+
+    pub(in crate::lower) fn is_of_type(&mut self, val: Val, ty: &Type, otherwise: Label) -> Flow {
+        self.test_fit(val, ty, Some(otherwise)).map(drop)
+    }
+
+    fn test_fit(&mut self, val: Val, ty: &Type, otherwise: Otherwise) -> Flow<Val> {
+        match ty {
+            Type::Int(Some(bounds)) => {
+                let range = self.types.int_range(*bounds);
+                let (inside, end) = (self.code.lies_in(val.reg(), range), range.high);
+                let message = format_args!("{{}} is outside the range {}..{end}", range.low);
+                self.insist(inside, otherwise, OUT_OF_RANGE, message, (&val, &Type::INT))?;
+                Ok(Val::Int(self.code.narrow(val.reg(), range)))
+            }
+            Type::Float(Some(bounds)) => {
+                let (low, high) = self.types.float_range(*bounds);
+                let [least, most] = [low, high].map(|end| self.code.float(end));
+                let (under, over) =
+                    (self.code.binary(FloatLess, val.reg(), least), self.code.binary(FloatLess, most, val.reg()));
+                let outside = self.code.binary(Or, under, over);
+                let (dots, high) = if bounds.end == End::Excluded { ("..<", high.next_up()) } else { ("..", high) };
+                let (inside, message) =
+                    (self.code.not(outside), format_args!("{{}} is outside the range {low:?}{dots}{high:?}"));
+                self.insist(inside, otherwise, OUT_OF_RANGE, message, (&val, &Type::FLOAT)).map(|()| val.clone())
+            }
+            Type::Tuple(_) | Type::Record(_) => {
+                let fields =
+                    val.fields().iter().zip(ty.fields()).map(|(field, ty)| self.test_fit(field.clone(), ty, otherwise));
+                fields.collect::<Flow<_>>().map(Val::Tuple)
+            }
+            Type::List { item, .. } | Type::Array { item, .. } | Type::Permutation(item) | Type::Set(item) => {
+                let Shape::Collection(declared) = self.types.shape(ty) else { return Ok(val) };
+                self.test_collection(val, (ty, item), &declared, otherwise)
+            }
+            _ => Ok(val),
+        }
+    }
+
+    fn test_collection(
+        &mut self,
+        val: Val,
+        (ty, item): (&Type, &Type),
+        declared: &Collection,
+        otherwise: Otherwise,
+    ) -> Flow<Val> {
+        let actual = self.collection_of(&val);
+        let mut known = Collection { len: actual.len.meet(declared.len), ..actual.clone() };
+        if declared.order != Order::Set && !actual.len.within(declared.len) {
+            let (len, most) = (self.len(&val), declared.len.high);
+            let fits = self.code.lies_in(len, declared.len);
+            let bound = if declared.len.single().is_some() { "exactly" } else { "at most" };
+            let message = format_args!("this has {{}} items, and its type holds {bound} {most}");
+            self.insist(fits, otherwise, WRONG_LENGTH, message, (&Val::Int(len), &Type::INT))?;
+            self.code.narrow(len, declared.len);
+        }
+        let mut val = val;
+        if !actual.item.within(&declared.item) || has_float_range(item) {
+            val = self.test_items(val, item, declared, otherwise)?;
+            known.item = declared.item.clone();
+        }
+        if declared.order == Order::Permutation && actual.order != Order::Permutation {
+            let set = match Collection::bitset(&declared.item, Collection::WIDEST_SET) {
+                Some(bits) => Val::Stored(self.bitset_of(&val, &bits)?),
+                None => self.set_of(&val)?,
+            };
+            let distinct = self.size(&set)?;
+            let all = self.code.with(Equal, distinct, declared.len.high);
+            self.insist(all, otherwise, REPEATED_ITEM, "{} is not a permutation: an item is repeated", (&val, ty))?;
+            known.order = Order::Permutation;
+        }
+        if known == actual { Ok(val) } else { self.knowing(val, known, declared) }
+    }
+
+    fn test_items(&mut self, val: Val, item: &Type, declared: &Collection, otherwise: Otherwise) -> Flow<Val> {
+        match &val {
+            Val::Items(items) => {
+                return items
+                    .iter()
+                    .map(|val| self.test_fit(val.clone(), item, otherwise))
+                    .collect::<Flow<_>>()
+                    .map(Val::Items);
+            }
+            Val::Edited(edited) if only_sets_need_testing(edited, declared) => {
+                for edit in &edited.edits {
+                    if let Edit::Set { position, .. } = *edit {
+                        self.item(&val, position).and_then(|last| self.test_fit(last, item, otherwise))?;
+                    }
+                }
+            }
+            Val::Concat(halves) => {
+                for half in halves
+                    .iter()
+                    .filter(|half| has_float_range(item) || !self.collection_of(half).item.within(&declared.item))
+                    .cloned()
+                    .collect::<Vec<_>>()
+                {
+                    self.test_items(half, item, declared, otherwise)?;
+                }
+            }
+            Val::Loose(set) if set.bits.as_ref().is_none_or(|bits| bits.collection().item.within(&declared.item)) => {
+                for (present, member) in &set.items {
+                    self.block(|this, absent| {
+                        this.require(*present, absent)?;
+                        this.test_fit(member.clone(), item, otherwise).map(drop)
+                    })?;
+                }
+            }
+            _ => self.for_each(&val, &[], &mut |this, val| this.test_fit(val, item, otherwise).map(drop))?,
+        }
+        Ok(val)
+    }
+
+    /// The same collection, with what has been learnt of it.
+    fn knowing(&mut self, val: Val, known: Collection, declared: &Collection) -> Flow<Val> {
+        Ok(match &val {
+            Val::Stored(block) if !block.is_packed() => {
+                let shape = Collection { item: known.item.boxed(), ..known };
+                Val::Stored(Stored::new(shape.into(), block.word, block.access))
+            }
+            Val::Edited(edited) if edited.base.collection().packs_like(&known) => {
+                Val::Edited(Rc::new(Edited { shape: Arc::new(known), ..(**edited).clone() }))
+            }
+            Val::Items(_) if known.order != Order::Permutation => val,
+            _ => Val::Stored(self.stored_as(&val, declared)?),
+        })
+    }
+
+    fn insist(
+        &mut self,
+        truth: Reg,
+        otherwise: Otherwise,
+        mistake: Mistake,
+        message: impl std::fmt::Display,
+        (val, ty): (&Val, &Type),
+    ) -> Flow {
+        match otherwise {
+            Some(label) => self.require(truth, label),
+            None => self.require_else(truth, |this| this.fail(mistake, message, &[(val.clone(), ty.clone())])),
+        }
+    }
+
+    /// The position that an index names in a sequence whose indices start at `first`.
+    pub(in crate::lower) fn position(&mut self, sequence: &Val, index: Reg, first: i64) -> Flow<Reg> {
+        const BAD_INDEX: Mistake = Mistake("bad-index", None);
+        let (len, position) = (self.len(sequence), self.code.with(Subtract, index, first));
+        let inside = self.code.binary(Below, position, len);
+        self.require_else(inside, |this| {
+            let end = this.code.with(Add, len, first);
+            let shown = [index, end].map(|reg| (Val::Int(reg), Type::INT));
+            this.fail(BAD_INDEX, format_args!("there is no item at index {{}}: the indices are {first}..<{{}}"), &shown)
+        })?;
+        Ok(self.code.narrow(position, Interval::NATURAL))
+    }
+}
+
+/// Whether every item that no edit has set is known to fit, and the edits have moved none.
+fn only_sets_need_testing(edited: &Edited, declared: &Collection) -> bool {
+    let unmoved = edited.edits.iter().all(|edit| matches!(edit, Edit::Set { .. }));
+    unmoved && matches!(declared.item, Shape::Int(_)) && edited.base.collection().item.within(&declared.item)
+}
+
+/// Shapes do not know the ranges of floats, so those are always tested.
+fn has_float_range(ty: &Type) -> bool {
+    ty.contains(&|part| matches!(part, Type::Float(Some(_))))
+}

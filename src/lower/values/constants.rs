@@ -1,0 +1,193 @@
+//! Values that are known at compile time.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::{Access, Narrow, Stored, Val};
+use crate::engine::Executor;
+use crate::engine::runtime::{Block, Context, Field, peek};
+use crate::ir::{ConstantId, Type};
+use crate::kernel::{Address, Interval, Reg, Width, Word};
+use crate::layout::{Collection, Order, Shape};
+use crate::lower::{Flow, Lowerer};
+use crate::optimise::{Memory, Mode};
+use crate::value::Value;
+
+/// What has been worked out about constant blocks, by their address and the shape that they are read with.
+#[derive(Default)]
+pub struct KnownConstants {
+    shapes: HashMap<(Word, Shape), Shape>,
+    narrow_copies: HashMap<(Word, Shape), Word>,
+    bitsets: HashMap<(Word, Shape), Vec<Word>>,
+}
+
+impl Lowerer<'_> {
+    pub(in crate::lower) fn constant(&mut self, id: ConstantId) -> Flow<Val> {
+        let word = match self.types.constants[id.0].get() {
+            _ if self.compiler.varying[id.0] => {
+                let constants =
+                    self.code.load(Address::word(self.code.argument(0), Field::Constants as usize), Memory::Fixed);
+                self.code.load(Address::word(constants, id.0), Memory::Fixed)
+            }
+            Some(&word) => self.word(word),
+            None => return Err(self.give_up()),
+        };
+        self.unbox(word, &self.types.shape(&self.program[id].ty).boxed(), Access::Frozen)
+    }
+
+    pub(in crate::lower) fn literal(&mut self, value: &Value, ty: &Type) -> Flow<Val> {
+        let (mut context, shape) = (self.compile_time(), self.unchecked_shape(ty));
+        let word = context.encode(value, ty).and_then(|word| context.intern(word, &shape));
+        let word = self.precomputed(word)?;
+        let word = self.word(word);
+        self.unbox(word, &shape, Access::Frozen)
+    }
+
+    pub(super) fn constant_block(&mut self, items: &[i64], shape: &Shape) -> Flow<Reg> {
+        let mut context = self.compile_time();
+        let block = context.block_of(bytemuck::cast_slice(items)).and_then(|block| context.intern(block.0, shape));
+        self.precomputed(block).map(|block| self.word(block))
+    }
+
+    pub(in crate::lower) fn compile_time(&self) -> Context {
+        self.compiler.context(self.watch, Executor::Interpreter)
+    }
+
+    /// The address of a lasting copy of some words.
+    pub(in crate::lower) fn constant_words(&mut self, words: Vec<Word>) -> Reg {
+        let address = words.as_ptr() as Word;
+        self.address_of(Arc::new(words));
+        self.word(address)
+    }
+
+    /// A table whose entries are the integers less `origin`.
+    pub(in crate::lower) fn constant_table(&mut self, entries: &[i64], origin: i64, width: Width) -> Reg {
+        let per_word = 8 / width as usize;
+        let pack = |entries: &[i64]| {
+            let shifted = |(position, entry): (usize, &i64)| {
+                (entry.wrapping_sub(origin) as Word) << (position as u32 * width.bits())
+            };
+            entries.iter().enumerate().map(shifted).sum()
+        };
+        self.constant_words(entries.chunks(per_word).map(pack).collect())
+    }
+
+    /// Loads from memory, at compile time if the address is a constant: only constants have such an address.
+    pub(in crate::lower) fn load(&mut self, at: Address, access: Access) -> Reg {
+        match self.code.known(at.base) {
+            Some(base) => self.word(peek(base.wrapping_add(at.offset.into()) as Word, at.width)),
+            None => self.code.load(at, access.memory()),
+        }
+    }
+
+    /// The exact ranges and lengths of a boxed constant.
+    pub(in crate::lower) fn measure(&mut self, word: Word, shape: &Shape) -> Shape {
+        let shapes = &mut self.compiler.constants.shapes;
+        shapes.entry((word, shape.general())).or_insert_with(|| measure_all(&[word], shape)).clone()
+    }
+
+    /// A flat copy of a constant list of integers, or of equally long lists of them, if one is worth having.
+    pub(super) fn narrow_copy(&mut self, list: &Stored) -> Option<Narrow> {
+        const FITS_ANY_CACHE: usize = 32;
+        let block = self.code.known(list.word).filter(|_| self.mode == Mode::Fast)? as Word;
+        let (count, range) = rectangle(&list.shape).filter(|&(count, _)| count > FITS_ANY_CACHE)?;
+        let (origin, width) = narrowest(range);
+        let key = (block, list.shape.clone());
+        if let Some(&address) = self.compiler.constants.narrow_copies.get(&key) {
+            return Some(Narrow { address: self.word(address), width, origin });
+        }
+        let mut entries = Vec::with_capacity(count);
+        flatten(block, &list.shape, &mut entries);
+        let address = self.constant_table(&entries, origin, width);
+        self.compiler.constants.narrow_copies.insert(key, self.code.known(address)? as Word);
+        Some(Narrow { address, width, origin })
+    }
+
+    /// The words of a set with those items of a constant collection that have a bit in it.
+    pub(super) fn constant_bitset(&mut self, block: Word, set: &Collection) -> Vec<Word> {
+        let make = || {
+            let mut words = vec![0; set.storage().words()];
+            for rank in Block(block).items().iter().filter_map(|&item| Block::rank(item, &set.item)) {
+                words[rank as usize / 64] |= 1 << (rank % 64);
+            }
+            words
+        };
+        self.compiler.constants.bitsets.entry((block, set.item.clone())).or_insert_with(make).clone()
+    }
+}
+
+/// What to subtract from the integers of a range, and how wide they then are. Subtracting nothing saves an addition.
+pub(in crate::lower) fn narrowest(range: Interval) -> (i64, Width) {
+    let width = Width::holding(range.bits());
+    (if range.within(Interval::of_bits(width.bits())) { 0 } else { range.low }, width)
+}
+
+/// How many integers a list of equally long lists holds, and their range.
+pub(super) fn rectangle(shape: &Shape) -> Option<(usize, Interval)> {
+    match shape {
+        Shape::Int(range) => Some((1, *range)),
+        Shape::Collection(list) if list.order != Order::Set => {
+            let (inner, range) = rectangle(&list.item)?;
+            Some((inner.checked_mul(list.len.single()? as usize).filter(|&count| count <= 1 << 26)?, range))
+        }
+        _ => None,
+    }
+}
+
+fn flatten(word: Word, shape: &Shape, entries: &mut Vec<i64>) {
+    match shape.collection() {
+        Some(list) => Block(word).items().iter().for_each(|&item| flatten(item, &list.item, entries)),
+        None => entries.push(word as i64),
+    }
+}
+
+/// The least shape of some boxed values.
+pub(in crate::lower) fn measure_all(words: &[Word], shape: &Shape) -> Shape {
+    let mut found = Extent::default();
+    words.iter().for_each(|&word| found.cover(word, shape));
+    found.shape(shape)
+}
+
+/// The numbers or lengths met at one position in some values, and the same for the positions inside it.
+#[derive(Default)]
+struct Extent {
+    range: Option<Interval>,
+    inner: Vec<Extent>,
+}
+
+impl Extent {
+    fn cover(&mut self, word: Word, shape: &Shape) {
+        let number = match shape {
+            Shape::Tuple(fields) => {
+                self.inner.resize_with(fields.len(), Self::default);
+                let parts = self.inner.iter_mut().zip(Block(word).items()).zip(fields.iter());
+                parts.for_each(|((extent, &word), shape)| extent.cover(word, shape));
+                0
+            }
+            Shape::Collection(collection) => {
+                self.inner.resize_with(1, Self::default);
+                Block(word).items().iter().for_each(|&item| self.inner[0].cover(item, &collection.item));
+                Block(word).len() as i64
+            }
+            _ => word as i64,
+        };
+        let Interval { low, high } = self.range.unwrap_or(Interval::only(number));
+        self.range = Some(Interval::new(low.min(number), high.max(number)));
+    }
+
+    fn shape(&self, general: &Shape) -> Shape {
+        let Some(range) = self.range else { return Shape::Never };
+        match general {
+            Shape::Int(_) => Shape::Int(range),
+            Shape::Tuple(fields) => {
+                Shape::Tuple(self.inner.iter().zip(fields.iter()).map(|(extent, field)| extent.shape(field)).collect())
+            }
+            Shape::Collection(collection) => {
+                let item = self.inner[0].shape(&collection.item);
+                Collection { len: range, ..Collection::on_heap(collection.order.edited(), item) }.into()
+            }
+            other => other.clone(),
+        }
+    }
+}

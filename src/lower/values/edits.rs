@@ -1,0 +1,254 @@
+//! Changing the items of a sequence: in place where it is owned, put off where it is packed, and otherwise in a copy.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::sequences::MOST_ITEMS;
+use super::{Access, Edited, Step, Stored, Val};
+use crate::engine::runtime::routines;
+use crate::kernel::BinaryOp::*;
+use crate::kernel::{Interval, Reg, Width};
+use crate::layout::{Collection, Home, Order, Shape, Storage};
+use crate::lower::{Flow, Lowerer};
+use crate::optimise::Mode;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Edit {
+    /// The word is an integer, which need not fit yet; or else the bits of an item that does.
+    Set {
+        position: Reg,
+        word: Reg,
+    },
+    Reverse {
+        start: Reg,
+        len: Reg,
+    },
+}
+
+/// Every read has to look through the edits, so a few are all that pay.
+const MOST_EDITS: usize = 4;
+
+impl Lowerer<'_> {
+    /// The sequence with an item replaced by what `change` makes of it.
+    pub(in crate::lower) fn change_item(
+        &mut self,
+        sequence: &Val,
+        position: Reg,
+        change: &mut dyn FnMut(&mut Self, Val) -> Flow<Val>,
+    ) -> Flow<Val> {
+        if let (Val::Items(items), Some(position)) = (sequence, self.code.known(position)) {
+            let mut items = items.to_vec();
+            let item = items.get_mut(position as usize).ok_or_else(|| self.give_up())?;
+            *item = change(self, item.clone())?.disowned(Access::Frozen);
+            return Ok(Val::Items(items.into()));
+        }
+        let shape = self.collection_of(sequence);
+        let small_items = shape.home == Home::Packed && matches!(shape.item.storage(), Storage::Bits(_));
+        let sequence = &if small_items { sequence.clone() } else { Val::Stored(self.owned(sequence)?) };
+        let item = self.item(sequence, position)?;
+        let item = change(self, item)?;
+        self.with_item(sequence, position, &item)
+    }
+
+    fn with_item(&mut self, sequence: &Val, position: Reg, item: &Val) -> Flow<Val> {
+        let (before, added) = (self.collection_of(sequence), self.shape_of(item));
+        let items = if added.within(&before.item) { before.item.clone() } else { before.item.join(&added) };
+        let after = Collection { order: Order::Sequence, item: items, ..before.clone() };
+        if let Some(edited) = self.editable(sequence) {
+            let base = &edited.base.collection().item;
+            let word = match item {
+                Val::Int(word) => Some(*word),
+                _ => added.within(base).then(|| self.pack(item, base)).transpose()?,
+            };
+            if let Some(word) = word {
+                return Ok(edited.then(Edit::Set { position, word }, after));
+            }
+        }
+        let after = match before.home {
+            Home::Packed => after.packed_within(usize::MAX),
+            Home::Heap => Collection { item: after.item.boxed(), ..after },
+        };
+        let stored = self.stored_as(sequence, &after)?;
+        let stored = self.writable(stored)?;
+        self.put_item(stored, position, item).map(Val::Stored)
+    }
+
+    pub(in crate::lower) fn with_reversal(&mut self, sequence: &Val, start: Reg, len: Reg) -> Flow<Val> {
+        match self.editable(sequence) {
+            Some(edited) => Ok(edited.then(Edit::Reverse { start, len }, self.collection_of(sequence))),
+            None => self.owned(sequence).and_then(|stored| self.reverse(stored, start, len)).map(Val::Stored),
+        }
+    }
+
+    /// The list with more items at its end, in the same memory if it owns that and there is room.
+    pub(in crate::lower) fn append(&mut self, list: &Val, more: &Val) -> Flow<Val> {
+        let is_short = matches!((list, more), (Val::Items(a), Val::Items(b)) if a.len() + b.len() <= MOST_ITEMS);
+        if is_short || self.collection_of(list).home == Home::Packed {
+            let both = self.concat(list.disowned(Access::Borrowed), more.clone())?;
+            return self.snapshot(&both);
+        }
+        // The list will own its new items, so those that can change are copied.
+        let more = &match self.collection_of(more).item {
+            Shape::Tuple(_) | Shape::Collection(_) => Val::Stored(self.owned_on_heap(more)?).disowned(Access::Frozen),
+            _ => more.clone(),
+        };
+        self.extend(list, more)
+    }
+
+    /// As `append`, for a list whose items will never be changed in place.
+    pub(in crate::lower) fn extend(&mut self, list: &Val, more: &Val) -> Flow<Val> {
+        let shape = self.shape_of(&Val::Concat(Rc::new([list.clone(), more.clone()]))).boxed();
+        let list = self.owned_on_heap(list)?;
+        let (start, added) = (self.len(&Val::Stored(list.clone())), self.len(more));
+        let longer = self.call(&routines::EXTEND, &[list.word, added])?;
+        self.fill(longer, start, more)?;
+        Ok(Val::of_word(longer, &shape, Access::Owned))
+    }
+
+    pub(super) fn owned_on_heap(&mut self, val: &Val) -> Flow<Stored> {
+        self.on_heap(val).and_then(|block| self.writable(block))
+    }
+
+    fn owned(&mut self, val: &Val) -> Flow<Stored> {
+        self.settled(val).and_then(|stored| self.writable(stored))
+    }
+
+    fn editable(&self, sequence: &Val) -> Option<Edited> {
+        match sequence {
+            Val::Edited(edited) => (edited.edits.len() < MOST_EDITS).then(|| (**edited).clone()),
+            Val::Stored(base) if self.mode == Mode::Fast && base.is_packed() && base.access == Access::Frozen => {
+                let shape = base.collection();
+                let simple = !shape.item.has_pointers() && matches!(shape.item.storage(), Storage::Bits(_));
+                simple.then(|| Edited { base: base.clone(), edits: Vec::new(), shape: Arc::new(shape.clone()) })
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn edited_item(&mut self, edited: &Edited, position: Reg) -> Flow<Val> {
+        let (mut source, mut overwrites) = (position, Vec::new());
+        for edit in edited.edits.iter().rev() {
+            match *edit {
+                Edit::Set { position, word } => overwrites.push((self.code.binary(Equal, source, position), word)),
+                Edit::Reverse { start, len } => {
+                    let offset = self.code.binary(Subtract, source, start);
+                    let inside = self.code.binary(Below, offset, len);
+                    let mirrored = self.position_in_base(start, len, Step::Backward, offset);
+                    source = self.code.select(inside, mirrored, source);
+                }
+            }
+        }
+        let item = &edited.base.collection().item;
+        let original = self.stored_item(&edited.base, source)?;
+        let original = if let Val::Int(word) = original { word } else { self.raw_item(&edited.base, source) };
+        let word =
+            overwrites.into_iter().rev().fold(original, |earlier, (hit, word)| self.code.select(hit, word, earlier));
+        match edited.shape.item {
+            Shape::Int(range) => Ok(Val::Int(self.code.narrow(word, range))),
+            _ => self.unpack(word, item),
+        }
+    }
+
+    /// Makes edits to a sequence that is in a register or owned, and whose final items all fit it.
+    pub(super) fn apply_edits(&mut self, mut stored: Stored, edits: &[Edit]) -> Flow<Stored> {
+        for edit in edits {
+            stored = match (*edit, &stored.collection().item) {
+                (Edit::Reverse { start, len }, _) => self.reverse(stored, start, len)?,
+                (Edit::Set { position, word }, &Shape::Int(range)) => {
+                    // One that is overwritten later may not fit, and must not spill into its neighbours.
+                    let bits = self.code.with(Subtract, word, Shape::origin(range));
+                    let bits = self.low_bits(bits, range.bits() as usize);
+                    self.put_bits(stored, position, bits)
+                }
+                (Edit::Set { position, word }, _) => self.put_bits(stored, position, word),
+            };
+        }
+        Ok(stored)
+    }
+
+    fn reverse(&mut self, stored: Stored, start: Reg, len: Reg) -> Flow<Stored> {
+        let shape = stored.collection();
+        if stored.is_packed() && matches!(shape.storage(), Storage::Bits(_)) {
+            let reversed = self.segment_bits(&stored, start, len, Step::Backward);
+            let (shift, mask) =
+                (self.code.with(Multiply, start, shape.stride() as i64), self.mask_for(len, shape.stride()));
+            return Ok(Stored { word: self.insert(stored.word, shift, mask, reversed), ..stored });
+        }
+        let half = self.code.with(ShiftRight, len, 1);
+        self.counted(half, &[], &mut |this, offset| {
+            let [left, right] =
+                [Step::Forward, Step::Backward].map(|step| this.position_in_base(start, len, step, offset));
+            let (first, second) = (this.stored_item(&stored, left)?, this.stored_item(&stored, right)?);
+            let first = if stored.is_packed() { this.snapshot(&first)? } else { first };
+            this.put_item(stored.clone(), left, &second)?;
+            this.put_item(stored.clone(), right, &first).map(drop)
+        })?;
+        Ok(stored)
+    }
+
+    /// Stores an item that fits in a sequence that is in a register or owned.
+    pub(super) fn put_item(&mut self, stored: Stored, position: Reg, item: &Val) -> Flow<Stored> {
+        let shape = &stored.collection().item;
+        if !stored.is_packed() {
+            let (word, at) = (self.boxed_to_own(item)?, self.item_address(stored.word, position));
+            self.code.store(at, word);
+        } else if let Storage::Words(words) = shape.storage() {
+            let offset = self.code.with(Multiply, position, words as i64 * 8);
+            let address = self.code.binary(Add, stored.word, offset);
+            self.write(item, shape, address)?;
+        } else {
+            let bits = self.pack(item, shape)?;
+            return Ok(self.put_bits(stored, position, bits));
+        }
+        Ok(stored)
+    }
+
+    /// A boxed value that shares nothing changeable with any other.
+    fn boxed_to_own(&mut self, val: &Val) -> Flow<Reg> {
+        match val {
+            Val::Tuple(fields) => {
+                let words = fields.iter().map(|field| self.boxed_to_own(field)).collect::<Flow<Vec<_>>>()?;
+                self.allocate_block(&words)
+            }
+            Val::Int(_) | Val::Float(_) => self.boxed(val),
+            _ => Ok(self.owned_on_heap(val)?.word),
+        }
+    }
+
+    fn put_bits(&mut self, stored: Stored, position: Reg, bits: Reg) -> Stored {
+        let stride = stored.collection().stride();
+        if stride >= 8 && matches!(stored.shape.storage(), Storage::Words(_)) {
+            let at = self.element(stored.word, position, Width::holding(stride as u32));
+            self.code.store(at, bits);
+            return stored;
+        }
+        self.code.narrow(position, Interval::below(stored.collection().len.high));
+        let (bit, mask) = (self.code.with(Multiply, position, stride as i64), self.mask(stride));
+        self.change_word(stored, bit, |this, word| this.insert(word, bit, mask, bits))
+    }
+
+    /// Replaces the word that holds a bit of a packed collection, which is in a register or owned.
+    pub(super) fn change_word(
+        &mut self,
+        stored: Stored,
+        bit: Reg,
+        change: impl FnOnce(&mut Self, Reg) -> Reg,
+    ) -> Stored {
+        let word = self.word_holding(&stored, bit);
+        let word = change(self, word);
+        if let Storage::Bits(_) = stored.shape.storage() {
+            return Stored { word, ..stored };
+        }
+        let position = self.code.with(ShiftRight, bit, 6);
+        let at = self.element(stored.word, position, Width::Eight);
+        self.code.store(at, word);
+        stored
+    }
+}
+
+impl Edited {
+    fn then(mut self, edit: Edit, shape: Collection) -> Val {
+        self.edits.push(edit);
+        Val::Edited(Rc::new(Self { shape: Arc::new(shape), ..self }))
+    }
+}

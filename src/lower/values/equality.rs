@@ -1,0 +1,129 @@
+//! Comparing values.
+
+use super::{Access, Stored, Val};
+use crate::engine::runtime::routines;
+use crate::ir::Binary;
+use crate::kernel::BinaryOp::*;
+use crate::kernel::{Address, Reg};
+use crate::layout::{Collection, Home, Order, Shape, Storage};
+use crate::lower::{Flow, Lowerer};
+
+impl Lowerer<'_> {
+    pub(in crate::lower) fn equal(&mut self, a: &Val, b: &Val) -> Flow<Reg> {
+        match (a, self.shape_of(a)) {
+            (Val::Int(a), _) => Ok(self.code.binary(Equal, *a, b.reg())),
+            (Val::Float(a), _) => Ok(self.code.binary(FloatEqual, *a, b.reg())),
+            (Val::Tuple(fields), _) => fields.iter().zip(b.fields()).try_fold(self.code.int(1), |all, (a, b)| {
+                let same = self.equal(a, b)?;
+                Ok(self.code.binary(And, all, same))
+            }),
+            (_, Shape::Collection(ours)) => self.equal_collections(a, &ours, b, &self.collection_of(b)),
+            _ => self.equal_blocks(a, b),
+        }
+    }
+
+    fn equal_collections(&mut self, a: &Val, ours: &Collection, b: &Val, theirs: &Collection) -> Flow<Reg> {
+        const MOST_COMPARED_IN_PLACE: i64 = 2;
+        let holds = |outer: &Collection, inner: &Collection| {
+            let cheap =
+                outer.order == Order::Set || matches!(outer.storage(), Storage::Bits(_)) || outer.packs_like(inner);
+            let fits = inner.item.within(&outer.item) && (outer.order == Order::Set || inner.len.within(outer.len));
+            outer.home == Home::Packed && !outer.item.has_pointers() && cheap && fits
+        };
+        if let Some(common) = [(ours, theirs), (theirs, ours)].into_iter().find(|(outer, inner)| holds(outer, inner)) {
+            let (a, b) = (self.stored_as(a, common.0)?, self.stored_as(b, common.0)?);
+            return self.equal_words(&a, &b);
+        }
+        let is_block = |val: &Val| matches!(val, Val::Stored(stored) if !stored.is_packed());
+        let short = ours.len.high.min(theirs.len.high) <= MOST_COMPARED_IN_PLACE && ours.item.is_number();
+        if ours.order == Order::Set || is_block(a) && is_block(b) && !short {
+            return self.equal_blocks(a, b);
+        }
+        let (len, other) = (self.len(a), self.len(b));
+        let same_len = self.code.binary(Equal, len, other);
+        self.passes(|this, no| {
+            this.require(same_len, no)?;
+            this.counted(if this.code.known(other).is_some() { other } else { len }, &[], &mut |this, position| {
+                let (a, b) = (this.item(a, position)?, this.item(b, position)?);
+                let same = this.equal(&a, &b)?;
+                this.require(same, no)
+            })
+        })
+    }
+
+    fn equal_words(&mut self, a: &Stored, b: &Stored) -> Flow<Reg> {
+        let Storage::Words(words) = a.shape.storage() else { return Ok(self.code.binary(Equal, a.word, b.word)) };
+        let words = self.code.int(words as i64);
+        self.all_below(words, &mut |this, position, no| {
+            let (a, b) = (this.word_at(a, position), this.word_at(b, position));
+            let same = this.code.binary(Equal, a, b);
+            this.require(same, no)
+        })
+    }
+
+    /// Two interned blocks are equal only if they are one.
+    fn equal_blocks(&mut self, a: &Val, b: &Val) -> Flow<Reg> {
+        let (a, b) = (self.on_heap(a)?, self.on_heap(b)?);
+        let [ours, theirs] = [&a, &b].map(|block| self.load(Address::word(block.word, 0), Access::Borrowed));
+        let marks = self.code.binary(And, ours, theirs);
+        let interned = self.code.with(Less, marks, 0);
+        let same = self.code.binary(Equal, a.word, b.word);
+        let by_content = |this: &mut Self| {
+            let order = this.order(&Val::Stored(a.clone()), &Val::Stored(b.clone()))?;
+            Ok(Val::Int(this.code.with(Equal, order, 0)))
+        };
+        Ok(self.either(|this, no| this.require(interned, no), |_| Ok(Val::Int(same)), by_content)?.reg())
+    }
+
+    /// Whether `a` comes strictly before `b` in ascending order.
+    pub(in crate::lower) fn less(&mut self, a: &Val, b: &Val) -> Flow<Reg> {
+        match a {
+            Val::Int(a) => Ok(self.code.binary(Less, *a, b.reg())),
+            Val::Float(a) => Ok(self.code.binary(FloatLess, *a, b.reg())),
+            Val::Tuple(fields) => fields.iter().zip(b.fields()).rev().try_fold(self.code.int(0), |later, (a, b)| {
+                let (same, less) = (self.equal(a, b)?, self.less(a, b)?);
+                Ok(self.code.select(same, later, less))
+            }),
+            _ => self.order(a, b).map(|order| self.code.with(Less, order, 0)),
+        }
+    }
+
+    fn order(&mut self, a: &Val, b: &Val) -> Flow<Reg> {
+        let shape = self.descriptor(&self.shape_of(a).join(&self.shape_of(b)));
+        let (a, b) = (self.boxed(a)?, self.boxed(b)?);
+        Ok(self.call_surely(&routines::COMPARE, &[a, b, shape]))
+    }
+
+    pub(in crate::lower) fn is_subset(&mut self, a: &Val, b: &Val) -> Flow<Reg> {
+        let rest = self.combine(Binary::Difference, a, b)?;
+        let len = self.size(&rest)?;
+        Ok(self.code.with(Equal, len, 0))
+    }
+
+    /// The number of items in any collection, a loose set too.
+    pub(in crate::lower) fn size(&mut self, val: &Val) -> Flow<Reg> {
+        let val = if let Val::Loose(_) = val { &Val::Stored(self.settled(val)?) } else { val };
+        Ok(self.len(val))
+    }
+
+    /// Whether any collection has an item.
+    pub(in crate::lower) fn contains(&mut self, collection: &Val, item: &Val) -> Flow<Reg> {
+        const MOST_WITHOUT_BRANCHES: usize = 8;
+        match collection {
+            _ if self.collection_of(collection).order == Order::Set => self.set_contains(collection, item),
+            Val::Items(items) if items.len() <= MOST_WITHOUT_BRANCHES => {
+                self.set_of(collection).and_then(|set| self.set_contains(&set, item))
+            }
+            _ if let Some(found) = self.constant_contains(collection, item) => found,
+            _ => {
+                let absent = self.passes(|this, found| {
+                    this.for_each(collection, &[], &mut |this, member| {
+                        let same = this.equal(&member, item)?;
+                        this.forbid(same, found)
+                    })
+                })?;
+                Ok(self.code.not(absent))
+            }
+        }
+    }
+}

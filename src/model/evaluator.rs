@@ -1,0 +1,190 @@
+//! Runs pieces of a program, compiling each when it is first needed.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use foldhash::HashMap;
+
+use super::Engine;
+use super::script::Script;
+use crate::diagnostic::{Diagnostic, Sources};
+use crate::engine::runtime::{Context, Heap, Scratch, Stop};
+use crate::engine::{Executor, Procedure};
+use crate::ir::{Expr, LocalId, Type, TypedSpace};
+use crate::kernel::Word;
+use crate::layout::Types;
+use crate::limits::{Halt, Limit, Watch};
+use crate::lower::{Compiled, Compiler, Entry, Variable};
+use crate::optimise::Mode;
+use crate::value::Value;
+
+/// The values of a program's constants, and the code made for them.
+#[derive(Clone)]
+pub struct Setting {
+    pub types: Arc<Types>,
+    pub heap: Arc<Heap>,
+    /// Each constant, boxed.
+    pub words: Arc<[Word]>,
+    /// For a constant that was read from data, the memory that it lies in.
+    pub data: Vec<Option<Arc<Scratch>>>,
+    pub mode: Mode,
+    executor: Executor,
+    code: Arc<Mutex<Code>>,
+}
+
+struct Code {
+    compiler: Compiler,
+    /// By the address of the expression in its program.
+    expressions: HashMap<(usize, Vec<Variable>, Mode), Arc<Procedure>>,
+    entries: HashMap<(Entry, Option<usize>, Mode), Arc<Compiled>>,
+}
+
+impl Setting {
+    /// Its constants have no values yet.
+    pub fn new(script: &Script, heap: Arc<Heap>, varying: Vec<bool>) -> Self {
+        let (types, count) = (Arc::new(Types::new(script.program.clone())), varying.len());
+        let compiler = Compiler::new(types.clone(), heap.clone(), varying);
+        let code =
+            Arc::new(Mutex::new(Code { compiler, expressions: HashMap::default(), entries: HashMap::default() }));
+        let executor = match script.inputs.engine {
+            Some(Engine::Native) => Executor::Native,
+            Some(Engine::Interpreter) => Executor::Interpreter,
+            None => Executor::Adaptive,
+        };
+        let mode = if script.inputs.unoptimised { Mode::Plain } else { Mode::Fast };
+        Self { types, heap, words: vec![0; count].into(), data: vec![None; count], mode, executor, code }
+    }
+
+    pub fn context(&self, watch: &Watch) -> Context {
+        let mut context = Context::new(self.types.clone(), self.heap.clone(), watch.clone(), self.executor);
+        context.use_instance(self.words.clone());
+        context
+    }
+
+    pub fn entry(
+        &self,
+        space: &TypedSpace,
+        key: (Entry, Option<usize>, Mode),
+        watch: &Watch,
+    ) -> Result<Arc<Compiled>, Limit> {
+        let (code, (entry, heuristic, mode)) = (&mut *self.code(), key);
+        if let Some(compiled) = code.entries.get(&key) {
+            return Ok(compiled.clone());
+        }
+        let compiled = Arc::new(code.compiler.entry(space, heuristic, entry, mode, watch)?);
+        code.entries.insert(key, compiled.clone());
+        Ok(compiled)
+    }
+
+    /// The boxed value of one of the program's expressions, checked against a declared type.
+    pub fn run(
+        &self,
+        context: &mut Context,
+        expr: &Expr,
+        declared: Option<&Type>,
+        variables: &[(Variable, &Type, Word)],
+    ) -> Result<Word, Halt> {
+        let (typed, words): (Vec<_>, Vec<_>) =
+            variables.iter().map(|&(variable, ty, word)| ((variable, ty), word)).unzip();
+        self.explaining(context, words.as_ptr() as Word, |code, mode, watch| {
+            let key = (std::ptr::from_ref(expr) as usize, typed.iter().map(|&(variable, _)| variable).collect(), mode);
+            if let Some(procedure) = code.expressions.get(&key) {
+                return Ok(procedure.clone());
+            }
+            let procedure = code.compiler.expression(expr, declared, &typed, mode, watch)?;
+            code.expressions.insert(key, procedure.clone());
+            Ok(procedure)
+        })
+    }
+
+    /// Fails unless boxed data keeps to the ranges and lengths of a constant's type.
+    pub fn check_ranges(
+        &self,
+        context: &mut Context,
+        word: Word,
+        constant: &crate::ir::Constant,
+    ) -> Result<Word, Halt> {
+        self.explaining(context, word, |code, mode, watch| {
+            code.compiler.range_check(&constant.ty, constant.span, mode, watch)
+        })
+    }
+
+    /// Optimised code does not say why it failed, so then the plain code is run.
+    fn explaining(
+        &self,
+        context: &mut Context,
+        argument: Word,
+        compile: impl Fn(&mut Code, Mode, &Watch) -> Result<Arc<Procedure>, Limit>,
+    ) -> Result<Word, Halt> {
+        let mut run = |mode| {
+            let procedure = compile(&mut self.code(), mode, &context.watch)?;
+            context.call(&procedure, [argument, 0, 0, 0, 0])
+        };
+        match run(self.mode) {
+            Err(Stop::Failed | Stop::Error(_)) if self.mode == Mode::Fast => run(Mode::Plain).and(Err(Stop::Failed)),
+            result => result,
+        }
+        .map_err(Halt::from)
+    }
+
+    fn code(&self) -> MutexGuard<'_, Code> {
+        self.code.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl From<Stop> for Halt {
+    fn from(stop: Stop) -> Self {
+        match stop {
+            Stop::Limit(limit) => limit.into(),
+            Stop::Error(error) => error.into(),
+            Stop::Failed => Diagnostic::error("internal", "the optimised code failed where the plain code does not")
+                .help("this is a fault in spacec, not in your file; please report it")
+                .into(),
+        }
+    }
+}
+
+/// Works out expressions during a search.
+#[derive(Clone)]
+pub struct Evaluator {
+    pub setting: Setting,
+    pub watch: Watch,
+    sources: Sources,
+}
+
+impl Evaluator {
+    pub fn new(setting: Setting, sources: Sources, watch: &Watch) -> Self {
+        Self { setting, sources, watch: watch.clone() }
+    }
+
+    /// Reading a local that is not bound is the error of a part that has no answer.
+    pub fn evaluate(&self, expr: &Expr, bindings: &[(LocalId, &Value)]) -> Result<Value, Halt> {
+        self.evaluate_in(&mut self.setting.context(&self.watch), expr, bindings, Vec::new())
+    }
+
+    /// `boxed` are more variables, which lie in the context's memory.
+    pub fn evaluate_in<'t>(
+        &'t self,
+        context: &mut Context,
+        expr: &Expr,
+        bindings: &[(LocalId, &Value)],
+        mut boxed: Vec<(Variable, &'t Type, Word)>,
+    ) -> Result<Value, Halt> {
+        let mut evaluate = || -> Result<Value, Halt> {
+            for &(id, value) in bindings {
+                let ty = &self.setting.types.program[id].ty;
+                boxed.push((Variable::Local(id), ty, context.encode(value, ty)?));
+            }
+            let word = self.setting.run(context, expr, None, &boxed)?;
+            Ok(context.decode(word, &expr.ty)?)
+        };
+        evaluate().map_err(|halt| self.placed(halt))
+    }
+
+    /// Attaches the sources to an error.
+    pub fn placed(&self, halt: impl Into<Halt>) -> Halt {
+        match halt.into() {
+            Halt::Error(error) => error.within(&self.sources).into(),
+            limit => limit,
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! A file that has been checked, before any of its constants has a value.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{Given, Inputs, Refusal};
+use crate::check::{Checked, Overrides, check};
+use crate::data;
+use crate::diagnostic::{Diagnostic, Source, Sources};
+use crate::ir::Program;
+use crate::limits::{Halt, Watch};
+
+pub struct Script {
+    pub file: Arc<Source>,
+    pub path: Option<PathBuf>,
+    pub inputs: Inputs,
+    pub program: Arc<Program>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// What has been read.
+#[derive(Clone, Default)]
+pub struct Files {
+    pub sources: Sources,
+    pub paths: Vec<PathBuf>,
+}
+
+impl Script {
+    pub fn check(
+        name: &str,
+        text: String,
+        path: Option<&Path>,
+        inputs: &Inputs,
+        watch: &Watch,
+    ) -> Result<(Self, Files), Refusal> {
+        let mut files = Files { paths: path.into_iter().map(Path::to_owned).collect(), ..Files::default() };
+        let file = files.sources.add(name, text);
+        let text_of = |given: &Given| if let Given::Text(text) = given { Some(text.clone()) } else { None };
+        let params = inputs.params.iter().map(|(name, given)| (name.clone(), text_of(given))).collect();
+        let overrides = Overrides { params, start: inputs.start.clone(), goal: inputs.goal.clone() };
+        match check(&mut files.sources, &file, &overrides, watch)? {
+            Checked { program: Some(program), diagnostics: warnings } => {
+                let (path, inputs) = (path.map(Path::to_owned), inputs.clone());
+                Ok((Self { file, path, inputs, program: Arc::new(program), warnings }, files))
+            }
+            Checked { diagnostics, .. } => Err(Refusal::Mistakes(diagnostics)),
+        }
+    }
+
+    pub fn refusal(&self, halt: Halt, files: &Files) -> Refusal {
+        match halt {
+            Halt::Limit(limit) => limit.into(),
+            Halt::Error(error) => Refusal::Mistakes([&self.warnings[..], &[error.within(&files.sources)]].concat()),
+        }
+    }
+}
+
+impl Files {
+    pub fn read(&mut self, path: &Path, watch: &Watch) -> Result<Arc<Source>, Halt> {
+        let text = data::read_text(path, watch)?;
+        self.paths.push(path.to_owned());
+        Ok(self.sources.add(path.to_string_lossy(), text))
+    }
+}

@@ -1,0 +1,106 @@
+//! States, moves and answers as people see them.
+
+use itertools::Itertools;
+
+use super::{More, Typed, answers};
+use crate::engine::runtime::Block;
+use crate::ir::{Arity, Effect, LocalId, Type};
+use crate::limits::Halt;
+use crate::lower::{Entry, Variable};
+use crate::search::{Choice, Move, TreeNode, Word};
+use crate::value::Value;
+
+/// A move as compiled code describes it. Its words last until the next entry is called.
+pub struct Inspected {
+    rule: usize,
+    /// How many subproblems each part of the rule makes.
+    counts: Vec<usize>,
+    locals: Vec<(LocalId, Word)>,
+}
+
+impl Typed {
+    pub(super) fn value_of(&mut self, state: &[Word]) -> Result<Value, Halt> {
+        self.decoded(Entry::Unpack, state, &self.space.state.clone())
+    }
+
+    pub(super) fn decoded(&mut self, entry: Entry, state: &[Word], ty: &Type) -> Result<Value, Halt> {
+        let word = self.ask(entry, state, More::default())?;
+        self.decode(word, ty)
+    }
+
+    fn decode(&mut self, word: Word, ty: &Type) -> Result<Value, Halt> {
+        self.context.point_at(self.space.state_span);
+        self.context.decode(word, ty).map_err(|stop| self.evaluator.placed(stop))
+    }
+
+    pub(super) fn inspect(&mut self, state: &[Word], choice: Choice) -> Result<Inspected, Halt> {
+        self.ask(Entry::Inspect, state, [choice.0 as Word, 0, 0, 0]).map(|block| self.inspected(Block(block)))
+    }
+
+    pub(super) fn inspected(&self, block: Block) -> Inspected {
+        let (head, locals) = block.items().split_at(2);
+        let (rule, counts) = (head[0] as usize, Block(head[1]).items().iter().map(|&count| count as usize).collect());
+        Inspected {
+            rule,
+            counts,
+            locals: self.space.rules[rule].bound().into_iter().zip(locals.iter().copied()).collect(),
+        }
+    }
+
+    /// A label shows the arguments that are short enough to read at a glance.
+    pub(super) fn move_of(&mut self, made: &Inspected) -> Result<Move, Halt> {
+        let (space, types) = (self.space.clone(), self.evaluator.setting.types.clone());
+        let (rule, program) = (&space.rules[made.rule], &types.program);
+        let is_long = |ty: &Type| {
+            ty.contains(&|part| matches!(part, Type::Record(_)) || *part != Type::Str && part.item().is_some())
+        };
+        let arguments = rule.arguments();
+        let shown = made
+            .locals
+            .iter()
+            .filter(|(id, _)| rule.label.is_some() && arguments.contains(id) && !is_long(&program[*id].ty));
+        let shown: Vec<_> = shown.map(|&(id, word)| self.decode(word, &program[id].ty)).try_collect()?;
+        let label = rule.label.as_ref().map(|name| match &shown[..] {
+            [] => name.to_string(),
+            values => format!("{name}({})", values.iter().format(", ")),
+        });
+        Ok(Move { label, rule: Some(rule.span) })
+    }
+
+    /// What the locals of a move hold, as `name = value`.
+    pub(super) fn locals_of(&mut self, made: &Inspected) -> Result<Vec<String>, Halt> {
+        let types = self.evaluator.setting.types.clone();
+        let shown = |&(id, word): &(LocalId, Word)| {
+            let local = &types.program[id];
+            Ok(format!("{} = {}", local.name, self.decode(word, &local.ty)?.brief()))
+        };
+        made.locals.iter().map(shown).collect()
+    }
+
+    pub(super) fn answer_at(&mut self, node: &TreeNode, answers: Vec<Option<Value>>) -> Result<Option<Value>, Halt> {
+        let (space, types) = (self.space.clone(), self.evaluator.setting.types.clone());
+        let Some(applied) = &node.reduced else {
+            let block = self.ask(Entry::GoalAnswer, &node.state, More::default())?;
+            let ty = types.program.answer.as_ref().filter(|_| block != 0);
+            return ty.map(|ty| self.decode(Block(block).items()[0], ty)).transpose();
+        };
+        let state = self.value_of(&node.state)?;
+        let made = self.inspect(&node.state, applied.by)?;
+        let Effect::Parts { parts, yields: Some(yields) } = &space.rules[made.rule].effect else {
+            return Ok(answers::passed_on(answers));
+        };
+        let (mut answers, mut named) = (answers.into_iter(), Vec::new());
+        for (part, &count) in parts.iter().zip(&made.counts) {
+            let own = answers.by_ref().take(count).collect_vec().into_iter().collect::<Option<Vec<_>>>();
+            let answer =
+                own.and_then(|mut own| if part.arity == Arity::Each { Some(Value::List(own)) } else { own.pop() });
+            named.extend(part.answer.zip(answer));
+        }
+        let mut boxed =
+            made.locals.iter().map(|&(id, word)| (Variable::Local(id), &types.program[id].ty, word)).collect_vec();
+        boxed.push((Variable::State, &space.state, self.context.encode(&state, &space.state)?));
+        let named = named.iter().map(|(id, answer)| (*id, answer)).collect_vec();
+        let answer = self.evaluator.evaluate_in(&mut self.context, yields, &named, boxed);
+        answer.map(Some).map_err(|halt| super::explain::with_help(halt, format!("in the state {}", state.brief())))
+    }
+}

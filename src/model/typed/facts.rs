@@ -1,0 +1,101 @@
+//! What strategies may know of a typed problem beforehand.
+
+use itertools::Itertools;
+
+use crate::ir::{Expr, ExprKind, Rule, Type, TypedSpace};
+use crate::kernel::Interval;
+use crate::kind::Kind;
+use crate::layout::{Collection, Home, Order, Shape, Types, field_offsets};
+use crate::search::{BitField, Costs, Facts, Gene, ItemFields};
+
+pub fn of(space: &TypedSpace, kind: Kind, heuristic: Option<usize>, types: &Types) -> Facts {
+    let shape = types.shape(&space.state);
+    let measures = heuristic.map(|at| &space.heuristics[at]).into_iter();
+    let mut measures = measures.chain(space.objective.as_ref().map(|(_, objective)| objective)).chain(&space.payoff);
+    let mut genes = Vec::new();
+    add_genes(&space.state, &shape, 0, types, &mut genes);
+    Facts {
+        costs: costs_of(&space.rules),
+        has_heuristic: heuristic.is_some(),
+        has_rules: !space.rules.is_empty(),
+        has_constraints: !space.constraints.is_empty(),
+        whole_measures: measures.all(|measure| is_whole(&measure.value)),
+        direction: space.objective.as_ref().map(|&(direction, _)| direction).unwrap_or_default(),
+        genes,
+        ..Facts::new(kind, shape.storage().words())
+    }
+}
+
+fn costs_of(rules: &[Rule]) -> Costs {
+    let literal = |rule: &Rule| match rule.cost.as_ref().map(|cost| &cost.kind) {
+        None => Some(1.0),
+        Some(&ExprKind::Int(cost)) => Some(cost as f64),
+        Some(&ExprKind::Float(cost)) => Some(cost),
+        Some(_) => None,
+    };
+    match rules.iter().map(literal).dedup().at_most_one() {
+        Ok(None) => Costs::Constant(1.0),
+        Ok(Some(Some(cost))) if cost >= 0.0 && cost.is_finite() => Costs::Constant(cost),
+        _ if rules.iter().filter_map(|rule| rule.cost.as_ref()).all(is_whole) => Costs::Whole,
+        _ => Costs::Real,
+    }
+}
+
+/// Whether every finite value of a number is whole, as in `if stuck then inf else n`.
+fn is_whole(number: &Expr) -> bool {
+    match &number.kind {
+        ExprKind::Float(literal) => *literal == literal.floor(),
+        ExprKind::Unary(crate::ir::Unary::ToFloat, _) => true,
+        ExprKind::If(_, yes, no) => is_whole(yes) && is_whole(no),
+        ExprKind::Match(_, arms) => arms.iter().all(|arm| is_whole(&arm.value)),
+        _ => matches!(number.ty, Type::Int(_)),
+    }
+}
+
+fn add_genes(ty: &Type, shape: &Shape, offset: usize, types: &Types, genes: &mut Vec<Gene>) {
+    let word = offset / 64;
+    match (shape, ty) {
+        (Shape::Int(Interval::ALL), _) => genes.push(Gene::Int { word }),
+        (Shape::Int(range), _) if range.bits() < 64 && !range.is_empty() => {
+            let (field, last) = (BitField { offset, bits: range.bits() }, range.count() as u64 - 1);
+            genes.push(Gene::Choice { field, last, ordered: matches!(ty, Type::Int(_)) });
+        }
+        (_, Type::Float(bounds)) => {
+            let (low, high) = bounds.map_or((f64::NEG_INFINITY, f64::INFINITY), |bounds| types.float_range(bounds));
+            genes.push(Gene::Float { word, low, high });
+        }
+        (Shape::Tuple(fields), _) => {
+            for ((ty, field), own) in ty.fields().into_iter().zip(fields.iter()).zip(field_offsets(fields)) {
+                add_genes(ty, field, offset + own, types, genes);
+            }
+        }
+        (Shape::Collection(packed), _) if let (Home::Packed, Some(item)) = (packed.home, ty.item()) => {
+            add_collection_genes(item, packed, offset, types, genes);
+        }
+        _ => genes.push(Gene::Opaque { word }),
+    }
+}
+
+fn add_collection_genes(item: &Type, packed: &Collection, offset: usize, types: &Types, genes: &mut Vec<Gene>) {
+    let fields = |bits: usize| ItemFields { first: BitField { offset, bits: bits as u32 }, count: packed.capacity() };
+    let slot = |position: usize| {
+        let mut own = Vec::new();
+        add_genes(item, &packed.item, offset + position * packed.stride(), types, &mut own);
+        own
+    };
+    match (packed.order, &packed.item) {
+        _ if packed.capacity() == 0 => {}
+        (Order::Set, _) => genes.push(Gene::Set(fields(1))),
+        (Order::Permutation, Shape::Int(_)) => genes.push(Gene::Permutation(fields(packed.stride()))),
+        (Order::Permutation, _) => {
+            genes.extend(
+                (offset / 64..(offset + packed.storage().bits()).div_ceil(64)).map(|word| Gene::Opaque { word }),
+            );
+        }
+        _ if packed.len_bits() == 0 => genes.extend((0..packed.capacity()).flat_map(slot)),
+        _ => {
+            let length = BitField { offset: offset + packed.len_offset(), bits: packed.len_bits() };
+            genes.push(Gene::List { length, slots: (0..packed.capacity()).map(slot).collect() });
+        }
+    }
+}

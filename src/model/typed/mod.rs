@@ -1,0 +1,244 @@
+//! A file with typed states as a [`Problem`]: each method calls a compiled entry.
+
+mod describe;
+mod dive;
+mod explain;
+mod facts;
+
+use std::sync::Arc;
+
+use super::{Evaluator, answers};
+use crate::diagnostic::Span;
+use crate::engine::runtime::{Context, Stop};
+use crate::ir::{Type, TypedSpace};
+use crate::kind::Kind;
+use crate::limits::Halt;
+use crate::lower::{Compiled, Entry, Signal, goal_conditions};
+use crate::optimise::Mode;
+use crate::search::*;
+use crate::value::Value;
+
+pub struct Typed {
+    space: Arc<TypedSpace>,
+    heuristic: Option<usize>,
+    facts: Facts,
+    evaluator: Evaluator,
+    context: Context,
+    /// The entries used so far, at hand without a lock.
+    entries: [Option<Arc<Compiled>>; Entry::COUNT],
+    conditions: Vec<Span>,
+    prices: Vec<Word>,
+    marks: Vec<u16>,
+}
+
+/// The arguments of an entry after its state.
+type More = [Word; 4];
+
+impl Typed {
+    pub fn new(space: &Arc<TypedSpace>, kind: Kind, heuristic: Option<usize>, evaluator: Evaluator) -> Self {
+        Self {
+            facts: facts::of(space, kind, heuristic, &evaluator.setting.types),
+            context: evaluator.setting.context(&evaluator.watch),
+            conditions: goal_conditions(space).into_iter().map(|(span, _)| span).collect(),
+            space: space.clone(),
+            heuristic,
+            evaluator,
+            entries: std::array::from_fn(|_| None),
+            prices: Vec::new(),
+            marks: Vec::new(),
+        }
+    }
+
+    #[inline]
+    fn with_entry<T>(
+        &mut self,
+        entry: Entry,
+        call: impl FnOnce(&mut Context, &Compiled) -> Result<T, Stop>,
+    ) -> Result<T, Stop> {
+        let compiled = match &self.entries[entry as usize] {
+            Some(compiled) => compiled,
+            None => self.entries[entry as usize].insert(self.compile(entry, self.evaluator.setting.mode)?),
+        };
+        self.context.scratch.top = 0;
+        call(&mut self.context, compiled)
+    }
+
+    #[cold]
+    fn compile(&self, entry: Entry, mode: Mode) -> Result<Arc<Compiled>, Stop> {
+        Ok(self.evaluator.setting.entry(&self.space, (entry, self.heuristic, mode), &self.evaluator.watch)?)
+    }
+
+    #[inline]
+    fn ask(&mut self, entry: Entry, state: &[Word], more: More) -> Result<Word, Halt> {
+        let address = self.address_of(state);
+        let result = self.with_entry(entry, |context, compiled| call(context, compiled, address, more));
+        result.map_err(|stop| self.explain(stop, entry, state, more))
+    }
+
+    /// As `ask`, for an entry that writes to the state.
+    #[inline]
+    fn change(&mut self, entry: Entry, state: &mut [Word], more: More) -> Result<Word, Halt> {
+        let address = state[..self.facts.width].as_mut_ptr() as Word;
+        let result = self.with_entry(entry, |context, compiled| call(context, compiled, address, more));
+        result.map_err(|stop| self.explain(stop, entry, state, more))
+    }
+
+    #[inline]
+    fn list(&mut self, entry: Entry, state: &[Word], measure: Cost, out: &mut Vec<Word>) -> Result<(), Halt> {
+        let address = self.address_of(state);
+        let result = self.with_entry(entry, |context, compiled| append(context, compiled, address, measure, out));
+        result.map_err(|stop| self.explain(stop, entry, state, More::default()))
+    }
+
+    fn measure(&mut self, entry: Entry, state: &[Word], to_move: Player) -> Result<Cost, Halt> {
+        self.ask(entry, state, [(to_move == Player::Max).into(), 0, 0, 0]).map(Cost::from_bits)
+    }
+
+    fn holds(&mut self, entry: Entry, state: &[Word]) -> Result<bool, Halt> {
+        self.ask(entry, state, More::default()).map(|truth| truth != 0)
+    }
+
+    /// Compiled code reads a whole state, so a shorter slice must not reach it.
+    #[inline]
+    fn address_of(&self, state: &[Word]) -> Word {
+        state[..self.facts.width].as_ptr() as Word
+    }
+}
+
+#[inline]
+fn call(context: &mut Context, compiled: &Compiled, state: Word, [a, b, c, d]: More) -> Result<Word, Stop> {
+    context.call(&compiled.procedure, [state, a, b, c, d])
+}
+
+#[inline]
+fn append(
+    context: &mut Context,
+    compiled: &Compiled,
+    state: Word,
+    measure: Cost,
+    out: &mut Vec<Word>,
+) -> Result<(), Stop> {
+    let attempt = |context: &mut Context, first, last| {
+        let end = call(context, compiled, state, [first, last, measure.to_bits(), 0])?;
+        Ok((end != Signal::NeedsRoom as Word).then_some(end))
+    };
+    context.append(out, compiled.room, attempt)
+}
+
+impl Problem for Typed {
+    fn facts(&self) -> &Facts {
+        &self.facts
+    }
+
+    fn start(&mut self) -> Result<Option<State>, Halt> {
+        if self.space.start.is_none() {
+            return Ok(None);
+        }
+        let mut state: State = vec![0; self.facts.width].into();
+        self.change(Entry::Start, &mut state, More::default())?;
+        Ok(Some(state))
+    }
+
+    fn is_goal(&mut self, state: &[Word]) -> Result<bool, Halt> {
+        self.holds(Entry::IsGoal, state)
+    }
+
+    fn successors(&mut self, state: &[Word], out: &mut Successors) -> Result<(), Halt> {
+        self.list(Entry::Successors, state, 0.0, &mut out.words)
+    }
+
+    fn estimated_successors(&mut self, state: &[Word], estimate: Cost, out: &mut Successors) -> Result<(), Halt> {
+        self.list(Entry::EstimatedSuccessors, state, estimate, &mut out.words)
+    }
+
+    fn reductions(&mut self, state: &[Word], out: &mut Reductions) -> Result<(), Halt> {
+        self.list(Entry::Reductions, state, 0.0, &mut out.words)
+    }
+
+    fn dive(&mut self, estimate: Cost, dive: &mut Dive) -> Result<Dived, Halt> {
+        self.run_dive(estimate, dive)
+    }
+
+    fn estimate(&mut self, state: &[Word]) -> Result<Cost, Halt> {
+        self.measure(Entry::Estimate, state, Player::Max)
+    }
+
+    fn evaluate(&mut self, state: &[Word], to_move: Player) -> Result<Cost, Halt> {
+        self.measure(Entry::Estimate, state, to_move)
+    }
+
+    fn objective(&mut self, state: &[Word]) -> Result<Cost, Halt> {
+        self.measure(Entry::Objective, state, Player::Max)
+    }
+
+    fn payoff(&mut self, state: &[Word], to_move: Player) -> Result<Cost, Halt> {
+        self.measure(Entry::Payoff, state, to_move)
+    }
+
+    fn allows(&mut self, state: &[Word]) -> Result<bool, Halt> {
+        self.holds(Entry::Allows, state)
+    }
+
+    fn can_move(&mut self, state: &[Word]) -> Result<bool, Halt> {
+        self.holds(Entry::CanMove, state)
+    }
+
+    fn to_move(&mut self, state: &[Word]) -> Result<Option<Player>, Halt> {
+        if self.space.maximizer.is_none() {
+            return Ok(None);
+        }
+        Ok(Some(if self.holds(Entry::MaxMoves, state)? { Player::Max } else { Player::Min }))
+    }
+
+    fn price_moves(&mut self, state: &[Word], value: Cost, out: &mut Vec<Cost>) -> Result<(), Halt> {
+        let mut prices = std::mem::take(&mut self.prices);
+        self.list(Entry::Prices, state, value, &mut prices)?;
+        out.extend(prices.drain(..).map(Cost::from_bits));
+        self.prices = prices;
+        Ok(())
+    }
+
+    fn apply(&mut self, state: &mut [Word], choice: Choice) -> Result<(), Halt> {
+        self.change(Entry::Apply, state, [choice.0 as Word, 0, 0, 0]).map(drop)
+    }
+
+    fn try_move(&mut self, state: &mut [Word], value: Cost, worst: Cost, dice: u64) -> Result<Option<Cost>, Halt> {
+        let mut price: Cost = 0.0;
+        let drew =
+            self.change(Entry::TryMove, state, [value.to_bits(), worst.to_bits(), dice, &raw mut price as Word])?;
+        Ok((drew != 0).then_some(price))
+    }
+
+    /// A condition that fails without the guards before it is not met.
+    fn goal_conditions(&mut self, state: &[Word]) -> Result<Vec<(Span, bool)>, Halt> {
+        let (address, count) = (self.address_of(state), self.conditions.len() as Word);
+        let mut meets = |position| match self
+            .with_entry(Entry::MeetsCondition, |context, code| call(context, code, address, [position, 0, 0, 0]))
+        {
+            Err(Stop::Limit(limit)) => Err(limit),
+            result => Ok((self.conditions[position as usize], result.is_ok_and(|truth| truth != 0))),
+        };
+        Ok((0..count).map(&mut meets).collect::<Result<_, _>>()?)
+    }
+
+    fn describe(&mut self, state: &[Word]) -> Result<Described, Halt> {
+        let picture = self.space.show.is_some().then(|| self.decoded(Entry::Show, state, &Type::Str)).transpose()?;
+        Ok(Described { value: self.value_of(state)?, picture: picture.map(|text| text.bare()) })
+    }
+
+    fn describe_move(&mut self, state: &[Word], choice: Choice) -> Result<Move, Halt> {
+        let made = self.inspect(state, choice)?;
+        self.move_of(&made)
+    }
+
+    fn answer(&mut self, solution: &Tree) -> Result<Option<Value>, Halt> {
+        if self.evaluator.setting.types.program.answer.is_none() {
+            return Ok(None);
+        }
+        answers::build(solution, &self.evaluator.watch.clone(), |node, parts| self.answer_at(node, parts))
+    }
+
+    fn fork(&self) -> Option<Box<dyn Problem + Send>> {
+        Some(Box::new(Self::new(&self.space, self.facts.kind, self.heuristic, self.evaluator.clone())))
+    }
+}

@@ -1,0 +1,255 @@
+//! Builds a kernel function, computing nothing twice on any way through it.
+
+use foldhash::HashMap;
+
+use super::dominators::Dominators;
+use super::{Mode, flow, liveness};
+use crate::kernel::{ARITY, Address, BinaryOp, Block, BlockId, Exit, Function, Inst, Interval, Reg, Routine, UnaryOp};
+
+pub struct Builder {
+    pub(super) function: Function,
+    pub(super) mode: Mode,
+    pub(super) current: BlockId,
+    pub(super) dominators: Dominators,
+    /// For each register, its range wherever it is defined.
+    pub(super) ranges: Vec<Interval>,
+    /// Narrower ranges, each true in the blocks that one block dominates.
+    pub(super) facts: HashMap<Reg, Vec<(BlockId, Interval)>>,
+    /// Where each pure instruction was last computed.
+    computed: HashMap<Inst, (BlockId, Reg)>,
+    discarded: Vec<bool>,
+    size: usize,
+    calls: usize,
+}
+
+/// Whether memory can change while the register that points to it is in use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Memory {
+    Fixed,
+    Changing,
+}
+
+/// A point to go back to, when an attempt comes out too large or on wrong assumptions.
+#[derive(Clone, Copy)]
+pub struct Checkpoint {
+    block: BlockId,
+    first_new: BlockId,
+    size: usize,
+}
+
+impl Builder {
+    pub fn new(mode: Mode) -> Self {
+        let mut builder = Self {
+            function: Function { blocks: vec![Block::default()], ..Function::default() },
+            mode,
+            current: Function::ENTRY,
+            dominators: Dominators::new(),
+            ranges: Vec::new(),
+            facts: HashMap::default(),
+            computed: HashMap::default(),
+            discarded: vec![false],
+            size: 0,
+            calls: 0,
+        };
+        for _ in 0..ARITY {
+            builder.parameter(Function::ENTRY, Interval::ALL);
+        }
+        builder
+    }
+
+    pub fn finish(mut self) -> Function {
+        flow::tidy(&mut self.function);
+        liveness::drop_dead(&mut self.function);
+        if self.mode == Mode::Fast {
+            flow::branches_to_selects(&mut self.function);
+            liveness::drop_dead(&mut self.function);
+        }
+        self.function
+    }
+
+    pub fn argument(&self, position: usize) -> Reg {
+        self.function[Function::ENTRY].parameters[position]
+    }
+
+    /// The instructions built and not discarded.
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
+    /// The calls built so far.
+    pub fn calls(&self) -> usize {
+        self.calls
+    }
+
+    pub fn int(&mut self, value: i64) -> Reg {
+        let inst = Inst::Constant(value);
+        if let Some(&(_, reg)) = self.computed.get(&inst) {
+            return reg;
+        }
+        let reg = self.define(inst.clone(), Interval::only(value));
+        self.computed.insert(inst, (Function::ENTRY, reg));
+        reg
+    }
+
+    pub fn float(&mut self, value: f64) -> Reg {
+        self.int(value.to_bits() as i64)
+    }
+
+    /// The address of fresh words that last as long as the call, unless the frame is full.
+    pub fn frame(&mut self, words: usize) -> Option<Reg> {
+        const MOST_WORDS: usize = 1024;
+        let word = self.function.frame_words;
+        (word + words <= MOST_WORDS).then(|| {
+            self.function.frame_words += words.max(1);
+            self.define(Inst::Frame { word }, Interval::ALL)
+        })
+    }
+
+    pub fn load(&mut self, at: Address, memory: Memory) -> Reg {
+        let (inst, range) = (Inst::Load(self.fold_address(at)), Interval::of_bits(at.width.bits()));
+        match memory {
+            Memory::Fixed => self.pure(inst, range),
+            Memory::Changing => self.append(inst, range),
+        }
+    }
+
+    pub fn store(&mut self, at: Address, value: Reg) {
+        let inst = Inst::Store(self.fold_address(at), self.resolve(value));
+        self.append(inst, Interval::ALL);
+    }
+
+    pub fn call(&mut self, routine: &'static Routine, args: &[Reg]) -> Reg {
+        self.calls += 1;
+        self.append(Inst::Call(routine, args.into()), Interval::ALL)
+    }
+
+    pub fn recurse(&mut self, args: [Reg; ARITY]) -> Reg {
+        let args = args.map(|arg| self.resolve(arg));
+        self.append(Inst::Recurse(args.into()), Interval::ALL)
+    }
+
+    pub fn current(&self) -> BlockId {
+        self.current
+    }
+
+    /// Goes on building a block that is still open.
+    pub fn resume(&mut self, block: BlockId) {
+        self.current = block;
+    }
+
+    /// A block that only these blocks, and blocks under it, will lead to.
+    pub fn block_after(&mut self, sources: impl IntoIterator<Item = BlockId>) -> BlockId {
+        let parent = sources.into_iter().reduce(|a, b| self.dominators.common(a, b));
+        self.dominators.push(parent.unwrap_or(Function::ENTRY));
+        self.function.blocks.push(Block::default());
+        self.discarded.push(false);
+        BlockId(self.function.blocks.len() as u32 - 1)
+    }
+
+    pub fn parameter(&mut self, block: BlockId, range: Interval) -> Reg {
+        let range = if self.mode == Mode::Fast && !range.is_empty() { range } else { Interval::ALL };
+        let reg = self.define(Inst::Parameter, range);
+        self.function[block].parameters.push(reg);
+        reg
+    }
+
+    pub fn jump(&mut self, target: BlockId, args: Vec<Reg>) {
+        let args = args.into_iter().map(|arg| self.resolve(arg)).collect();
+        self.close(Exit::Jump(target, args));
+    }
+
+    /// Ends the block with a branch; gives the open blocks for true and for false.
+    pub fn branch(&mut self, truth: Reg) -> [BlockId; 2] {
+        if let Inst::Unary(UnaryOp::Not, opposite) = self.function[truth] {
+            let [yes, no] = self.branch(opposite);
+            return [no, yes];
+        }
+        let source = self.current;
+        let targets = [true, false].map(|outcome| {
+            self.current = self.block_after([source]);
+            self.assume(truth, outcome);
+            self.current
+        });
+        self.current = source;
+        self.close(Exit::Branch(truth, targets));
+        targets
+    }
+
+    /// Ends the block with a jump to an open block for each value in the range, which the register must lie in.
+    pub fn switch(&mut self, reg: Reg, range: Interval) -> Vec<BlockId> {
+        let (source, position) = (self.current, self.with(BinaryOp::Subtract, reg, range.low));
+        let targets: Vec<_> = (range.low..=range.high)
+            .map(|value| {
+                self.current = self.block_after([source]);
+                self.narrow(reg, Interval::only(value));
+                self.current
+            })
+            .collect();
+        self.current = source;
+        self.close(Exit::Switch(position, targets.clone()));
+        targets
+    }
+
+    pub fn give(&mut self, result: Reg) {
+        self.close(Exit::Return(result));
+    }
+
+    pub fn mark_cold(&mut self) {
+        self.function[self.current].cold = true;
+    }
+
+    pub fn checkpoint(&mut self) -> Checkpoint {
+        let (block, size) = (self.current, self.size);
+        let first_new = self.block_after([block]);
+        self.function[block].exit = Exit::Jump(first_new, Vec::new());
+        self.current = first_new;
+        Checkpoint { block, first_new, size }
+    }
+
+    /// Discards everything built since the checkpoint.
+    pub fn roll_back(&mut self, checkpoint: Checkpoint) {
+        self.discarded[checkpoint.first_new.index()..].fill(true);
+        self.function[checkpoint.block].exit = Exit::Open;
+        (self.current, self.size) = (checkpoint.block, checkpoint.size);
+    }
+
+    pub fn is_discarded(&self, block: BlockId) -> bool {
+        self.discarded[block.index()]
+    }
+
+    pub(super) fn pure(&mut self, inst: Inst, range: Interval) -> Reg {
+        if self.mode == Mode::Plain {
+            return self.append(inst, Interval::ALL);
+        }
+        if let Some(value) = range.single() {
+            return self.int(value);
+        }
+        if let Some(&(block, reg)) = self.computed.get(&inst)
+            && self.dominators.dominates(block, self.current)
+        {
+            self.narrow(reg, range);
+            return self.resolve(reg);
+        }
+        let reg = self.append(inst.clone(), range);
+        self.computed.insert(inst, (self.current, reg));
+        reg
+    }
+
+    fn append(&mut self, inst: Inst, range: Interval) -> Reg {
+        let reg = self.define(inst, range);
+        self.function[self.current].body.push(reg);
+        self.size += 1;
+        reg
+    }
+
+    fn define(&mut self, inst: Inst, range: Interval) -> Reg {
+        self.function.insts.push(inst);
+        self.ranges.push(range);
+        Reg(self.ranges.len() as u32 - 1)
+    }
+
+    fn close(&mut self, exit: Exit) {
+        self.function[self.current].exit = exit;
+        self.size += 1;
+    }
+}
