@@ -203,10 +203,10 @@ impl<'a> Checker<'a> {
         Reported
     }
 
-    /// Adds a line to the error that was just reported.
-    fn add_help(&mut self, line: impl Into<String>) -> Reported {
+    /// Adds to the error that was just reported.
+    fn amend(&mut self, add: impl FnOnce(Diagnostic) -> Diagnostic) -> Reported {
         let last = self.scope.diagnostics.pop();
-        self.scope.diagnostics.extend(last.map(|error| error.help(line)));
+        self.scope.diagnostics.extend(last.map(add));
         Reported
     }
 

@@ -86,7 +86,9 @@ impl Checker<'_> {
                     Some(vague) if has_unknown(&vague) => join(&vague, &given).unwrap_or(vague),
                     known => known.unwrap_or(given),
                 };
-                let value = self.coerce(value, &ty)?;
+                let value = self
+                    .coerce(value, &ty)
+                    .map_err(|_| self.amend(|error| error.label(name.span, "the param gets its type here")))?;
                 Ok((ty, Some(Definition::Expr(value))))
             }
             (Some(None), Some(ty)) if !has_unknown(&ty) => Ok((ty, Some(Definition::Missing))),

@@ -142,7 +142,7 @@ impl Checker<'_> {
             && !self.is_excused(name)
         {
             self.unknown_name(name, written.span);
-            let reported = self.add_help(format!("a new local is made by `let {name} = …`"));
+            let reported = self.amend(|error| error.help(format!("a new local is made by `let {name} = …`")));
             // Its later uses are the same mistake.
             return self.bind(name, Err(reported), written.span).and(Err(Reported));
         }

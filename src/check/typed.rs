@@ -281,7 +281,7 @@ impl Checker<'_> {
         let answer = self.expr(answer)?;
         let own = self.limit_size(self.erase(&answer.ty), answer.span)?;
         let ty = self.scope.widen(Guess::Answer, &own);
-        self.coerce(answer, &ty).map_err(|_| self.add_help("all the answers in a file have one type"))
+        self.coerce(answer, &ty).map_err(|_| self.amend(|error| error.help("all the answers in a file have one type")))
     }
 
     fn measure(&mut self, measure: &Keyed<ast::Measure>, kind: Kind) -> Checking<Measure> {

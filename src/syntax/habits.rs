@@ -106,8 +106,8 @@ fn decimal_comma(failure: &Failure) -> Option<Diagnostic> {
         let (whole, comma, part) = (failure.token(first)?, failure.token(first + 1)?, failure.token(first + 2)?);
         let is_number = |token: &Token| token.kind == TokenKind::Number;
         let touch = whole.end() + 1 == part.start as usize;
-        let in_table = failure.expects(Rule::COLON);
-        (is_number(whole) && comma.text == "," && is_number(part) && touch && (first == -1 || in_table)).then(|| {
+        let is_decimal = if first == -1 { failure.text(2) != "," } else { failure.expects(Rule::COLON) };
+        (is_number(whole) && comma.text == "," && is_number(part) && touch && is_decimal).then(|| {
             let span = failure.span(first).to(failure.span(first + 2));
             replace(
                 "decimal-comma",
@@ -314,6 +314,7 @@ fn other_form(failure: &Failure) -> Option<Diagnostic> {
         }
         _ if expects(Rule::arrow) => "a move is written `A -> B`, and a choice of moves `A -> B cost 2 | C cost 5`",
         "," if keyword == Some(Keyword::Start) => "there is one start; a tuple goes in parentheses",
+        "," if expects(Rule::EOI) => "a list goes in square brackets, and a tuple in parentheses",
         "for" | "let" | "when" | "cost" if expects(Rule::EOI) || expects(Rule::OPEN_BRACE) => {
             "the clauses come once each, in the order `for`, `when`, `cost`, `yields`; join conditions with `and`"
         }

@@ -74,13 +74,13 @@ pub fn selection(source: &Source) -> Result<Selection, Vec<Diagnostic>> {
 
 fn whole(source: &Source) -> Result<Chunk<'_>, Vec<Diagnostic>> {
     let mut chunks = Chunks::new(&source.text);
-    let complain = |message, span| vec![Diagnostic::error("syntax", message).at(span)];
+    let complain = |message: &str, span| vec![Diagnostic::error("syntax", message).at(span)];
     match (chunks.next(), chunks.next()) {
         (Some(mut chunk), None) => {
             chunk.keyword = None;
             Ok(chunk)
         }
-        (None, _) => Err(complain("expected a value, but nothing was given", source.span(0..source.text.len()))),
+        (None, _) => Err(complain(&format!("`{}` needs a value", source.name), source.span(0..source.text.len()))),
         (_, Some(extra)) => {
             Err(complain("expected one value, but more follows", explain::span_of(source, &extra.tokens)))
         }

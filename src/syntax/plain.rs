@@ -100,9 +100,7 @@ fn word(source: &Source, token: &Token) -> Option<Word> {
 
 fn atom(source: &Source, token: &Token) -> Option<Expr> {
     let kind = match token.kind {
-        TokenKind::Number if token.text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.') => {
-            ExprKind::Literal(Literal::Number(token.text.into()))
-        }
+        TokenKind::Number if token.text.parse::<f64>().is_ok() => ExprKind::Literal(Literal::Number(token.text.into())),
         TokenKind::Str if !token.text.contains(['\\', '{']) => {
             ExprKind::Literal(Literal::Str(normalise(&token.text[1..token.text.len() - 1])))
         }

@@ -132,6 +132,11 @@ impl Checker<'_> {
     }
 
     fn check_state_names(&mut self, graph: &mut GraphBuilder, outline: &Outline) {
+        if let Some(first) = graph.diagnostics.iter().find(|error| error.code == "missing-state") {
+            // The file is meant to have typed states, so all that is not a name has this one cause.
+            self.report(first.clone());
+            return;
+        }
         self.scope.diagnostics.append(&mut graph.diagnostics);
         for &span in graph.strangers.iter().take(MAX_ERRORS + 1) {
             self.report(stranger(self.text(span), span));
