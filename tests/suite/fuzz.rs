@@ -1,10 +1,14 @@
-//! No text makes the parser or the checker crash, hang or fail in silence.
+//! No text makes the parser, the checker or an engine crash, hang or fail in silence.
+
+use std::time::Duration;
 
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use spacec::check::{Checked, Overrides, check, index};
 use spacec::diagnostic::{Diagnostic, Sources};
-use spacec::limits::Watch;
+use spacec::limits::{Halt, Watch};
+use spacec::model::{Engine, Inputs, Model, Refusal};
+use spacec::search::{Player, Problem, Reductions};
 
 use crate::support::mutate::{mutate, space_files};
 
@@ -42,6 +46,59 @@ fn a_mutated_file_gives_a_program_or_an_error_with_its_place() {
         });
         assert!(sound.is_ok(), "{text}");
     }
+}
+
+#[test]
+#[cfg(feature = "native")]
+fn a_mutated_file_that_checks_runs_alike_on_both_engines() {
+    let mut texts: Vec<_> = space_files("examples").into_iter().map(|(_, text)| text).collect();
+    texts.push(include_str!("untidy.space").into());
+    texts.retain(|text| text.contains("state ") && text.len() < 1500);
+    let mut dice = Xoshiro256PlusPlus::seed_from_u64(3);
+    let mutants = std::iter::repeat_with(|| {
+        let text = &texts[dice.random_range(0..texts.len())];
+        mutate(text, text, &mut dice)
+    });
+    for text in mutants.filter(|text| !texts.contains(text) && checked(text).program.is_some()).take(rounds(20)) {
+        let runs = std::panic::catch_unwind(|| [Engine::Interpreter, Engine::Native].map(|engine| log(&text, engine)));
+        if let [Some(plain), Some(optimised)] = runs.unwrap_or_else(|_| panic!("{text}")) {
+            assert_eq!(plain, optimised, "{text}");
+            assert!(!plain.contains("[internal]"), "{text}{plain}");
+        }
+    }
+}
+
+/// What the first few states do, up to any error; `None` if that takes too long. Only native code is optimised.
+fn log(text: &str, engine: Engine) -> Option<String> {
+    let watch = Watch::new(Some(Duration::from_secs(1)), None);
+    let inputs = Inputs { engine: Some(engine), unoptimised: engine == Engine::Interpreter, ..Inputs::default() };
+    let model = match Model::from_text("text", text, &inputs, &watch) {
+        Ok(model) => model,
+        Err(Refusal::Mistakes(mistakes)) => return Some(mistakes[0].render()),
+        Err(Refusal::Limit(_)) => return None,
+    };
+    let mut log = String::new();
+    match model.problem(None, &watch).and_then(|mut problem| wander(&mut *problem, &mut log)) {
+        Ok(()) => Some(log),
+        Err(Halt::Error(error)) => Some(log + &error.within(model.sources()).render()),
+        Err(Halt::Limit(_)) => None,
+    }
+}
+
+fn wander(problem: &mut dyn Problem, log: &mut String) -> Result<(), Halt> {
+    let mut states = Vec::from_iter(problem.start()?);
+    for step in 0..12 {
+        let Some(state) = states.get(step * step % states.len().max(1)).cloned() else { break };
+        let measures = [problem.evaluate(&state, Player::Max)?, problem.estimate(&state)?, problem.objective(&state)?];
+        *log += &format!("{:?} {} {measures:?}\n", problem.describe(&state)?, problem.is_goal(&state)?);
+        let mut rules = Reductions::new(state.len());
+        problem.reductions(&state, &mut rules)?;
+        for rule in rules.iter() {
+            *log += &format!("{} ", rule.cost);
+            states.extend(rule.states().map(Box::from));
+        }
+    }
+    Ok(())
 }
 
 #[test]

@@ -1,4 +1,5 @@
 //! What several tests share.
 
+pub mod command;
 pub mod graph;
 pub mod mutate;
