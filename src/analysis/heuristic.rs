@@ -99,7 +99,11 @@ impl Test<'_> {
             self.name,
             Amount::from(cost)
         );
-        let warning = Diagnostic::warning("inadmissible-heuristic", message).help(self.solution(id, solved)?);
+        let mut warning = Diagnostic::warning("inadmissible-heuristic", message).help(self.solution(id, solved)?);
+        if let Some(first) = solved[id.index()].and_then(|solved| solved.rule) {
+            let rule = self.problem.describe_move(self.sample.state(id), self.sample.rules[first].choice)?.rule;
+            warning = rule.into_iter().fold(warning, |warning, at| warning.label(at, "the cheaper way starts here"));
+        }
         Ok(Some(warning.help("with this heuristic, astar and its kin may miss the cheapest solution")))
     }
 

@@ -63,17 +63,17 @@ fn dead_ends(problem: &mut dyn Problem, sample: &Sample, watch: &Watch) -> Resul
     };
     let solved = sample.solve(watch)?;
     let unsolved = sample.rules.iter().filter(|rule| solved[rule.from.index()].is_none());
-    let blocked = unsolved.clone().filter_map(|rule| Some((rule, sample.parts(rule).iter().copied().find(is_dead)?)));
+    let blocks = |part: &StateId| if dead.is_empty() { solved[part.index()].is_none() } else { is_dead(part) };
+    let blocked = unsolved.filter_map(|rule| Some((rule, sample.parts(rule).iter().copied().find(blocks)?)));
     let mut warning = Diagnostic::warning("no-solution", message);
-    for (rule, part) in blocked.take(MOST_NAMED) {
+    for (rule, part) in blocked.clone().take(MOST_NAMED) {
         let at = problem.describe_move(sample.state(rule.from), rule.choice)?.rule;
         let (from, part) = (names(problem, sample, &[rule.from])?, names(problem, sample, &[part])?);
         if let Some(at) = at.filter(|&at| warning.labels.iter().all(|label| label.span != at)) {
-            warning = warning.label(at, format!("{from} is not solved this way, as {part} is a dead end"));
+            warning = warning.label(at, format!("this way, {from} needs {part}"));
         }
     }
-    let is_solved = |part: &StateId| solved[part.index()].is_some();
-    let would_do = unsolved.map(|rule| sample.parts(rule)).any(|parts| parts.iter().any(is_solved));
+    let would_do = !dead.is_empty() && blocked.into_iter().any(|(rule, _)| sample.parts(rule).len() > 1);
     if would_do && problem.facts().named_states.is_some() {
         warning = warning.help("a comma means that every part must be solved; for a choice, write `a -> b | c`");
     }

@@ -1,8 +1,12 @@
 //! Tests through what users touch: `.space` files, the library and the command.
 
+mod analysis;
 mod checker;
+mod command;
+mod data;
 #[cfg(feature = "lsp")]
 mod editor;
+mod examples;
 mod format;
 mod fuzz;
 mod games;
@@ -10,6 +14,7 @@ mod large_paths;
 mod mistakes;
 mod optimisers;
 mod paths;
+mod pictures;
 mod reductions;
 mod store;
 pub mod support;

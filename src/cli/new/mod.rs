@@ -10,7 +10,7 @@ use crate::data::{Edges, read_edges};
 use crate::diagnostic::Diagnostic;
 use crate::limits::Watch;
 use crate::model::Refusal;
-use crate::syntax::words::{continues_word, is_reserved, starts_word};
+use crate::syntax::words::as_state;
 use crate::text::{counted, normal, printable};
 use crate::value::Value;
 
@@ -80,7 +80,7 @@ impl New {
         let Document { sources, source } = Document::read(file, &Watch::unlimited())?;
         let Edges { form, states, edges } = read_edges(&source).map_err(|error| error.within(&sources))?;
         let end = |given: &Option<String>, default: Option<&String>| {
-            given.as_ref().or(default).map(|state| name(&normal(state))).unwrap_or_default()
+            given.as_ref().or(default).map(|state| as_state(&normal(state))).unwrap_or_default()
         };
         let arrow = if self.two_way { "<->" } else { "->" };
         // Two ways, an edge and its reverse are one rule.
@@ -90,20 +90,13 @@ impl New {
         });
         let rules = edges.map(|edge| {
             let cost = edge.cost.map(|cost| format!(" cost {}", number(cost))).unwrap_or_default();
-            format!("{} {arrow} {}{cost}\n", name(&states[edge.from]), name(&states[edge.to]))
+            format!("{} {arrow} {}{cost}\n", as_state(&states[edge.from]), as_state(&states[edge.to]))
         });
         let (count, start, goal) =
             (counted(states.len() as u64, "state"), end(&self.start, states.first()), end(&self.goal, states.last()));
         let text = format!("# {count}, read as {form}.\nstart {start}\ngoal {goal}\n\n{}", rules.format(""));
         Ok(printable(&text).into_owned())
     }
-}
-
-/// A state as a rule must spell it.
-fn name(state: &str) -> String {
-    let is_word = state.starts_with(starts_word) && state.chars().all(continues_word) && state != "_";
-    let is_number = state.parse::<u32>().is_ok_and(|number| number.to_string() == state);
-    if is_number || is_word && !is_reserved(state) { state.into() } else { Value::str(state).to_string() }
 }
 
 fn number(cost: f64) -> Value {

@@ -10,7 +10,7 @@ use crate::report::{Amount, Table};
 use crate::search::{Action, Cost, Described, Event, Mark, Move, Node, Nodes, Player, Step};
 
 /// Lists are wrapped at this width, and cut after this many lines.
-const LIST_WIDTH: usize = 44;
+const LIST_WIDTH: usize = 40;
 const LIST_LINES: usize = 6;
 const DEEPEST_INDENT: usize = 20;
 

@@ -26,7 +26,7 @@ impl Language {
             ["width", "độ rộng"],
             ["temperature", "nhiệt độ"],
             ["generation", "thế hệ"],
-            ["restart", "lần chạy lại"],
+            ["climb", "lần leo"],
         ];
         TERMS.into_iter().find(|phrase| phrase[0] == term).map_or(term, |phrase| self.say(phrase))
     }
@@ -104,7 +104,7 @@ pub const REMEMBERED: Phrase = ["as found before", "như đã biết"];
 pub const LEAF: Phrase = ["leaf", "lá"];
 pub const BACKED_UP: Phrase = ["backed up", "truyền lên"];
 pub const CUT_MOVES: Phrase = ["cut", "cắt"];
-pub const IMPROVED: Phrase = ["improved", "cải thiện"];
+pub const IMPROVED: Phrase = ["best so far", "tốt nhất đến giờ"];
 pub const CUT: Phrase =
     ["The trace is cut here; the search went on.", "Bảng bị cắt ở đây; quá trình tìm kiếm vẫn tiếp tục."];
 pub const THINNED: Phrase =
