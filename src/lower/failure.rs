@@ -37,6 +37,7 @@ impl Lowerer<'_> {
 
     /// Ends the call as a failure whose cause is recorded already, or is left to plain code to find.
     pub(super) fn give_up(&mut self) -> Gone {
+        self.failures += 1;
         self.code.mark_cold();
         self.code.jump(self.bail, Vec::new());
         Gone

@@ -89,6 +89,8 @@ struct Lowerer<'a> {
     bail: BlockId,
     /// The expressions lowered so far, discarded attempts included.
     effort: usize,
+    /// The ways to fail that have been built, likewise.
+    failures: usize,
     /// The loops that are open here, and those built so far.
     loop_depth: usize,
     loops_built: usize,
@@ -181,7 +183,7 @@ impl<'a> Lowerer<'a> {
         let [bail, first] = [(); 2].map(|()| code.block_after([Function::ENTRY]));
         code.resume(first);
         let (names, scope, joins, given, span) = Default::default();
-        let (effort, loop_depth, loops_built, allocates_at_entry, room, interrupted) = Default::default();
+        let (effort, failures, loop_depth, loops_built, allocates_at_entry, room, interrupted) = Default::default();
         let program = &types.program;
         Self {
             compiler,
@@ -198,6 +200,7 @@ impl<'a> Lowerer<'a> {
             span,
             bail,
             effort,
+            failures,
             loop_depth,
             loops_built,
             allocates_at_entry,

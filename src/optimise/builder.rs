@@ -20,6 +20,7 @@ pub struct Builder {
     discarded: Vec<bool>,
     size: usize,
     calls: usize,
+    branches: usize,
 }
 
 /// Whether memory can change while the register that points to it is in use.
@@ -50,6 +51,7 @@ impl Builder {
             discarded: vec![false],
             size: 0,
             calls: 0,
+            branches: 0,
         };
         for _ in 0..ARITY {
             builder.parameter(Function::ENTRY, Interval::ALL);
@@ -64,6 +66,7 @@ impl Builder {
             flow::branches_to_selects(&mut self.function);
             liveness::drop_dead(&mut self.function);
         }
+        flow::skip_empty_blocks(&mut self.function);
         self.function
     }
 
@@ -79,6 +82,11 @@ impl Builder {
     /// The calls built so far.
     pub fn calls(&self) -> usize {
         self.calls
+    }
+
+    /// The branches built so far, discarded ones too.
+    pub fn branches(&self) -> usize {
+        self.branches
     }
 
     pub fn int(&mut self, value: i64) -> Reg {
@@ -165,6 +173,7 @@ impl Builder {
             return [no, yes];
         }
         let source = self.current;
+        self.branches += 1;
         let targets = [true, false].map(|outcome| {
             self.current = self.block_after([source]);
             self.assume(truth, outcome);

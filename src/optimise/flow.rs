@@ -27,6 +27,24 @@ pub fn tidy(function: &mut Function) {
     }
 }
 
+/// Sends control straight past the blocks that only pass it on.
+pub fn skip_empty_blocks(function: &mut Function) {
+    let mut onward: Vec<_> = (0..function.blocks.len() as u32).map(BlockId).collect();
+    for (index, block) in function.blocks.iter().enumerate().skip(1).rev() {
+        if let Exit::Jump(target, args) = &block.exit
+            && block.body.is_empty()
+            && block.parameters.is_empty()
+            && args.is_empty()
+        {
+            onward[index] = onward[target.index()];
+        }
+    }
+    for target in function.blocks.iter_mut().flat_map(|block| block.exit.targets_mut()) {
+        *target = onward[target.index()];
+    }
+    tidy(function);
+}
+
 /// Computes both arms of a short branch and selects between them: in a search, branches on the state are
 /// mispredicted often, and each miss costs as much as some fifty instructions.
 pub fn branches_to_selects(function: &mut Function) {

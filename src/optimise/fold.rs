@@ -150,7 +150,7 @@ impl Builder {
     }
 
     /// The operands of the register, if it is this operation with a constant.
-    fn with_constant(&self, op: BinaryOp, reg: Reg) -> Option<(Reg, i64)> {
+    pub(super) fn with_constant(&self, op: BinaryOp, reg: Reg) -> Option<(Reg, i64)> {
         match self.function[reg] {
             Inst::Binary(own, a, b) if own == op => Some((a, self.ranges[b.index()].single()?)),
             _ => None,

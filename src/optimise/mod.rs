@@ -5,6 +5,7 @@ mod builder;
 mod dominators;
 mod flow;
 mod fold;
+mod lanes;
 mod liveness;
 mod ranges;
 

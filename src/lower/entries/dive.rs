@@ -9,7 +9,7 @@ use super::{Signal, Subject};
 use crate::engine::runtime::Field;
 use crate::ir::{Type, TypedSpace};
 use crate::kernel::BinaryOp::{self, *};
-use crate::kernel::{Address, Reg, Width, Word};
+use crate::kernel::{Address, Interval, Reg, Width, Word};
 use crate::layout::Shape;
 use crate::lower::control::Label;
 use crate::lower::values::{Access, Val};
@@ -39,7 +39,6 @@ pub fn has_whole_costs(space: &TypedSpace, heuristic: Option<&crate::ir::Expr>) 
 struct Arithmetic {
     add: BinaryOp,
     less: BinaryOp,
-    min: BinaryOp,
 }
 
 impl Lowerer<'_> {
@@ -100,17 +99,15 @@ impl Lowerer<'_> {
 
         let whole = has_whole_costs(space, heuristic);
         let known = if whole { estimate } else { self.code.unary(crate::kernel::UnaryOp::Truncate, estimate) };
+        self.code.narrow(known, Interval::new(i64::MIN / 4, i64::MAX / 4));
         let estimate = match heuristic {
             Some(heuristic) => self.measure_after(heuristic, known, &parent.val, made.successor())?,
             None => self.int(0),
         };
         let [cost, estimate] =
             [&made.cost, &estimate].map(|number| if whole { number.reg() } else { self.real(number) });
-        let numbers = if whole {
-            Arithmetic { add: Add, less: Less, min: Min }
-        } else {
-            Arithmetic { add: FloatAdd, less: FloatLess, min: FloatMin }
-        };
+        let numbers =
+            if whole { Arithmetic { add: Add, less: Less } } else { Arithmetic { add: FloatAdd, less: FloatLess } };
         let cost_so_far = self.code.binary(numbers.add, cost_so_far, cost);
         self.refuse_unless_allowed(&numbers, cost_so_far, estimate, next)?;
 
@@ -138,8 +135,12 @@ impl Lowerer<'_> {
         let allowed = self.code.not(above);
         self.require_else(allowed, |this| {
             let least = this.read_field(Field::LeastRefused);
-            let least = this.code.binary(numbers.min, total, least);
-            this.write_field(Field::LeastRefused, least);
+            let lower = this.code.binary(numbers.less, total, least);
+            if this.require(lower, next).is_err() {
+                return Gone;
+            }
+            this.code.mark_cold();
+            this.write_field(Field::LeastRefused, total);
             this.leave(next, None)
         })
     }

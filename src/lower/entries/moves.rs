@@ -55,8 +55,9 @@ impl Lowerer<'_> {
         let rule = &space.rules[position];
         let note = &mut |this: &mut Self, ()| this.note_move(rule, position);
         note(self, ())?;
+        let early = self.with_early_guards(&rule.clauses);
         self.at(rule.span, |this| {
-            this.clauses_drawing(&rule.clauses, draw, carried, note, &mut |this, ()| {
+            this.clauses_drawing(early.as_ref().unwrap_or(&rule.clauses), draw, carried, note, &mut |this, ()| {
                 this.block(|this, no_move| {
                     let parts = this.effect(space, rule, no_move)?;
                     for part in &parts {

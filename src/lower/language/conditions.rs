@@ -51,9 +51,10 @@ impl Lowerer<'_> {
     pub(super) fn test_items_of(&mut self, op: Unary, items: &Expr, wanted: bool, otherwise: Label) -> Flow {
         let each = op == Unary::All;
         self.expect_passing(each == wanted, otherwise, |this, no| match &items.kind {
-            ExprKind::Comprehension(clauses, item) => {
-                this.clauses(clauses, &[], &mut |this, ()| this.test_for(item, each, no))
-            }
+            ExprKind::Comprehension(clauses, item) => match this.merged_tests(clauses, item, each) {
+                Some(truths) => truths.into_iter().try_for_each(|truth| this.require(truth, no)),
+                None => this.clauses(clauses, &[], &mut |this, ()| this.test_for(item, each, no)),
+            },
             _ => this.each(items, &[], &mut |this, truth| this.require_to_be(truth.reg(), each, no)),
         })
     }

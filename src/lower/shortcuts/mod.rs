@@ -1,6 +1,7 @@
 //! What an expert would do by hand. Each holds for any file and changes no result; plain code takes none of them.
 
 mod dispatch;
+mod guards;
 mod increments;
 mod lookups;
 mod readers;

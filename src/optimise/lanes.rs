@@ -1,0 +1,93 @@
+//! Compares many fields of one word with a value at once.
+
+use itertools::Itertools;
+
+use super::Builder;
+use crate::kernel::BinaryOp::*;
+use crate::kernel::{Inst, Interval, Reg, UnaryOp};
+
+/// Comparisons of equally wide and evenly spaced fields of a word with one value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Lanes {
+    word: Reg,
+    bits: u32,
+    /// The lowest bit at which such a field could start.
+    phase: u32,
+    value: Reg,
+    equal: bool,
+}
+
+impl Builder {
+    /// As few truths as it can find that all hold exactly when the given ones do.
+    pub fn merge_tests(&mut self, truths: &[Reg]) -> Vec<Reg> {
+        let truths = truths.iter().copied().filter(|&truth| self.known(truth) != Some(1)).unique().collect_vec();
+        let mut left = truths.into_iter().map(|truth| (truth, self.as_lanes(truth))).collect_vec();
+        let mut merged = Vec::new();
+        while let Some((_, readings)) = left.first().cloned() {
+            let offsets = |lanes: Lanes| {
+                let readings = left.iter().flat_map(|(_, readings)| readings);
+                readings
+                    .filter(|(theirs, _)| *theirs == lanes)
+                    .fold(0_u64, |offsets, (_, offset)| offsets | 1 << offset)
+            };
+            let best =
+                readings.iter().map(|&(lanes, _)| (lanes, offsets(lanes))).max_by_key(|(_, all)| all.count_ones());
+            match best.filter(|(_, offsets)| offsets.count_ones() > 1) {
+                Some((lanes, offsets)) => {
+                    left.retain(|(_, readings)| readings.iter().all(|(theirs, _)| *theirs != lanes));
+                    merged.push(self.test_lanes(lanes, offsets));
+                }
+                None => merged.push(left.remove(0).0),
+            }
+        }
+        merged
+    }
+
+    /// `offsets` has a one at the lowest bit of each field to test.
+    fn test_lanes(&mut self, Lanes { word, bits, phase, value, equal }: Lanes, offsets: u64) -> Reg {
+        let every = (phase..=64 - bits).step_by(bits as usize).fold(0_u64, |ones, offset| ones | 1 << offset);
+        let spread = self.with(Multiply, value, every as i64);
+        let differences = self.binary(Xor, word, spread);
+        if equal {
+            let tested = self.with(And, differences, offsets.wrapping_mul((1 << bits) - 1) as i64);
+            return self.with(Equal, tested, 0);
+        }
+        // Adding all ones to the lower bits of a field carries into its top bit unless they are zero.
+        let (lower, tops) = ((every << (bits - 1)).wrapping_sub(every) as i64, (offsets << (bits - 1)) as i64);
+        let low_differences = self.with(And, differences, lower);
+        let carried = self.with(Add, low_differences, lower);
+        let any = self.binary(Or, carried, differences);
+        let tested = self.with(And, any, tops);
+        self.with(Equal, tested, tops)
+    }
+
+    /// The ways to read a truth as a comparison of a field, each with the field's offset.
+    fn as_lanes(&mut self, truth: Reg) -> Vec<(Lanes, u32)> {
+        let (test, equal) = match self.function[truth] {
+            Inst::Unary(UnaryOp::Not, opposite) => (opposite, false),
+            _ => (truth, true),
+        };
+        let sides = match self.function[test] {
+            Inst::Binary(Equal, a, b) => vec![(a, b), (b, a)],
+            _ => vec![(test, self.int(1))],
+        };
+        let reading = |(field, value): (Reg, Reg)| {
+            let (word, offset, bits) = self.as_field(field)?;
+            let lanes = Lanes { word, bits, phase: offset % bits, value, equal };
+            self.range(value).within(Interval::of_bits(bits)).then_some((lanes, offset))
+        };
+        sides.into_iter().filter_map(reading).collect()
+    }
+
+    /// The word, the offset and the width of a register that was cut out of another.
+    fn as_field(&self, field: Reg) -> Option<(Reg, u32, u32)> {
+        let masked = self.with_constant(And, field).filter(|&(_, mask)| mask > 0 && mask & mask.wrapping_add(1) == 0);
+        let moved = masked.map_or(field, |(moved, _)| moved);
+        let shifted = self.with_constant(ShiftRight, moved).filter(|(_, offset)| (0..64).contains(offset));
+        let (word, offset) = shifted.or(masked.map(|_| (moved, 0)))?;
+        // The topmost field needs no mask.
+        let most = masked.map_or(self.ranges[field.index()].high, |(_, mask)| mask);
+        let bits = 64 - most.leading_zeros();
+        ((1..=32).contains(&bits) && offset as u32 + bits <= 64).then_some((word, offset as u32, bits))
+    }
+}
