@@ -7,7 +7,7 @@ use super::values::{Access, Val};
 use super::{Flow, Gone, Lowerer, Variable};
 use crate::engine::runtime::Field;
 use crate::kernel::{BinaryOp, Interval, Reg};
-use crate::layout::{Home, Shape, Storage};
+use crate::layout::{Collection, Home, Order, Shape, Storage};
 
 /// A variable, or a field of one, that the body of a loop may change.
 #[derive(Clone, PartialEq)]
@@ -37,6 +37,15 @@ impl Lowerer<'_> {
     /// Declares a temporary for loops to update.
     pub(super) fn accumulator(&mut self, initial: Val, declared: Shape) -> Carry {
         Carry { slot: self.declare(Variable::Temporary, initial), path: Vec::new(), declared }
+    }
+
+    /// Stands for memory that a loop stores items in. If those are blocks, a round must not free what it allocates.
+    pub(super) fn filling(&mut self, memory: Reg, item: &Shape) -> Vec<Carry> {
+        let shape = Shape::from(Collection::on_heap(Order::Sequence, item.general()));
+        (!item.is_number())
+            .then(|| self.accumulator(Val::of_word(memory, &shape, Access::Frozen), shape))
+            .into_iter()
+            .collect()
     }
 
     pub(super) fn get(&self, carry: &Carry) -> Val {

@@ -104,7 +104,8 @@ impl Lowerer<'_> {
         }
         self.scoped(|this| {
             let next = this.accumulator(Val::Int(start), Shape::INT);
-            this.for_each(items, std::slice::from_ref(&next), &mut |this, item| {
+            let carried = [this.filling(block, &this.collection_of(items).item), vec![next.clone()]].concat();
+            this.for_each(items, &carried, &mut |this, item| {
                 let (word, one) = (this.boxed_to_keep(&item)?, this.code.int(1));
                 let at = this.item_address(block, this.get(&next).reg());
                 this.code.store(at, word);

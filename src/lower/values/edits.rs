@@ -175,13 +175,17 @@ impl Lowerer<'_> {
             return Ok(Stored { word: self.insert(stored.word, shift, mask, reversed), ..stored });
         }
         let half = self.code.with(ShiftRight, len, 1);
-        self.counted(half, &[], &mut |this, offset| {
+        let swap = &mut |this: &mut Self, offset| {
             let [left, right] =
                 [Step::Forward, Step::Backward].map(|step| this.position_in_base(start, len, step, offset));
             let (first, second) = (this.stored_item(&stored, left)?, this.stored_item(&stored, right)?);
             let first = if stored.is_packed() { this.snapshot(&first)? } else { first };
             this.put_item(stored.clone(), left, &second)?;
             this.put_item(stored.clone(), right, &first).map(drop)
+        };
+        self.scoped(|this| {
+            let carried = this.filling(stored.word, &shape.item);
+            this.counted(half, &carried, swap)
         })?;
         Ok(stored)
     }

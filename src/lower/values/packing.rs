@@ -241,9 +241,12 @@ impl Lowerer<'_> {
             self.code.store(Address::word(address, target.len_offset() / 64), len);
         }
         let built = Stored::new(target.clone().into(), address, Access::Owned);
-        self.counted(len, &[], &mut |this, position| {
-            let item = item(this, position)?;
-            this.put_item(built.clone(), position, &item).map(drop)
+        self.scoped(|this| {
+            let carried = this.filling(address, &target.item);
+            this.counted(len, &carried, &mut |this, position| {
+                let item = item(this, position)?;
+                this.put_item(built.clone(), position, &item).map(drop)
+            })
         })
     }
 
