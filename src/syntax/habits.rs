@@ -67,7 +67,7 @@ pub fn foreign_comment(source: &Source, chunk: &Chunk) -> Option<Diagnostic> {
     })
 }
 
-fn replace(code: &'static str, message: impl Into<String>, span: Span, replacement: &str) -> Diagnostic {
+fn rewrite(code: &'static str, message: impl Into<String>, span: Span, replacement: &str) -> Diagnostic {
     Diagnostic::error(code, message).at(span).help(format!("write {}", quoted(replacement))).fix(span, replacement)
 }
 
@@ -76,7 +76,7 @@ fn wrong_keyword(failure: &Failure) -> Option<Diagnostic> {
     let is_declaration = failure.expects(Rule::arrow) || failure.expects(Rule::rewrite) || tokens.get(1)?.text == ":";
     let meant = intended_keyword(failure.chunk).filter(|meant| is_declaration && meant.text() != tokens[0].text)?;
     let message = format!("no declaration starts with {}", quoted(tokens[0].text));
-    Some(replace("unknown-keyword", message, span_of(failure.source, &tokens[..1]), meant.text()))
+    Some(rewrite("unknown-keyword", message, span_of(failure.source, &tokens[..1]), meant.text()))
 }
 
 /// `start: A`, `goal = B`, `cost: 5`.
@@ -109,7 +109,7 @@ fn decimal_comma(failure: &Failure) -> Option<Diagnostic> {
         let is_decimal = if first == -1 { failure.text(2) != "," } else { failure.expects(Rule::COLON) };
         (is_number(whole) && comma.text == "," && is_number(part) && touch && is_decimal).then(|| {
             let span = failure.span(first).to(failure.span(first + 2));
-            replace(
+            rewrite(
                 "decimal-comma",
                 "a decimal has a point, not a comma",
                 span,
@@ -134,16 +134,16 @@ fn malformed_number(failure: &Failure) -> Option<Diagnostic> {
     let (whole, part) = (failure.text(point - 1), failure.text(point + 1));
     let with_part = failure.span(point).to(failure.span(point + 1));
     if is_number(point - 1) && !is_number(point + 1) {
-        Some(replace(
+        Some(rewrite(
             "malformed-number",
             message,
             failure.span(point - 1).to(failure.span(point)),
             &format!("{whole}.0"),
         ))
     } else if is_number(point + 1) && follows_value {
-        Some(replace("syntax", "the parts of a tuple are taken with brackets", with_part, &format!("[{part}]")))
+        Some(rewrite("syntax", "the parts of a tuple are taken with brackets", with_part, &format!("[{part}]")))
     } else {
-        is_number(point + 1).then(|| replace("malformed-number", message, with_part, &format!("0.{part}")))
+        is_number(point + 1).then(|| rewrite("malformed-number", message, with_part, &format!("0.{part}")))
     }
 }
 
@@ -158,7 +158,7 @@ fn goal_without_when(failure: &Failure) -> Option<Diagnostic> {
         let condition = span_of(failure.source, &tokens[1..]);
         let text = failure.source.text[failure.source.bytes(condition)].to_string();
         let message = format!("a condition after `{}` needs `when`", keyword.text());
-        replace("missing-when", message, condition, &format!("when {}", text.replace(" = ", " == ")))
+        rewrite("missing-when", message, condition, &format!("when {}", text.replace(" = ", " == ")))
     })
 }
 
@@ -245,7 +245,7 @@ fn wrong_word(failure: &Failure) -> Option<Diagnostic> {
         None if matches!(found, "elif" | "elsif" | "elseif") => "else if",
         None => return None,
     };
-    Some(replace("unknown-keyword", format!("{} is not a word of the language", quoted(found)), failure.span(0), ours))
+    Some(rewrite("unknown-keyword", format!("{} is not a word of the language", quoted(found)), failure.span(0), ours))
 }
 
 fn name_with_space(failure: &Failure) -> Option<Diagnostic> {

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod checker;
+mod codes;
 mod command;
 mod data;
 #[cfg(feature = "lsp")]

@@ -1,0 +1,84 @@
+//! `docs/diagnostics.md` lists exactly the codes in `src/`, and its examples give them.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use crate::support::command::Folder;
+
+const PAGE: &str = include_str!("../../docs/diagnostics.md");
+
+/// No small file or command brings these about.
+const WITHOUT_EXAMPLE: [&str; 6] =
+    ["bad-option", "file-too-large", "no-threads", "picture-failed", "fickle-problem", "internal"];
+
+/// Each code with its example.
+fn rows() -> impl Iterator<Item = (&'static str, &'static str)> {
+    PAGE.lines().filter_map(|line| {
+        let (code, rest) = line.strip_prefix("| `")?.split_once("` | ")?;
+        Some((code, rest.strip_suffix(" |")?.split_once(" | ")?.1))
+    })
+}
+
+#[test]
+fn each_example_gives_its_code() {
+    let is_built = |code| code != "editor-protocol" || cfg!(feature = "lsp");
+    let examples = rows().filter(|(code, _)| !WITHOUT_EXAMPLE.contains(code) && is_built(*code));
+    let gives =
+        |code, said: &str| said.contains(&format!("[{code}]")) || said.contains(&format!("\"code\":\"{code}\""));
+    let wrong = examples.map(|(code, example)| (code, run(example))).filter(|(code, said)| !gives(*code, said));
+    let wrong: String = wrong.map(|(code, said)| format!("not {code}:\n{said}\n")).collect();
+    assert!(wrong.is_empty(), "{wrong}");
+}
+
+fn run(example: &str) -> String {
+    let folder = Folder::with(&[]);
+    let (mut problem, mut command) = (String::new(), "run p.space".to_string());
+    let example = example.replace("\\|", "|").replace('⏎', "\n").replace('␀', "\0");
+    let pieces: Vec<_> = example.split('`').collect();
+    for window in pieces.windows(3).step_by(2) {
+        let (before, text, after) = (window[0].trim(), window[1], window[2].trim());
+        if let Some(file) = before.strip_suffix(':') {
+            folder.write(file, text);
+            if file.starts_with("d.") {
+                problem = PAGE.split("```").find_map(|block| block.strip_prefix("space fragment")).unwrap().into();
+                command += &format!(" --set d=@{file}");
+            }
+        } else if let Some(arguments) = text.strip_prefix("spacec ") {
+            command = arguments.into();
+        } else {
+            problem += &text.repeat(after.strip_prefix("× ").map_or(1, |times| times.parse().unwrap()));
+        }
+    }
+    folder.write("p.space", &problem);
+    let ran = command
+        .strip_suffix(" < p.space")
+        .map_or_else(|| folder.run(&command), |line| folder.run_with_input(line, &problem));
+    ran.out + &ran.err
+}
+
+#[test]
+fn the_page_and_the_source_have_the_same_codes() {
+    let read = |folder| rust_text(&Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).split_whitespace().collect();
+    let (source, syntax): (String, String) = (read("src"), read("src/syntax"));
+    let listed: BTreeSet<_> = rows().map(|(code, _)| code).collect();
+    let made = ["error(\"", "warning(\"", "Mistake(\""].into_iter().flat_map(|maker| words_after(&source, maker));
+    // The hints for habits keep their codes in tables.
+    let tabled = words_after(&syntax, "(\"").filter(|word| word.contains('-'));
+    let unlisted: BTreeSet<_> = made.chain(tabled).filter(|code| !listed.contains(code)).collect();
+    assert!(unlisted.is_empty(), "add these to docs/diagnostics.md: {unlisted:?}");
+    let stale: Vec<_> = listed.iter().filter(|code| !source.contains(&format!("\"{code}\""))).collect();
+    assert!(stale.is_empty(), "remove these from docs/diagnostics.md: {stale:?}");
+}
+
+fn words_after<'a>(source: &'a str, opening: &'a str) -> impl Iterator<Item = &'a str> {
+    let words = source.split(opening).skip(1).filter_map(|rest| Some(rest.split_once("\",")?.0));
+    words.filter(|word| word.split('-').all(|part| !part.is_empty() && part.bytes().all(|it| it.is_ascii_lowercase())))
+}
+
+fn rust_text(path: &Path) -> String {
+    match path.read_dir() {
+        Ok(entries) => entries.map(|entry| rust_text(&entry.unwrap().path())).collect(),
+        Err(_) if path.extension().is_some_and(|extension| extension == "rs") => std::fs::read_to_string(path).unwrap(),
+        Err(_) => String::new(),
+    }
+}
