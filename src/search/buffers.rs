@@ -32,6 +32,11 @@ impl Successors {
         self.words.extend_from_slice(state);
     }
 
+    /// The words in a state.
+    pub fn width(&self) -> usize {
+        self.stride - Self::HEADER
+    }
+
     #[inline]
     pub fn len(&self) -> usize {
         self.words.len() / self.stride

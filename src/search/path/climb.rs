@@ -7,7 +7,7 @@ use crate::limits::Halt;
 use crate::search::{Conclusion, Optimal, Repeats, Run};
 
 pub fn hill(run: &mut Run) -> Result<Conclusion, Halt> {
-    let plan = Plan::new(Order::Estimate, Repeats::All, Merit::Nothing);
+    let plan = Plan::new(Order::Estimate, Repeats::All, Merit::CheaperInTime);
     if !run.options.no_backtrack {
         return Ok(first_goal(run, plan, &mut Stack::default())?.conclude(run, Optimal::Unknown));
     }

@@ -117,6 +117,17 @@ impl StateTable {
         prefetch(&self.slots[self.home(state).slot]);
     }
 
+    /// A little after [`prefetch`](Self::prefetch), does the same for the words that the look-up will compare. It
+    /// guesses the state's number, without a branch; the table must not be empty.
+    #[inline(always)]
+    pub fn prefetch_match(&self, state: &[Word]) -> StateId {
+        let (slots, Place { slot, tag }) = (&*self.slots, self.home(state));
+        let id_at = |slot: usize| (slots[slot.min(slots.len() - 1)] ^ tag).wrapping_sub(1);
+        let id = StateId(id_at(slot).min(id_at(slot + 1)).min(self.len as u32 - 1));
+        prefetch(&self.states[id.index() * self.width]);
+        id
+    }
+
     #[inline(always)]
     fn home(&self, state: &[Word]) -> Place {
         match &self.index {

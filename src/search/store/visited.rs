@@ -72,22 +72,31 @@ impl Visited {
 
     /// Appends the states that are new.
     pub fn add(&mut self, moves: &mut Successors) -> Result<(), Limit> {
-        const AHEAD: usize = 24;
         match self {
-            Self::Hashed(table, _) => {
-                let mut ahead = moves.iter();
-                ahead.by_ref().take(AHEAD).for_each(|successor| table.prefetch(successor.state));
-                for successor in moves.iter() {
-                    if let Some(later) = ahead.next() {
-                        table.prefetch(later.state);
-                    }
-                    table.intern(successor.state)?;
-                }
-            }
+            Self::Hashed(table, _) => match moves.width() {
+                1 => intern_all(table, &moves.words, 1)?,
+                2 => intern_all(table, &moves.words, 2)?,
+                width => intern_all(table, &moves.words, width)?,
+            },
             Self::Marked(marks) => marks.add(records(moves)),
         }
         Ok(())
     }
+}
+
+#[inline(always)]
+fn intern_all(table: &mut StateTable, moves: &[Word], width: usize) -> Result<(), Limit> {
+    const AHEAD: usize = 24;
+    let states = moves.chunks_exact(Successors::HEADER + width).map(|record| &record[Successors::HEADER..]);
+    let mut ahead = states.clone().take(if table.is_large() { usize::MAX } else { 0 });
+    ahead.by_ref().take(AHEAD).for_each(|state| table.prefetch(state));
+    for state in states {
+        if let Some(later) = ahead.next() {
+            table.prefetch(later);
+        }
+        table.intern(state)?;
+    }
+    Ok(())
 }
 
 /// A successor of one word. A blind search has no use for its measure, so its rank goes there.

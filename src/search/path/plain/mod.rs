@@ -227,7 +227,7 @@ impl Search<'_> {
 
     fn generate(&mut self, run: &mut Run, id: NodeId) -> Result<(), Halt> {
         let parent = self.tree[id];
-        self.moves.iter().for_each(|successor| self.seen.prefetch(successor.state));
+        self.seen.prefetch(&self.moves);
         for (index, successor) in self.moves.iter().enumerate() {
             let child = parent.child(id, index, self.serial, successor);
             self.serial += 1;

@@ -2,14 +2,16 @@
 
 use super::{Node, NodeId, SearchTree};
 use crate::limits::Limit;
-use crate::search::store::{Line, StateTable};
-use crate::search::{Cost, Repeats, Run, Word, is_cheaper};
+use crate::search::store::{Line, StateTable, prefetch};
+use crate::search::{Cost, Repeats, Run, Successors, Word, is_cheaper};
 
 /// What makes a second path to a state worth following.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Merit {
     Nothing,
     Cheaper,
+    /// It is cheaper, and the state has not left the frontier.
+    CheaperInTime,
     Shorter,
 }
 
@@ -29,6 +31,12 @@ struct Record {
     worth: Cost,
     node: NodeId,
     is_waiting: bool,
+}
+
+impl Merit {
+    fn prefers(self, worth: Cost, known: &Record) -> bool {
+        is_cheaper(worth, known.worth) && (known.is_waiting || self != Self::CheaperInTime)
+    }
 }
 
 impl Seen {
@@ -51,9 +59,12 @@ impl Seen {
         self.record(state).map(|record| record.node)
     }
 
-    pub fn prefetch(&self, state: &[Word]) {
+    /// Lets the waits for the records of all these states overlap.
+    pub fn prefetch(&self, moves: &Successors) {
         if self.table.is_large() {
-            self.table.prefetch(state);
+            moves.iter().for_each(|successor| self.table.prefetch(successor.state));
+            let matches = moves.iter().map(|successor| self.table.prefetch_match(successor.state));
+            matches.for_each(|id| prefetch(&self.records[id.index()]));
         }
     }
 
@@ -61,7 +72,7 @@ impl Seen {
     pub fn admits(&mut self, node: &Node, id: NodeId, state: &[Word]) -> Result<bool, Limit> {
         match self.repeats {
             Repeats::All => self.note(node, id, state, true),
-            Repeats::Expanded => Ok(self.record(state).is_none_or(|known| is_cheaper(self.worth(node), known.worth))),
+            Repeats::Expanded => Ok(self.record(state).is_none_or(|known| self.merit.prefers(self.worth(node), known))),
             _ => Ok(true),
         }
     }
@@ -97,7 +108,7 @@ impl Seen {
             self.records.push(record);
             return Ok(true);
         };
-        let is_better = is_cheaper(record.worth, known.worth);
+        let is_better = self.merit.prefers(record.worth, known);
         if is_better {
             self.replaced += usize::from(known.is_waiting);
             *known = record;
@@ -112,7 +123,7 @@ impl Seen {
     fn worth(&self, node: &Node) -> Cost {
         match self.merit {
             Merit::Nothing => 0.0,
-            Merit::Cheaper => node.g,
+            Merit::Cheaper | Merit::CheaperInTime => node.g,
             Merit::Shorter => node.depth.into(),
         }
     }

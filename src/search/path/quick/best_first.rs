@@ -142,8 +142,9 @@ impl<N: Nodes, const WIDTH: usize> BestFirst<N, WIDTH> {
     fn add_successors(&mut self, id: StateId, moves: &[Word], width: usize) -> Result<(), Limit> {
         let Node { g, parent, .. } = *self.nodes.node(id);
         let moves = moves.chunks_exact(Successors::HEADER + width).map(|record| record.split_at(Successors::HEADER));
-        if let (Some(Hashed { table, .. }), false) = (self.nodes.large(), self.defers) {
+        if let (Some(Hashed { table, nodes, .. }), false) = (self.nodes.large(), self.defers) {
             moves.clone().for_each(|(_, state)| table.prefetch(state));
+            moves.clone().map(|(_, state)| table.prefetch_match(state)).for_each(|id| prefetch(&nodes[id.index()]));
         }
         for (choice, (header, state)) in (0..).zip(moves) {
             let (g, h) = (g + Cost::from_bits(header[0]), Cost::from_bits(header[1]));
