@@ -179,8 +179,9 @@ impl Checker<'_> {
             (ExprKind::Binary(Binary::Divide, left, right), _, Type::Int(_)) => error
                 .help("`/` always gives a `float`; `//` divides whole numbers, rounding down")
                 .fix(found.span, format!("{} // {}", self.text(left.span), self.text(right.span))),
-            (_, Type::Float(_), Type::Int(_)) => error
-                .help("use `floor`, `ceil` or `round`; or, to keep the fraction, declare `float` or start from `0.0`"),
+            (_, Type::Float(_), Type::Int(_)) => {
+                error.help("use `floor`, `ceil` or `round`; or, to keep the fraction, make the type `float`")
+            }
             (_, Type::Int(_), Type::Bool) => error.help("a number is not a condition: compare it, as in `n != 0`"),
             (_, Type::Bool, Type::Int(_) | Type::Float(_)) => {
                 error.help("to make it a number, write `if … then 1 else 0`")

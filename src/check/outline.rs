@@ -1,7 +1,7 @@
 //! Sorts the declarations by what they say of the problem, and decides its kind.
 
-use super::Checker;
 use super::names::duplicate;
+use super::{Checker, Checking};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::kind::{Direction, Kind};
 use crate::syntax::Keyword;
@@ -27,6 +27,13 @@ pub struct Outline<'a> {
     /// Where a message about the whole file points.
     pub top: Span,
     broken: Vec<Option<Keyword>>,
+}
+
+pub struct Measures<M> {
+    pub heuristics: Vec<M>,
+    pub objective: Option<(Direction, M)>,
+    pub payoff: Option<M>,
+    pub show: Option<M>,
 }
 
 /// The body of a declaration, with its keyword.
@@ -62,7 +69,20 @@ impl<'a> Outline<'a> {
         self.broken.contains(&None)
     }
 
-    pub fn direction(&self) -> Direction {
+    /// Checks each measure.
+    pub fn measures<'c, M>(
+        &self,
+        checker: &mut Checker<'c>,
+        mut check: impl FnMut(&mut Checker<'c>, &Keyed<ast::Measure>) -> Checking<M>,
+    ) -> Checking<Measures<M>> {
+        let heuristics = checker.each(&self.heuristics, &mut check);
+        let [objective, payoff, show] = [&self.objective, &self.payoff, &self.show]
+            .map(|measure| measure.as_ref().map(|measure| check(checker, measure)).transpose());
+        let objective = objective?.filter(|_| self.kind == Kind::Optimisation).map(|it| (self.direction(), it));
+        Ok(Measures { heuristics: heuristics?, objective, payoff: payoff?, show: show? })
+    }
+
+    fn direction(&self) -> Direction {
         match &self.objective {
             Some(Keyed { keyword: Keyword::Maximize, .. }) => Direction::Maximize,
             _ => Direction::Minimize,

@@ -148,9 +148,12 @@ impl Checker<'_> {
                 Diagnostic::error("name-in-use", format!("`{name}` is already {what}, so it cannot be bound again"))
                     .at(span);
             let error = declared.into_iter().fold(error, |error, declared| error.label(declared, "declared here"));
-            self.report(
-                error.help(format!("use a new name, and to compare with this one add `when new_name == {name}`")),
-            )
+            self.report(error.help(match self.global(name) {
+                Some(Global::Field(_)) => {
+                    "use a new name; the fields of the current state need no pattern to be read".into()
+                }
+                _ => format!("use a new name, and to compare with this one add `when new_name == {name}`"),
+            }))
         } else if name.starts_with(char::is_uppercase) {
             self.unknown_variant(name, span)
         } else if ty.as_ref().is_ok_and(is_unknown) {

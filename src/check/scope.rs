@@ -57,7 +57,7 @@ pub struct Binding {
 pub enum Guess {
     Answer,
     Result,
-    /// That of a local which starts as `[]` or `{}`.
+    /// That of a `let` which declares none.
     Local(Span),
 }
 

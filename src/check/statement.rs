@@ -1,7 +1,7 @@
 //! The statements of functions and operators.
 
 use super::scope::{Context, Guess};
-use super::shapes::{has_unknown, join, map_children};
+use super::shapes::{join, map_children, same_form};
 use super::{Checker, Checking, Reported};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{Expr, ExprKind, Pattern, Statement, Type};
@@ -75,16 +75,14 @@ impl Checker<'_> {
         value: &ast::Expr,
     ) -> Checking<Statement> {
         let (declared, value) = (declared.map(|ty| self.ty(ty)), self.expr(value));
-        let guess = self.scope.guess(Guess::Local(written.span)).cloned();
-        let ty = declared.clone().or(guess.map(Ok)).unwrap_or_else(|| self.erased_type(&value));
+        let ty = declared.clone().unwrap_or_else(|| match (self.erased_type(&value)?, &written.kind) {
+            (own, PatternKind::Name(_)) => Ok(self.scope.widen(Guess::Local(written.span), &own)),
+            (own, _) => Ok(own),
+        });
         let value = value.and_then(|value| self.coerce(value, &ty.clone()?));
         let pattern = self.pattern(written, &ty)?;
         if let (Pattern::Bind(local), PatternKind::Name(name)) = (&pattern, &written.kind) {
-            let ty = ty?;
-            if has_unknown(&ty) {
-                self.scope.widen(Guess::Local(written.span), &ty);
-            }
-            self.locals[local.0].ty = ty;
+            self.locals[local.0].ty = ty?;
             self.index_value(name, written.span);
             self.await_use(name);
         }
@@ -112,7 +110,8 @@ impl Checker<'_> {
                 let (kind, ty) = checker.arithmetic(operator, place.clone(), value)?;
                 value = Expr { kind, ty, span };
             }
-            if let Some(wider) = join(&place.ty, &checker.erase(&value.ty)).filter(|_| has_unknown(&place.ty)) {
+            if let Some(wider) = join(&place.ty, &checker.erase(&value.ty)).filter(|wider| !same_form(wider, &place.ty))
+            {
                 checker.widen_place(place, wider);
             }
             checker.coerce(value, &place.ty)
@@ -120,7 +119,7 @@ impl Checker<'_> {
         Ok(Statement::Assign { places, values, span })
     }
 
-    /// A local that started as `[]` or `{}` learns its type from what is stored in it.
+    /// A local that started as `[]`, `{}` or `0` learns its type from what is stored in it.
     fn widen_place(&mut self, place: &Expr, ty: Type) {
         match &place.kind {
             ExprKind::Local(local) if self.scope.guess(Guess::Local(self.locals[local.0].span)).is_some() => {

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::items::ItemId;
-use super::outline::{Keyed, Outline};
+use super::outline::{Keyed, Measures, Outline};
 use super::scope::{Context, Guess};
 use super::shapes::{map_children, unknown};
 use super::types::Floats;
@@ -31,10 +31,9 @@ impl Checker<'_> {
             (goals, checker.each(&outline.rules, |checker, rule| checker.rules(rule, &state)))
         });
         let constraints = self.each(&outline.constraints, |checker, condition| checker.condition(condition));
-        let heuristics = self.each(&outline.heuristics, |checker, heuristic| checker.measure(heuristic, outline.kind));
-        let [objective, payoff, show] = [&outline.objective, &outline.payoff, &outline.show]
-            .map(|measure| measure.as_ref().map(|measure| self.measure(measure, outline.kind)).transpose());
         let maximizer = self.maximizer(&outline.maximizers);
+        let Measures { heuristics, objective, payoff, show } =
+            outline.measures(self, |checker, measure| checker.measure(measure, outline.kind))?;
         Ok(TypedSpace {
             state: state?,
             state_span: outline.state.ok_or(Reported)?.span,
@@ -42,12 +41,10 @@ impl Checker<'_> {
             goals: goals?,
             constraints: constraints?,
             rules: rules?.into_iter().flatten().collect(),
-            heuristics: heuristics?,
-            objective: objective?
-                .filter(|_| outline.kind == Kind::Optimisation)
-                .map(|objective| (outline.direction(), objective)),
-            payoff: payoff?,
-            show: show?,
+            heuristics,
+            objective,
+            payoff,
+            show,
             maximizer: maximizer?,
         })
     }

@@ -49,6 +49,21 @@ impl<'a> Failure<'a> {
         self.source.span(token.unwrap_or(&self.chunk.tokens[0]).bytes())
     }
 
+    /// What came before the failure in its statement, if it is in one.
+    pub fn statement(&self) -> Option<&'a [Token<'a>]> {
+        // For each open bracket that is a block, where its last statement starts.
+        let mut starts: Vec<Option<usize>> = Vec::new();
+        for (at, token) in self.chunk.tokens[..self.at].iter().enumerate() {
+            match (token.kind, starts.last_mut()) {
+                (TokenKind::Open, _) => starts.push(self.chunk.opens_block(at).then_some(at + 1)),
+                (TokenKind::Close, _) => _ = starts.pop(),
+                (kind, Some(Some(start))) if kind == TokenKind::LineBreak || token.text == ";" => *start = at + 1,
+                _ => {}
+            }
+        }
+        Some(&self.chunk.tokens[starts.into_iter().flatten().next_back()?..self.at])
+    }
+
     pub fn expects(&self, rule: Rule) -> bool {
         self.expected.contains(&rule)
     }

@@ -16,6 +16,7 @@ const HABITS: &[fn(&Failure) -> Option<Diagnostic>] = &[
     decimal_comma,
     malformed_number,
     goal_without_when,
+    value_as_statement,
     wrong_token,
     reserved_word,
     wrong_word,
@@ -160,6 +161,18 @@ fn goal_without_when(failure: &Failure) -> Option<Diagnostic> {
         let message = format!("a condition after `{}` needs `when`", keyword.text());
         rewrite("missing-when", message, condition, &format!("when {}", text.replace(" = ", " == ")))
     })
+}
+
+/// `if … then` or `match` with statements in it.
+fn value_as_statement(failure: &Failure) -> Option<Diagnostic> {
+    let help = match failure.statement()? {
+        [Token { text: "if", .. }, rest @ ..] if rest.iter().any(|token| token.text == "then") => {
+            "as a statement, `if` takes braces and no `then`: `if n > 0 { n -= 1 }`"
+        }
+        [Token { text: "match", .. }, ..] => "`match` only gives a value: assign or return it, or use `if`",
+        _ => return None,
+    };
+    Some(failure.unexpected().help(help))
 }
 
 /// One sign or keyword in the place of another.
@@ -323,6 +336,9 @@ fn other_form(failure: &Failure) -> Option<Diagnostic> {
             "as a value, a choice is `if condition then a else b`, with both branches"
         }
         "then" | ":" if expects(Rule::OPEN_BRACE) => "the statements go in braces: `{ … }`",
+        ":" if expects(Rule::CLOSE_BRACE) && expects(Rule::comparison) => {
+            "there are no dictionaries: use an array, a list of pairs, or a function with `match`"
+        }
         ":" if expects(Rule::open_end) => "a slice is written `items[from..<to]`",
         "(" if failure.text(-2) == "." => "there are no methods: write `len(items)`, or `items += [item]` to add one",
         "=" if matches!(before, "*" | "/" | "%" | "//") => "only `+=` and `-=` exist: write `x = x * y`",

@@ -48,6 +48,12 @@ fn ints_become_floats_and_fields_find_their_order_at_any_depth() {
         const flipped = [({ y: 1, x: 2 }, {3})]
         const straight: list of (Point, set of float) = flipped
         fn half(p: Point) = p.x / 2
+        fn mean(items: list of int) {
+          let total = 0
+          let copy = total
+          for item in items { total += item / len(items) }
+          return (total, copy)
+        }
         fn sign(n: int) {
           if n > 0 { return 1 }
           return -0.5
@@ -56,6 +62,7 @@ fn ints_become_floats_and_fields_find_their_order_at_any_depth() {
         declarations,
         &[
             ("straight", "[({ x: 2.0, y: 1 }, {3.0})]"),
+            ("mean(ints)", "(1.5, 0.0)"),
             ("ints + [0.5]", "[1.0, 2.0, 0.5]"),
             ("half(flipped[0][0])", "1.0"),
             ("[{ a: 1, b: 2 }, { b: 3, a: 0.5 }]", "[{ a: 1.0, b: 2 }, { a: 0.5, b: 3 }]"),

@@ -10,7 +10,7 @@ pub use builder::GraphBuilder;
 use builder::{name_in_expr, name_in_pattern, needs_types};
 
 use super::names::Global;
-use super::outline::Outline;
+use super::outline::{Measures, Outline};
 use super::scope::Context;
 use super::typed::missing_state;
 use super::{Checker, Checking, MAX_ERRORS, Reported};
@@ -61,21 +61,18 @@ impl Checker<'_> {
         });
 
         let needs = table::Needs::new(&usage, outline, start.ok().flatten(), goals.as_deref().unwrap_or_default());
-        let heuristics = self.each(&outline.heuristics, |checker, heuristic| checker.table(graph, heuristic, &needs));
-        let [objective, payoff, show] = [&outline.objective, &outline.payoff, &outline.show]
-            .map(|measure| measure.as_ref().map(|measure| self.table(graph, measure, &needs)).transpose());
+        let measures = outline.measures(self, |checker, measure| checker.table(graph, measure, &needs));
         self.check_state_names(graph, outline);
+        let Measures { heuristics, objective, payoff, show } = measures?;
         Ok(Graph {
             names: std::mem::take(&mut graph.states).into_keys().collect(),
             start: start?,
             goals: goals?,
             edges: std::mem::take(&mut graph.edges),
-            heuristics: heuristics?,
-            objective: objective?
-                .filter(|_| outline.kind == Kind::Optimisation)
-                .map(|objective| (outline.direction(), objective)),
-            payoff: payoff?,
-            show: show?,
+            heuristics,
+            objective,
+            payoff,
+            show,
             maximizer: (!outline.maximizers.is_empty()).then(|| maximizer.iter().map(|(state, _)| *state).collect()),
             state,
             max_to_move,
