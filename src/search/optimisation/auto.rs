@@ -1,10 +1,10 @@
 //! The default for optimisations: a proof where that is quick, else the local search that suits the type.
 
 use super::budget::Budget;
-use super::space::Space;
+use super::space::{Space, best_loss};
 use super::team::{Team, attempts_in_time};
 use super::walker::Walker;
-use super::{anneal, exhaustive, gradient, locally};
+use super::{anneal, exhaustive, gradient, hill, locally};
 use crate::limits::Halt;
 use crate::search::{Conclusion, Gene, Run};
 
@@ -17,14 +17,26 @@ pub fn auto(run: &mut Run) -> Result<Conclusion, Halt> {
     let seconds = run.watch.time_left().map_or(1.0, |left| (left.as_secs_f64() / 4.0).min(1.0));
     match exhaustive::exhaust(run, seconds * EFFORT_A_SECOND)? {
         Some(conclusion) => Ok(conclusion),
-        None => {
-            run.strategy = "anneal";
-            locally(
-                run,
-                |run, space| if gradient::applies(space) { slide(run, space) } else { anneal::anneal(run, space) },
-            )
-        }
+        None => locally(run, search_locally),
     }
+}
+
+fn search_locally(run: &mut Run, space: &Space) -> Result<(), Halt> {
+    run.strategy = "anneal";
+    if gradient::applies(space) {
+        return slide(run, space);
+    }
+    if !space.reachable_only {
+        return anneal::anneal(run, space);
+    }
+    // Rules that build a state up, with no way back, suit a greedy climb better than a random walk.
+    hill::climb(&mut Walker::for_attempt(run, space, 0)?, space.usual_moves() / 100)?;
+    let climbed = best_loss(run);
+    let result = anneal::anneal(run, space);
+    if best_loss(run) == climbed {
+        run.strategy = "hill";
+    }
+    result
 }
 
 /// With floats: annealing finds a good basin, which a slope alone may not, and descent finds the bottom of it.
@@ -33,7 +45,7 @@ fn slide(run: &mut Run, space: &Space) -> Result<(), Halt> {
         run.strategy = "gradient";
     }
     gradient::descend(&mut Walker::for_attempt(run, space, 0)?)?;
-    let count = attempts_in_time(run).max(4);
+    let count = attempts_in_time(run).max(2);
     Team::new(run, count).repeat(run, count, &|run, attempt| {
         let budget = Budget::new(run, space.usual_moves()).share_of_time(0.5);
         let mut walker = Walker::for_attempt(run, space, attempt)?;

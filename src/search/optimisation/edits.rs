@@ -2,6 +2,7 @@
 //! numbered by two arguments, which can be listed in order or drawn at random.
 
 use itertools::Itertools;
+use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
 use super::genes::{self, Dice, reach, reverse, set_float, swap};
@@ -75,13 +76,18 @@ impl Edits {
         edits
     }
 
-    /// Makes one edit at random. It may turn out to change nothing.
+    /// Makes an edit at random, which may turn out to change nothing. Now and then it makes several, and those often of
+    /// one size, since a constraint may forbid each alone.
     pub fn draw(&self, state: &mut [Word], dice: &mut Dice) -> bool {
-        if self.urn.is_empty() {
-            return false;
+        let (count, are_alike) = (1 + dice.random::<u32>().trailing_zeros() / 2, dice.random::<bool>());
+        let (mut size, mut changed) = (dice.random::<(u32, u64)>(), false);
+        for _ in 0..count {
+            let Some(family) = self.urn.choose(dice).map(|&family| &self.families[family]) else { break };
+            let [first, second] = family.counts;
+            changed |= family.apply([dice.random_range(0..first), size.0 as usize % second], size.1, state);
+            size = if are_alike { size } else { dice.random() };
         }
-        let family = &self.families[self.urn[dice.random_range(0..self.urn.len())]];
-        family.apply(family.counts.map(|count| dice.random_range(0..count)), dice.random(), state)
+        changed
     }
 
     /// Every edit, always in the same order. One that gives `false` leads to no new neighbour.

@@ -8,19 +8,23 @@ use crate::search::Run;
 
 pub fn hill(run: &mut Run, space: &Space) -> Result<(), Halt> {
     let count = attempts(run).unwrap_or(1);
-    Team::new(run, count).repeat(run, count, &|run, attempt| climb(Walker::for_attempt(run, space, attempt)?, attempt))
+    Team::new(run, count).repeat(run, count, &|run, attempt| {
+        let mut walker = Walker::for_attempt(run, space, attempt)?;
+        climb(&mut walker, space.longest_climb())?;
+        let loss = walker.at().loss;
+        stage(walker.run, "climb", (attempt + 1) as f64, loss)
+    })
 }
 
-fn climb(mut walker: Walker, attempt: u64) -> Result<(), Halt> {
-    let mut losses = Vec::new();
-    loop {
+pub fn climb(walker: &mut Walker, most_priced: u64) -> Result<(), Halt> {
+    let (mut losses, mut priced) = (Vec::new(), 0);
+    while priced < most_priced {
         walker.price_neighbours(&mut losses)?;
-        let here = walker.at().loss;
-        let better = losses.iter().enumerate().filter(|&(_, &loss)| loss < here);
-        let Some((index, &loss)) = better.min_by(|a, b| a.1.total_cmp(b.1)) else {
-            return stage(walker.run, "climb", (attempt + 1) as f64, here);
-        };
+        priced += losses.len() as u64;
+        let better = losses.iter().enumerate().filter(|&(_, &loss)| loss < walker.at().loss);
+        let Some((index, &loss)) = better.min_by(|a, b| a.1.total_cmp(b.1)) else { break };
         let neighbour = walker.neighbour(index)?;
         walker.jump(&neighbour, loss)?;
     }
+    Ok(())
 }

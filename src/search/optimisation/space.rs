@@ -54,6 +54,11 @@ impl Space {
     pub fn usual_moves(&self) -> u64 {
         (self.size.pow(2) * 500).clamp(200_000, 10_000_000)
     }
+
+    /// How many neighbours one climb may price. Floats can improve by crumbs for ever.
+    pub fn longest_climb(&self) -> u64 {
+        if self.genes.iter().any(|gene| matches!(gene, Gene::Float { .. })) { 4 * self.usual_moves() } else { u64::MAX }
+    }
 }
 
 /// The start, which may be missing only if the genes can make states.

@@ -24,17 +24,17 @@ pub fn tabu(run: &mut Run, space: &Space) -> Result<(), Halt> {
 fn roam(mut walker: Walker, attempt: u64) -> Result<(), Halt> {
     let first = words::hash(&walker.at().state);
     let (mut recent, mut tabu) = (VecDeque::from([first]), HashSet::from_iter([first]));
-    let (mut losses, mut least, mut fruitless) = (Vec::new(), walker.at().loss, 0);
-    while fruitless < walker.space.usual_moves() {
+    let (mut losses, mut least, mut priced, mut last_gain) = (Vec::new(), walker.at().loss, 0, 0);
+    while priced - last_gain < walker.space.usual_moves() && priced < walker.space.longest_climb() {
         walker.price_neighbours(&mut losses)?;
         if !step(&mut walker, &mut losses, &mut tabu)? {
             break;
         }
         recent.push_back(words::hash(&walker.at().state));
         recent.drain(..recent.len().saturating_sub(TENURE)).for_each(|oldest| _ = tabu.remove(&oldest));
-        fruitless += losses.len() as u64;
+        priced += losses.len() as u64;
         if is_cheaper(walker.at().loss, least) {
-            (least, fruitless) = (walker.at().loss, 0);
+            (least, last_gain) = (walker.at().loss, priced);
         }
     }
     stage(walker.run, "attempt", (attempt + 1) as f64, least)

@@ -125,12 +125,10 @@ impl<'w, 'r> Walker<'w, 'r> {
         Ok(())
     }
 
-    /// Now and then makes several edits at once, since a constraint may forbid each alone.
     fn try_edit(&mut self, worst: Cost) -> Result<Option<Cost>, Halt> {
         let Some(edits) = &self.space.edits else { return Ok(None) };
         self.scratch.copy_from_slice(&self.at.state);
-        let count = 1 + self.dice.random::<u32>().trailing_zeros() / 2;
-        if !(0..count).fold(false, |changed, _| edits.draw(&mut self.scratch, &mut self.dice) | changed) {
+        if !edits.draw(&mut self.scratch, &mut self.dice) {
             return Ok(None);
         }
         let loss = price(self.run, &self.scratch)?;
