@@ -11,6 +11,7 @@ mod limits;
 mod lsp;
 mod new;
 mod output;
+mod play;
 mod progress;
 mod run;
 mod settings;
@@ -34,6 +35,7 @@ enum Command {
     Explore(explore::Explore),
     Compare(compare::Compare),
     Verify(verify::Verify),
+    Play(play::Play),
     Strategies(strategies::Strategies),
     New(new::New),
     Fmt(fmt::Fmt),
@@ -63,6 +65,7 @@ impl Command {
             Self::Explore(explore) => (&explore.output, explore.execute()),
             Self::Compare(compare) => (&compare.output, compare.execute()),
             Self::Verify(verify) => (&verify.output, verify.execute()),
+            Self::Play(play) => (plain, play.execute()),
             Self::Strategies(strategies) => (&strategies.output, strategies.execute()),
             Self::New(new) => (plain, new.execute()),
             Self::Fmt(fmt) => return fmt.execute(),

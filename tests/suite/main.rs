@@ -16,6 +16,7 @@ mod mistakes;
 mod optimisers;
 mod paths;
 mod pictures;
+mod playing;
 mod reductions;
 mod store;
 pub mod support;

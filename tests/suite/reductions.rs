@@ -213,7 +213,7 @@ fn they_solve_path_problems() {
 fn dense_cycles_take_polynomial_work() {
     let mut problem = and_or(|state| Some((0..40).map(|other| (1.0, vec![other, (state + other) % 40])).collect()));
     for strategy in ALL {
-        let (outcome, _) = problem.solve(Options { node_limit: Some(40 * 40 * 10), ..by(strategy) });
+        let (outcome, _) = problem.solve(Options { node_limit: Some(40 * 40), ..by(strategy) });
         assert_eq!(outcome.status, Status::Unsolvable, "{strategy}");
     }
 }

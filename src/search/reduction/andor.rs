@@ -16,19 +16,21 @@ pub fn andor(run: &mut Run) -> Result<Conclusion, Halt> {
 }
 
 /// The limit rises by one, or faster once long rounds hardly grow, which would make a deep search quadratic.
+/// After a long round that met nothing new, it leaps to where only new subproblems could reach it.
 pub fn deepening(run: &mut Run) -> Result<Conclusion, Halt> {
     const LONG_ROUND: u64 = 200;
     let mut search = AndOr::new(run)?;
     let (mut limit, mut step, mut last_work) = (0, 1, 0);
     loop {
         run.emit(|_| Ok(Event::Round { limit: "depth", value: limit as f64 }))?;
-        let before = run.stats.expanded;
+        let (before, known) = (run.stats.expanded, search.known.len());
         if let Some(conclusion) = search.round(run, Some(limit))? {
             return Ok(conclusion);
         }
         let work = run.stats.expanded - before;
         if work > LONG_ROUND {
             step = if 2 * work < 3 * last_work { 2 * step } else { step };
+            limit = if known == search.known.len() { limit.max(known) } else { limit };
         }
         (limit, last_work) = (limit + step, work);
     }
@@ -42,6 +44,8 @@ struct AndOr {
     rules: Rules,
     /// The open and the provisionally failed subproblems, in the order of their calls.
     pending: Vec<StateId>,
+    /// Whether the depth limit has cut this round short. Until it does, trying again higher up gains nothing.
+    was_cut: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -79,12 +83,13 @@ struct Call {
 
 impl AndOr {
     fn new(run: &mut Run) -> Result<Self, Halt> {
-        let (calls, rules, pending) = Default::default();
-        Ok(Self { subproblems: Subproblems::new(run)?, known: vec![Known::Nothing], calls, rules, pending })
+        let (calls, rules, pending, was_cut) = Default::default();
+        Ok(Self { subproblems: Subproblems::new(run)?, known: vec![Known::Nothing], calls, rules, pending, was_cut })
     }
 
     /// Concludes nothing if the limit may have hidden a solution.
     fn round(&mut self, run: &mut Run, limit: Option<usize>) -> Result<Option<Conclusion>, Halt> {
+        self.was_cut = false;
         let mut answer = self.call(run, ROOT, limit)?;
         while let Some(call) = self.calls.last_mut() {
             match answer {
@@ -118,14 +123,17 @@ impl AndOr {
             Known::Solved(_) => (Mark::Remembered { solvable: true }, Answer::Solvable),
             Known::Unsolvable => (Mark::Remembered { solvable: false }, Answer::Fails(Doubt::None)),
             Known::Open(doubt) => (Mark::Cycle, Answer::Fails(doubt)),
-            Known::Failed { depth: tried, doubt } if limit.is_none() || tried <= depth => {
+            Known::Failed { depth: tried, doubt } if !self.was_cut || tried <= depth => {
                 (Mark::Provisional, Answer::Fails(doubt))
             }
             _ if self.subproblems.is_terminal(run, id)? => {
                 self.known[id.index()] = Known::Solved(None);
                 (Mark::Terminal, Answer::Solvable)
             }
-            _ if limit == Some(depth) => (Mark::CutOff, Answer::Fails(Doubt::DepthLimit)),
+            _ if limit == Some(depth) => {
+                self.was_cut = true;
+                (Mark::CutOff, Answer::Fails(Doubt::DepthLimit))
+            }
             _ => return self.open(run, id).map(|()| None),
         };
         self.subproblems.mark(run, id, depth, mark)?;
