@@ -24,7 +24,7 @@ Each run has the limits to itself, and 2 seconds unless --time-limit is given.
 
 Examples:
   spacec compare romania.space
-  spacec compare tiles.space --strategy astar,idastar --heuristic manhattan,misplaced,none
+  spacec compare tiles.space --set 'tiles=[2,1,6,4,0,8,7,5,3]' --strategy astar,idastar
   spacec compare tiles.space --output comparison.html";
 
 /// Run several strategies and heuristics, and show one table
@@ -78,6 +78,10 @@ impl Compare {
         self.output.deliver(&result, model.warnings(), |format| {
             Ok(match format {
                 Format::Html => comparison_page(&format!("Strategies on {}", self.problem.file.display()), &comparison),
+                Format::Text => [comparison.table().to_string()]
+                    .into_iter()
+                    .chain(comparison.heuristics().map(|line| line + "\n"))
+                    .join("\n"),
                 _ => format.table(&comparison.table()),
             })
         })?;

@@ -49,6 +49,9 @@ impl Run {
             .filter(|(bytes, _)| !document.source.text[bytes.clone()].trim().is_empty());
         let read = |(bytes, line)| Instance { line, params: JsonText { document: &document, bytes }.params() };
         let instances = lines.map(read).collect_vec();
+        if instances.is_empty() {
+            return Err(Diagnostic::error("no-instances", format!("`{}` is empty", document.source.name)).into());
+        }
         let (base, lent) = self.base(&instances)?;
         let formats = if self.is_traced(base.kind()) { &[Format::Json][..] } else { &[Format::Text, Format::Json] };
         self.output.check("a run of instances", formats, &[self.problem.files(&base), vec![path]].concat())?;
@@ -95,7 +98,8 @@ impl Batch<'_> {
         instances: &[Instance],
         mut report: impl FnMut(Exit, String) -> Result<Reader, Diagnostic>,
     ) -> Result<(), Diagnostic> {
-        let threads = self.options.threads.map_or(0, NonZeroUsize::get);
+        let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        let threads = self.options.threads.map_or(cores, |threads| threads.get().min(4 * cores)).min(instances.len());
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(WORKER_STACK).build();
         let pool =
             pool.map_err(|error| Diagnostic::error("no-threads", format!("threads cannot be started: {error}")))?;
@@ -135,7 +139,7 @@ impl Batch<'_> {
             }
             (Err(Refusal::Limit(limit)), _) => in_words(format!("Stopped. {}.", limit.sentence())),
             (Err(Refusal::Mistakes(mistakes)), _) => {
-                in_words(format!("Error: {}", mistakes.iter().filter(|it| it.is_error()).format("; ")))
+                in_words(format!("Error: {}", mistakes.iter().filter(|it| it.is_error()).map(in_brief).format("; ")))
             }
         };
         (result.as_ref().map_or_else(Exit::from, |searched| searched.outcome.status.into()), line)
@@ -171,4 +175,9 @@ impl Batch<'_> {
         let searched = self.run.search(&model, self.options.clone(), &watch);
         Ok(searched.map_err(|halt| super::input::failure(&model, halt))?.0)
     }
+}
+
+fn in_brief(error: &Diagnostic) -> String {
+    let place = error.labels.first().filter(|label| !label.text.is_empty()).map(|label| format!(" ({})", label.text));
+    format!("{error}{}", place.unwrap_or_default())
 }

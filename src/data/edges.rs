@@ -32,18 +32,19 @@ const HEADINGS: [&[&str]; 3] = [
 const NO_EDGE: [&str; 9] = ["", "0", "-", "–", "-1", "x", "inf", "infinity", "∞"];
 
 pub fn read_edges(source: &Source) -> Result<Edges, Diagnostic> {
+    let empty = || misread(format!("`{}` has no edges", source.name));
     let splits = |&separator: &u8| {
         let (split, whole): (Vec<_>, Vec<_>) = lines(source, separator).take(100).partition(|line| line.width() > 1);
         split.len() >= whole.len().max(1)
     };
-    let separator =
-        b"\t;|, ".iter().copied().find(splits).ok_or_else(|| misread(format!("`{}` has no edges", source.name)))?;
+    let separator = b"\t;|, ".iter().copied().find(splits).ok_or_else(empty)?;
     // A line of one cell above the table is a title, or the number of states.
     let lines = lines(source, separator).skip_while(|line| line.width() < 2).collect_vec();
     let columns = (0..lines.iter().map(|line| line.row.width()).max().unwrap_or(0)).collect_vec();
     let marks = LazyCell::new(|| Rows::new(source, separator).marks(&columns));
     let cost = |line: &Line, index| line.cost(index, || &marks);
-    matrix(&lines, &cost).unwrap_or_else(|| list(&lines, &cost))
+    let graph = matrix(&lines, &cost).unwrap_or_else(|| list(&lines, &cost))?;
+    if graph.edges.is_empty() { Err(empty()) } else { Ok(graph) }
 }
 
 type ReadCost<'a> = &'a dyn Fn(&Line, usize) -> Result<f64, Diagnostic>;

@@ -31,7 +31,8 @@ pub fn decode(name: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
         return Ok(text.into_owned());
     };
     let line = text[..fault].matches('\n').count() + 1;
-    let message = format!("`{name}` is not {} text: line {line} has bytes that are no character", encoding.name());
+    let cause = if malformed { "bytes that are no character" } else { "a zero byte, as UTF-16 and binary files do" };
+    let message = format!("`{name}` is not {} text: line {line} has {cause}", encoding.name());
     Err(Diagnostic::error("bad-encoding", message)
         .help("save it with the encoding UTF-8; in a spreadsheet, choose \"CSV UTF-8\""))
 }

@@ -54,6 +54,9 @@ fn explain(error: &serde_json::Error, place: &str) -> Diagnostic {
     let said = said.strip_suffix(&format!(" at line {} column {}", error.line(), error.column())).unwrap_or(&said);
     let said = clipped(said, 300).replace("invalid type:", "found").replace("invalid value:", "found");
     match (error.is_data(), place) {
+        (false, _) if said.starts_with("recursion") => {
+            Diagnostic::error("bad-json", "this is nested more than 128 deep")
+        }
         (false, _) => Diagnostic::error("bad-json", format!("this is not JSON: {said}")),
         (true, "") => Diagnostic::error("data-mismatch", said),
         (true, _) => Diagnostic::error("data-mismatch", format!("at `{place}`: {said}")),

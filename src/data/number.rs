@@ -20,13 +20,15 @@ pub enum Number {
 
 impl Number {
     pub fn read(text: &str) -> Option<Self> {
-        // The common case, without the work of looking for thousands.
+        // The common case, without the work of taking the text apart.
         if let Some(number) = plain(text) {
-            match text.rfind('.') {
-                None => return Some(Self::Plain(number)),
-                Some(point) if text.len() - point != 4 => return Some(Self::Marked(Mark::Point, number)),
-                Some(_) => {}
-            }
+            return Some(match text.trim_start_matches(['-', '+']).split_once('.') {
+                None => Self::Plain(number),
+                Some((whole, fraction)) if is_grouped(whole, &[fraction]) => {
+                    Self::Ambiguous { point: number, comma: (number * 1000.0).round() }
+                }
+                Some(_) => Self::Marked(Mark::Point, number),
+            });
         }
         match (with_mark(text, '.'), with_mark(text, ',')) {
             (Some(point), Some(comma)) if point == comma => Some(Self::Plain(point)),
@@ -55,11 +57,14 @@ fn with_mark(text: &str, mark: char) -> Option<f64> {
     let (whole, fraction) = digits.split_once(mark).map_or((digits, None), |(whole, rest)| (whole, Some(rest)));
     let groups: Vec<&str> = whole.split(['.', ',', ' ', '\'', '’', '\u{a0}', '\u{202f}']).collect();
     let (first, thousands) = groups.split_first()?;
-    let leads = matches!(first.trim_start_matches('+').as_bytes(), [b'1'..=b'9', rest @ ..] if rest.len() < 3);
-    let is_group = |group: &&str| group.len() == 3 && group.bytes().all(|byte| byte.is_ascii_digit());
-    if first.starts_with('-') || !(thousands.is_empty() || leads && thousands.iter().all(is_group)) {
+    if first.starts_with('-') || !(thousands.is_empty() || is_grouped(first, thousands)) {
         return None;
     }
     let spelt = fraction.into_iter().fold(groups.concat(), |whole, fraction| format!("{whole}.{fraction}"));
     plain(&spelt).map(|number| sign * number)
+}
+
+fn is_grouped(first: &str, thousands: &[&str]) -> bool {
+    let is_group = |group: &&str| group.len() == 3 && group.bytes().all(|byte| byte.is_ascii_digit());
+    matches!(first.as_bytes(), [b'1'..=b'9', rest @ ..] if rest.len() < 3) && thousands.iter().all(is_group)
 }

@@ -30,6 +30,10 @@ impl<'a> Rows<'a> {
     /// The decimal marks that the numbers in some columns leave no doubt of.
     pub fn marks(mut self, columns: &[usize]) -> Vec<Mark> {
         let mut marks = Vec::new();
+        // Between commas, only quotes could hold a decimal comma.
+        if self.row.separator == b',' && !self.row.source.text.contains('"') {
+            return vec![Mark::Point];
+        }
         while let Some(row) = self.advance() {
             for &column in columns {
                 if let Some(Number::Marked(mark, _)) = Number::read(row.cell(column))

@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::figure::{Arrangement, Edge, Figure, Look, Node, Phase, label};
 use crate::analysis::{Sample, Sampled};
+use crate::diagnostic::Diagnostic;
 use crate::kind::Kind;
 use crate::limits::{Halt, Watch};
 use crate::search::{Described, Event, Mark, Move, Outcome, Problem, Solution, Tree};
@@ -51,6 +52,9 @@ impl Figure {
     /// The states that can be reached from the start, or the nearest of them, with a cheapest solution.
     pub fn of_space(problem: &mut dyn Problem, watch: &Watch) -> Result<Self, Halt> {
         let sample = Sample::around_start(problem, Self::MOST_IN_GRAPH * 2 / 3, watch)?;
+        if sample.states.is_empty() {
+            return Err(Diagnostic::error("missing-start", "the problem has no start to draw the states from").into());
+        }
         let (solved, kind, is_whole) = (sample.solve(watch)?, problem.facts().kind, sample.is_whole());
         let mut graph = Graph::new(match kind {
             Kind::Path => "Double border: goal. Bold: the cheapest path among these states.",
@@ -76,7 +80,7 @@ impl Figure {
             graph.rule(rule.from.index(), label.clone(), parts.clone(), 0);
             keys.push((rule.from.index(), label, parts));
         }
-        let mut needed = Vec::from_iter(solved.first().filter(|_| kind != Kind::Game).map(|_| 0));
+        let mut needed = if kind == Kind::Game { Vec::new() } else { vec![0] };
         while let Some(state) = needed.pop() {
             let first_time = !graph.figure.nodes[state].in_solution;
             if let Some(rule) = solved[state].and_then(|solved| solved.rule).filter(|_| first_time) {
@@ -135,11 +139,16 @@ impl Graph {
         self.rules.insert(key, edges);
     }
 
-    /// A move and its reverse share an edge if they have the same label.
+    /// A move and its reverse share an edge.
     fn arrow(&mut self, from: usize, to: usize, label: String) -> usize {
         let edges = &mut self.figure.edges;
-        if let Some(back) = self.one_way.remove(&(to, from)).filter(|&back| edges[back].label == label) {
+        if let Some(back) = self.one_way.remove(&(to, from)) {
             edges[back].both_ways = true;
+            if edges[back].label != label {
+                let [there, again] =
+                    [&edges[back].label, &label].map(|label| if label.is_empty() { "1" } else { label });
+                edges[back].label = format!("{there}\nback: {again}");
+            }
             return back;
         }
         self.one_way.insert((from, to), edges.len());

@@ -7,6 +7,7 @@ use crate::diagnostic::Span;
 use crate::report::Amount;
 use crate::search::{Cost, Described, Move};
 use crate::text::{clipped, grouped, printable};
+use crate::value::Value;
 
 #[derive(Clone, Debug, Default)]
 pub struct Figure {
@@ -144,12 +145,16 @@ impl Figure {
 }
 
 impl Node {
-    /// A `show` text is drawn as written; a long value is wrapped.
+    /// A `show` text is drawn as written; a record has a line for each field.
     pub fn of(state: &Described) -> Self {
         const MOST_LINES: usize = 40;
-        let text = match state.picture {
-            Some(_) => state.drawing().replace('\t', "    "),
-            None => textwrap::fill(&clipped(&state.drawing(), 240), 30),
+        let wrap = |line: String| textwrap::fill(&clipped(&line, 240), 32);
+        let text = match (&state.picture, &state.value) {
+            (Some(_), _) => state.drawing().replace('\t', "    "),
+            (None, Value::Record(fields)) => {
+                fields.iter().map(|(name, value)| wrap(format!("{name}: {value}"))).join("\n")
+            }
+            (None, value) => wrap(value.bare()),
         };
         let mut lines = text.lines().map(|line| clipped(line, 120)).take(MOST_LINES);
         let more = if text.lines().count() > MOST_LINES { "\n…" } else { "" };

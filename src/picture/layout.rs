@@ -82,16 +82,12 @@ fn tree(figure: &Figure) -> Result<Layout, LayoutError> {
 /// Each label is laid out as a node halfway along its edge, so that nothing can cover it.
 fn layered(figure: &Figure) -> Result<Layout, LayoutError> {
     let (options, states) = (options(figure), states(figure));
-    let mut bare = GraphBuilder::from_graph(states.clone());
-    for edge in &figure.edges {
-        bare.connect(NodeId(edge.from as u32), NodeId(edge.to as u32));
-    }
-    // A first layout decides which edges point backwards, so that the two halves of an edge agree.
-    let unlabelled = graphlay::layout(&bare.build(), &options)?.nodes;
+    // Which edges point backwards is settled first, so that the two halves of an edge agree.
+    let levels = levels(figure, &states, &options)?;
     let mut graph = GraphBuilder::from_graph(states);
     let ways = figure.edges.iter().map(|edge| {
         let [from, to] = [edge.from, edge.to].map(|end| NodeId(end as u32));
-        let order = unlabelled[edge.from].rank.cmp(&unlabelled[edge.to].rank);
+        let order = levels[edge.from].cmp(&levels[edge.to]);
         let label = (!edge.label.is_empty()).then(|| graph.add_box(SMALL.measure(&edge.label)));
         let legs = match label {
             Some(label) => vec![(from, label, order.is_le()), (label, to, order.is_lt())],
@@ -118,6 +114,18 @@ fn layered(figure: &Figure) -> Result<Layout, LayoutError> {
     Ok(Layout { routes: routes.collect(), centres })
 }
 
+/// States stand in the order in which they were found, except that a subproblem stands under all that need it.
+fn levels(figure: &Figure, states: &Graph, options: &LayoutOptions) -> Result<Vec<i32>, LayoutError> {
+    if figure.nodes.iter().all(|node| !node.needs_all) {
+        return Ok((0..).take(figure.nodes.len()).collect());
+    }
+    let mut unlabelled = GraphBuilder::from_graph(states.clone());
+    for edge in &figure.edges {
+        unlabelled.connect(NodeId(edge.from as u32), NodeId(edge.to as u32));
+    }
+    Ok(graphlay::layout(&unlabelled.build(), options)?.nodes.iter().map(|at| at.rank.unwrap_or(0)).collect())
+}
+
 fn states(figure: &Figure) -> Graph {
     let mut graph = GraphBuilder::new();
     for (index, node) in figure.nodes.iter().enumerate() {
@@ -135,6 +143,7 @@ fn options(figure: &Figure) -> LayoutOptions {
     (options.spacing.node_gap, options.spacing.layer_gap) = (24.0, 26.0);
     if matches!(figure.arrangement, Arrangement::Chain) {
         let length: f64 = figure.nodes.iter().map(|node| node.size().width + 4.0 * options.spacing.layer_gap).sum();
+        options.tuning.wrap.max_rows = 30;
         options.wrap.viewport_aspect = if length > LONGEST_ROW { 2.0 } else { 0.0 };
     } else {
         (options.direction, options.routing.style) = (Direction::TopBottom, RoutingStyle::Diagonal);

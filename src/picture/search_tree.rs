@@ -16,6 +16,7 @@ pub fn draw(events: &[Event]) -> Figure {
         match event {
             Event::Round { limit, value } => {
                 growth.drop_all_but(&[], now);
+                growth.waiting.clear();
                 (growth.taken, growth.round) = (0, format!("{limit} {}", Amount::from(*value)));
             }
             Event::Step(step) => growth.take(step, now),
@@ -34,8 +35,10 @@ struct Growth {
     figure: Figure,
     /// For each node, its parent and the rule that made it.
     origins: Vec<(Option<usize>, Option<Span>)>,
-    /// The nodes of the frontier, by their ids in the events.
-    open: HashMap<u64, usize>,
+    /// The nodes that have not been taken, by their ids in the events and their states.
+    waiting: HashMap<(u64, String), usize>,
+    /// Those of them that are shown as the frontier.
+    open: HashMap<usize, u64>,
     goals: Vec<(Cost, usize)>,
     taken: usize,
     round: String,
@@ -43,8 +46,11 @@ struct Growth {
 
 impl Growth {
     fn take(&mut self, step: &Step, now: usize) {
-        let index = self.open.remove(&step.node.id).unwrap_or_else(|| self.plant(None, &step.node, now));
+        let index = self.waiting.remove(&key(&step.node)).unwrap_or_else(|| self.plant(None, &step.node, now));
+        self.open.remove(&index);
         let node = &mut self.figure.nodes[index];
+        // A search with several frontiers shows one at a time, so this node may have seemed dropped.
+        node.phases.truncate(1);
         self.taken += usize::from(step.action != Action::Prune);
         (node.look, node.badge) = match step.action {
             Action::Expand => (Look::Plain, self.taken.to_string()),
@@ -58,9 +64,8 @@ impl Growth {
         }
         for successor in &step.successors {
             let child = self.plant(Some(index), successor, now);
-            if let Some(superseded) = self.open.insert(successor.id, child) {
-                self.figure.nodes[superseded].phases.push((now, Phase::Dropped));
-            }
+            self.waiting.insert(key(successor), child);
+            self.open.insert(child, successor.id);
         }
         if step.frontier.omitted == 0 {
             self.drop_all_but(&step.frontier.first, now);
@@ -80,8 +85,12 @@ impl Growth {
     }
 
     fn drop_all_but(&mut self, frontier: &[search::Node], now: usize) {
-        for (_, index) in self.open.extract_if(|id, _| frontier.iter().all(|node| node.id != *id)) {
+        for (index, _) in self.open.extract_if(|_, id| frontier.iter().all(|node| node.id != *id)) {
             self.figure.nodes[index].phases.push((now, Phase::Dropped));
         }
     }
+}
+
+fn key(node: &search::Node) -> (u64, String) {
+    (node.id, node.state.name())
 }

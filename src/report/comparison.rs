@@ -1,11 +1,14 @@
 //! Several runs on one problem, side by side.
 
+use indexmap::IndexMap;
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::{Amount, Table};
 use crate::diagnostic::Diagnostic;
 use crate::limits::{Halt, Limit};
 use crate::search::{Optimal, Outcome, Solution, Stats, Status};
+use crate::text::{clipped, grouped};
 
 #[derive(Debug, Serialize)]
 pub struct Comparison {
@@ -81,12 +84,27 @@ impl Contender {
             cell(self.branching, |branching| format!("{branching:.2}")),
             cell(stats, |stats| format!("{:.1}", stats.seconds * 1000.0)),
             cell(stats, |_| format!("{:.1}", self.memory as f64 / f64::from(1 << 20))),
-            cell(self.error.as_ref(), |error| crate::text::clipped(&error.message, 80).into()),
+            cell(self.error.as_ref(), |error| clipped(&error.message, 80).into()),
         ]
     }
 }
 
 impl Comparison {
+    /// The work that each heuristic left to the strategies that found a solution with every one of them.
+    pub fn heuristics(&self) -> Option<String> {
+        let informed = || self.runs.iter().filter_map(|run| Some((run.heuristic.as_ref()?, run)));
+        let is_finished = |run: &Contender| run.status == "solved" && run.stopped.is_none();
+        let counts =
+            |run: &Contender| informed().all(|(_, rival)| rival.strategy != run.strategy || is_finished(rival));
+        let mut totals: IndexMap<&String, u64> = IndexMap::new();
+        for (heuristic, run) in informed().filter(|(_, run)| counts(run)) {
+            *totals.entry(heuristic).or_default() += run.stats.as_ref()?.expanded;
+        }
+        let totals =
+            totals.iter().map(|(heuristic, &total)| format!("{} with {heuristic}", grouped(total))).collect_vec();
+        (totals.len() > 1)
+            .then(|| format!("Expanded in all, by the strategies that always finished: {}.", totals.join(", ")))
+    }
     pub fn table(&self) -> Table {
         let headings = [
             "Strategy",

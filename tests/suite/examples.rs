@@ -5,6 +5,31 @@ use insta::assert_snapshot;
 use crate::support::command::Folder;
 
 #[test]
+fn every_example_has_one_solution_on_both_engines() {
+    let examples = Folder::examples();
+    insta::glob!("../../examples", "**/*.space", |file| {
+        let file = file.strip_prefix(examples.path("").canonicalize().unwrap()).unwrap().to_str().unwrap();
+        let line = format!("run {file} --threads 1 {}", effort(file));
+        let [native, interpreted] =
+            ["native", "interpreter"].map(|engine| examples.run(&format!("{line} --engine {engine}")));
+        assert_eq!((native.code, &native.out), (0, &interpreted.out), "{file}: {}", native.err);
+        insta::with_settings!({ snapshot_path => "../solutions", prepend_module_to_snapshot => false }, {
+            assert_snapshot!("solution", native.out);
+        });
+    });
+}
+
+/// Options that keep a large example quick.
+fn effort(file: &str) -> &'static str {
+    match file {
+        "games/caro.space" => "--depth 1",
+        "games/rook_ending.space" => "--depth 3 --strategy alphabeta",
+        "optimisation/rosenbrock.space" => "--node-limit 20000",
+        _ => "",
+    }
+}
+
+#[test]
 fn uninformed_traces() {
     assert_snapshot!(Folder::examples().transcript(&[
         "run paths/best_first.space --trace --strategy bfs",

@@ -56,6 +56,21 @@ fn a_large_picture_is_cut_and_says_so() {
 }
 
 #[test]
+fn a_search_with_two_frontiers_has_two_roots() {
+    let dot = Folder::examples().run("run paths/romania.space --trace --strategy bidirectional --format dot").out;
+    let edges = dot.matches(" -> ").count();
+    assert_eq!(dot.matches("[label=").count() - edges, edges + 2);
+}
+
+#[test]
+fn a_dense_graph_is_laid_out() {
+    let rules = (0..12).flat_map(|a| (0..12).map(move |b| format!("s{a} -> s{b} cost {}\n", a * 12 + b + 2)));
+    let folder = Folder::with(&[("dense.space", &format!("start s0\ngoal s11\n{}", rules.collect::<String>()))]);
+    let svg = folder.run("explore dense.space --format svg").out;
+    assert_eq!(svg.matches("<polyline").count(), 12 + 12 * 11 / 2);
+}
+
+#[test]
 fn the_picture_in_the_manual_is_current() {
     let drawn = Folder::examples().run("run reduction.space --strategy andor --trace --format svg").out;
     assert!(drawn == include_str!("../../docs/and_or.svg"), "draw it again, as docs/pictures.md says");

@@ -83,7 +83,9 @@ impl Trace {
 impl Observer for Trace {
     fn observe(&mut self, mut event: Event) {
         // The step that reached a goal has told its cost already.
-        if matches!((self.events.last(), &event), (Some(Event::Step(_)), Event::Improve { bound: None, .. })) {
+        if let (Some(Event::Step(_)), Event::Improve { value, bound, .. }) = (self.events.last(), &event)
+            && bound.is_none_or(|bound| bound >= *value)
+        {
             return;
         }
         if self.events.len() >= FULL_EVENTS {
