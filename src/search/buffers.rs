@@ -57,6 +57,12 @@ impl Successors {
         self.words.chunks_exact(self.stride).map(Successor::read)
     }
 
+    /// As [`iter`](Self::iter), but with no division where the compiler knows the width.
+    #[inline(always)]
+    pub(crate) fn iter_of(&self, width: usize) -> impl ExactSizeIterator<Item = Successor<'_>> + Clone {
+        self.words.chunks_exact(Self::HEADER + width).map(Successor::read)
+    }
+
     #[inline]
     pub fn truncate(&mut self, len: usize) {
         self.words.truncate(len * self.stride);

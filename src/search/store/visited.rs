@@ -74,9 +74,9 @@ impl Visited {
     pub fn add(&mut self, moves: &mut Successors) -> Result<(), Limit> {
         match self {
             Self::Hashed(table, _) => match moves.width() {
-                1 => intern_all(table, &moves.words, 1)?,
-                2 => intern_all(table, &moves.words, 2)?,
-                width => intern_all(table, &moves.words, width)?,
+                1 => intern_all(table, moves, 1)?,
+                2 => intern_all(table, moves, 2)?,
+                width => intern_all(table, moves, width)?,
             },
             Self::Marked(marks) => marks.add(records(moves)),
         }
@@ -85,9 +85,9 @@ impl Visited {
 }
 
 #[inline(always)]
-fn intern_all(table: &mut StateTable, moves: &[Word], width: usize) -> Result<(), Limit> {
+fn intern_all(table: &mut StateTable, moves: &Successors, width: usize) -> Result<(), Limit> {
     const AHEAD: usize = 24;
-    let states = moves.chunks_exact(Successors::HEADER + width).map(|record| &record[Successors::HEADER..]);
+    let states = moves.iter_of(width).map(|successor| successor.state);
     let mut ahead = states.clone().take(if table.is_large() { usize::MAX } else { 0 });
     ahead.by_ref().take(AHEAD).for_each(|state| table.prefetch(state));
     for state in states {

@@ -23,7 +23,6 @@ pub struct Agenda {
     scale: Scale,
     current: u64,
     serial: u32,
-    has_deferred: bool,
 }
 
 /// The greatest is the next: the least f, then the least h, then the oldest.
@@ -60,9 +59,7 @@ impl Agenda {
     /// does so only where other moves wait, which it must not overtake.
     #[inline(always)]
     pub fn defer(&mut self, (parent, choice): (StateId, u32), f: Cost, h: Cost, willing: bool) -> bool {
-        self.has_deferred |= willing;
-        if self.has_deferred
-            && let Some(index) = self.later_bucket(cost_of(sort_key(f)), h)
+        if let Some(index) = self.later_bucket(cost_of(sort_key(f)), h)
             && (willing || !self.ring[index].deferred.is_empty())
         {
             self.occupy(index).deferred.push(parent, choice);
@@ -127,7 +124,7 @@ impl Agenda {
     /// Sets up buckets to suit the nodes in the heap, if there are none yet and they would help.
     pub fn calibrate(&mut self, is_whole: bool) {
         const MOST_BUCKETS: Cost = (1 << 14) as Cost;
-        const ROUGH_BUCKETS: Cost = 512.0;
+        const ROUGH_BUCKETS: Cost = 256.0;
         let ([], 32.., Some(&first)) = (&self.ring[..], self.heap.len(), self.heap.peek()) else { return };
         let greatest = |measure: fn(&Entry) -> Cost| self.heap.iter().map(measure).fold(0.0, Cost::max);
         let (spread, greatest_h) = (greatest(Entry::f) - first.f(), greatest(Entry::h));

@@ -5,13 +5,13 @@
 
 use super::agenda::{Agenda, Entry};
 use super::bucket::Deferred;
-use super::nodes::{Dense, Hashed, Node, Nodes};
+use super::nodes::{Dense, Hashed, NO_PARENT, Node, Nodes};
 use crate::limits::{Halt, Limit};
 use crate::search::path::bound::Bound;
 use crate::search::path::plain::Order;
 use crate::search::path::replay::{Parallel, path_through};
 use crate::search::store::{Ranking, StateId, StateTable, prefetch, words};
-use crate::search::{Cost, Costs, Run, State, Successors, Word};
+use crate::search::{Cost, Costs, Run, State, Successor, Successors};
 
 pub fn best_first(run: &mut Run, order: Order) -> Result<Bound, Halt> {
     let facts = run.problem.facts();
@@ -39,12 +39,25 @@ pub fn best_first(run: &mut Run, order: Order) -> Result<Bound, Halt> {
     }
 }
 
+/// How much is done for a successor when it is generated.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Pace {
+    /// It is estimated and looked up.
+    Eager,
+    /// Most are repeats, so it is looked up, and estimated only if it is kept.
+    Sifting,
+    /// Most are never taken, so it is estimated, and looked up only when its bucket comes up.
+    Deferring,
+    /// As `Eager`, after deferring did not pay.
+    Relapsed,
+}
+
 /// A `WIDTH` of 0 stands for any.
 struct BestFirst<N, const WIDTH: usize> {
     order: Order,
     nodes: N,
     agenda: Agenda,
-    defers: bool,
+    pace: Pace,
     /// How many deferred moves have been made again.
     redone: u64,
     /// The greatest f taken so far.
@@ -55,8 +68,15 @@ struct BestFirst<N, const WIDTH: usize> {
 impl<N: Nodes, const WIDTH: usize> BestFirst<N, WIDTH> {
     /// None, if the nodes turn out to be unfit for it.
     fn search(run: &mut Run, order: Order, nodes: N) -> Result<Option<Bound>, Halt> {
-        let mut search =
-            Self { order, nodes, agenda: Agenda::default(), defers: false, redone: 0, floor: 0.0, bound: Bound::NONE };
+        let mut search = Self {
+            order,
+            nodes,
+            agenda: Agenda::default(),
+            pace: Pace::Eager,
+            redone: 0,
+            floor: 0.0,
+            bound: Bound::NONE,
+        };
         let goal = search.first_goal(run);
         run.stats.stored = run.stats.stored.max(search.nodes.len() as u64);
         run.bound = order.floor(search.floor);
@@ -76,8 +96,10 @@ impl<N: Nodes, const WIDTH: usize> BestFirst<N, WIDTH> {
     fn first_goal(&mut self, run: &mut Run) -> Result<Option<StateId>, Halt> {
         let start = run.start()?;
         let (width, is_informed) = (if WIDTH == 0 { start.len() } else { WIDTH }, self.order.is_informed());
-        self.plant(&start, if is_informed { run.problem.estimate(&start)? } else { 0.0 })?;
-        let (mut moves, mut expanded) = (Successors::new(width), 0u64);
+        if let Some(id) = self.nodes.relax(&start, NO_PARENT, 0.0)? {
+            self.offer(id, 0.0, if is_informed { run.problem.estimate(&start)? } else { 0.0 });
+        }
+        let (mut moves, mut expanded, before) = (Successors::new(width), 0u64, run.stats.generated);
         while !self.nodes.is_unfit()
             && let Some(entry @ Entry { id, .. }) = self.take(run, &mut moves)?
         {
@@ -91,29 +113,22 @@ impl<N: Nodes, const WIDTH: usize> BestFirst<N, WIDTH> {
                 }
                 run.count_expansion()?;
                 moves.clear();
-                match is_informed {
+                match is_informed && self.pace != Pace::Sifting {
                     true => run.problem.estimated_successors(state.as_ref(), entry.h(), &mut moves)?,
                     false => run.problem.successors(state.as_ref(), &mut moves)?,
                 }
             }
-            run.stats.generated += (moves.words.len() / (Successors::HEADER + width)) as u64;
-            self.add_successors(id, &moves.words, width)?;
+            run.stats.generated += moves.iter_of(width).len() as u64;
+            match self.pace {
+                Pace::Sifting => self.sift_successors(run, id, &moves, width)?,
+                _ => self.add_successors(id, &moves, width)?,
+            }
             expanded += 1;
             if expanded & (expanded - 1) == 0 {
-                self.adapt(run, expanded);
+                self.adapt(run, expanded, run.stats.generated - before);
             }
         }
         Ok(None)
-    }
-
-    fn plant(&mut self, start: &[Word], h: Cost) -> Result<(), Limit> {
-        if h == Cost::INFINITY {
-            self.bound.met_dead_end = true;
-        } else if let Some(id) = self.nodes.relax(start, StateId(0), 0.0)? {
-            self.nodes.node(id).parent = id;
-            self.agenda.push(id, self.order.measure(0.0, h), h);
-        }
-        Ok(())
     }
 
     #[inline(always)]
@@ -128,7 +143,7 @@ impl<N: Nodes, const WIDTH: usize> BestFirst<N, WIDTH> {
                 continue;
             };
             // A node that a cheaper path has moved forward has been closed by the time its old entry comes up.
-            if !std::mem::replace(&mut self.nodes.node(entry.id).is_closed, true) {
+            if self.nodes.close(entry.id) {
                 if let (Some(Hashed { table, nodes, .. }), Some(soon)) = (self.nodes.large(), self.agenda.peek(3)) {
                     prefetch(&table.get(soon)[0]);
                     prefetch(&table.get(nodes[soon.index()].parent)[0]);
@@ -139,28 +154,41 @@ impl<N: Nodes, const WIDTH: usize> BestFirst<N, WIDTH> {
     }
 
     #[inline(always)]
-    fn add_successors(&mut self, id: StateId, moves: &[Word], width: usize) -> Result<(), Limit> {
-        let Node { g, parent, .. } = *self.nodes.node(id);
-        let moves = moves.chunks_exact(Successors::HEADER + width).map(|record| record.split_at(Successors::HEADER));
-        if let (Some(Hashed { table, nodes, .. }), false) = (self.nodes.large(), self.defers) {
-            moves.clone().for_each(|(_, state)| table.prefetch(state));
-            moves.clone().map(|(_, state)| table.prefetch_match(state)).for_each(|id| prefetch(&nodes[id.index()]));
-        }
-        for (choice, (header, state)) in (0..).zip(moves) {
-            let (g, h) = (g + Cost::from_bits(header[0]), Cost::from_bits(header[1]));
-            if h == Cost::INFINITY {
-                self.bound.met_dead_end = true;
-                continue;
-            }
-            let is_spared = self.nodes.large().is_some_and(|Hashed { table, .. }| {
-                words::same(state, table.get(parent))
-                    || self.agenda.defer((id, choice), self.order.measure(g, h), h, self.defers)
-            });
-            if !is_spared && let Some(child) = self.nodes.relax(state, id, g)? {
-                self.agenda.push(child, self.order.measure(g, h), h);
+    fn sift_successors(&mut self, run: &mut Run, id: StateId, moves: &Successors, width: usize) -> Result<(), Halt> {
+        let Node { g, .. } = self.nodes.node(id);
+        self.nodes.large().inspect(|nodes| nodes.prefetch(moves.iter_of(width)));
+        for Successor { cost, state, .. } in moves.iter_of(width) {
+            if let Some(child) = self.nodes.relax(state, id, g + cost)? {
+                self.offer(child, g + cost, run.problem.estimate(state)?);
             }
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn add_successors(&mut self, id: StateId, moves: &Successors, width: usize) -> Result<(), Limit> {
+        let (Node { g, parent, .. }, defers) = (self.nodes.node(id), self.pace == Pace::Deferring);
+        self.nodes.large().filter(|_| !defers).inspect(|nodes| nodes.prefetch(moves.iter_of(width)));
+        for (choice, Successor { cost, measure: h, state }) in (0..).zip(moves.iter_of(width)) {
+            let g = g + cost;
+            let is_spared = self.nodes.large().is_some_and(|Hashed { table, .. }| {
+                words::same(state, table.get(parent))
+                    || (defers || self.pace == Pace::Relapsed)
+                        && self.agenda.defer((id, choice), self.order.measure(g, h), h, defers)
+            });
+            if !is_spared && let Some(child) = self.nodes.relax(state, id, g)? {
+                self.offer(child, g, h);
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn offer(&mut self, id: StateId, g: Cost, h: Cost) {
+        match h {
+            Cost::INFINITY => self.bound.met_dead_end = true,
+            _ => self.agenda.push(id, self.order.measure(g, h), h),
+        }
     }
 
     /// Makes deferred moves again, some at a time so that their look-ups overlap.
@@ -198,7 +226,7 @@ impl<N: Nodes, const WIDTH: usize> BestFirst<N, WIDTH> {
 
     /// Chooses the ways that suit the search, from how it has gone so far.
     #[cold]
-    fn adapt(&mut self, run: &Run, expanded: u64) {
+    fn adapt(&mut self, run: &Run, expanded: u64, generated: u64) {
         let facts = run.problem.facts();
         let whole_costs = match facts.costs {
             Costs::Constant(cost) => cost.fract() == 0.0,
@@ -207,17 +235,24 @@ impl<N: Nodes, const WIDTH: usize> BestFirst<N, WIDTH> {
         self.agenda.calibrate(
             whole_costs && (self.order == Order::Cost || self.order == Order::TOTAL && facts.whole_measures),
         );
-        let is_spreading = self.nodes.large().is_some() && 2 * self.nodes.len() as u64 > 3 * expanded;
-        // Each move that is made again lists all its siblings, so that must stay rare.
-        self.defers = self.order.is_informed() && (self.defers || is_spreading) && self.redone < 2 * expanded;
+        let stored = self.nodes.len() as u64;
+        self.pace = match self.pace {
+            _ if !self.order.is_informed() => Pace::Eager,
+            // Each move that is made again lists all its siblings, so that must stay rare.
+            Pace::Deferring if self.redone < 2 * expanded => Pace::Deferring,
+            Pace::Deferring | Pace::Relapsed => Pace::Relapsed,
+            _ if self.nodes.large().is_some() && 2 * stored > 3 * expanded => Pace::Deferring,
+            _ if 5 * stored < 2 * generated => Pace::Sifting,
+            _ => Pace::Eager,
+        };
     }
 
     /// The start, and the states after it.
-    fn into_states(mut self, mut id: StateId) -> (State, Vec<State>) {
+    fn into_states(self, mut id: StateId) -> (State, Vec<State>) {
         let mut states = Vec::new();
         loop {
             let (parent, state) = (self.nodes.node(id).parent, self.nodes.state(id).as_ref().into());
-            if parent == id {
+            if parent == NO_PARENT {
                 states.reverse();
                 return (state, states);
             }

@@ -1,24 +1,29 @@
 //! Where a best-first search keeps the cheapest path that it knows to each state.
 
 use crate::limits::{Limit, Watch};
-use crate::search::store::{Interned, StateId, StateTable};
-use crate::search::{Cost, Word, is_cheaper, slack};
+use crate::search::store::{Interned, StateId, StateTable, prefetch};
+use crate::search::{Cost, Successor, Word, is_cheaper, slack};
 
 #[derive(Clone, Copy)]
 #[repr(C, packed)]
 pub struct Node {
     pub g: Cost,
-    /// The start is its own parent.
     pub parent: StateId,
     /// A closed node never changes again, so its children can rely on it.
     pub is_closed: bool,
 }
 
+/// The parent of the start.
+pub const NO_PARENT: StateId = StateId(u32::MAX >> 1);
+
 pub trait Nodes {
     /// Records a path to a state, if it is the first or the cheapest yet, and returns its node.
     fn relax(&mut self, state: &[Word], parent: StateId, g: Cost) -> Result<Option<StateId>, Limit>;
 
-    fn node(&mut self, id: StateId) -> &mut Node;
+    fn node(&self, id: StateId) -> Node;
+
+    /// Says whether the node was open.
+    fn close(&mut self, id: StateId) -> bool;
 
     fn state(&self, id: StateId) -> impl AsRef<[Word]>;
 
@@ -37,6 +42,15 @@ pub struct Hashed {
     pub nodes: Vec<Node>,
     /// With this many nodes, [`Dense`] ones would be quicker.
     pub most: usize,
+}
+
+impl Hashed {
+    /// Lets the waits for the nodes of all these states overlap.
+    #[inline(always)]
+    pub fn prefetch<'a>(&self, moves: impl Iterator<Item = Successor<'a>> + Clone) {
+        moves.clone().for_each(|successor| self.table.prefetch(successor.state));
+        moves.for_each(|successor| prefetch(&self.nodes[self.table.prefetch_match(successor.state).index()]));
+    }
 }
 
 impl Nodes for Hashed {
@@ -58,8 +72,13 @@ impl Nodes for Hashed {
     }
 
     #[inline(always)]
-    fn node(&mut self, id: StateId) -> &mut Node {
-        &mut self.nodes[id.index()]
+    fn node(&self, id: StateId) -> Node {
+        self.nodes[id.index()]
+    }
+
+    #[inline(always)]
+    fn close(&mut self, id: StateId) -> bool {
+        !std::mem::replace(&mut self.nodes[id.index()].is_closed, true)
     }
 
     #[inline(always)]
@@ -85,7 +104,10 @@ impl Nodes for Hashed {
 /// For states that are small numbers, such as the cells of a map: each is its own id. It has no room for a second node
 /// of a state, which only an inconsistent heuristic calls for.
 pub struct Dense {
-    nodes: Vec<Node>,
+    /// That of a state that is unseen is no number, so every comparison with it fails.
+    costs: Vec<Cost>,
+    /// The parent, above a bit that tells whether the node is closed.
+    links: Vec<u32>,
     len: usize,
     has_reopened: bool,
 }
@@ -99,28 +121,32 @@ impl Dense {
 
     pub fn new(states: usize, watch: &Watch) -> Result<Self, Limit> {
         watch.reserve(states * size_of::<Node>())?;
-        let unseen = Node { g: Cost::NAN, parent: StateId(0), is_closed: false };
-        Ok(Self { nodes: vec![unseen; states], len: 0, has_reopened: false })
+        Ok(Self { costs: vec![Cost::NAN; states], links: vec![0; states], len: 0, has_reopened: false })
     }
 }
 
 impl Nodes for Dense {
     #[inline(always)]
     fn relax(&mut self, state: &[Word], parent: StateId, g: Cost) -> Result<Option<StateId>, Limit> {
-        let known = &mut self.nodes[state[0] as usize];
-        // The g of a state that is unseen is no number, so the test fails for it.
-        if g >= known.g || g + slack(g) >= known.g {
+        let known = &mut self.costs[state[0] as usize];
+        if g >= *known || g + slack(g) >= *known {
             return Ok(None);
         }
-        self.len += usize::from(known.g.is_nan());
-        self.has_reopened |= known.is_closed;
-        *known = Node { g, parent, is_closed: false };
+        self.len += usize::from(std::mem::replace(known, g).is_nan());
+        self.has_reopened |= std::mem::replace(&mut self.links[state[0] as usize], parent.0 << 1) & 1 == 1;
         Ok(Some(StateId(state[0] as u32)))
     }
 
     #[inline(always)]
-    fn node(&mut self, id: StateId) -> &mut Node {
-        &mut self.nodes[id.index()]
+    fn node(&self, id: StateId) -> Node {
+        let link = self.links[id.index()];
+        Node { g: self.costs[id.index()], parent: StateId(link >> 1), is_closed: link & 1 == 1 }
+    }
+
+    #[inline(always)]
+    fn close(&mut self, id: StateId) -> bool {
+        let link = &mut self.links[id.index()];
+        std::mem::replace(link, *link | 1) & 1 == 0
     }
 
     #[inline(always)]
