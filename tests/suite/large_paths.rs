@@ -18,8 +18,9 @@ use crate::paths::{named, summary};
 
 #[test]
 fn the_quick_loops_take_the_states_that_the_plain_loop_takes() {
-    for (seed, costs, name) in iproduct!(0..6, [Costs::Whole, Costs::Real], ["bfs", "ucs", "astar", "idastar"]) {
-        let mut world = World::new(seed, 11, costs);
+    for (seed, costs, name) in iproduct!(0..12, [Costs::Whole, Costs::Real], ["bfs", "ucs", "astar", "idastar"]) {
+        let mut world = World::new(seed, if seed < 6 { 11 } else { 10 }, costs);
+        world.is_consistent = seed >= 6;
         world.facts.width = 1 + seed as usize % 3;
         let weight = (name == "astar" && seed == 5).then_some(1.5);
         let repeats = (name == "idastar" && seed % 2 == 1).then_some(Repeats::Parent);
@@ -131,14 +132,16 @@ impl Observer for Taken {
     }
 }
 
-/// A random graph on the numbers of some bits, made by hashing, with a heuristic that is neither admissible nor
-/// consistent. With an even seed it tells its genes.
+/// A random graph on the numbers of some bits, made by hashing, with a heuristic that need not be admissible.
+/// With an even seed it tells its genes.
 #[derive(Clone)]
 struct World {
     facts: Facts,
     seed: u64,
     bits: u32,
     goal: Word,
+    /// Estimates then differ by no more than the cheapest move costs.
+    is_consistent: bool,
     tested: Vec<Word>,
 }
 
@@ -152,7 +155,7 @@ impl World {
             genes: seed.is_multiple_of(2).then_some(gene).into_iter().collect(),
             ..Facts::new(Kind::Path, 1)
         };
-        Self { facts, seed, bits, goal: 1234, tested: Vec::new() }
+        Self { facts, seed, bits, goal: 1234, is_consistent: false, tested: Vec::new() }
     }
 
     fn draw(&self, state: Word, purpose: u64, below: u64) -> u64 {
@@ -202,7 +205,7 @@ impl Problem for World {
     }
 
     fn estimate(&mut self, state: &[Word]) -> Result<Cost, Halt> {
-        Ok(self.measure(state[0], 20, 5))
+        Ok(self.measure(state[0], 20, 5).min(if self.is_consistent { 1.0 } else { Cost::MAX }))
     }
 
     fn fork(&self) -> Option<Box<dyn Problem + Send>> {

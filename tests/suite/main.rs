@@ -14,6 +14,7 @@ mod games;
 mod large_paths;
 mod mistakes;
 mod optimisers;
+mod path_commands;
 mod paths;
 mod pictures;
 mod playing;
