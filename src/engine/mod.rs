@@ -12,9 +12,10 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use interpreter::Bytecode;
+use runtime::routines::INVOKE;
 use runtime::{Context, Stop};
 
-use crate::kernel::{ARITY, Code, Function, Word};
+use crate::kernel::{ARITY, Code, Function, Inst, Word};
 
 /// The arguments of a procedure, after its [`Context`].
 pub type Arguments = [Word; ARITY - 1];
@@ -56,6 +57,19 @@ impl Procedure {
 
     pub fn function(&self) -> Option<&Function> {
         self.body.get().map(|(function, _)| function)
+    }
+
+    /// For many calls at compile time: code with no loops and no calls of functions ends soon, so it may run natively.
+    pub fn executor_for_trial(&self, fuel: u64) -> Executor {
+        let loops = |function: &Function| {
+            let mut blocks = function.blocks.iter().enumerate();
+            blocks.any(|(position, block)| block.exit.targets().iter().any(|target| target.index() <= position))
+        };
+        let calls = |function: &Function| {
+            function.insts.iter().any(|inst| matches!(inst, Inst::Call(routine, _) if **routine == INVOKE))
+        };
+        let ends_soon = self.function().is_some_and(|function| !loops(function) && !calls(function));
+        if ends_soon { Executor::Adaptive } else { Executor::Trial(fuel) }
     }
 
     /// The result means nothing if the context has stopped.

@@ -170,6 +170,7 @@ impl<'a> Translator<'a> {
             FloatAdd | FloatSubtract | FloatMultiply | FloatDivide | FloatMin | FloatEqual | FloatLess => {
                 (self.float(a), self.float(b))
             }
+            And | Or if self.has_type(a, I8) && self.has_type(b, I8) => (self.truth(a), self.truth(b)),
             _ => (self.int(a), self.int(b)),
         };
         let out = self.out.ins();

@@ -116,9 +116,10 @@ impl Lowerer<'_> {
         let mut forms = carried.iter().map(|carry| self.first_form(carry)).collect_vec();
         loop {
             let attempt = self.attempt();
-            self.loop_depth += 1;
+            let outer = self.rounds;
+            self.rounds = outer.saturating_mul(rounds.max(1) as usize);
             let wider = self.scoped(|this| this.try_loop(&carried, &forms, rounds, body));
-            self.loop_depth -= 1;
+            self.rounds = outer;
             self.loops_built += 1;
             let Ok(wider) = wider else { return Gone };
             self.take_back(attempt);

@@ -91,11 +91,12 @@ struct Lowerer<'a> {
     effort: usize,
     /// The ways to fail that have been built, likewise.
     failures: usize,
-    /// The loops that are open here, and those built so far.
-    loop_depth: usize,
+    /// The most times that this point can be reached, given the loops that are open here.
+    rounds: usize,
+    /// The loops built so far.
     loops_built: usize,
     allocates_at_entry: bool,
-    /// The words that moves outside loops append to the output, at most.
+    /// The most words that are appended to the output without a look at how much room it has.
     room: usize,
     interrupted: Option<Limit>,
 }
@@ -183,7 +184,7 @@ impl<'a> Lowerer<'a> {
         let [bail, first] = [(); 2].map(|()| code.block_after([Function::ENTRY]));
         code.resume(first);
         let (names, scope, joins, given, span) = Default::default();
-        let (effort, failures, loop_depth, loops_built, allocates_at_entry, room, interrupted) = Default::default();
+        let (effort, failures, loops_built, allocates_at_entry, room, interrupted) = Default::default();
         let program = &types.program;
         Self {
             compiler,
@@ -201,7 +202,7 @@ impl<'a> Lowerer<'a> {
             bail,
             effort,
             failures,
-            loop_depth,
+            rounds: 1,
             loops_built,
             allocates_at_entry,
             room,

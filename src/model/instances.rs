@@ -12,10 +12,13 @@ use super::{Given, Inputs, Model, Refusal};
 use crate::ir::{Constant, ConstantId, Definition, Program, Role, Space, Type};
 use crate::limits::{Halt, Watch};
 
+const MOST_SHARED_WORDS: usize = 1 << 24;
+
 /// The code made for the latest few instances.
 #[derive(Default)]
 pub struct Variations {
     dependencies: OnceLock<Dependencies>,
+    first_heap_size: OnceLock<usize>,
     recent: Mutex<Vec<(Key, Setting, Files)>>,
 }
 
@@ -40,8 +43,11 @@ impl Model {
             .zip(0..)
             .filter_map(|(constant, id)| Some((ConstantId(id), given_for(constant, params)?)));
         let given = given.collect_vec();
+        // The states of earlier instances stay on a shared heap, so once that is large each gets its own.
+        let first_size = *self.variations.first_heap_size.get_or_init(|| self.setting.heap.words());
+        let is_crowded = self.setting.heap.words() > first_size + MOST_SHARED_WORDS;
         // A text must be checked, and so must a name that is no param.
-        if given.len() < params.len() || given.iter().any(|(_, given)| matches!(given, Given::Text(_))) {
+        if is_crowded || given.len() < params.len() || given.iter().any(|(_, given)| matches!(given, Given::Text(_))) {
             let inputs = Inputs { params: all, ..script.inputs.clone() };
             return Self::load(&script.file.name, script.file.text.clone(), script.path.as_deref(), &inputs, watch);
         }

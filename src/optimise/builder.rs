@@ -64,6 +64,7 @@ impl Builder {
         liveness::drop_dead(&mut self.function);
         if self.mode == Mode::Fast {
             flow::branches_to_selects(&mut self.function);
+            flow::merge_branches(&mut self.function);
             liveness::drop_dead(&mut self.function);
         }
         flow::skip_empty_blocks(&mut self.function);

@@ -1,6 +1,6 @@
 //! Passes over the branches of a whole function.
 
-use crate::kernel::{BlockId, Exit, Function, Inst, Reg};
+use crate::kernel::{BinaryOp, Block, BlockId, Exit, Function, Inst, Reg, UnaryOp};
 
 /// Drops unreachable blocks, merges straight runs, and orders the rest so that a block follows those that dominate it.
 pub fn tidy(function: &mut Function) {
@@ -69,16 +69,64 @@ pub fn branches_to_selects(function: &mut Function) {
     tidy(function);
 }
 
+/// Makes one branch of two in a row that give up in the same way, where the second test is short and harmless.
+pub fn merge_branches(function: &mut Function) {
+    const LONGEST: usize = 6;
+    let order: Vec<_> = (0..function.blocks.len() as u32).map(BlockId).collect();
+    let entries = count_entries(function, &order);
+    for &block in order.iter().rev() {
+        let Exit::Branch(first, outer) = function[block].exit else { continue };
+        let onward = [0, 1].into_iter().find_map(|side| {
+            let (next, gives_up) = (&function[outer[side]], outer[1 - side]);
+            let Exit::Branch(second, inner) = next.exit else { return None };
+            let same = inner.iter().position(|&arm| ends_alike(function, arm, gives_up))?;
+            let short = next.body.len() <= LONGEST && next.body.iter().all(|&reg| is_harmless(function, reg));
+            (short && entries[outer[side].index()] == 1).then_some((side, second, 1 - same, inner[1 - same]))
+        });
+        let Some((side, second, inner_side, target)) = onward else { continue };
+        let body = std::mem::take(&mut function[outer[side]].body);
+        function[block].body.extend(body);
+        let [first, second] = [(first, side), (second, inner_side)].map(|(truth, side)| match side {
+            0 => truth,
+            _ => push(function, block, Inst::Unary(UnaryOp::Not, truth)),
+        });
+        let both = push(function, block, Inst::Binary(BinaryOp::And, first, second));
+        function[block].exit = Exit::Branch(both, [target, outer[1 - side]]);
+    }
+    tidy(function);
+}
+
+/// Whether two blocks do nothing but make the same jump. A failure is never taken, so its branch costs nothing.
+fn ends_alike(function: &Function, a: BlockId, b: BlockId) -> bool {
+    let jumps = [a, b].map(|block| match &function[block] {
+        Block { exit: Exit::Jump(target, args), body, cold: false, .. } if body.is_empty() => Some((target, args)),
+        _ => None,
+    });
+    jumps[0].is_some() && jumps[0] == jumps[1]
+}
+
+/// Whether an instruction may run where the code would not have run it.
+fn is_harmless(function: &Function, reg: Reg) -> bool {
+    match function[reg] {
+        Inst::Binary(op, ..) => !op.divides(),
+        ref other => matches!(other, Inst::Unary(..) | Inst::Select(..)),
+    }
+}
+
+fn push(function: &mut Function, block: BlockId, inst: Inst) -> Reg {
+    let reg = Reg(function.insts.len() as u32);
+    function.insts.push(inst);
+    function[block].body.push(reg);
+    reg
+}
+
 /// Where an arm jumps, if it is short and harmless to run when it is not taken.
 fn short_arm(function: &Function, arm: BlockId, entries: &[u32]) -> Option<(BlockId, Vec<Reg>)> {
     const LONGEST: usize = 10;
-    let harmless = |reg: &Reg| match function[*reg] {
-        Inst::Binary(op, ..) => !op.divides(),
-        ref other => matches!(other, Inst::Unary(..) | Inst::Select(..)),
-    };
     let block = &function[arm];
     let Exit::Jump(target, args) = &block.exit else { return None };
-    let short = block.body.len() + args.len() / 2 <= LONGEST && block.body.iter().all(harmless);
+    let short =
+        block.body.len() + args.len() / 2 <= LONGEST && block.body.iter().all(|&reg| is_harmless(function, reg));
     (short && entries[arm.index()] == 1).then(|| (*target, args.clone()))
 }
 
@@ -86,12 +134,7 @@ fn select(function: &mut Function, block: BlockId, truth: Reg, yes: Reg, no: Reg
     match (&function[yes], &function[no]) {
         _ if yes == no => yes,
         (Inst::Constant(1), Inst::Constant(0)) => truth,
-        _ => {
-            let reg = Reg(function.insts.len() as u32);
-            function.insts.push(Inst::Select(truth, yes, no));
-            function[block].body.push(reg);
-            reg
-        }
+        _ => push(function, block, Inst::Select(truth, yes, no)),
     }
 }
 

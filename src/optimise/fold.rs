@@ -120,6 +120,13 @@ impl Builder {
                 self.select(small, a, wrapped)
             }
             (And, 1..) if b & b.wrapping_add(1) == 0 && range.within(Interval::new(0, b)) => a,
+            (And, _) if self.possible_ones(a, 8) & b as u64 == 0 => self.int(0),
+            (And, 1..)
+                if b & b.wrapping_add(1) == 0
+                    && let Some(field) = self.field_from_source(a, b) =>
+            {
+                field
+            }
             (Equal, 1) if range == Interval::TRUTH => a,
             (Equal, 0) if range == Interval::TRUTH => self.not(a),
             (Equal, _) => {
@@ -130,6 +137,21 @@ impl Builder {
                 let (inner, earlier) = self.with_constant(op, a)?;
                 self.with(op, inner, op.apply(earlier, b))
             }
+            (ShiftRight, 1..64) if let Inst::Binary(Or, x, y) = self.function[a] => {
+                let has_none = |part| self.possible_ones(part, 8) >> b == 0;
+                let (_, kept) = [(x, y), (y, x)].into_iter().find(|&(dropped, _)| has_none(dropped))?;
+                self.with(ShiftRight, kept, b)
+            }
+            (ShiftRight, 1..64) if let Some((inner, kept)) = self.with_constant(And, a) => {
+                (self.possible_ones(inner, 8) & !(kept as u64))
+                    .unbounded_shr(b as u32)
+                    .eq(&0)
+                    .then(|| self.with(ShiftRight, inner, b))?
+            }
+            (ShiftRight, 1..64) if let Some((inner, by @ 0..64)) = self.with_constant(ShiftLeft, a) => {
+                let lossless = by <= b && self.possible_ones(inner, 8).leading_zeros() >= by as u32;
+                lossless.then(|| self.with(ShiftRight, inner, b - by))?
+            }
             (ShiftLeft | ShiftRight, 1..64) => {
                 let (inner, earlier) =
                     self.with_constant(op, a).filter(|(_, earlier)| (0..64 - b).contains(earlier))?;
@@ -137,6 +159,15 @@ impl Builder {
             }
             _ => return None,
         })
+    }
+
+    fn field_from_source(&mut self, moved: Reg, mask: i64) -> Option<Reg> {
+        let (source, shift) = self.source_of_field(moved, 0, mask as u64);
+        if source == moved || self.with_constant(ShiftRight, moved) == Some((source, shift.into())) {
+            return None;
+        }
+        let moved = self.with(ShiftRight, source, shift.into());
+        Some(self.with(And, moved, mask))
     }
 
     /// `(x + y) - x` and `x + (y - x)`, which the bounds of slices are full of.

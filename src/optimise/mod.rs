@@ -1,6 +1,7 @@
 //! Makes kernel code better: as it is built, by folding, range analysis and sharing; and once it is whole, by
 //! turning short branches into selects and dropping what is dead.
 
+mod bits;
 mod builder;
 mod dominators;
 mod flow;

@@ -5,6 +5,7 @@ mod graph;
 mod hanoi;
 mod matrix_chain;
 mod maze;
+mod natural;
 mod pancakes;
 mod salesman;
 mod start_up;
@@ -20,6 +21,7 @@ const WORKLOADS: &[&[Race]] = &[
     pancakes::RACES,
     salesman::RACES,
     maze::RACES,
+    natural::RACES,
     // Reductions, optimisations and games.
     matrix_chain::RACES,
     tour::RACES,

@@ -191,7 +191,7 @@ impl Lowerer<'_> {
             this.block(|this, repeated| {
                 let first = Val::Int(this.read_field(Field::LineStart));
                 let ancestor = this.accumulator(first, Shape::INT);
-                Err(this.repeat(std::slice::from_ref(&ancestor), 0, &mut |this, ()| {
+                Err(this.repeat(std::slice::from_ref(&ancestor), 256, &mut |this, ()| {
                     let (at, step) = (this.get(&ancestor).reg(), this.code.int(parent.width() as i64 * 8));
                     let earlier = this.code.binary(Less, at, parent.address);
                     this.require(earlier, new)?;

@@ -165,11 +165,13 @@ impl Lowerer<'_> {
         self.write_successor(parent, difference, place)
     }
 
-    /// The caller leaves room for all that is appended outside loops, so only a loop has to look.
+    /// The caller leaves room for all that is appended outside long loops, so only those have to look.
     fn take_room(&mut self, out: &Carry, words: usize) -> Flow<Reg> {
         let place = self.get(out).reg();
-        self.room += words;
-        if self.loop_depth > 0 {
+        const MOST_UNCHECKED: usize = 2048;
+        let is_bounded = self.rounds == 1 || self.rounds.saturating_mul(words) <= MOST_UNCHECKED;
+        self.room += if is_bounded { self.rounds * words } else { words };
+        if !is_bounded {
             let full = self.code.binary(Less, self.code.argument(3), place);
             let has_room = self.code.not(full);
             self.require_else(has_room, |this| {

@@ -11,6 +11,9 @@ use crate::lower::failure::Mistake;
 use crate::lower::values::{Access, Val};
 use crate::lower::{Flow, Lowerer};
 
+/// A state of no more words than this is handled in registers.
+const FEW_WORDS: usize = 4;
+
 /// The state whose moves are being made.
 pub struct Parent {
     pub val: Val,
@@ -74,10 +77,9 @@ impl Parent {
 
     /// All the words of a successor, if they are few and none lies in memory.
     pub fn words_after(&self, difference: &Difference) -> Option<Vec<Reg>> {
-        const MOST: usize = 4;
         let word =
             |position| difference.words.get(&position).copied().or(self.words.get(&position).map(|&(word, _)| word));
-        (self.width() <= MOST).then(|| (0..self.width()).map(word).collect())?
+        (self.width() <= FEW_WORDS).then(|| (0..self.width()).map(word).collect())?
     }
 }
 
@@ -152,6 +154,9 @@ impl Lowerer<'_> {
         for leaf in parent.leaves.iter().filter(|leaf| parent.val.at_path(&leaf.path) != child.at_path(&leaf.path)) {
             let val = self.lasting(child.at_path(&leaf.path), &leaf.shape)?;
             match leaf.bits() {
+                None if let Some(words) = self.edited_words(&val, &leaf.shape, parent.width()) => {
+                    changed.extend((leaf.offset / 64..).zip(words.into_iter().map(|word| (word, u64::MAX))));
+                }
                 None => blocks.push((leaf.offset / 64, val, leaf.shape.clone())),
                 Some(0) => {}
                 Some(_) => {
@@ -163,11 +168,21 @@ impl Lowerer<'_> {
             }
         }
         let whole = |(position, (bits, mask)): (usize, (Reg, u64))| {
-            let (before, used) = parent.words[&position];
+            let (before, used) = parent.words.get(&position).copied().unwrap_or((bits, 0));
             let kept = self.code.with(And, before, (used & !mask) as i64);
             (position, self.code.binary(Or, kept, bits))
         };
         Ok(Difference { words: changed.into_iter().map(whole).collect(), blocks })
+    }
+
+    /// In a small state, each word is made whole: a load soon after narrow stores to it would have to wait for them.
+    fn edited_words(&mut self, val: &Val, shape: &Shape, width: usize) -> Option<Vec<Reg>> {
+        match val {
+            Val::Edited(edited) if width <= FEW_WORDS && edited.base.shape.packs_like(shape) => {
+                self.words_after_edits(edited)
+            }
+            _ => None,
+        }
     }
 
     /// Writes a successor at an address, which may be its parent's own.

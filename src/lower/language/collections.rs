@@ -36,13 +36,7 @@ impl Lowerer<'_> {
     }
 
     pub(in crate::lower) fn each_of(&mut self, val: &Val, ty: &Type, carried: &[Carry], body: Body<Self, Val>) -> Flow {
-        match val {
-            // The items of a literal are in registers, and a loop could reach them only through memory.
-            Val::Items(items) if items.len() == 2 && self.effort < 1_000 => {
-                items.iter().try_for_each(|item| self.scoped(|this| body(this, as_item(item.clone(), ty))))
-            }
-            _ => self.for_each(val, carried, &mut |this, item| body(this, as_item(item, ty))),
-        }
+        self.for_each(val, carried, &mut |this, item| body(this, as_item(item, ty)))
     }
 
     /// The list of the items of a comprehension or a string.

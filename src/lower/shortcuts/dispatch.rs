@@ -4,9 +4,10 @@ use itertools::Itertools;
 
 use crate::ir::{Clause, Effect, Expr, ExprKind, Rule, Statement};
 use crate::kernel::{Interval, Reg};
+use crate::layout::Shape;
 use crate::lower::loops::Body;
 use crate::lower::values::Val;
-use crate::lower::{Flow, Lowerer};
+use crate::lower::{Flow, Gone, Lowerer};
 
 const MOST_CASES: u128 = 64;
 const MOST_CODE: usize = 7_000;
@@ -34,17 +35,24 @@ impl Lowerer<'_> {
 
     /// Once the code is larger than `most`, it is left unfinished.
     fn switch_on(&mut self, fields: &[(Reg, Interval)], most: usize, body: Body<Self, ()>) -> Flow {
-        let Some((&(field, range), rest)) = fields.split_first() else { return body(self, ()) };
+        let numbers = Val::Tuple(fields.iter().map(|&(field, _)| Val::Int(field)).collect());
+        let shape = Shape::Tuple(fields.iter().map(|&(_, range)| Shape::Int(range)).collect());
+        let (rank, cases) = (self.rank(&numbers, &shape), Interval::below(shape.ranks().unwrap_or(0)));
+        let values = fields.iter().map(|(_, range)| range.low..=range.high).multi_cartesian_product();
         self.block(|this, end| {
             let scope = this.scope.clone();
-            for case in this.code.switch(field, range) {
+            for (case, values) in this.code.switch(rank, cases).into_iter().zip(values) {
                 this.code.resume(case);
                 this.scope = scope.clone();
-                if this.code.size() <= most && this.scoped(|this| this.switch_on(rest, most, body)).is_ok() {
+                fields
+                    .iter()
+                    .zip(values)
+                    .for_each(|(&(field, _), value)| _ = this.code.narrow(field, Interval::only(value)));
+                if this.code.size() <= most && this.scoped(|this| body(this, ())).is_ok() {
                     this.leave(end, None);
                 }
             }
-            Err(crate::lower::Gone)
+            Err(Gone)
         })
     }
 

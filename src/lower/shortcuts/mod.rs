@@ -16,7 +16,7 @@ use super::{Flow, Lowerer, Use};
 use crate::diagnostic::Span;
 use crate::engine::Executor;
 use crate::engine::runtime::{Block, Stop};
-use crate::ir::{Clause, Expr, ExprKind, LocalId, Type};
+use crate::ir::{Clause, Expr, ExprKind, FunctionId, LocalId, Type};
 use crate::optimise::Mode;
 
 /// What has been worked out at compile time, for all the entries that need it.
@@ -25,6 +25,8 @@ pub struct Prepared {
     tables: ByExpr<tables::Tabulation>,
     lookups: ByExpr<Option<lookups::Lookup>>,
     readers: ByExpr<Option<Arc<readers::Readers>>>,
+    /// How many items of constant data each function reads.
+    data_read: HashMap<FunctionId, u128>,
     /// The instructions interpreted for tables so far.
     spent_on_tables: u64,
 }

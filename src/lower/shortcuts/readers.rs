@@ -5,7 +5,6 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::tables::entry;
-use crate::engine::Executor;
 use crate::engine::runtime::{Block, Stop};
 use crate::ir::{Binary, Clause, Expr, ExprKind, Pattern, Type};
 use crate::kernel::{Interval, Word};
@@ -170,10 +169,7 @@ impl Lowerer<'_> {
             return Ok(false);
         }
         let procedure = self.function_of(term, &inputs)?;
-        // A function might never end on a pair that no state has.
-        let may_spin = term.walk().any(|part| matches!(part.kind, ExprKind::Call(..) | ExprKind::Comprehension(..)));
-        let mut context =
-            self.compiler.context(self.watch, if may_spin { Executor::Trial(1 << 28) } else { Executor::Adaptive });
+        let mut context = self.compiler.context(self.watch, procedure.executor_for_trial(1 << 28));
         for (a, b) in (items.low..=items.high).flat_map(|a| (items.low..a).map(move |b| (a, b))) {
             let [there, back] = [[a, b], [b, a]].map(|pair| entry(&mut context, &procedure, &pair, &Shape::INT));
             if self.unless_failed(there.and_then(|there| Ok(there == back?)))? != Some(true) {

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use indexmap::IndexMap;
 use itertools::Itertools;
 
-use crate::engine::runtime::Context;
+use crate::engine::runtime::{Block, Context, Stop};
 use crate::engine::{Executor, Procedure};
-use crate::ir::{Clause, Expr, ExprKind, Type};
+use crate::ir::{Clause, ConstantId, Expr, ExprKind, FunctionId, Type};
 use crate::kernel::BinaryOp::{Add, Equal, Multiply, Subtract};
 use crate::kernel::{Interval, Reg, Width, Word};
 use crate::layout::Shape;
@@ -18,11 +18,28 @@ use crate::optimise::Mode;
 const LEAST_WORK: u32 = 8;
 const MOST_ENTRIES: u128 = 4096;
 
+const MOST_DATA_ENTRIES: u128 = 1 << 21;
+
+/// How far a table reaches beyond the values that one use of it needs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Reach {
+    Exactly,
+    /// Far enough for the calls that look at the neighbours of a cell.
+    WithMargin,
+}
+
+impl Reach {
+    fn around(self, range: Interval) -> Interval {
+        let margin = if self == Self::WithMargin && range.count() > 16 { 4 } else { 0 };
+        Interval::new(range.low.saturating_sub(margin), range.high.saturating_add(margin))
+    }
+}
+
 pub struct Tabulation {
     /// Takes the address of the inputs' numbers.
     procedure: Arc<Procedure>,
     /// By the ranges of those.
-    tables: HashMap<Vec<Interval>, Option<Table>>,
+    tables: IndexMap<Vec<Interval>, Option<Table>>,
 }
 
 #[derive(Clone)]
@@ -45,34 +62,78 @@ impl Lowerer<'_> {
         if is_literal || !self.is_ambitious() {
             return None;
         }
-        let survey = self.survey(expr).filter(|survey| survey.work >= LEAST_WORK)?;
-        let attempt = self.attempt();
-        match self.try_table(expr, &survey.inputs).transpose() {
-            None => self.take_back(attempt),
-            done => return done,
+        if let ExprKind::Call(id, args) = &expr.kind
+            && let found @ Some(_) = self.tabulated_function(*id, args)
+        {
+            return found;
         }
-        None
+        let survey = self.survey(expr).filter(|survey| survey.work >= LEAST_WORK)?;
+        // A set from a table would be a block, where code that makes it has bits.
+        let most = if matches!(expr.ty, Type::Set(_)) { 1 } else { MOST_ENTRIES };
+        self.if_it_works(|this| this.try_table(expr, &survey.inputs, Reach::Exactly, most))
     }
 
-    fn try_table(&mut self, expr: &Expr, inputs: &[&Expr]) -> Flow<Option<Val>> {
-        let Some(numbers) = self.safe_numbers(inputs) else { return Ok(None) };
-        let ranges = numbers.iter().map(|&(_, range)| range).collect_vec();
+    /// A function that reads much data may have a table of about that size, which all its calls share.
+    fn tabulated_function(&mut self, id: FunctionId, args: &[Expr]) -> Option<Flow<Val>> {
+        let (program, function) = (self.program, &self.program[id]);
+        let span = function.span;
+        let locals =
+            function.parameters.iter().map(|&id| Expr { kind: ExprKind::Local(id), ty: program[id].ty.clone(), span });
+        let call = Expr { kind: ExprKind::Call(id, locals.collect()), ty: function.result.clone(), span };
+        let survey = self.survey(&call).filter(|_| self.unchecked_shape(&call.ty).is_number())?;
+        let data = self.data_read_by(id).min(MOST_DATA_ENTRIES);
+        let table = |this: &mut Self| {
+            this.bind_arguments(id, args)?;
+            this.try_table(&call, &survey.inputs, Reach::WithMargin, 2 * data)
+        };
+        (4 * data > MOST_ENTRIES).then(|| self.if_it_works(|this| this.scoped(table)))?
+    }
+
+    fn data_read_by(&mut self, id: FunctionId) -> u128 {
+        if let Some(&known) = self.compiler.shortcuts.data_read.get(&id) {
+            return known;
+        }
+        let read = self.program.constants_read(self.program[id].exprs());
+        let items = |id: &ConstantId| {
+            let shape = self.types.shape(&self.program[*id].ty);
+            self.types.constants[id.0].get().map_or(0, |&word| count_items(word, &shape))
+        };
+        let data = read.iter().map(items).sum();
+        self.compiler.shortcuts.data_read.insert(id, data);
+        data
+    }
+
+    fn if_it_works(&mut self, shortcut: impl FnOnce(&mut Self) -> Flow<Option<Val>>) -> Option<Flow<Val>> {
+        let attempt = self.attempt();
+        let result = shortcut(self).transpose();
+        if result.is_none() {
+            self.take_back(attempt);
+        }
+        result
+    }
+
+    fn try_table(&mut self, expr: &Expr, inputs: &[&Expr], reach: Reach, most: u128) -> Flow<Option<Val>> {
+        let Some((numbers, needed)) = self.safe_numbers(inputs) else { return Ok(None) };
+        let ranges = needed.iter().map(|&range| reach.around(range)).collect_vec();
         let entries = ranges.iter().map(|range| range.count()).fold(1, u128::saturating_mul);
-        // A set from a table would be a block, where code that makes it has bits.
-        if entries == 0 || entries > if matches!(expr.ty, Type::Set(_)) { 1 } else { MOST_ENTRIES } {
+        if !(1..=most).contains(&entries) || reach == Reach::WithMargin && 16 * entries < MOST_ENTRIES {
             return Ok(None);
         }
         let procedure = self.function_of(expr, inputs)?;
-        let known = self.compiler.shortcuts.tables.get(expr).and_then(|made| made.tables.get(&ranges).cloned());
+        let tables = self.compiler.shortcuts.tables.get(expr).map(|made| &made.tables);
+        let covers = |theirs: &&Vec<Interval>| needed.iter().zip(*theirs).all(|(ours, theirs)| ours.within(*theirs));
+        let wider = tables.filter(|_| reach == Reach::WithMargin).and_then(|tables| tables.keys().find(covers));
+        let ranges = wider.cloned().unwrap_or(ranges);
+        let known = tables.and_then(|tables| tables.get(&ranges).cloned());
         let table = known.map_or_else(|| self.fill_table(&procedure, &expr.ty, &ranges), Ok)?;
         if let Some(made) = self.compiler.shortcuts.tables.get(expr) {
-            made.tables.insert(ranges, table.clone());
+            made.tables.insert(ranges.clone(), table.clone());
         }
-        table.map(|table| self.read_table(&table, &numbers)).transpose()
+        table.map(|table| self.read_table(&table, &numbers, &ranges)).transpose()
     }
 
     /// The numbers in the inputs, with their ranges. The expression might not have read them all, so none may fail.
-    fn safe_numbers(&mut self, inputs: &[&Expr]) -> Option<Vec<(Reg, Interval)>> {
+    fn safe_numbers(&mut self, inputs: &[&Expr]) -> Option<(Vec<Reg>, Vec<Interval>)> {
         let (block, mut numbers) = (self.code.current(), Vec::new());
         let used = std::mem::replace(&mut self.used, Use::Once);
         let vals = inputs.iter().map(|input| self.expr(input)).collect::<Flow<Vec<_>>>();
@@ -80,7 +141,7 @@ impl Lowerer<'_> {
         for (val, input) in vals.ok().filter(|_| self.code.current() == block)?.iter().zip(inputs) {
             self.add_numbers(val, &self.unchecked_shape(&input.ty), &mut numbers);
         }
-        Some(numbers)
+        Some(numbers.into_iter().unzip())
     }
 
     fn add_numbers(&self, val: &Val, shape: &Shape, numbers: &mut Vec<(Reg, Interval)>) {
@@ -110,26 +171,29 @@ impl Lowerer<'_> {
         self.compiler
             .shortcuts
             .tables
-            .insert(expr, Tabulation { procedure: procedure.clone(), tables: HashMap::default() });
+            .insert(expr, Tabulation { procedure: procedure.clone(), tables: IndexMap::new() });
         Ok(procedure)
     }
 
     fn fill_table(&mut self, procedure: &Procedure, ty: &Type, ranges: &[Interval]) -> Flow<Option<Table>> {
         const BUDGET: u64 = 4_000_000;
-        let budget = (BUDGET + 16 * self.compiler.heap.words() as u64)
-            .saturating_sub(self.compiler.shortcuts.spent_on_tables)
-            / 2;
-        let (mut context, general) =
-            (self.compiler.context(self.watch, Executor::Trial(budget)), self.unchecked_shape(ty));
-        let mut results = Vec::new();
-        for numbers in ranges.iter().map(|range| range.low..=range.high).multi_cartesian_product() {
+        let budget = BUDGET.saturating_sub(self.compiler.shortcuts.spent_on_tables) / 2;
+        let entries: u128 = ranges.iter().map(|range| range.count()).product();
+        let executor =
+            if entries > MOST_ENTRIES { procedure.executor_for_trial(budget) } else { Executor::Trial(budget) };
+        let (mut context, general) = (self.compiler.context(self.watch, executor), self.unchecked_shape(ty));
+        let (mut numbers, mut results) = (ranges.iter().map(|range| range.low).collect_vec(), Vec::new());
+        while (results.len() as u128) < entries && context.fuel() > 0 {
             let result = entry(&mut context, procedure, &numbers, &general);
             results.push(self.unless_failed(result)?);
-            if context.fuel() == 0 {
-                break;
+            for (number, range) in numbers.iter_mut().zip(ranges).rev() {
+                *number = if *number == range.high { range.low } else { *number + 1 };
+                if *number != range.low {
+                    break;
+                }
             }
         }
-        self.compiler.shortcuts.spent_on_tables += budget - context.fuel();
+        self.compiler.shortcuts.spent_on_tables += budget.saturating_sub(context.fuel());
         let words = results.iter().flatten().copied().collect_vec();
         if context.fuel() == 0 || words.is_empty() {
             return Ok(None);
@@ -151,11 +215,11 @@ impl Lowerer<'_> {
         Ok(Some(Table { entries, shape: measure_all(&words, &general), poison }))
     }
 
-    fn read_table(&mut self, table: &Table, numbers: &[(Reg, Interval)]) -> Flow<Val> {
+    fn read_table(&mut self, table: &Table, numbers: &[Reg], ranges: &[Interval]) -> Flow<Val> {
         let word = match table.entries {
             Entries::Same(only) => self.code.int(only),
             Entries::At { address, origin, width } => {
-                let position = numbers.iter().fold(self.code.int(0), |position, &(number, range)| {
+                let position = numbers.iter().zip(ranges).fold(self.code.int(0), |position, (&number, range)| {
                     let (scaled, digit) = (
                         self.code.with(Multiply, position, range.count() as i64),
                         self.code.with(Subtract, number, range.low),
@@ -207,13 +271,23 @@ pub(super) fn guarded(clauses: &[Clause], item: &Expr) -> Option<Expr> {
     })
 }
 
+fn count_items(word: Word, shape: &Shape) -> u128 {
+    match shape.collection() {
+        Some(list) if list.item.collection().is_some() => {
+            Block(word).items().iter().map(|&item| count_items(item, &list.item)).sum()
+        }
+        Some(_) => Block(word).len() as u128,
+        None => 1,
+    }
+}
+
 /// The lasting value of a procedure made by `function_of`.
 pub(super) fn entry(
     context: &mut Context,
     procedure: &Procedure,
     numbers: &[i64],
     shape: &Shape,
-) -> Result<Word, crate::engine::runtime::Stop> {
+) -> Result<Word, Stop> {
     context.scratch.top = 0;
     let word = context.call(procedure, [numbers.as_ptr() as Word, 0, 0, 0, 0])?;
     context.intern(word, shape)

@@ -7,7 +7,7 @@ use super::sequences::MOST_ITEMS;
 use super::{Access, Edited, Step, Stored, Val};
 use crate::engine::runtime::routines;
 use crate::kernel::BinaryOp::*;
-use crate::kernel::{Interval, Reg, Width};
+use crate::kernel::{Address, Interval, Reg, Width};
 use crate::layout::{Collection, Home, Order, Shape, Storage};
 use crate::lower::{Flow, Lowerer};
 use crate::optimise::Mode;
@@ -152,18 +152,40 @@ impl Lowerer<'_> {
     /// Makes edits to a sequence that is in a register or owned, and whose final items all fit it.
     pub(super) fn apply_edits(&mut self, mut stored: Stored, edits: &[Edit]) -> Flow<Stored> {
         for edit in edits {
-            stored = match (*edit, &stored.collection().item) {
-                (Edit::Reverse { start, len }, _) => self.reverse(stored, start, len)?,
-                (Edit::Set { position, word }, &Shape::Int(range)) => {
-                    // One that is overwritten later may not fit, and must not spill into its neighbours.
-                    let bits = self.code.with(Subtract, word, Shape::origin(range));
-                    let bits = self.low_bits(bits, range.bits() as usize);
+            stored = match *edit {
+                Edit::Reverse { start, len } => self.reverse(stored, start, len)?,
+                Edit::Set { position, word } => {
+                    let bits = self.bits_to_set(word, &stored.collection().item);
                     self.put_bits(stored, position, bits)
                 }
-                (Edit::Set { position, word }, _) => self.put_bits(stored, position, word),
             };
         }
         Ok(stored)
+    }
+
+    /// Each word of a short sequence in memory, as it will be after edits that only set items.
+    pub(in crate::lower) fn words_after_edits(&mut self, Edited { base, edits, .. }: &Edited) -> Option<Vec<Reg>> {
+        let (shape, count) = (base.collection(), base.shape.storage().words());
+        let mut words: Vec<_> =
+            (0..count).map(|position| self.load(Address::word(base.word, position), base.access)).collect();
+        for edit in edits {
+            let Edit::Set { position, word } = *edit else { return None };
+            let (bits, mask) = (self.bits_to_set(word, &shape.item), self.mask(shape.stride()));
+            let bit = self.code.with(Multiply, position, shape.stride() as i64);
+            let target = self.code.with(ShiftRight, bit, 6);
+            for (word, position) in words.iter_mut().zip(0..) {
+                let (here, changed) = (self.code.with(Equal, target, position), self.insert(*word, bit, mask, bits));
+                *word = self.code.select(here, changed, *word);
+            }
+        }
+        Some(words)
+    }
+
+    /// An integer that is overwritten later may not fit, and must not spill into its neighbours.
+    fn bits_to_set(&mut self, word: Reg, item: &Shape) -> Reg {
+        let Shape::Int(range) = *item else { return word };
+        let bits = self.code.with(Subtract, word, Shape::origin(range));
+        self.low_bits(bits, range.bits() as usize)
     }
 
     fn reverse(&mut self, stored: Stored, start: Reg, len: Reg) -> Flow<Stored> {

@@ -7,6 +7,7 @@ use crate::kernel::BinaryOp::*;
 use crate::kernel::{Address, Reg};
 use crate::layout::{Collection, Home, Order, Shape, Storage};
 use crate::lower::{Flow, Lowerer};
+use crate::optimise::Mode;
 
 impl Lowerer<'_> {
     pub(in crate::lower) fn equal(&mut self, a: &Val, b: &Val) -> Flow<Reg> {
@@ -114,6 +115,7 @@ impl Lowerer<'_> {
             Val::Items(items) if items.len() <= MOST_WITHOUT_BRANCHES => {
                 self.set_of(collection).and_then(|set| self.set_contains(&set, item))
             }
+            Val::Stored(array) if let Some(found) = self.lanes_contain(array, item) => found,
             _ if let Some(found) = self.constant_contains(collection, item) => found,
             _ => {
                 let absent = self.passes(|this, found| {
@@ -125,5 +127,26 @@ impl Lowerer<'_> {
                 Ok(self.code.not(absent))
             }
         }
+    }
+
+    /// Compares an item's bits with those of every item of an array that fits a register, all at once.
+    fn lanes_contain(&mut self, array: &Stored, item: &Val) -> Option<Flow<Reg>> {
+        let shape = array.collection();
+        let in_register =
+            array.is_packed() && matches!(shape.storage(), Storage::Bits(_)) && shape.item.ranks().is_some();
+        let len = shape.len.single().filter(|_| in_register && self.mode == Mode::Fast)?;
+        Some(self.pack(item, &shape.item).map(|bits| {
+            let (possible, bits) = (self.has_rank(item, &shape.item), self.low_bits(bits, shape.stride()));
+            let differs = |position| {
+                let position = self.code.int(position);
+                let theirs = self.raw_item(array, position);
+                let same = self.code.binary(Equal, theirs, bits);
+                self.code.not(same)
+            };
+            let tests: Vec<_> = (0..len).map(differs).collect();
+            let absent = self.code.merge_tests(&tests).into_iter().reduce(|a, b| self.code.binary(And, a, b));
+            let present = absent.map_or(self.code.int(0), |absent| self.code.not(absent));
+            self.code.binary(And, present, possible)
+        }))
     }
 }

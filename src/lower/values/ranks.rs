@@ -11,7 +11,7 @@ use crate::lower::{Flow, Lowerer};
 
 impl Lowerer<'_> {
     /// It means nothing unless the value has the shape.
-    pub(super) fn rank(&mut self, val: &Val, shape: &Shape) -> Reg {
+    pub(in crate::lower) fn rank(&mut self, val: &Val, shape: &Shape) -> Reg {
         match shape {
             Shape::Int(range) => self.code.with(Subtract, val.reg(), range.low),
             Shape::Tuple(fields) => {

@@ -45,9 +45,9 @@ impl Typed {
         };
         let made = self.inspected(Block(self.context.current_move));
         let (rule, locals) = (self.move_of(&made)?.label, self.locals_of(&made)?);
-        let rule = rule.map_or_else(|| "this rule".to_owned(), |label| format!("the move {label}"));
+        let rule = rule.map_or_else(|| "applying this rule".to_owned(), |label| format!("making the move {label}"));
         let locals = if locals.is_empty() { String::new() } else { format!(", with {}", locals.iter().format(", ")) };
-        Err(with_help(self.in_state(error.into(), "in the state", state), format!("making {rule}{locals}")))
+        Err(with_help(self.in_state(error.into(), "in the state", state), format!("{rule}{locals}")))
     }
 
     /// Retries the moves, and then a measure of each successor.

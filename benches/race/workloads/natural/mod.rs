@@ -1,0 +1,37 @@
+//! Models written the way a user naturally would, each in another style, against a fair twin.
+
+mod blocks;
+mod cube;
+mod grid_tiles;
+mod jobs;
+mod miu;
+mod pegs;
+mod robots;
+
+use crate::race::Rival::ByHand;
+use crate::race::{Race, Score, command};
+
+macro_rules! races {
+    ($($model:ident: $strategy:literal),* $(,)?) => {
+        pub const RACES: &[Race] = &[$(Race::new(
+            concat!("natural-", stringify!($model)),
+            |_| command("run", concat!("benches/models/", stringify!($model), ".space"), concat!("--strategy ", $strategy)),
+            ByHand(|_| Score::of($model::solve())),
+            "2×",
+        )),*];
+    };
+}
+
+races! {
+    grid_tiles: "idastar",
+    pegs: "bfs",
+    blocks: "bfs",
+    robots: "bfs",
+    miu: "bfs",
+    cube: "bfs",
+    jobs: "ucs",
+}
+
+fn steps<State>(path: Option<Vec<State>>) -> u32 {
+    path.unwrap().len() as u32 - 1
+}
