@@ -18,6 +18,7 @@ mod path_commands;
 mod paths;
 mod pictures;
 mod playing;
+mod programs;
 mod reductions;
 mod store;
 pub mod support;

@@ -1,0 +1,123 @@
+//! Measures that are sums over a part of the state, and the moves that change few of their terms.
+
+use spacec::value::Value;
+
+use super::author::Author;
+use super::collections::{range, reversed};
+use super::expressions::returning;
+use super::patterns::Clauses;
+use super::places::{Place, assignment, indexed};
+use super::scalars::{compared, extreme, operation, total};
+use super::statements::{sequence, swap};
+use super::term::Term;
+use super::types::{Length, Ty};
+
+impl Author {
+    /// An array of small numbers, a permutation or a set.
+    pub fn board(&mut self) -> Ty {
+        let (len, low) = (self.pick(&[3, 4, 7, 9, 12, 17, 20]), self.pick(&[0, 0, 1, -2]));
+        match self.below(5) {
+            0 => Ty::Set(Ty::Range(low, low + self.pick(&[5, 63, 69])).into()),
+            1 | 2 => self.permutation(len),
+            _ => Ty::List(
+                Ty::Range(low, low + self.pick(&[1, 2, 8, 20])).into(),
+                Length::From(self.pick(&[0, 0, 1]), len),
+            ),
+        }
+    }
+
+    pub fn board_measure(&mut self, board: &Place) -> Term {
+        let sum = self.nested(|author| author.sum_over(board));
+        match self.below(6) {
+            0 => operation("*", &Term::int(3), &sum),
+            1 => operation(self.pick(&["+", "-"]), &sum, &self.board_measure(board)),
+            2 => operation("+", &self.leaf(&Ty::Range(0, 9)), &sum),
+            _ => sum,
+        }
+    }
+
+    fn sum_over(&mut self, board: &Place) -> Term {
+        let (item, ty) = (board.ty.item().unwrap(), self.pick(&[Ty::Bool, Ty::Range(-3, 9), Ty::Range(0, 9)]));
+        let (&Ty::List(_, length), true) = (&board.ty, self.chance(85)) else {
+            let clauses = Clauses::default().each(self.binder(item), board.term.clone());
+            let member = Term::variable(&self.scope.last().unwrap().name);
+            return total(clauses, self.term_of(vec![(member, item.clone())], &ty), &ty);
+        };
+        let (first, len, shape) = (length.first(), length.exact().unwrap() as i64, self.below(5));
+        let (clauses, i) = self.index(Clauses::default(), Term::int(first), first + len - i64::from(shape == 1), board);
+        let (cell, next) =
+            (|index: &Term| (board.item(index.clone()).term, item.clone()), operation("+", &i, &Term::int(1)));
+        let (clauses, term) = match shape {
+            0 => {
+                let (clauses, j) = self.index(clauses, next, first + len, board);
+                (clauses, self.term_of(vec![cell(&i), cell(&j), (operation("-", &j, &i), Ty::Int)], &ty))
+            }
+            1 | 2 => {
+                let wrapped = operation("%", &operation("-", &next, &Term::int(first)), &Term::int(len));
+                let next = if shape == 1 { next } else { operation("+", &wrapped, &Term::int(first)) };
+                return total(clauses, self.distance(cell(&i).0, cell(&next).0, item), &Ty::Int);
+            }
+            _ => (clauses, self.term_of(vec![cell(&i), (i.clone(), length.index().unwrap())], &ty)),
+        };
+        let guard = self.chance(30).then(|| self.term_of(vec![cell(&i)], &Ty::Bool));
+        total(guard.into_iter().fold(clauses, |clauses, guard| clauses.guarded("if", guard)), term, &ty)
+    }
+
+    fn index(&mut self, clauses: Clauses, from: Term, past: i64, board: &Place) -> (Clauses, Term) {
+        let Ty::List(_, length) = board.ty else { unreachable!() };
+        let binder = self.binder(&length.index().unwrap());
+        let index = Term::variable(&binder.text);
+        (clauses.each(binder, range(&from, &Term::int(past))), index)
+    }
+
+    /// A function of some values.
+    fn term_of(&mut self, inputs: Vec<(Term, Ty)>, ty: &Ty) -> Term {
+        let (inputs, types): (Vec<_>, Vec<_>) = inputs.into_iter().unzip();
+        if self.chance(40) {
+            let other = if inputs.len() > 1 { inputs[1].clone() } else { self.leaf(&types[0]) };
+            return if *ty == Ty::Bool {
+                compared(self.pick(&["==", "<", "!="]), &inputs[0], &other)
+            } else {
+                operation("*", &inputs[0], &other)
+            };
+        }
+        self.function(&types, &ty.plain(), |author, _| returning(author.expr(ty))).call(inputs)
+    }
+
+    /// The same in both directions, or not.
+    fn distance(&mut self, a: Term, b: Term, item: &Ty) -> Term {
+        let (&Ty::Range(low, high), symmetric) = (item, self.chance(70)) else { unreachable!() };
+        let (side, salt) = (high - low + 1, self.between(1, 9));
+        let entry = |i: i64, j: i64| Value::Int((i * j * salt + i + if symmetric { j } else { 2 * j }) % 23);
+        let table = Value::List((0..side).map(|i| Value::List((0..side).map(|j| entry(i, j)).collect())).collect());
+        let array = |item: Ty| Ty::List(item.into(), Length::From(low, side as usize));
+        indexed(&indexed(&self.constant(&array(array(Ty::Int)), table), &a, low), &b, low)
+    }
+
+    pub fn board_move(&mut self, board: &Place) -> (Clauses, Term<()>) {
+        let Ty::List(item, length) = &board.ty else {
+            let ty = board.ty.item().unwrap();
+            let members = self.few(ty);
+            let clauses = Clauses::default().each(self.binder(ty), members);
+            return (clauses, self.change_of(board.clone()));
+        };
+        let (first, past) = (length.first(), length.first() + length.exact().unwrap() as i64);
+        let (clauses, i) = self.index(Clauses::default(), Term::int(first.max(past - 12)), past, board);
+        let (clauses, j) = if past < 8 {
+            self.index(clauses, Term::int(first), past, board)
+        } else {
+            (clauses, self.leaf(&length.index().unwrap()))
+        };
+        let edit = |author: &mut Self| match author.below(if let Length::Permutation(_) = length { 2 } else { 4 }) {
+            0 => swap(board.item(i.clone()), board.item(j.clone())),
+            1 => {
+                let ends = [i.clone(), j.clone()];
+                let part = board.slice(extreme(false, &ends), operation("+", &extreme(true, &ends), &Term::int(1)));
+                assignment(vec![part.clone()], vec![reversed(&part.term)])
+            }
+            _ => assignment(vec![board.item(author.pick(&[i.clone(), j.clone()]))], vec![author.leaf(item)]),
+        };
+        let most = self.pick(&[1, 1, 3]);
+        (clauses, sequence(self.several(1, most, edit)))
+    }
+}
