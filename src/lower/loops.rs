@@ -32,6 +32,8 @@ const MOST_UNROLLED: usize = 2_400;
 const MOST_ROUNDS_UNROLLED: i64 = 256;
 /// A loop of more rounds than this, or one with loops inside it, looks out for limits.
 const MOST_ROUNDS_UNWATCHED: i64 = 1 << 16;
+/// A wrong guess at a form has the body lowered again, and in nested loops that multiplies.
+const MOST_LOOPS_GUESSING: usize = 5;
 
 impl Lowerer<'_> {
     /// Declares a temporary for loops to update.
@@ -181,13 +183,14 @@ impl Lowerer<'_> {
     fn first_form(&self, carry: &Carry) -> Form {
         let val = self.get(carry);
         let (actual, declared) = (self.shape_of(&val), carry.declared.edited());
+        let guesses = self.loop_depth < MOST_LOOPS_GUESSING;
         let shape = match declared {
             Shape::Int(_) if carry.declared != Shape::INT && !actual.within(&declared) => declared,
             _ if !actual.within(&declared) => actual.general(),
-            _ if is_packed(&actual) && !is_packed(&declared) && !val.is_literal() => actual.edited(),
+            _ if guesses && is_packed(&actual) && !is_packed(&declared) && !val.is_literal() => actual.edited(),
             _ => declared,
         };
-        Form::of(shape, val.access())
+        Form::of(shape, if guesses { val.access() } else { Access::Owned })
     }
 
     fn widened(&self, carry: &Carry, form: &Form) -> Form {

@@ -11,6 +11,7 @@ mod examples;
 mod format;
 mod fuzz;
 mod games;
+mod language;
 mod large_paths;
 mod mistakes;
 mod optimisers;

@@ -3,7 +3,7 @@
 use super::{Block, Context, Stop, deeper};
 use crate::ir::{EnumId, Type};
 use crate::kernel::Word;
-use crate::layout::Shape;
+use crate::layout::{Order, Shape};
 use crate::value::Value;
 
 /// A [`Value`] is printed and dropped by recursion, so its depth has a limit.
@@ -167,7 +167,11 @@ impl Context {
             }
             Shape::Collection(inner) => {
                 let items = Block(word).items();
-                inner.len.contains(items.len() as i64) && items.iter().all(|&item| self.fits(item, &inner.item))
+                let repeats = inner.order == Order::Permutation
+                    && self.sort_distinct(&mut items.to_vec(), &inner.item) < items.len();
+                !repeats
+                    && inner.len.contains(items.len() as i64)
+                    && items.iter().all(|&item| self.fits(item, &inner.item))
             }
             _ => true,
         }

@@ -181,7 +181,8 @@ routines! {
     }
 
     FLOAT_POWER(_context, base: f64, exponent: f64) {
-        Ok(base.powf(exponent).to_bits())
+        // The language has one zero, and a negative power would tell the two apart.
+        Ok((base + 0.0).powf(exponent).to_bits())
     }
 
     FLOAT_MODULO(_context, a: f64, b: f64) {

@@ -202,8 +202,9 @@ impl Lowerer<'_> {
 
     pub(super) fn range_list(&mut self, low: &Expr, high: &Expr, end: End) -> Flow<Val> {
         let (first, past) = (self.expr(low)?, self.past(high, end)?);
-        let len = self.arithmetic(Binary::Subtract, &Val::Int(past), &first)?;
-        let len = self.code.with(Max, len.reg(), 0);
+        let end = self.code.binary(Max, past, first.reg());
+        let len = self.arithmetic(Binary::Subtract, &Val::Int(end), &first)?;
+        let len = self.code.narrow(len.reg(), Interval::NATURAL);
         Ok(self.range(first.reg(), len, self.code.range(past).high.saturating_sub(1)))
     }
 

@@ -210,7 +210,8 @@ impl Lowerer<'_> {
         let joined = |items: &mut dyn Iterator<Item = &Val>| {
             items.fold(Shape::Never, |shape, item| shape.join(&self.shape_of(item).boxed()))
         };
-        let lengths = |len: Interval| len.meet(Interval::new(0, Collection::LONGEST));
+        // A range, or a view of one, may be longer than anything that is stored.
+        let lengths = |len: Interval| len.meet(Interval::NATURAL);
         let sequence = |len, item| Collection { order: Order::Sequence, len: lengths(len), item, home: Home::Heap };
         match val {
             Val::Items(items) => sequence(Interval::only(items.len() as i64), joined(&mut items.iter())),
@@ -222,7 +223,8 @@ impl Lowerer<'_> {
             }
             Val::Concat(halves) => {
                 let [a, b] = [0, 1].map(|side| self.collection_of(&halves[side]));
-                let (len, both) = (Interval::new(a.len.low + b.len.low, a.len.high + b.len.high), a.join(&b));
+                let sum = |a: i64, b| a.saturating_add(b).min(Collection::LONGEST);
+                let (len, both) = (Interval::new(sum(a.len.low, b.len.low), sum(a.len.high, b.len.high)), a.join(&b));
                 let words = if both.home == Home::Packed { 2 * both.storage().words() } else { 0 };
                 sequence(len, both.item).packed_within(words)
             }

@@ -6,8 +6,9 @@ use super::constants::rectangle;
 use super::{Access, Narrow, Range, Stored, Val, View};
 use crate::kernel::BinaryOp::*;
 use crate::kernel::{Address, Interval, Reg, Width};
-use crate::layout::{Order, Shape, Storage};
+use crate::layout::{Collection, Order, Shape, Storage};
 use crate::lower::control::Label;
+use crate::lower::failure::Mistake;
 use crate::lower::loops::{Body, Carry};
 use crate::lower::{Flow, Lowerer};
 
@@ -214,11 +215,19 @@ impl Lowerer<'_> {
                 Ok(Val::Items(a.iter().chain(b.iter()).cloned().collect()))
             }
             (Val::Items(none), other) | (other, Val::Items(none)) if none.is_empty() => Ok(other.clone()),
-            _ => match Val::Concat(Rc::new([a, b])) {
-                both if pieces(&both) <= MOST_PIECES => Ok(both),
-                both => self.settled(&both).map(Val::Stored),
-            },
+            _ => {
+                let both = Val::Concat(Rc::new([a, b]));
+                self.ensure_storable(&both)?;
+                if pieces(&both) <= MOST_PIECES { Ok(both) } else { self.settled(&both).map(Val::Stored) }
+            }
         }
+    }
+
+    fn ensure_storable(&mut self, list: &Val) -> Flow {
+        let len = self.len(list);
+        let fits = self.code.lies_in(len, Interval::new(0, Collection::LONGEST));
+        let message = format_args!("this has {{}} items; the limit is {}", Collection::LONGEST);
+        self.ensure(fits, Mistake("too-many-items", None), message, &[len])
     }
 
     /// Runs `body` for each item of any collection, in order.
@@ -258,7 +267,7 @@ impl Lowerer<'_> {
 
 impl Stored {
     pub(in crate::lower) fn reordered(&self, order: Order) -> Self {
-        Self { shape: crate::layout::Collection { order, ..self.collection().clone() }.into(), ..self.clone() }
+        Self { shape: Collection { order, ..self.collection().clone() }.into(), ..self.clone() }
     }
 }
 
