@@ -120,7 +120,9 @@ impl Lowerer<'_> {
             let attempt = self.attempt();
             let outer = self.rounds;
             self.rounds = outer.saturating_mul(rounds.max(1) as usize);
+            self.loop_depth += 1;
             let wider = self.scoped(|this| this.try_loop(&carried, &forms, rounds, body));
+            self.loop_depth -= 1;
             self.rounds = outer;
             self.loops_built += 1;
             let Ok(wider) = wider else { return Gone };

@@ -93,7 +93,8 @@ struct Lowerer<'a> {
     failures: usize,
     /// The most times that this point can be reached, given the loops that are open here.
     rounds: usize,
-    /// The loops built so far.
+    /// The loops that are open here, and those built so far.
+    loop_depth: usize,
     loops_built: usize,
     allocates_at_entry: bool,
     /// The most words that are appended to the output without a look at how much room it has.
@@ -203,6 +204,7 @@ impl<'a> Lowerer<'a> {
             effort,
             failures,
             rounds: 1,
+            loop_depth: 0,
             loops_built,
             allocates_at_entry,
             room,
