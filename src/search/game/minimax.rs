@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::time::Instant;
 
 use super::best_line::BestLine;
-use super::position::{Ancestors, next_player, report};
+use super::position::{Ancestors, Key, next_player, report};
 use super::probe::Prober;
 use super::question::UNLIMITED;
 use crate::limits::Halt;
@@ -98,14 +98,14 @@ impl Minimax {
         let depth = self.calls.len();
         run.emit(|problem| {
             let by = match self.calls.last() {
-                Some(parent) => problem.describe_move(self.ancestors.last(), parent.last_tried())?,
+                Some(parent) => problem.describe_move(self.ancestors.last().state, parent.last_tried())?,
                 None => Move::default(),
             };
             Ok(Event::Enter { depth, state: problem.describe(state)?, by, player, window })
         })?;
         let value = if run.problem.is_goal(state)? {
             run.problem.payoff(state, player)?
-        } else if self.ancestors.find(state, player).is_some() {
+        } else if self.ancestors.find(Key::new(state, player)).is_some() {
             self.met_repeat = true;
             0.0
         } else if self.depth == Some(depth) && run.problem.can_move(state)? {
@@ -131,7 +131,7 @@ impl Minimax {
         run.count_expansion()?;
         run.stats.generated += untried.len() as u64;
         run.stats.stored = run.stats.stored.max(untried.end as u64 + 1);
-        self.ancestors.push(state, player);
+        self.ancestors.push(Key::new(state, player));
         self.calls.push(Call { player, window, first_move, untried, best: None });
         Ok(true)
     }

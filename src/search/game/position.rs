@@ -1,7 +1,7 @@
 //! Positions: whose turn it is, the line that leads to one, and the result that a line makes.
 
 use crate::limits::Halt;
-use crate::search::store::Line;
+use crate::search::store::words;
 use crate::search::{Choice, Cost, Path, PathStep, Player, Position, Problem, Run, Solution, Successors, Word};
 
 impl Position {
@@ -39,44 +39,88 @@ pub fn report(run: &mut Run, root: &Position, value: Cost, choices: &[Choice]) -
     Ok(())
 }
 
-/// The positions from the root to where a search stands.
+/// A position with its hash, which is worked out once for all the places where it is looked up.
+#[derive(Clone, Copy)]
+pub struct Key<'a> {
+    pub state: &'a [Word],
+    pub player: Player,
+    pub hash: u64,
+}
+
+impl<'a> Key<'a> {
+    #[inline(always)]
+    pub fn new(state: &'a [Word], player: Player) -> Self {
+        Self { state, player, hash: words::hash(state).rotate_left(player as u32) }
+    }
+}
+
+/// The positions from the root to where a search stands, chained by their hashes.
 pub struct Ancestors {
-    /// The states in which each player is to move.
-    lines: [Line; 2],
-    /// For each ply, the player and the place in that player's line.
-    plies: Vec<(Player, usize)>,
+    width: usize,
+    states: Vec<Word>,
+    plies: Vec<Ply>,
+    /// The last ply in each chain.
+    chains: Vec<Option<u32>>,
+}
+
+#[derive(Clone, Copy)]
+struct Ply {
+    player: Player,
+    hash: u64,
+    earlier: Option<u32>,
 }
 
 impl Ancestors {
     pub fn new(width: usize) -> Self {
-        Self { lines: [Line::new(width), Line::new(width)], plies: Vec::new() }
+        Self { width, states: Vec::new(), plies: Vec::new(), chains: vec![None; 1024] }
     }
 
     /// The ply at which a position stands on the line, if it does.
-    #[inline]
-    pub fn find(&self, state: &[Word], player: Player) -> Option<usize> {
-        let line = &self.lines[player as usize];
-        let is_it = |&(other, place): &(Player, usize)| other == player && line.get(place) == state;
-        line.contains(state).then(|| self.plies.iter().rposition(is_it))?
+    #[inline(always)]
+    pub fn find(&self, key: Key) -> Option<u32> {
+        let mut ply = self.chains[self.chain(key.hash)]?;
+        while !(self.at(ply).player == key.player && words::same(self.at(ply).state, key.state)) {
+            ply = self.plies[ply as usize].earlier?;
+        }
+        Some(ply)
     }
 
     #[inline]
-    pub fn push(&mut self, state: &[Word], player: Player) {
-        let line = &mut self.lines[player as usize];
-        self.plies.push((player, line.len()));
-        line.push(state);
-    }
-
-    #[inline]
-    pub fn pop(&mut self) {
-        if let Some((player, place)) = self.plies.pop() {
-            self.lines[player as usize].truncate(place);
+    pub fn push(&mut self, Key { state, player, hash }: Key) {
+        words::append(&mut self.states, state);
+        self.plies.push(Ply { player, hash, earlier: None });
+        let mut unlinked = self.plies.len() - 1..self.plies.len();
+        if 4 * self.plies.len() > self.chains.len() {
+            (self.chains, unlinked.start) = (vec![None; 4 * self.chains.len()], 0);
+        }
+        for ply in unlinked {
+            let chain = self.chain(self.plies[ply].hash);
+            self.plies[ply].earlier = self.chains[chain].replace(ply as u32);
         }
     }
 
     #[inline]
-    pub fn last(&self) -> &[Word] {
-        let (player, place) = self.plies[self.plies.len() - 1];
-        self.lines[player as usize].get(place)
+    pub fn pop(&mut self) {
+        if let Some(Ply { hash, earlier, .. }) = self.plies.pop() {
+            let chain = self.chain(hash);
+            self.chains[chain] = earlier;
+            self.states.truncate(self.plies.len() * self.width);
+        }
+    }
+
+    #[inline]
+    pub fn last(&self) -> Key<'_> {
+        self.at(self.plies.len() as u32 - 1)
+    }
+
+    #[inline]
+    fn at(&self, ply: u32) -> Key<'_> {
+        let Ply { player, hash, .. } = self.plies[ply as usize];
+        Key { state: &self.states[ply as usize * self.width..][..self.width], player, hash }
+    }
+
+    #[inline]
+    fn chain(&self, hash: u64) -> usize {
+        (hash >> 32) as usize & (self.chains.len() - 1)
     }
 }

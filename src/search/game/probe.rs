@@ -4,7 +4,7 @@
 //! or is in the table already. The rest are tried in order: the table's move, then by the heuristic or by how often a
 //! move has won elsewhere.
 
-use super::position::{Ancestors, next_player};
+use super::position::{Ancestors, Key, next_player};
 use super::question::{Ground, Question, Verdict, below};
 use super::table::{Claim, Table};
 use crate::limits::Halt;
@@ -41,6 +41,7 @@ struct Call {
 #[derive(Clone, Copy)]
 struct Candidate {
     promise: Cost,
+    hash: u64,
     choice: u32,
     /// Its place in the history.
     kind: u16,
@@ -56,7 +57,7 @@ impl Prober {
             met_repeat: false,
             is_blind: false,
             question: Question::securing(Player::Max, 0.0, 0),
-            table: Table::new(width, run.watch)?,
+            table: Table::new(width, run.options.depth.is_some(), run.watch)?,
             history: vec![0; 2 << HISTORY_BITS],
             calls: Vec::new(),
             ancestors: Ancestors::new(width),
@@ -102,38 +103,34 @@ impl Prober {
         let (Candidate { choice, player, .. }, depth) = (untried[0], below(call.depth));
         call.next += 1;
         words::copy(&mut self.state, self.moves.get(call.first_move + choice as usize).state);
-        let known = if depth == 0 {
-            self.glance(run, &self.state, player, 0)?
-        } else {
-            self.recall(run, &self.state, player, depth)
+        let key = Key::new(&self.state, player);
+        let known = match depth {
+            0 if run.problem.is_goal(key.state)? => {
+                Some(Verdict::leaf(run.problem.payoff(key.state, player)?, Ground::Sure))
+            }
+            0 => self.repeat(key),
+            // The search of an earlier move may have passed through this one's position.
+            _ if call.next > call.first_candidate + 1 => self.recall(key, depth),
+            _ => None,
         };
         self.met_repeat |= known.is_some_and(Verdict::is_repeat);
         if known.is_some() { Ok(known) } else { self.open(run, player, depth) }
     }
 
-    /// What is known of a position without listing its moves.
     #[inline(always)]
-    fn glance(&self, run: &mut Run, state: &[Word], player: Player, depth: u32) -> Result<Option<Verdict>, Halt> {
-        if run.problem.is_goal(state)? {
-            return Ok(Some(Verdict::leaf(run.problem.payoff(state, player)?, Ground::Sure)));
-        }
-        Ok(match self.ancestors.find(state, player).filter(|_| !self.is_blind) {
-            Some(ply) => Some(Verdict::leaf(0.0, Ground::Repeat(ply as u32))),
-            None if depth == 0 => None,
-            None => self.recall(run, state, player, depth),
-        })
+    fn repeat(&self, key: Key) -> Option<Verdict> {
+        self.ancestors.find(key).filter(|_| !self.is_blind).map(|ply| Verdict::leaf(0.0, Ground::Repeat(ply)))
     }
 
     /// A sure claim counts if its proof fits in the depth. Under `--depth`, another counts only at its own depth, so
     /// that the value is that of minimax.
     #[inline(always)]
-    fn recall(&self, run: &Run, state: &[Word], player: Player, depth: u32) -> Option<Verdict> {
-        let takes_deeper = run.options.depth.is_none() || self.is_blind;
+    fn recall(&self, key: Key, depth: u32) -> Option<Verdict> {
         let settles = |claim: Claim| {
-            let fits = if claim.is_sure { claim.depth < depth } else { claim.depth > depth && takes_deeper };
+            let fits = if claim.is_sure { claim.depth < depth } else { claim.depth > depth && !self.table.by_depth };
             (fits || claim.depth == depth) && self.question.winner(claim.value) == claim.winner
         };
-        let claim = self.table.find(state, player, settles)?;
+        let claim = self.table.find(key, depth, settles)?;
         Some(Verdict::leaf(claim.value, if claim.is_sure { Ground::Sure } else { Ground::Horizon }))
     }
 
@@ -151,12 +148,15 @@ impl Prober {
             return Ok(Some(Verdict::leaf(run.problem.payoff(&self.state, player)?, Ground::Sure)));
         }
         run.stats.generated += count as u64;
-        self.ancestors.push(&self.state, player);
+        self.ancestors.push(Key::new(&self.state, player));
         let (best, expanded_before) =
             (Verdict::leaf(player.worth(Cost::NEG_INFINITY), Ground::Sure), run.stats.expanded - 1);
         let mut call =
             Call { player, depth, first_move, first_candidate, next: first_candidate, best, expanded_before };
-        self.sift(run, &mut call, count as u32)?;
+        self.take_endings(run, &mut call, count as u32)?;
+        if depth > 1 && !call.is_won(self.question) {
+            self.take_known(&mut call);
+        }
         if !call.is_won(self.question) {
             self.rank(run, &call);
         }
@@ -164,34 +164,52 @@ impl Prober {
         Ok(None)
     }
 
-    /// Takes in the moves that a glance settles, and makes candidates of the others. Next to the horizon a glance is
-    /// all the work there is, so it waits for the move's turn.
-    fn sift(&mut self, run: &mut Run, call: &mut Call, count: u32) -> Result<(), Halt> {
-        let (glances, first_move) = (call.depth > 1, call.first_move);
-        let moves = (0..count).map(|choice| (choice, self.moves.get(first_move + choice as usize).state));
-        for (_, state) in moves.clone().take_while(|_| glances) {
-            self.table.prefetch(state);
-        }
-        for (choice, state) in moves {
+    /// Takes in the moves that end the game, and makes candidates of the others. Next to the horizon that test is much
+    /// of the work, so there it waits for the move's turn.
+    fn take_endings(&mut self, run: &mut Run, call: &mut Call, count: u32) -> Result<(), Halt> {
+        for choice in 0..count {
+            let state = self.moves.get(call.first_move + choice as usize).state;
             let player = next_player(run.problem, state, call.player)?;
-            match if glances { self.glance(run, state, player, below(call.depth))? } else { None } {
-                Some(verdict) => {
-                    self.met_repeat |= verdict.is_repeat();
-                    call.take_in(verdict, choice, self.question);
-                    if call.is_won(self.question) {
-                        run.stats.pruned += u64::from(count - choice - 1);
-                        break;
-                    }
+            if call.depth > 1 && run.problem.is_goal(state)? {
+                call.take_in(Verdict::leaf(run.problem.payoff(state, player)?, Ground::Sure), choice, self.question);
+                if call.is_won(self.question) {
+                    run.stats.pruned += u64::from(count - choice - 1);
+                    break;
                 }
-                None => self.candidates.push(Candidate { promise: 0.0, choice, kind: 0, player }),
+            } else {
+                let key = Key::new(state, player);
+                self.table.prefetch(key);
+                self.candidates.push(Candidate { promise: 0.0, hash: key.hash, choice, kind: 0, player });
             }
         }
         Ok(())
     }
 
+    /// Takes in the candidates that repeat a position or that the table settles.
+    fn take_known(&mut self, call: &mut Call) {
+        let mut kept = call.first_candidate;
+        for index in call.first_candidate..self.candidates.len() {
+            let candidate @ Candidate { hash, choice, player, .. } = self.candidates[index];
+            let key = Key { state: self.moves.get(call.first_move + choice as usize).state, player, hash };
+            let Some(verdict) = self.repeat(key).or_else(|| self.recall(key, below(call.depth))) else {
+                self.candidates[kept] = candidate;
+                kept += 1;
+                continue;
+            };
+            self.met_repeat |= verdict.is_repeat();
+            call.take_in(verdict, choice, self.question);
+            if call.is_won(self.question) {
+                return;
+            }
+        }
+        self.candidates.truncate(kept);
+    }
+
     fn rank(&mut self, run: &mut Run, call: &Call) {
-        let hint =
-            self.table.find(&self.state, call.player, |claim| claim.winner == call.player).map(|claim| claim.choice);
+        let hint = self
+            .table
+            .find(self.ancestors.last(), call.depth - 1, |claim| claim.winner == call.player)
+            .map(|claim| claim.choice);
         let estimates = call.depth > 2 && !self.is_blind && run.problem.facts().has_heuristic;
         for candidate in &mut self.candidates[call.first_candidate..] {
             let state = self.moves.get(call.first_move + candidate.choice as usize).state;

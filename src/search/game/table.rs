@@ -2,6 +2,7 @@
 //!
 //! An entry holds the whole state, so no position is ever mistaken for another.
 
+use super::position::Key;
 use crate::limits::{Limit, Watch};
 use crate::search::store::{Pages, prefetch, words};
 use crate::search::{Cost, Player, Word};
@@ -23,118 +24,133 @@ pub struct Claim {
 }
 
 pub struct Table {
-    /// Buckets of entries, each the bits of a value, the rest of a claim, and a state.
-    words: Pages<Word>,
+    /// For each bucket, a few bits of the hash of each entry, or zeros. Most searches end here, in the cache.
+    tags: Pages<[u16; BUCKET]>,
+    /// Each is the bits of a value, the rest of a claim, and a state.
+    entries: Pages<Word>,
     stride: usize,
     /// The logarithm of the number of buckets.
     bits: u32,
     len: usize,
-    most_bytes: usize,
+    /// Whether unsure claims are kept apart by depth, for a search that may use each only at its own.
+    pub by_depth: bool,
+    /// It grows when it has this many claims.
+    room: usize,
     watch: Watch,
 }
 
 const BUCKET: usize = 4;
 const HEADER: usize = 2;
 /// The bits of a packed claim that tell entries of one state apart.
-const KIND: Word = 0b1111;
+const KIND: Word = 0b111;
 const WORK_SHIFT: u32 = 58;
 const CHOICES: u32 = 1 << 22;
 
 impl Table {
-    pub fn new(width: usize, watch: &Watch) -> Result<Self, Limit> {
-        const MOST_BYTES: usize = 1 << 30;
-        let (stride, bits) = (HEADER + width, 6);
-        let most_bytes = watch.spare_memory().map_or(MOST_BYTES, |spare| MOST_BYTES.min(spare / 3));
-        Ok(Self {
-            words: Pages::zeroed((BUCKET * stride) << bits, watch)?,
-            stride,
-            bits,
-            len: 0,
-            most_bytes,
-            watch: watch.clone(),
-        })
+    pub fn new(width: usize, by_depth: bool, watch: &Watch) -> Result<Self, Limit> {
+        Self::with_buckets(7, HEADER + width, by_depth, watch)
     }
 
     pub fn len(&self) -> usize {
         self.len
     }
 
-    #[inline]
-    pub fn prefetch(&self, state: &[Word]) {
-        let bucket = self.bucket(state);
-        prefetch(&self.words[bucket.start]);
-        prefetch(&self.words[bucket.end - 1]);
+    #[inline(always)]
+    pub fn prefetch(&self, key: Key) {
+        prefetch(&self.tags[self.home(key, 0).0]);
     }
 
     /// A claim about a position that meets a test; a sure one, if there is any.
     #[inline(always)]
-    pub fn find(&self, state: &[Word], mover: Player, test: impl Fn(Claim) -> bool) -> Option<Claim> {
-        let (bucket, mut found) = (&self.words[self.bucket(state)], None);
-        for entry in (0..BUCKET).map(|slot| &bucket[slot * self.stride..][..self.stride]) {
-            if entry[HEADER] == state[0] && entry[1] != 0 && words::same(&entry[HEADER..], state) {
-                let claim = Claim::unpack(entry);
-                if claim.mover == mover && test(claim) && (claim.is_sure || found.is_none()) {
-                    found = Some(claim);
-                }
+    pub fn find(&self, key: Key, depth: u32, test: impl Fn(Claim) -> bool) -> Option<Claim> {
+        match self.scan(key, 0, &test) {
+            None if self.by_depth => self.scan(key, depth, &test),
+            found => found,
+        }
+    }
+
+    /// Replaces a claim of the same kind, or else the one that took the least work.
+    #[inline]
+    pub fn store(&mut self, key: Key, claim: Claim) {
+        if self.len >= self.room {
+            self.grow();
+        }
+        let (bucket, tag) = self.home(key, if self.by_depth && !claim.is_sure { claim.depth } else { 0 });
+        let (tags, entries, packed) = (&mut self.tags[bucket], &mut *self.entries, claim.pack());
+        let entry = |slot: usize| (bucket * BUCKET + slot) * self.stride..(bucket * BUCKET + slot + 1) * self.stride;
+        let is_same = |entry: &[Word]| entry[1] & KIND == packed & KIND && words::same(&entry[HEADER..], key.state);
+        let slot = slots(*tags, tag).find(|&slot| is_same(&entries[entry(slot)])).or_else(|| slots(*tags, 0).next());
+        let slot = slot.or_else(|| (0..BUCKET).min_by_key(|&slot| entries[entry(slot)][1])).unwrap_or(0);
+        self.len += usize::from(std::mem::replace(&mut tags[slot], tag) == 0);
+        let entry = &mut entries[entry(slot)];
+        (entry[0], entry[1]) = (claim.value.to_bits(), packed);
+        words::copy(&mut entry[HEADER..], key.state);
+    }
+
+    #[inline(always)]
+    fn scan(&self, key: Key, depth: u32, test: &impl Fn(Claim) -> bool) -> Option<Claim> {
+        let ((bucket, tag), mut found) = (self.home(key, depth), None);
+        for slot in slots(self.tags[bucket], tag) {
+            let entry = &self.entries[(bucket * BUCKET + slot) * self.stride..][..self.stride];
+            let claim = Claim::unpack(entry);
+            let is_about_key = claim.mover == key.player && words::same(&entry[HEADER..], key.state);
+            if is_about_key && test(claim) && (claim.is_sure || found.is_none()) {
+                found = Some(claim);
             }
         }
         found
     }
 
-    /// Replaces a claim of the same kind, or else the one that took the least work.
-    #[inline]
-    pub fn store(&mut self, state: &[Word], claim: Claim) {
-        if self.len > (BUCKET << self.bits) / 4 * 3 && 4 * size_of_val(&*self.words) <= self.most_bytes {
-            self.grow();
-        }
-        self.put(state, [claim.value.to_bits(), claim.pack()]);
+    /// A bucket and a tag.
+    #[inline(always)]
+    fn home(&self, key: Key, depth: u32) -> (usize, u16) {
+        let bucket = ((key.hash >> (64 - self.bits)) as usize).wrapping_add(depth as usize) & ((1 << self.bits) - 1);
+        (bucket, (key.hash >> 20) as u16 | 1)
     }
 
-    #[inline]
-    fn put(&mut self, state: &[Word], header: [Word; HEADER]) {
-        let (bucket, mut least) = (self.bucket(state), (Word::MAX, 0));
-        for start in (0..BUCKET).map(|slot| bucket.start + slot * self.stride) {
-            let entry = &self.words[start..][..self.stride];
-            let is_same = entry[HEADER] == state[0]
-                && entry[1] & KIND == header[1] & KIND
-                && words::same(&entry[HEADER..], state);
-            let worth = if is_same { 0 } else { entry[1] + 1 };
-            least = if worth < least.0 { (worth, start) } else { least };
-        }
-        let entry = &mut self.words[least.1..][..self.stride];
-        self.len += usize::from(entry[1] == 0);
-        entry[..HEADER].copy_from_slice(&header);
-        words::copy(&mut entry[HEADER..], state);
+    fn with_buckets(bits: u32, stride: usize, by_depth: bool, watch: &Watch) -> Result<Self, Limit> {
+        let (tags, entries) = (Pages::zeroed(1 << bits, watch)?, Pages::zeroed((BUCKET * stride) << bits, watch)?);
+        Ok(Self { tags, entries, stride, bits, len: 0, by_depth, room: 3 << bits, watch: watch.clone() })
     }
 
-    #[inline]
-    fn bucket(&self, state: &[Word]) -> std::ops::Range<usize> {
-        let start = (words::hash(state) >> (64 - self.bits)) as usize * BUCKET * self.stride;
-        start..start + BUCKET * self.stride
-    }
-
+    /// It leaves most of the memory to the rest of the search.
     #[cold]
     fn grow(&mut self) {
-        let Ok(larger) = Pages::zeroed(4 * self.words.len(), &self.watch) else {
-            self.most_bytes = 0;
+        const MOST_BYTES: usize = 1 << 30;
+        let most_bytes = self.watch.spare_memory().map_or(MOST_BYTES, |spare| MOST_BYTES.min(spare / 2));
+        let fits = |more_bits: &u32| size_of_val(&*self.entries) << more_bits <= most_bytes;
+        let more_bits = [2, 1].into_iter().find(fits);
+        let larger =
+            more_bits.map(|more| Self::with_buckets(self.bits + more, self.stride, self.by_depth, &self.watch));
+        let Some(Ok(larger)) = larger else {
+            self.room = usize::MAX;
             return;
         };
-        let old = std::mem::replace(&mut self.words, larger);
-        (self.bits, self.len) = (self.bits + 2, 0);
-        for entry in old.chunks_exact(self.stride).filter(|entry| entry[1] != 0) {
-            if self.watch.poll().is_err() {
-                break;
-            }
-            self.put(&entry[HEADER..], [entry[0], entry[1]]);
+        let old = std::mem::replace(self, larger);
+        let entries = old.entries.chunks_exact(old.stride).zip(old.tags.as_flattened());
+        for (entry, _) in entries.filter(|&(_, &tag)| tag != 0).take_while(|_| old.watch.poll().is_ok()) {
+            let claim = Claim::unpack(entry);
+            self.store(Key::new(&entry[HEADER..], claim.mover), claim);
         }
     }
 }
 
+/// The slots of a bucket that have a tag, found without a branch for each.
+#[inline(always)]
+fn slots(tags: [u16; BUCKET], tag: u16) -> impl Iterator<Item = usize> {
+    let mut matches = (0..BUCKET).fold(0_u32, |matches, slot| matches | u32::from(tags[slot] == tag) << slot);
+    std::iter::from_fn(move || {
+        let slot = (matches != 0).then(|| matches.trailing_zeros() as usize)?;
+        matches &= matches - 1;
+        Some(slot)
+    })
+}
+
 impl Claim {
-    /// Never zero, and greater for more work. A choice is only a hint, so a huge one may be cut short.
+    /// Greater for more work. A choice is only a hint, so a huge one may be cut short.
     #[inline]
     fn pack(self) -> Word {
-        let kind = 1 | (self.mover as Word) << 1 | (self.winner as Word) << 2 | Word::from(self.is_sure) << 3;
+        let kind = self.mover as Word | (self.winner as Word) << 1 | Word::from(self.is_sure) << 2;
         kind | Word::from(self.depth) << 4
             | Word::from(self.choice % CHOICES) << 36
             | Word::from(self.work) << WORK_SHIFT
@@ -145,10 +161,10 @@ impl Claim {
         let bits = entry[1];
         let player = |bit: u32| if bits >> bit & 1 == Player::Max as Word { Player::Max } else { Player::Min };
         Self {
-            mover: player(1),
-            winner: player(2),
+            mover: player(0),
+            winner: player(1),
             value: Cost::from_bits(entry[0]),
-            is_sure: bits >> 3 & 1 == 1,
+            is_sure: bits >> 2 & 1 == 1,
             depth: (bits >> 4) as u32,
             choice: (bits >> 36) as u32 % CHOICES,
             work: (bits >> WORK_SHIFT) as u32,
