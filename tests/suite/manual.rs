@@ -1,0 +1,84 @@
+//! The manual is true: its problems check, its commands print what it shows, and its links lead somewhere.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::support::command::Folder;
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+#[test]
+fn every_problem_checks_and_every_command_prints_what_is_shown() {
+    let mut commands = 0;
+    for page in pages() {
+        let folder = Folder::with(&[("docs/.keep", "")]);
+        for example in files_under(&Path::new(ROOT).join("examples")) {
+            folder.write(example.strip_prefix(ROOT).unwrap().to_str().unwrap(), fs::read(&example).unwrap());
+        }
+        for block in fs::read_to_string(&page).unwrap().split("```").skip(1).step_by(2) {
+            let (kind, body) = block.split_once('\n').unwrap();
+            for (line, shown) in commands_in(kind, body, &folder) {
+                let ran = folder.run(&line);
+                match shown {
+                    Some(shown) => assert_eq!(ran.out, shown, "{}: spacec {line}\n{}", page.display(), ran.err),
+                    None => assert_eq!(ran.code, 0, "{}: spacec {line}\n{}", page.display(), ran.err),
+                }
+                commands += 1;
+            }
+        }
+    }
+    assert!(commands > 30, "only {commands} commands were found");
+}
+
+#[test]
+fn every_link_leads_to_a_file() {
+    for page in pages() {
+        let text = fs::read_to_string(&page).unwrap();
+        let prose = text.split('`').step_by(2).collect::<String>();
+        let targets = prose.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
+        for target in targets.filter(|target| !target.is_empty() && !target.starts_with("https://")) {
+            assert!(page.with_file_name(target).exists(), "{} links to {target}", page.display());
+        }
+    }
+}
+
+#[test]
+fn the_index_lists_every_example() {
+    let examples = Path::new(ROOT).join("examples");
+    let index = fs::read_to_string(examples.join("README.md")).unwrap();
+    for file in files_under(&examples).iter().filter(|file| file.extension().is_some_and(|it| it == "space")) {
+        let link = format!("({})", file.strip_prefix(&examples).unwrap().display()).replace('\\', "/");
+        assert!(index.contains(&link), "{link} is not in the index");
+    }
+}
+
+/// The arguments of each command in a block, with its output if that is shown. A whole problem is saved and checked.
+fn commands_in(kind: &str, body: &str, folder: &Folder) -> Vec<(String, Option<String>)> {
+    match kind.split_once(' ').unwrap_or((kind, "unnamed.space")) {
+        ("space", "fragment") => Vec::new(),
+        ("space", name) => {
+            folder.write(name, body);
+            vec![(format!("check {name}"), None)]
+        }
+        ("console", _) => {
+            let runs = body.split("$ spacec ").skip(1).filter_map(|run| run.split_once('\n'));
+            runs.map(|(line, shown)| (line.to_owned(), Some(shown.to_owned()))).collect()
+        }
+        ("sh", _) => {
+            let lines = body.lines().filter_map(|line| line.split(" #").next()?.strip_prefix("spacec "));
+            lines.map(|line| (line.to_owned(), None)).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn pages() -> Vec<PathBuf> {
+    let docs = files_under(&Path::new(ROOT).join("docs")).into_iter();
+    let pages = docs.filter(|file| file.extension().is_some_and(|it| it == "md"));
+    pages.chain(["README.md", "examples/README.md"].map(|page| Path::new(ROOT).join(page))).collect()
+}
+
+fn files_under(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    entries.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
+}
