@@ -1,26 +1,42 @@
-//! A declarative language for search problems, compiled to native code.
+#![doc = include_str!("../docs/library.md")]
+// A few helpers of the private modules serve only the command.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 pub mod analysis;
-pub mod check;
-#[cfg(feature = "cli")]
-pub mod cli;
-pub mod data;
 pub mod diagnostic;
-mod engine;
-pub mod format;
-pub mod ir;
-mod kernel;
-pub mod kind;
-mod layout;
-pub mod limits;
-mod lower;
-#[cfg(feature = "lsp")]
-pub mod lsp;
-pub mod model;
-mod optimise;
 pub mod picture;
 pub mod report;
 pub mod search;
+
+mod data;
+mod engine;
+mod format;
+mod ir;
+mod kernel;
+mod kind;
+mod layout;
+mod limits;
+mod lower;
+#[cfg(feature = "lsp")]
+mod lsp;
+mod model;
+mod optimise;
+mod text;
+mod value;
+
+// No part of the API: the binary calls the second, and the fuzz tests look inside the other two.
+#[doc(hidden)]
+pub mod check;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+#[doc(hidden)]
 pub mod syntax;
-pub mod text;
-pub mod value;
+
+pub use diagnostic::Diagnostic;
+pub use format::format;
+pub use kind::{Direction, Kind};
+pub use limits::{Halt, Limit, Watch};
+pub use model::{Engine, Given, Inputs, Model, Refusal};
+pub use search::{Optimal, Options, Outcome, Status};
+pub use value::Value;

@@ -11,7 +11,7 @@ mod table;
 use std::path::Path;
 
 pub use cell::whole;
-pub use edges::{Edge, Edges, read_edges};
+pub use edges::{Edges, read_edges};
 pub use file::{MOST_BYTES, decode, inside, read_text};
 pub use json::{from_json, untyped_json};
 use number::{Mark, Number};

@@ -25,7 +25,7 @@ use crate::ir::Space;
 use crate::kind::Kind;
 use crate::limits::{Halt, Watch};
 use crate::lower::Entry;
-use crate::search::Problem;
+use crate::search::{self, Options, Outcome, Problem};
 
 /// A `.space` file that has been checked, with its params set and its constants worked out.
 #[derive(Clone)]
@@ -56,6 +56,13 @@ impl Model {
         let settled = setting.settle(&everything, &script, &inputs.params, &mut files, watch);
         settled.map_err(|halt| script.refusal(halt, &files))?;
         Ok(Self { script: Arc::new(script), params: inputs.params.clone(), files, setting, variations: Arc::default() })
+    }
+
+    /// Runs a strategy with its default options, the first heuristic, and no limits.
+    pub fn solve(&self, strategy: &str) -> Result<Outcome, Refusal> {
+        let watch = Watch::unlimited();
+        let outcome = search::solve(&mut *self.problem(None, &watch)?, &Options::using(strategy), &watch, None);
+        Ok(outcome.map_err(|error| error.within(self.sources()))?)
     }
 
     /// The problem to search. `heuristic` names one of the file's, or is `"none"`; left out, it is the first.
@@ -128,6 +135,15 @@ impl Model {
             Some(near) => format!("did you mean `{near}`?"),
             None => format!("the choices are: {}", choices.format(", ")),
         }))
+    }
+}
+
+/// A problem with its own params, loaded with no limits.
+impl std::str::FromStr for Model {
+    type Err = Refusal;
+
+    fn from_str(text: &str) -> Result<Self, Refusal> {
+        Self::from_text("text", text, &Inputs::default(), &Watch::unlimited())
     }
 }
 

@@ -113,6 +113,11 @@ pub enum SolutionCount {
 }
 
 impl Options {
+    /// A strategy with its defaults.
+    pub fn using(strategy: &str) -> Self {
+        Self { strategy: Some(strategy.to_owned()), ..Self::default() }
+    }
+
     pub fn given(&self) -> impl Iterator<Item = Setting> {
         self.settings().into_iter().filter(|&(.., given)| given).map(|(setting, ..)| setting)
     }

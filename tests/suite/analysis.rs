@@ -2,8 +2,8 @@
 
 use insta::assert_snapshot;
 use serde_json::json;
+use spacec::Watch;
 use spacec::analysis::test_heuristic;
-use spacec::limits::Watch;
 
 use crate::support::command::Folder;
 use crate::support::graph::Graph;

@@ -3,7 +3,7 @@
 use rand::{Rng, RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use spacec::diagnostic::Sources;
-use spacec::format::format;
+use spacec::format;
 use spacec::syntax::ast::{DeclarationKind, Measure, MeasureBody};
 use spacec::syntax::declarations;
 use spacec::syntax::token::{TokenKind, Tokens};

@@ -6,9 +6,9 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use spacec::check::{Checked, Overrides, check, index};
 use spacec::diagnostic::{Diagnostic, Sources};
-use spacec::limits::{Halt, Watch};
-use spacec::model::{Engine, Inputs, Model, Refusal};
 use spacec::search::{Player, Problem, Reductions};
+use spacec::{Engine, Inputs, Model, Refusal};
+use spacec::{Halt, Watch};
 
 use crate::support::mutate::{mutate, space_files};
 

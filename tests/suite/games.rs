@@ -2,11 +2,11 @@
 
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
+use spacec::Kind;
+use spacec::Value;
 use spacec::diagnostic::Diagnostic;
-use spacec::kind::Kind;
-use spacec::limits::{Halt, Watch};
 use spacec::search::*;
-use spacec::value::Value;
+use spacec::{Halt, Watch};
 
 const EXACT: [&str; 5] = ["minimax", "alphabeta", "pvs", "retrograde", "auto"];
 

@@ -1,8 +1,8 @@
 //! Corners of the language, each with its right answer, however it is compiled.
 
-use spacec::limits::{Halt, Watch};
-use spacec::model::{Given, Inputs, Model};
 use spacec::search::Successors;
+use spacec::{Given, Inputs, Model};
+use spacec::{Halt, Watch};
 
 use crate::support::every_setting;
 

@@ -4,15 +4,15 @@ use std::collections::{HashMap, VecDeque};
 use std::num::NonZeroUsize;
 
 use itertools::{Itertools, iproduct};
+use spacec::Kind;
+use spacec::Value;
 use spacec::analysis::explore;
-use spacec::kind::Kind;
-use spacec::limits::{Halt, Limit, Watch};
 use spacec::search::store::{Visited, words};
 use spacec::search::{
     self, Action, BitField, Cost, Costs, Described, Event, Facts, Gene, ItemFields, Observer, Options,
 };
 use spacec::search::{Outcome, Problem, Repeats, State, Status, Successors, Ties, Word};
-use spacec::value::Value;
+use spacec::{Halt, Limit, Watch};
 
 use crate::paths::{named, summary};
 

@@ -13,6 +13,7 @@ mod fuzz;
 mod games;
 mod language;
 mod large_paths;
+mod manual;
 mod mistakes;
 mod optimisers;
 mod path_commands;

@@ -1,8 +1,8 @@
 //! What a user is told about each file in `tests/faulty`, and about faulty overrides.
 
+use spacec::Watch;
 use spacec::check::{Overrides, check};
 use spacec::diagnostic::Sources;
-use spacec::limits::Watch;
 
 use crate::support::command::Folder;
 use crate::support::mutate::space_files;

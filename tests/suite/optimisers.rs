@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use spacec::kind::{Direction, Kind};
-use spacec::limits::{Halt, Watch};
+use spacec::Value;
 use spacec::search::*;
-use spacec::value::Value;
+use spacec::{Direction, Kind};
+use spacec::{Halt, Watch};
 
 const LOCAL: [&str; 4] = ["hill", "anneal", "tabu", "genetic"];
 

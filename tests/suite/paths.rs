@@ -3,10 +3,10 @@
 use std::num::NonZeroUsize;
 
 use itertools::{Itertools, iproduct};
-use spacec::limits::{Limit, Watch};
+use spacec::Value;
 use spacec::search::{self, Cost, Costs, Event, Optimal, Options, Outcome, Repeats, Setting, Solution, SolutionCount};
 use spacec::search::{Status, Strategy, Ties};
-use spacec::value::Value;
+use spacec::{Limit, Watch};
 
 use crate::support::graph::Graph;
 

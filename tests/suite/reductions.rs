@@ -3,10 +3,10 @@
 use itertools::Itertools;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use spacec::kind::Kind;
-use spacec::limits::{Halt, Watch};
+use spacec::Kind;
+use spacec::Value;
 use spacec::search::*;
-use spacec::value::Value;
+use spacec::{Halt, Watch};
 
 use crate::support::graph::Graph;
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use spacec::limits::Watch;
+use spacec::Watch;
 use spacec::search::store::StateTable;
 
 #[test]

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use spacec::value::Value;
+use spacec::Value;
 
 use super::term::Term;
 use super::types::{Length, Ty};

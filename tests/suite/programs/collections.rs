@@ -1,6 +1,6 @@
 //! Lists, arrays and sets.
 
-use spacec::value::Value::{Int, List};
+use spacec::Value::{Int, List};
 
 use super::author::Author;
 use super::patterns::{Clauses, comprehension};

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use itertools::Itertools;
-use spacec::value::Value;
+use spacec::Value;
 
 use super::author::{Author, Variable};
 use super::places::{field, indexed};

@@ -20,8 +20,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use itertools::Itertools;
 use program::Program;
-use spacec::limits::Watch;
-use spacec::model::{Given, Inputs, Model};
+use spacec::Watch;
+use spacec::{Given, Inputs, Model};
 use trial::{Trial, Visit, visits};
 
 use crate::support::every_setting;

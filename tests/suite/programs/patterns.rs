@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use itertools::Itertools;
-use spacec::value::Value;
+use spacec::Value;
 
 use super::author::{Author, bracketed};
 use super::places::field;

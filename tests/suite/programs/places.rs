@@ -1,7 +1,7 @@
 //! Variables and their parts, to read or to assign.
 
 use itertools::Itertools;
-use spacec::value::Value;
+use spacec::Value;
 
 use super::author::Author;
 use super::collections::slice;

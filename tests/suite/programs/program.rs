@@ -1,8 +1,8 @@
 //! A whole random file, and what its rules make of a state.
 
 use itertools::Itertools;
-use spacec::kind::Kind;
-use spacec::value::Value;
+use spacec::Kind;
+use spacec::Value;
 
 use super::author::{Author, Variable, bracketed};
 use super::patterns::{Clause, Clauses};

@@ -1,7 +1,7 @@
 //! Truths, numbers and strings.
 
 use itertools::Itertools;
-use spacec::value::Value::{self, Bool, Float, Int, List};
+use spacec::Value::{self, Bool, Float, Int, List};
 
 use super::author::Author;
 use super::patterns::{Clauses, comprehension};

@@ -1,7 +1,7 @@
 //! Statements.
 
 use itertools::Itertools;
-use spacec::value::Value;
+use spacec::Value;
 
 use super::author::Author;
 use super::collections::reversed;

@@ -1,6 +1,6 @@
 //! Measures that are sums over a part of the state, and the moves that change few of their terms.
 
-use spacec::value::Value;
+use spacec::Value;
 
 use super::author::Author;
 use super::collections::{range, reversed};

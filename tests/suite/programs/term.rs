@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::rc::Rc;
 
-use spacec::value::Value;
+use spacec::Value;
 
 #[derive(Clone)]
 pub struct Term<T = Value> {

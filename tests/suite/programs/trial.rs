@@ -3,10 +3,10 @@
 use std::fmt::Debug;
 
 use itertools::Itertools;
-use spacec::kind::Kind;
-use spacec::limits::Halt;
+use spacec::Halt;
+use spacec::Kind;
+use spacec::Value;
 use spacec::search::{Choice, Dive, Dived, Problem, Reductions, State, Successors, Word};
-use spacec::value::Value;
 
 use super::program::{Move, Program};
 use super::term::{FUEL, Outcome};

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 
 use itertools::Itertools;
-use spacec::value::Value;
+use spacec::Value;
 
 use super::values::{int, real};
 

@@ -1,7 +1,7 @@
 //! The plain meaning of the operations on values.
 
 use itertools::Itertools;
-use spacec::value::Value::{self, *};
+use spacec::Value::{self, *};
 
 pub fn int(value: &Value) -> i64 {
     if let Int(number) = *value { number } else { panic!("{value} is no int") }

@@ -4,7 +4,7 @@ pub mod command;
 pub mod graph;
 pub mod mutate;
 
-use spacec::model::{Engine, Inputs};
+use spacec::{Engine, Inputs};
 
 /// Each engine, with the optimiser off and on.
 pub fn every_setting() -> [Inputs; 4] {
