@@ -16,6 +16,7 @@ pub struct Row<'a> {
     source: &'a Source,
     pub separator: u8,
     record: StringRecord,
+ width: usize,
 }
 
 impl<'a> Rows<'a> {
@@ -24,7 +25,7 @@ impl<'a> Rows<'a> {
     pub fn new(source: &'a Source, separator: u8) -> Self {
         let mut builder = csv::ReaderBuilder::new();
         let reader = builder.has_headers(false).flexible(true).delimiter(separator).from_reader(source.text.as_bytes());
-        Self { reader, row: Row { source, separator, record: StringRecord::new() } }
+        Self { reader, row: Row { source, separator, record: StringRecord::new(), width: 0 } }
     }
 
     /// The decimal marks that the numbers in some columns leave no doubt of.
@@ -50,7 +51,8 @@ impl<'a> Rows<'a> {
     pub fn advance(&mut self) -> Option<&Row<'a>> {
         // Reading cannot fail: the text is in memory, and rows may have any length.
         while self.reader.read_record(&mut self.row.record).ok()? {
-            if self.row.cells().any(|cell| !cell.is_empty()) {
+            if let Some(last) = (0..self.row.record.len()).rfind(|&column| !self.row.cell(column).is_empty()) {
+self.row.width = last + 1;
                 return Some(&self.row);
             }
         }
@@ -68,7 +70,7 @@ impl<'a> Iterator for Rows<'a> {
 
 impl Row<'_> {
     pub fn cells(&self) -> impl Iterator<Item = &str> {
-        (0..self.record.len()).map(|column| self.cell(column))
+        (0..self.width).map(|column| self.cell(column))
     }
 
     /// Trimmed; empty past the end of the row.
@@ -82,7 +84,7 @@ impl Row<'_> {
 
     /// Without the empty cells at the end.
     pub fn width(&self) -> usize {
-        (0..self.record.len()).rfind(|&column| !self.cell(column).is_empty()).map_or(0, |last| last + 1)
+        self.width
     }
 
     /// The decimal mark of a number such as `1,234`: that of the table's other numbers, or else its separator's.

@@ -21,10 +21,11 @@ pub fn parse(source: &Source, fields: &[(Name, Type)], program: &Program, watch:
     let is_numeric = |ty: &Type| matches!(ty, Type::Int(_) | Type::Float(_));
     let numeric = || columns.iter().zip(fields).filter(|(_, (_, ty))| is_numeric(ty)).map(|(&column, _)| column);
     let marks = LazyCell::new(|| Rows::new(source, header.separator).marks(&numeric().collect_vec()));
-    let mut records = Vec::new();
+    let (headings, mut records) = (header.cells().collect_vec(), Vec::new());
     while let Some(row) = rows.advance() {
         watch.poll()?;
-        if row.cells().eq(header.cells()) {
+        // Tables that were pasted together repeat their header.
+if row.cells().eq(headings.iter().copied()) {
             continue;
         }
         check_width(row, &header)?;

@@ -22,9 +22,9 @@ const scenes = {
     const seen = [];
     /** @type {(what: string, action: () => unknown) => Promise<void>} */
     const after = async (what, action) => {
-      const before = one(".figure").getAttribute("viewBox");
+      const before = one(".drawing").getAttribute("transform");
       await action();
-      const view = before === one(".figure").getAttribute("viewBox") ? "" : ", the view moved";
+      const view = before === one(".drawing").getAttribute("transform") ? "" : ", the view moved";
       const lit = `frontier ${texts("[data-phase=open] .state")}, closed ${texts("[data-phase=closed] .state")}`;
       seen.push(`${what}: ${texts("#counter")}, taken ${texts(".node.current .state")}, ${lit}, rule ${texts("#rule")}${view}`);
     };

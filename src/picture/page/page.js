@@ -24,30 +24,37 @@ const links = [...figure.querySelectorAll("[data-ends]")].map((element) => ({
 }));
 const visited = new Map(nodes.flatMap((node, index) => node.visits.map((event) => [event, shapes[index]])));
 
+/** @type {(string | undefined)[]} */
+let shown = [];
+
 /** Lights the picture as an event leaves it, touching only what changes. @param {number} event */
 function light(event) {
-  const phases = nodes.map((node) => node.phases.findLast(([at]) => at <= event)?.[1] ?? "");
-  const unborn = phases.map((phase, index) => !phase && nodes[index].phases.length > 0);
-  shapes.forEach((shape, index) => {
-    if (shape.dataset.phase !== phases[index]) shape.dataset.phase = phases[index];
-    shape.classList.toggle("unborn", unborn[index]);
-    shape.classList.toggle("current", shape === visited.get(event));
-  });
-  for (const { element, ends } of links) element.classList.toggle("unborn", ends.some((end) => unborn[end]));
+  const before = shown;
+  shown = nodes.map(({ phases }) => phases.findLast(([at]) => at <= event)?.[1] ?? (phases.length ? "unborn" : ""));
+  /** @param {number} index */
+  const changed = (index) => shown[index] !== before[index];
+  shapes.forEach((shape, index) => changed(index) && (shape.dataset.phase = shown[index]));
+  for (const { element, ends } of links) {
+    if (ends.some(changed)) element.classList.toggle("unborn", ends.some((end) => shown[end] === "unborn"));
+  }
+  figure.querySelector(".current")?.classList.remove("current");
+  visited.get(event)?.classList.add("current");
 }
 
 // Panning and zooming: the point of the picture at the centre, and pixels to a unit.
 
-find(".drawing").removeAttribute("transform");
-/** @type {DOMRect} */
-const whole = find(".drawing").getBBox();
+/** @type {SVGGraphicsElement} */
+const drawing = find(".drawing");
+const whole = drawing.getBBox();
+// A change of the viewBox would lay out every text again; a change of one transform does not.
+figure.removeAttribute("viewBox");
 const view = { x: 0, y: 0, scale: 1 };
 
 /** @param {Partial<typeof view>} change */
 function look(change) {
   Object.assign(view, change);
-  const [width, height] = [figure.clientWidth / view.scale, figure.clientHeight / view.scale];
-  figure.setAttribute("viewBox", `${view.x - width / 2} ${view.y - height / 2} ${width} ${height}`);
+  const [x, y] = [figure.clientWidth / 2 - view.x * view.scale, figure.clientHeight / 2 - view.y * view.scale];
+  drawing.setAttribute("transform", `translate(${x} ${y}) scale(${view.scale})`);
 }
 
 /** @param {DOMRect} box */
