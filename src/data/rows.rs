@@ -16,7 +16,7 @@ pub struct Row<'a> {
     source: &'a Source,
     pub separator: u8,
     record: StringRecord,
- width: usize,
+    width: usize,
 }
 
 impl<'a> Rows<'a> {
@@ -52,7 +52,7 @@ impl<'a> Rows<'a> {
         // Reading cannot fail: the text is in memory, and rows may have any length.
         while self.reader.read_record(&mut self.row.record).ok()? {
             if let Some(last) = (0..self.row.record.len()).rfind(|&column| !self.row.cell(column).is_empty()) {
-self.row.width = last + 1;
+                self.row.width = last + 1;
                 return Some(&self.row);
             }
         }

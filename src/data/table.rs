@@ -25,7 +25,7 @@ pub fn parse(source: &Source, fields: &[(Name, Type)], program: &Program, watch:
     while let Some(row) = rows.advance() {
         watch.poll()?;
         // Tables that were pasted together repeat their header.
-if row.cells().eq(headings.iter().copied()) {
+        if row.cells().eq(headings.iter().copied()) {
             continue;
         }
         check_width(row, &header)?;

@@ -32,7 +32,13 @@ impl Figure {
             }
             _ => None,
         });
-        let figure = drawn.unwrap_or_else(|| Self::of_solution(outcome));
+        let figure = drawn.unwrap_or_else(|| {
+            let why = "Only the best line is drawn; minimax and alphabeta show their whole tree.";
+            Self {
+                legend: Vec::from_iter((outcome.kind == Kind::Game).then(|| why.into())),
+                ..Self::of_solution(outcome)
+            }
+        });
         let omission = trace.omission(Default::default()).map(str::to_owned);
         Self { title: outcome.summary(), legend: figure.legend.into_iter().chain(omission).collect(), ..figure }
     }
