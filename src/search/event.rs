@@ -33,6 +33,8 @@ pub enum Event {
     Enter { depth: usize, state: Described, by: Move, player: Player, window: Option<(Cost, Cost)> },
     /// It leaves the position that it entered last, with the moves that a cut spared.
     Leave { depth: usize, value: Cost, leaf: bool, window: Option<(Cost, Cost)>, pruned: Vec<Described> },
+    /// Retrograde analysis gives a position its value.
+    Settle { state: Described, player: Player, value: Cost, leaf: bool },
     /// An improving search has a better answer.
     Improve { step: u64, value: Cost, state: Option<Described>, bound: Option<Cost> },
     /// Annealing reaches a `temperature`, or evolution a `generation`, or the like.

@@ -75,6 +75,22 @@ fn gradient_stops_at_a_bound_and_slides_along_it() {
     assert!((result["best"]["y"].as_f64().unwrap() - 2.0).abs() < 1e-5);
 }
 
+#[test]
+fn traces_show_each_step() {
+    insta::assert_snapshot!(Folder::examples().transcript(&[
+        "run reduction.space --strategy aostar --trace",
+        "run games/game_tree.space --strategy retrograde --trace",
+        "run games/game_tree.space --strategy pvs --trace",
+        "run optimisation/queens.space --strategy hill --restarts 1 --trace",
+    ]));
+}
+
+#[test]
+fn a_depth_limit_is_quick_where_a_position_occurs_at_many_depths() {
+    let result = run("games/nim.space --set heaps=[5,6,7] --depth 9 --node-limit 20000");
+    assert_eq!((&result["status"], &result["stopped"]), (&json!("solved"), &Value::Null));
+}
+
 fn play(line: &str, input: &str) -> String {
     let ran = Folder::examples().run_with_input(&format!("play {line}"), input);
     format!("$ spacec play {line}\n(typed: {input:?})\n{}{}[exit {}]\n\n", ran.err, ran.out, ran.code)

@@ -63,6 +63,10 @@ fn steps(event: &Event, left: Option<&Described>) -> Vec<Json> {
             });
             return cuts.chain([leave]).collect();
         }
+        Event::Settle { state, player, value, leaf } => json!({
+            "action": if *leaf { "evaluate" } else { "return" }, "state": state.value, "player": player,
+            "value": Amount::from(*value),
+        }),
         Event::Improve { step, value, state, bound } => json!({
             "action": "improve", "state": state.as_ref().map(|state| &state.value), "step": step,
             "value": Amount::from(*value), "bound": bound.map(Amount::from),

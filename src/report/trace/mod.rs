@@ -49,7 +49,7 @@ impl Trace {
     fn positions_left(&self) -> Vec<Option<&Described>> {
         let mut line = Vec::new();
         let left = self.events.iter().map(|event| match event {
-            Event::Enter { state, .. } => {
+            Event::Enter { state, .. } | Event::Settle { state, .. } => {
                 line.push(state);
                 None
             }

@@ -81,6 +81,12 @@ impl Writer {
                 let cut = if pruned.is_empty() { pruned } else { format!("; {} {pruned}", self.say(words::CUT_MOVES)) };
                 self.put(Column::Remark, format!("{remark}{cut}"));
             }
+            Event::Settle { state, player, value, leaf } => {
+                self.position(0, Some(state), None);
+                self.put(Column::Player, format!("{player:?}"));
+                self.amount(Column::Value, Some(*value));
+                self.put(Column::Remark, self.say(if *leaf { words::LEAF } else { words::BACKED_UP }));
+            }
             Event::Improve { value, state, bound, .. } => {
                 self.amount(Column::Best, Some(*value));
                 self.amount(Column::Bound, *bound);

@@ -10,12 +10,7 @@ use crate::limits::Halt;
 use crate::search::{Choice, Conclusion, Cost, Event, Optimal, Player, Position, Run};
 
 pub fn pvs(run: &mut Run) -> Result<Conclusion, Halt> {
-    let mut search = Pvs::new(run)?;
-    loop {
-        if let Some(conclusion) = search.round(run)? {
-            return Ok(conclusion);
-        }
-    }
+    Pvs::new(run)?.finish(run)
 }
 
 pub struct Pvs {
@@ -44,6 +39,14 @@ impl Pvs {
         Ok(Self { root, prober, depth: 0, guess: 0.0, proved: Bracket::OPEN, deepening_work: 0, last_budget: 0 })
     }
 
+    pub fn finish(&mut self, run: &mut Run) -> Result<Conclusion, Halt> {
+        loop {
+            if let Some(conclusion) = self.round(run)? {
+                return Ok(conclusion);
+            }
+        }
+    }
+
     pub fn round(&mut self, run: &mut Run) -> Result<Option<Conclusion>, Halt> {
         let limit = run.options.depth.map(|depth| depth.min(UNLIMITED as usize - 1) as u32);
         self.depth = (self.depth + 1).min(limit.unwrap_or(UNLIMITED));
@@ -55,15 +58,13 @@ impl Pvs {
             }
             result => result?,
         }
-        let mut proof_depth = self.depth;
         if let Some(attempt) = self.attempt(run).filter(|_| limit.is_none() && !self.proved.is_closed()) {
             self.close_in(run, self.proved, attempt)?;
-            proof_depth = UNLIMITED;
         }
         if !self.proved.is_closed() {
             return Ok((limit == Some(self.depth)).then_some(Conclusion::Solved(Optimal::Unknown)));
         }
-        let (value, depth) = (self.proved.low, if self.last_budget > 0 { UNLIMITED } else { proof_depth });
+        let (value, depth) = (self.proved.low, if self.last_budget > 0 { UNLIMITED } else { self.depth });
         self.announce(
             run,
             BestLine { value, depth, hurries: self.prober.met_repeat && value != 0.0 },

@@ -10,7 +10,7 @@ use itertools::Itertools;
 use super::position::{next_player, report};
 use crate::limits::Halt;
 use crate::search::store::{Groups, StateId, StateTable};
-use crate::search::{Choice, Conclusion, Cost, Event, Mark, Optimal, Player, Position, Run, Successors, Word};
+use crate::search::{Choice, Conclusion, Cost, Event, Optimal, Player, Position, Run, Successors, Word};
 
 pub fn retrograde(run: &mut Run) -> Result<Conclusion, Halt> {
     let mut analysis = Retrograde::new(run)?;
@@ -126,18 +126,13 @@ impl Retrograde {
         keeping.min_by_key(|(_, target)| haste * i64::from(target.rank)).map(|(index, _)| Choice(index))
     }
 
-    /// Marks the positions in the order in which they were solved.
+    /// In the order in which the positions were solved.
     fn trace(&self, run: &mut Run, solved: &[Solved]) -> Result<(), Halt> {
         let traced = if run.is_observed() { solved.len() as u32 } else { 0 };
         for id in (0..traced).map(StateId).sorted_by_key(|id| solved[id.index()].rank.wrapping_sub(1)) {
-            let (state, cost) = (self.position(id).0, Some(solved[id.index()].value));
-            run.emit(|problem| {
-                let mark = match self.best_move(id, solved) {
-                    Some(choice) => Mark::Solved { rule: problem.describe_move(state, choice)?, cost },
-                    None => Mark::Terminal,
-                };
-                Ok(Event::Mark { depth: 0, state: problem.describe(state)?, mark })
-            })?;
+            let ((state, player), value) = (self.position(id), solved[id.index()].value);
+            let leaf = self.moves_of(id).is_empty();
+            run.emit(|problem| Ok(Event::Settle { state: problem.describe(state)?, player, value, leaf }))?;
         }
         Ok(())
     }
