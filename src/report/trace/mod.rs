@@ -49,7 +49,7 @@ impl Trace {
     fn positions_left(&self) -> Vec<Option<&Described>> {
         let mut line = Vec::new();
         let left = self.events.iter().map(|event| match event {
-            Event::Enter { state, .. } | Event::Settle { state, .. } => {
+            Event::Enter { state, .. } => {
                 line.push(state);
                 None
             }
@@ -138,7 +138,7 @@ fn weight(event: &Event) -> usize {
         }
         Event::Reduce { state, rules, .. } => rules.iter().flat_map(|(.., parts)| parts).chain([state]).collect(),
         Event::Try { parts: states, .. } | Event::Leave { pruned: states, .. } => states.iter().collect(),
-        Event::Mark { state, .. } | Event::Enter { state, .. } => vec![state],
+        Event::Mark { state, .. } | Event::Enter { state, .. } | Event::Settle { state, .. } => vec![state],
         Event::Improve { state, .. } => state.iter().collect(),
         Event::Round { .. } | Event::Stage { .. } => Vec::new(),
     };

@@ -108,6 +108,10 @@ impl Ancestors {
         }
     }
 
+    pub fn clear(&mut self) {
+        (0..self.plies.len()).for_each(|_| self.pop());
+    }
+
     #[inline]
     pub fn last(&self) -> Key<'_> {
         self.at(self.plies.len() as u32 - 1)

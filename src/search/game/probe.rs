@@ -70,7 +70,8 @@ impl Prober {
     /// None if it gave up. What it showed on the way stays in the table.
     pub fn probe(&mut self, run: &mut Run, root: &Position, question: Question) -> Result<Option<Verdict>, Halt> {
         self.question = question;
-        self.calls.drain(..).for_each(|_| self.ancestors.pop());
+        self.calls.clear();
+        self.ancestors.clear();
         self.moves.clear();
         self.candidates.clear();
         self.state.copy_from_slice(&root.state);
