@@ -58,6 +58,17 @@ fn types_may_have_no_values() {
 }
 
 #[test]
+fn a_table_over_an_enum_stops_at_its_variants() {
+    let cities = (0..40).map(|city| format!("C{city}")).collect::<Vec<_>>().join(", ");
+    let declarations = format!(
+        "enum City {{ {cities} }}
+        const roads: array[City] of array[City] of list of int = [[[a, b] for b in 0..<40] for a in 0..<40]
+        fn length(a: City, b: City) = sum(roads[a][b])"
+    );
+    assert_gives(&declarations, "length(list(City)[n], list(City)[n * n])", "12");
+}
+
+#[test]
 fn nested_loops_compile_in_time() {
     let nested = (0..20).fold("1".to_owned(), |inner, depth| format!("len([{inner} for x{depth} in 2..<n])"));
     assert_gives("", &nested, "1");

@@ -113,8 +113,11 @@ impl Lowerer<'_> {
     }
 
     fn try_table(&mut self, expr: &Expr, inputs: &[&Expr], reach: Reach, most: u128) -> Flow<Option<Val>> {
-        let Some((numbers, needed)) = self.safe_numbers(inputs) else { return Ok(None) };
-        let ranges = needed.iter().map(|&range| reach.around(range)).collect_vec();
+        let Some((numbers, possible)) = self.safe_numbers(inputs) else { return Ok(None) };
+        let needed =
+            numbers.iter().zip(&possible).map(|(&number, &all)| self.code.range(number).meet(all)).collect_vec();
+        // Code trusts the rank of a variant, so a margin stops where the enum does.
+        let ranges = needed.iter().zip(possible).map(|(&range, all)| reach.around(range).meet(all)).collect_vec();
         let entries = ranges.iter().map(|range| range.count()).fold(1, u128::saturating_mul);
         if !(1..=most).contains(&entries) || reach == Reach::WithMargin && 16 * entries < MOST_ENTRIES {
             return Ok(None);
@@ -132,26 +135,16 @@ impl Lowerer<'_> {
         table.map(|table| self.read_table(&table, &numbers, &ranges)).transpose()
     }
 
-    /// The numbers in the inputs, with their ranges. The expression might not have read them all, so none may fail.
+    /// The numbers in the inputs, with the ranges of their types. None may fail, as the expression might not read it.
     fn safe_numbers(&mut self, inputs: &[&Expr]) -> Option<(Vec<Reg>, Vec<Interval>)> {
         let (block, mut numbers) = (self.code.current(), Vec::new());
         let used = std::mem::replace(&mut self.used, Use::Once);
         let vals = inputs.iter().map(|input| self.expr(input)).collect::<Flow<Vec<_>>>();
         self.used = used;
         for (val, input) in vals.ok().filter(|_| self.code.current() == block)?.iter().zip(inputs) {
-            self.add_numbers(val, &self.unchecked_shape(&input.ty), &mut numbers);
+            add_numbers(val, &self.unchecked_shape(&input.ty), &mut numbers);
         }
         Some(numbers.into_iter().unzip())
-    }
-
-    fn add_numbers(&self, val: &Val, shape: &Shape, numbers: &mut Vec<(Reg, Interval)>) {
-        match shape {
-            Shape::Int(range) => numbers.push((val.reg(), self.code.range(val.reg()).meet(*range))),
-            Shape::Tuple(fields) => {
-                val.fields().iter().zip(fields.iter()).for_each(|(val, field)| self.add_numbers(val, field, numbers))
-            }
-            _ => {}
-        }
     }
 
     /// The expression as a procedure of the numbers in its inputs.
@@ -269,6 +262,16 @@ pub(super) fn guarded(clauses: &[Clause], item: &Expr) -> Option<Expr> {
         }
         _ => None,
     })
+}
+
+fn add_numbers(val: &Val, shape: &Shape, numbers: &mut Vec<(Reg, Interval)>) {
+    match shape {
+        Shape::Int(range) => numbers.push((val.reg(), *range)),
+        Shape::Tuple(fields) => {
+            val.fields().iter().zip(fields.iter()).for_each(|(val, field)| add_numbers(val, field, numbers))
+        }
+        _ => {}
+    }
 }
 
 fn count_items(word: Word, shape: &Shape) -> u128 {

@@ -148,7 +148,7 @@ impl Author {
     fn recursion(&mut self, result: &Ty) -> Term {
         let types = [Ty::Range(0, 3), self.some_ty(|_| true)];
         let function = self.function(&types, result, |author, itself| {
-            let (count, base) = (Term::variable(&itself.parameters[0].name), author.expr(result));
+            let (count, base) = (itself.parameter(0), author.expr(result));
             let inner = itself.call(vec![operation("-", &count, &Term::int(1)), author.expr(&types[1])]);
             let done = super::statements::branch(compared("==", &count, &Term::int(0)), returning(base), None);
             let kept = author.binding(inner, result);
@@ -159,7 +159,7 @@ impl Author {
 
     /// A value as one of the type, by way of a function that declares it.
     pub fn converted(&mut self, value: Term, ty: &Ty) -> Term {
-        let body = |_: &mut Self, itself: &Function| returning(Term::variable(&itself.parameters[0].name));
+        let body = |_: &mut Self, itself: &Function| returning(itself.parameter(0));
         self.function(std::slice::from_ref(ty), ty, body).call(vec![value])
     }
 
@@ -188,12 +188,16 @@ impl Author {
 #[derive(Clone)]
 pub struct Function {
     name: String,
-    pub parameters: Vec<Variable>,
+    parameters: Vec<Variable>,
     result: Ty,
     body: Rc<OnceCell<Term<()>>>,
 }
 
 impl Function {
+    pub fn parameter(&self, position: usize) -> Term {
+        Term::variable(&self.parameters[position].name)
+    }
+
     pub fn call(&self, arguments: Vec<Term>) -> Term {
         let function = self.clone();
         Term::new(format!("{}({})", self.name, arguments.iter().format(", ")), move |env| {

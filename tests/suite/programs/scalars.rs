@@ -41,7 +41,7 @@ impl Author {
                 let template = format!("($ in {})", self.type_name(&ty));
                 strict(&template, &[&self.loosely(&ty)], move |v| Some(Bool(ty.holds(&v[0]))))
             }
-            8 => self.quantified(),
+            8 => quantified(self.chance(50), self.clauses("if"), self.expr(&Ty::Bool)),
             9 => compared(self.pick(&ORDERS), &self.expr(&Ty::Int), &self.expr(&Ty::Int)),
             _ => {
                 let ty = self.some_ty(|_| true);
@@ -53,14 +53,6 @@ impl Author {
     /// A value of the type, or one outside its ranges.
     pub fn loosely(&mut self, ty: &Ty) -> Term {
         if self.chance(50) { self.expr(ty) } else { self.expr(&ty.plain()) }
-    }
-
-    fn quantified(&mut self) -> Term {
-        let (decisive, clauses, item) = (self.chance(50), self.clauses("if"), self.expr(&Ty::Bool));
-        Term::new(format!("{}({item}{})", if decisive { "any" } else { "all" }, clauses.text()), move |env| {
-            let decided = clauses.any(env, &mut |env| Ok(item.holds(env)? == decisive))?;
-            Ok(Bool(decided == decisive))
-        })
     }
 
     pub fn integer(&mut self) -> Term {
@@ -175,6 +167,14 @@ pub fn compared(op: &'static str, a: &Term, b: &Term) -> Term {
 pub fn connected(decisive: bool, a: Term, b: Term) -> Term {
     Term::new(format!("({a} {} {b})", if decisive { "or" } else { "and" }), move |env| {
         if a.holds(env)? == decisive { Ok(Bool(decisive)) } else { b.run(env) }
+    })
+}
+
+/// `any` if a true item decides it, and `all` if a false one does.
+pub fn quantified(decisive: bool, clauses: Clauses, item: Term) -> Term {
+    Term::new(format!("{}({item}{})", if decisive { "any" } else { "all" }, clauses.text()), move |env| {
+        let decided = clauses.any(env, &mut |env| Ok(item.holds(env)? == decisive))?;
+        Ok(Bool(decided == decisive))
     })
 }
 

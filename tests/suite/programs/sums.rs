@@ -4,13 +4,14 @@ use spacec::Value;
 
 use super::author::Author;
 use super::collections::{range, reversed};
-use super::expressions::returning;
+use super::expressions::{Function, returning};
 use super::patterns::Clauses;
-use super::places::{Place, assignment, indexed};
-use super::scalars::{compared, extreme, operation, total};
+use super::places::{Place, assignment};
+use super::scalars::{compared, connected, extreme, operation, quantified, total};
 use super::statements::{sequence, swap};
-use super::term::Term;
+use super::term::{Term, strict};
 use super::types::{Length, Ty};
+use super::values::int;
 
 impl Author {
     /// An array of small numbers, a permutation or a set.
@@ -84,14 +85,51 @@ impl Author {
         self.function(&types, &ty.plain(), |author, _| returning(author.expr(ty))).call(inputs)
     }
 
-    /// The same in both directions, or not.
+    /// From a constant table, which is the same in both directions or is not.
     fn distance(&mut self, a: Term, b: Term, item: &Ty) -> Term {
-        let (&Ty::Range(low, high), symmetric) = (item, self.chance(70)) else { unreachable!() };
-        let (side, salt) = (high - low + 1, self.between(1, 9));
-        let entry = |i: i64, j: i64| Value::Int((i * j * salt + i + if symmetric { j } else { 2 * j }) % 23);
-        let table = Value::List((0..side).map(|i| Value::List((0..side).map(|j| entry(i, j)).collect())).collect());
-        let array = |item: Ty| Ty::List(item.into(), Length::From(low, side as usize));
-        indexed(&indexed(&self.constant(&array(array(Ty::Int)), table), &a, low), &b, low)
+        let (&Ty::Range(low, high), name) = (item, self.name("c")) else { unreachable!() };
+        let (high, salt, skew) = (high + self.pick(&[0, 0, 30]), self.between(1, 9), self.pick(&[1, 1, 2]));
+        let (all, formula) = (Ty::Range(low, high), format!("(i * j * {salt} + i + {skew} * j) % 23"));
+        self.declarations.push(format!(
+            "const {name}: array[{all}] of array[{all}] of int = [[{formula} for j in {all}] for i in {all}]"
+        ));
+        let look_up = |a: &Term, b: &Term| {
+            let ty = Ty::Tuple(vec![all.clone(); 2]);
+            strict(&format!("{name}[$][$]"), &[a, b], move |v| {
+                let (i, j) = (int(&v[0]), int(&v[1]));
+                ty.holds(&Value::Tuple(v.to_vec())).then(|| Value::Int((i * j * salt + i + skew * j).rem_euclid(23)))
+            })
+        };
+        if self.chance(60) {
+            return look_up(&a, &b);
+        }
+        let body = |_: &mut Self, itself: &Function| returning(look_up(&itself.parameter(0), &itself.parameter(1)));
+        self.function(&[all.clone(), all.clone()], &Ty::Int, body).call(vec![a, b])
+    }
+
+    /// A condition on the cells of an array, and on some indices.
+    fn board_guard(&mut self, board: &Place, indices: &[Term]) -> Term {
+        let Ty::List(item, length) = &board.ty else { return self.expr(&Ty::Bool) };
+        let (first, past) = (length.first(), length.first() + length.exact().unwrap() as i64);
+        let value = |author: &mut Self| match author.below(4) {
+            0 => author.leaf(item),
+            1 => author.pick(indices),
+            _ => board.item(author.pick(indices)).term,
+        };
+        let values = self.several(1, 2, value);
+        let (from, past) = (Term::int(self.between(first, past - 2)), past - self.pick(&[0, 0, 1]));
+        match self.below(6) {
+            0 => compared(self.pick(&["in", "not in"]), &operation("+", &values[0], &Term::int(1)), &board.term),
+            1 => compared(self.pick(&["!=", "<="]), &values[0], &self.pick(indices)),
+            2 => connected(false, self.board_guard(board, indices), self.board_guard(board, indices)),
+            _ => self.nested(|author| {
+                let (decisive, op) =
+                    author.pick(&[(false, "!="), (false, "!="), (true, "=="), (true, "!="), (false, "==")]);
+                let (clauses, cell) = author.index(Clauses::default(), from, past, board);
+                let tests = values.iter().map(|value| compared(op, &board.item(cell.clone()).term, value));
+                quantified(decisive, clauses, tests.reduce(|a, b| connected(decisive, a, b)).unwrap())
+            }),
+        }
     }
 
     pub fn board_move(&mut self, board: &Place) -> (Clauses, Term<()>) {
@@ -117,6 +155,8 @@ impl Author {
             }
             _ => assignment(vec![board.item(author.pick(&[i.clone(), j.clone()]))], vec![author.leaf(item)]),
         };
+        let guard = self.chance(50).then(|| self.board_guard(board, &[i.clone(), j.clone()]));
+        let clauses = guard.into_iter().fold(clauses, |clauses, guard| clauses.guarded("when", guard));
         let most = self.pick(&[1, 1, 3]);
         (clauses, sequence(self.several(1, most, edit)))
     }
