@@ -69,6 +69,21 @@ fn a_table_over_an_enum_stops_at_its_variants() {
 }
 
 #[test]
+fn a_stack_or_a_queue_shrinks_without_changing_its_copies() {
+    let rotate = "fn rotate(rounds: int) {
+        let queue = [[x] for x in 0..rounds]
+        let seen = []
+        for _ in 0..<rounds {
+            seen += [queue]
+            queue += [queue[0] + [9], []]
+            queue = queue[1..<len(queue) - 1]
+        }
+        return (queue, seen[1])
+    }";
+    assert_gives(rotate, "rotate(n)", "([[3], [0, 9], [1, 9], [2, 9]], [[1], [2], [3], [0, 9]])");
+}
+
+#[test]
 fn nested_loops_compile_in_time() {
     let nested = (0..20).fold("1".to_owned(), |inner, depth| format!("len([{inner} for x{depth} in 2..<n])"));
     assert_gives("", &nested, "1");

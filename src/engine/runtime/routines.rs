@@ -85,6 +85,13 @@ routines! {
         Ok(extend(context, list, more)?.0)
     }
 
+    /// Keeps some consecutive items of a list that one variable owns. Its header moves up to them.
+    TRIM(_context, list: Block, start: usize, len: usize) {
+        let kept = Block(list.0 + 8 * start as Word);
+        kept.resize(len, list.len() + list.spare() - start - len);
+        Ok(kept.0)
+    }
+
     /// A copy that shares no list, set or tuple with the original.
     COPY(context, value: Word, shape: &Shape) {
         copy(context, value, shape)

@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::collections::{Ends, item_type};
-use crate::ir::{Binary, Expr, ExprKind, Type, Unary};
+use crate::ir::{Binary, Expr, ExprKind, SliceBounds, Type, Unary};
 use crate::kernel::BinaryOp::{Add, Equal};
 use crate::kernel::Reg;
 use crate::layout::{Collection, Order, Shape};
@@ -67,7 +67,7 @@ impl<'a> Lowerer<'a> {
         Ok(())
     }
 
-    /// The assignments that need not copy what they change: `xs += …` and `xs[a..b] = reversed(xs[a..b])`.
+    /// The assignments that need not copy what they change: `xs += …`, `xs = xs[a..b]` and `xs[a..b] = reversed(xs[a..b])`.
     fn assign_in_place(&mut self, place: &Expr, value: &Expr) -> Option<Flow> {
         match &value.kind {
             ExprKind::Unary(Unary::Reversed, same) if **same == *place && matches!(place.kind, ExprKind::Slice(..)) => {
@@ -78,8 +78,23 @@ impl<'a> Lowerer<'a> {
             {
                 Some(self.grow(place, *op, more))
             }
+            ExprKind::Slice(same, bounds)
+                if same.kind == place.kind && self.loop_depth > 0 && !matches!(place.kind, ExprKind::Slice(..)) =>
+            {
+                Some(self.shrink(place, bounds))
+            }
             _ => None,
         }
+    }
+
+    fn shrink(&mut self, place: &Expr, bounds: &SliceBounds) -> Flow {
+        self.expr(place)?;
+        let (ends, place) = (self.ends(bounds)?, self.place(place)?);
+        self.update(&place, &mut |this, old| {
+            let (start, len) = this.segment(&old, ends, this.types.first_index(place.ty))?;
+            let part = this.trimmed(&old, start, len)?;
+            this.admit(part, &place)
+        })
     }
 
     fn reverse_slice(&mut self, slice: &Expr) -> Flow {

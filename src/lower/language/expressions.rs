@@ -107,7 +107,9 @@ impl Lowerer<'_> {
     pub(super) fn binary(&mut self, op: Binary, (a, ty): (Val, &Type), (b, other): (Val, &Type)) -> Flow<Val> {
         match op {
             Binary::Concat => self.concat(a, b),
-            Binary::Union | Binary::Difference | Binary::Intersection => self.combine(op, &a, &b),
+            Binary::Union | Binary::Difference | Binary::Intersection => {
+                Ok(self.combine(op, &a, &b)?.disowned(Access::Frozen))
+            }
             Binary::Repeat => self.repeated(a, b.reg()),
             Binary::IndexOf => self.index_of((&a, ty), (&b, other)),
             _ => self.arithmetic(op, &a, &b),

@@ -105,6 +105,17 @@ impl Lowerer<'_> {
         Ok(Val::of_word(longer, &shape, Access::Owned))
     }
 
+    /// Some items that are known to be in a sequence, in the same memory if that is a block which it owns.
+    pub(in crate::lower) fn trimmed(&mut self, list: &Val, start: Reg, len: Reg) -> Flow<Val> {
+        let part = self.view(&list.disowned(Access::Borrowed), start, len, Step::Forward)?;
+        if !matches!(list, Val::Stored(block) if !block.is_packed()) {
+            return self.snapshot(&part);
+        }
+        let block = self.owned_on_heap(list)?;
+        let block = self.call_surely(&routines::TRIM, &[block.word, start, len]);
+        Ok(Val::of_word(block, &self.shape_of(&part).boxed(), Access::Owned))
+    }
+
     pub(super) fn owned_on_heap(&mut self, val: &Val) -> Flow<Stored> {
         self.on_heap(val).and_then(|block| self.writable(block))
     }

@@ -177,18 +177,16 @@ impl Lowerer<'_> {
         self.code.binary(And, moved, has_bit)
     }
 
-    /// The union, difference or intersection. If the first set is owned, it may be changed in place.
+    /// The union, difference or intersection. An owned first set may be changed in place, and the result may be owned.
     pub(in crate::lower) fn combine(&mut self, op: Binary, a: &Val, b: &Val) -> Flow<Val> {
         if let Val::Loose(few) = b
             && few.bits.is_none()
             && op != Binary::Intersection
         {
-            let owned = a.access() == Access::Owned;
-            let result = few
+            return few
                 .items
                 .iter()
-                .try_fold(a.clone(), |set, (present, item)| self.with_member(op, &set, *present, item))?;
-            return Ok(if owned { result } else { result.disowned(Access::Frozen) });
+                .try_fold(a.clone(), |set, (present, item)| self.with_member(op, &set, *present, item));
         }
         let (ours, theirs) = (self.collection_of(a), self.collection_of(b));
         let packed = |side: &Collection| side.home == Home::Packed;

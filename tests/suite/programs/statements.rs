@@ -126,6 +126,10 @@ impl Author {
                 let has_room = compared("<", &length(&place.term), &Term::int(*most as i64 - 1));
                 branch(has_room, compound(place, "+", self.few(item)), None)
             }
+            Ty::Str | Ty::List(_, Length::Any | Length::AtMost(_)) if self.chance(35) => {
+                let shorter = self.rearranged(&place.term, 0);
+                assignment(vec![place], vec![shorter])
+            }
             Ty::List(_, Length::ByEnum(..)) => assignment(vec![place], vec![self.expr(&ty)]),
             Ty::List(_, len) if self.chance(35) => self.slice_change(&place, len.first()),
             Ty::List(..) if self.chance(50) => {

@@ -116,7 +116,8 @@ impl<'a> Trial<'a> {
 
     fn examine_dive(&mut self, parent: &[Word], state: &[Word], estimate: f64) {
         let (allowance, mut line, mut expanded) = (estimate + 2.0, vec![parent.to_vec(), state.to_vec()], 0);
-        let Some(dived) = self.descend(&mut line, allowance, &mut expanded).filter(|_| allowance.abs() < 1e9) else {
+        let Some(dived) = self.descend(&mut line, (0.0, allowance), &mut expanded).filter(|_| allowance.abs() < 1e9)
+        else {
             return;
         };
         let words = &mut [parent, state, &vec![0; state.len() * 20]].concat();
@@ -134,7 +135,12 @@ impl<'a> Trial<'a> {
     }
 
     /// A dive made a step at a time, unless it is long or meets an error.
-    fn descend(&mut self, line: &mut Vec<Vec<Word>>, allowance: f64, expanded: &mut u64) -> Option<Dived> {
+    fn descend(
+        &mut self,
+        line: &mut Vec<Vec<Word>>,
+        (spent, allowance): (f64, f64),
+        expanded: &mut u64,
+    ) -> Option<Dived> {
         let state = line.last()?.clone();
         if self.problem.is_goal(&state).ok()? {
             return Some(Dived::Goal);
@@ -143,11 +149,12 @@ impl<'a> Trial<'a> {
         self.problem.successors(&state, &mut moves).ok().filter(|()| *expanded < 6 && moves.len() < 30)?;
         *expanded += 1;
         for successor in moves.iter() {
+            let spent = spent + successor.cost;
             if successor.state != line[line.len() - 2]
-                && self.problem.estimate(successor.state).ok()? + successor.cost <= allowance
+                && self.problem.estimate(successor.state).ok()? + spent <= allowance
             {
                 line.push(successor.state.to_vec());
-                if self.descend(line, allowance - successor.cost, expanded)? == Dived::Goal {
+                if self.descend(line, (spent, allowance), expanded)? == Dived::Goal {
                     return Some(Dived::Goal);
                 }
                 line.pop();
