@@ -60,6 +60,7 @@ struct BestFirst<N, const WIDTH: usize> {
     pace: Pace,
     /// How many deferred moves have been made again.
     redone: u64,
+    urgent: Vec<usize>,
     /// The greatest f taken so far.
     floor: Cost,
     bound: Bound,
@@ -74,6 +75,7 @@ impl<N: Nodes, const WIDTH: usize> BestFirst<N, WIDTH> {
             agenda: Agenda::default(),
             pace: Pace::Eager,
             redone: 0,
+            urgent: Vec::new(),
             floor: 0.0,
             bound: Bound::NONE,
         };
@@ -121,7 +123,8 @@ impl<N: Nodes, const WIDTH: usize> BestFirst<N, WIDTH> {
             run.stats.generated += moves.iter_of(width).len() as u64;
             match self.pace {
                 Pace::Sifting => self.sift_successors(run, id, &moves, width)?,
-                _ => self.add_successors(id, &moves, width)?,
+                Pace::Eager => self.add_successors(id, &moves, width)?,
+                Pace::Deferring | Pace::Relapsed => self.defer_successors(id, &moves, width)?,
             }
             expanded += 1;
             if expanded & (expanded - 1) == 0 {
@@ -167,18 +170,31 @@ impl<N: Nodes, const WIDTH: usize> BestFirst<N, WIDTH> {
 
     #[inline(always)]
     fn add_successors(&mut self, id: StateId, moves: &Successors, width: usize) -> Result<(), Limit> {
-        let (Node { g, parent, .. }, defers) = (self.nodes.node(id), self.pace == Pace::Deferring);
-        self.nodes.large().filter(|_| !defers).inspect(|nodes| nodes.prefetch(moves.iter_of(width)));
-        for (choice, Successor { cost, measure: h, state }) in (0..).zip(moves.iter_of(width)) {
-            let g = g + cost;
-            let is_spared = self.nodes.large().is_some_and(|Hashed { table, .. }| {
-                words::same(state, table.get(parent))
-                    || (defers || self.pace == Pace::Relapsed)
-                        && self.agenda.defer((id, choice), self.order.measure(g, h), h, defers)
-            });
-            if !is_spared && let Some(child) = self.nodes.relax(state, id, g)? {
-                self.offer(child, g, h);
+        let Node { g, .. } = self.nodes.node(id);
+        self.nodes.large().inspect(|nodes| nodes.prefetch(moves.iter_of(width)));
+        moves.iter_of(width).try_for_each(|successor| self.add(id, g, successor))
+    }
+
+    /// The look-ups that cannot be put off come last, so that the rest is done while they wait for memory.
+    #[inline(always)]
+    fn defer_successors(&mut self, id: StateId, moves: &Successors, width: usize) -> Result<(), Limit> {
+        let (Node { g, parent, .. }, is_willing) = (self.nodes.node(id), self.pace == Pace::Deferring);
+        let Some(Hashed { table, .. }) = self.nodes.large() else { return self.add_successors(id, moves, width) };
+        self.urgent.clear();
+        for (choice, Successor { cost, measure: h, state }) in moves.iter_of(width).enumerate() {
+            let f = self.order.measure(g + cost, h);
+            if !words::same(state, table.get(parent)) && !self.agenda.defer((id, choice as u32), f, h, is_willing) {
+                table.prefetch(state);
+                self.urgent.push(choice);
             }
+        }
+        (0..self.urgent.len()).try_for_each(|index| self.add(id, g, moves.get(self.urgent[index])))
+    }
+
+    #[inline(always)]
+    fn add(&mut self, parent: StateId, g: Cost, Successor { cost, measure, state }: Successor) -> Result<(), Limit> {
+        if let Some(child) = self.nodes.relax(state, parent, g + cost)? {
+            self.offer(child, g + cost, measure);
         }
         Ok(())
     }
