@@ -17,7 +17,7 @@ use race::{Race, Rival};
 use timing::{Fault, Timing};
 
 #[derive(Parser)]
-#[command(bin_name = "cargo bench --")]
+#[command(bin_name = "cargo bench --", args_override_self = true)]
 struct Arguments {
     /// Runs only the races whose names contain one of these
     names: Vec<String>,

@@ -31,12 +31,6 @@ impl<T: Pod> Pages<T> {
     }
 }
 
-impl<T> Default for Pages<T> {
-    fn default() -> Self {
-        Self::Small(Vec::new())
-    }
-}
-
 impl<T: Pod> Deref for Pages<T> {
     type Target = [T];
 

@@ -170,7 +170,6 @@ impl StateTable {
 
     #[cold]
     fn grow(&mut self) -> Result<(), Limit> {
-        const AHEAD: u32 = 16;
         let Index::Hashed { bits: bits @ ..31, ranking } = &self.index else { return Err(Limit::Memory) };
         let hashed = 2usize << bits;
         let worth_direct = hashed.saturating_mul(2).max(hashed.saturating_mul(64).min(1 << 22));
@@ -178,9 +177,23 @@ impl StateTable {
             Some(ranking @ Ranking { size, .. }) if size <= worth_direct => (Index::Direct(ranking), size, 1 << 31),
             ranking => (Index::Hashed { bits: bits + 1, ranking }, hashed, hashed / 8 * 5),
         };
-        // The new pages are not touched until the old ones are gone, so the two are never resident together.
-        (self.slots, self.index, self.room) = (Pages::zeroed(slots, &self.watch)?, index, room);
+        let slots = std::mem::replace(&mut self.slots, Pages::zeroed(slots, &self.watch)?);
+        let index = std::mem::replace(&mut self.index, index);
+        if let Err(limit) = self.fill_slots() {
+            // What was found before the limit may still be wanted.
+            (self.slots, self.index) = (slots, index);
+            return Err(limit);
+        }
+        self.room = room;
+        Ok(())
+    }
+
+    fn fill_slots(&mut self) -> Result<(), Limit> {
+        const AHEAD: u32 = 16;
         for id in 0..self.len as u32 {
+            if id & 0xffff == 0xffff {
+                self.watch.poll()?;
+            }
             self.prefetch(self.get(StateId((id + AHEAD).min(self.len as u32 - 1))));
             let (Place { slot, tag }, _) = self.probe(self.get(StateId(id)));
             self.slots[slot] = tag | (id + 1);

@@ -3,16 +3,11 @@
 //! Each takes the same states in the same order as the plain loop, and finds the same path. They make no events: a
 //! trace is told by the plain loop, for as long as it is wanted, and the search itself is then the same as without one.
 
-mod agenda;
 mod best_first;
-mod branch;
-mod bucket;
-mod descent;
-mod nodes;
-mod rounds;
+mod deepening;
 
 pub use best_first::best_first;
-pub use rounds::Rounds;
+pub use deepening::Rounds;
 
 use super::bound::Bound;
 use super::plain::Plan;

@@ -3,15 +3,18 @@
 //! A long round is cut at a depth into branches, which any thread may search and the problem may search by itself.
 //! The answer and the counts are those of the first branch with a goal and all before it, however many threads there are.
 
+mod branch;
+mod descent;
+
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::branch::{Branch, Effort, Report};
-use super::descent::{Descent, Pause};
 use crate::limits::{Halt, Limit};
 use crate::search::path::bound::Bound;
 use crate::search::path::replay::{Parallel, path_through};
 use crate::search::{Cost, Crew, Problem, Repeats, Run, Word};
+use branch::{Branch, Effort, Report};
+use descent::{Descent, Pause};
 
 pub struct Rounds {
     root: Branch,
