@@ -172,8 +172,17 @@ impl World {
 
     fn moves(&self, state: Word) -> impl Iterator<Item = (Word, Cost)> {
         let count = if state == 0 { 3 } else { self.draw(state, 0, 7) };
-        (1..=count)
-            .map(move |index| (self.draw(state, index, 1 << self.bits), 1.0 + self.measure(state, 10 + index, 4)))
+        (1..=count).map(move |index| {
+            (
+                self.draw(state, index, 1 << self.bits),
+                self.least_cost() + self.measure(state, 10 + index, 4 + self.seed % 4 / 3 * state / 8),
+            )
+        })
+    }
+
+    /// Some worlds have free moves.
+    fn least_cost(&self) -> Cost {
+        if self.seed == 4 { 0.0 } else { 1.0 }
     }
 
     fn pad(&self, state: Word) -> State {

@@ -1,6 +1,7 @@
 //! Where searches keep their states.
 
 mod groups;
+mod keys;
 mod line;
 mod orders;
 mod pages;

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::keys::KeySet;
 use super::pages::{Pages, prefetch};
 use super::ranking::Ranking;
 use super::{StateTable, words};
@@ -10,8 +11,9 @@ use crate::limits::{Limit, Watch};
 use crate::search::{Facts, Successors, Word};
 
 pub enum Visited {
-    /// The ranking takes over once a bit for every possible state is less than the table.
-    Hashed(StateTable, Option<Arc<Ranking>>),
+    Wide(StateTable),
+    /// The ranking takes over once a bit for every possible state is less than the set.
+    Narrow(KeySet, Option<Arc<Ranking>>),
     Marked(Marks),
 }
 
@@ -26,12 +28,16 @@ pub struct Marks {
 
 impl Visited {
     pub fn new(facts: &Facts, watch: &Watch) -> Self {
-        Self::Hashed(StateTable::new(facts.width, watch), Ranking::new(facts).map(Arc::new))
+        match facts.width {
+            ..=KeySet::WIDEST => Self::Narrow(KeySet::new(facts.width, watch), Ranking::new(facts).map(Arc::new)),
+            _ => Self::Wide(StateTable::new(facts.width, watch)),
+        }
     }
 
     pub fn len(&self) -> usize {
         match self {
-            Self::Hashed(table, _) => table.len(),
+            Self::Wide(table) => table.len(),
+            Self::Narrow(set, _) => set.log.len() / set.width,
             Self::Marked(marks) => marks.len,
         }
     }
@@ -44,18 +50,19 @@ impl Visited {
     pub fn read(&self, range: Range<usize>, width: usize, out: &mut Vec<Word>) {
         out.clear();
         match self {
-            Self::Hashed(table, _) => out.extend_from_slice(&table.words()[range.start * width..range.end * width]),
+            Self::Narrow(set, _) => out.extend_from_slice(&set.log[range.start * width..range.end * width]),
+            Self::Wide(table) => out.extend_from_slice(&table.words()[range.start * width..range.end * width]),
             Self::Marked(marks) => out.extend(range.map(|position| marks.get(position))),
         }
     }
 
     /// Moves to the leaner form, if that has come to pay.
     pub fn compact(&mut self, watch: &Watch) -> Result<(), Limit> {
-        const BITS_IN_TABLE: usize = 128;
-        if let Self::Hashed(table, Some(ranking)) = self
-            && table.len() >= ranking.size / BITS_IN_TABLE
+        const BITS_IN_SET: usize = 160;
+        if let Self::Narrow(set, Some(ranking)) = self
+            && set.log.len() >= ranking.size / BITS_IN_SET
         {
-            *self = Self::Marked(Marks::new(ranking.clone(), table.words(), watch)?);
+            *self = Self::Marked(Marks::new(ranking.clone(), &set.log, watch)?);
         }
         Ok(())
     }
@@ -63,37 +70,35 @@ impl Visited {
     /// What [`add`](Self::add) needs done to successors first. Any thread can do it.
     pub fn preparer(&self) -> impl Fn(&mut Successors) + Sync + use<> {
         let ranking = if let Self::Marked(marks) = self { Some(marks.ranking.clone()) } else { None };
-        move |moves| {
-            if let Some(ranking) = &ranking {
-                ranking.rank_all(records(moves));
-            }
+        let is_narrow = matches!(self, Self::Narrow(..));
+        move |moves| match &ranking {
+            Some(ranking) => ranking.rank_all(records(moves)),
+            None if is_narrow => KeySet::prepare(moves),
+            None => {}
         }
     }
 
     /// Appends the states that are new.
     pub fn add(&mut self, moves: &mut Successors) -> Result<(), Limit> {
         match self {
-            Self::Hashed(table, _) => match moves.width() {
-                1 => intern_all(table, moves, 1)?,
-                2 => intern_all(table, moves, 2)?,
-                width => intern_all(table, moves, width)?,
-            },
+            Self::Wide(table) => intern_all(table, moves)?,
+            Self::Narrow(set, _) => set.add(moves)?,
             Self::Marked(marks) => marks.add(records(moves)),
         }
         Ok(())
     }
 }
 
-#[inline(always)]
-fn intern_all(table: &mut StateTable, moves: &Successors, width: usize) -> Result<(), Limit> {
-    const AHEAD: usize = 24;
-    let states = moves.iter_of(width).map(|successor| successor.state);
-    let mut ahead = states.clone().take(if table.is_large() { usize::MAX } else { 0 });
-    ahead.by_ref().take(AHEAD).for_each(|state| table.prefetch(state));
+/// A look-up waits for memory twice, so it passes through three stages while others are in the other two.
+fn intern_all(table: &mut StateTable, moves: &Successors) -> Result<(), Limit> {
+    const LAG: usize = 12;
+    let states = moves.iter_of(moves.width()).map(|successor| successor.state);
+    let mut far = states.clone().take(if table.is_large() { usize::MAX } else { 0 });
+    let mut near = far.clone().skip(LAG);
+    far.by_ref().take(2 * LAG).for_each(|state| table.prefetch(state));
     for state in states {
-        if let Some(later) = ahead.next() {
-            table.prefetch(later);
-        }
+        far.next().inspect(|later| table.prefetch(later));
+        near.next().map(|later| table.prefetch_match(later));
         table.intern(state)?;
     }
     Ok(())

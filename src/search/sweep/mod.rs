@@ -116,6 +116,7 @@ impl Sweep {
     fn add_start(&mut self, start: &[Word]) -> Result<(), Limit> {
         let mut moves = Successors::new(self.width);
         moves.push(0.0, start);
+        self.visited.preparer()(&mut moves);
         self.visited.add(&mut moves)
     }
 

@@ -42,17 +42,15 @@ pub struct Scale {
     greatest_h: Cost,
     /// Whether f is a whole number, which its bucket tells.
     is_exact: bool,
+    /// Whether the nodes of a bucket differ only in age, so that one more can wait for it to be opened again.
+    is_queue: bool,
 }
 
 impl Agenda {
     #[inline(always)]
     pub fn push(&mut self, id: StateId, f: Cost, h: Cost) {
         let entry = self.entry(id, f, h);
-        match self.later_bucket(entry.f(), h) {
-            Some(index) => self.occupy(index).nodes.push(entry),
-            None if self.sorted.last().is_some_and(|next| *next < entry) => self.sorted.push(entry),
-            None => self.heap.push(entry),
-        }
+        self.place(entry);
     }
 
     /// Puts off a move if its bucket is still to come, and says whether it did. Unless the caller is `willing`, it
@@ -121,25 +119,29 @@ impl Agenda {
         self.scale.is_exact.then(|| (self.current / self.scale.buckets_per_unit as u64) as Cost)
     }
 
-    /// Sets up buckets to suit the nodes in the heap, if there are none yet and they would help.
-    pub fn calibrate(&mut self, is_whole: bool) {
-        const MOST_BUCKETS: Cost = (1 << 14) as Cost;
-        const ROUGH_BUCKETS: Cost = 256.0;
-        let ([], 32.., Some(&first)) = (&self.ring[..], self.heap.len(), self.heap.peek()) else { return };
-        let greatest = |measure: fn(&Entry) -> Cost| self.heap.iter().map(measure).fold(0.0, Cost::max);
-        let (spread, greatest_h) = (greatest(Entry::f) - first.f(), greatest(Entry::h));
-        let greatest_h = if greatest_h < 100.0 { 2.0 * greatest_h } else { 0.0 };
-        let mut buckets = 4.0 * (spread + 1.0) * (greatest_h + 1.0);
-        if is_whole && buckets <= MOST_BUCKETS {
-            self.scale = Scale { buckets_per_unit: greatest_h + 1.0, greatest_h, is_exact: true };
-        } else if spread > slack(first.f()) && spread.is_normal() {
-            buckets = ROUGH_BUCKETS;
-            self.scale.buckets_per_unit = (buckets / 4.0 / spread).min(Cost::MAX);
-        } else {
+    /// Makes buckets that suit the nodes, if too many are in the heap. Deferred moves could not be moved to them.
+    pub fn calibrate(&mut self, is_whole: bool, is_informed: bool) {
+        let crowded = if self.ring.is_empty() { 32 } else { 128 };
+        if self.heap.len() < crowded || self.ring.iter().any(|bucket| !bucket.deferred.is_empty()) {
             return;
         }
-        self.ring.resize_with((buckets as usize).next_power_of_two().max(64), Bucket::default);
-        (self.occupied, self.current) = (vec![0; self.ring.len() / 64], self.scale.number(first.f(), first.h()));
+        let mut entries = std::mem::take(&mut self.heap).into_vec();
+        entries.extend(self.sorted.drain(..).chain(self.ring.drain(..).flat_map(|bucket| bucket.nodes)));
+        let buckets;
+        (self.scale, buckets) = Scale::suiting(&mut entries, is_whole, is_informed);
+        self.ring.resize_with(buckets, Bucket::default);
+        self.occupied = vec![0; buckets / 64];
+        self.current = entries.iter().max().map_or(0, |first| self.scale.number(first.f(), first.h()));
+        entries.into_iter().for_each(|entry| self.place(entry));
+    }
+
+    #[inline(always)]
+    fn place(&mut self, entry: Entry) {
+        match self.later_bucket(entry.f(), entry.h()) {
+            Some(index) => self.occupy(index).nodes.push(entry),
+            None if self.sorted.last().is_some_and(|next| *next < entry) => self.sorted.push(entry),
+            None => self.heap.push(entry),
+        }
     }
 
     #[inline(always)]
@@ -152,7 +154,8 @@ impl Agenda {
     #[inline(always)]
     fn later_bucket(&self, f: Cost, h: Cost) -> Option<usize> {
         let number = self.scale.number(f, h);
-        let is_to_come = number > self.current && number - self.current < self.ring.len() as u64;
+        let is_to_come =
+            number + u64::from(self.scale.is_queue) > self.current && number - self.current < self.ring.len() as u64;
         (is_to_come && h >= 0.0 && number < Scale::LAST).then(|| number as usize & (self.ring.len() - 1))
     }
 
@@ -178,6 +181,26 @@ impl Agenda {
 impl Scale {
     /// All larger numbers count as this one, which has no bucket.
     const LAST: u64 = 1 << 51;
+
+    /// A scale for all but the last few of these entries, and the number of buckets that it needs; perhaps none.
+    fn suiting(entries: &mut [Entry], is_whole: bool, is_informed: bool) -> (Self, usize) {
+        const MOST_BUCKETS: Cost = (1 << 14) as Cost;
+        const ROUGH_BUCKETS: usize = 256;
+        let (_, last, nearer) = entries.select_nth_unstable(entries.len() / 32);
+        let least = nearer.iter().map(Entry::f).fold(Cost::INFINITY, Cost::min);
+        let (spread, greatest_h) = (last.f() - least, nearer.iter().map(Entry::h).fold(0.0, Cost::max));
+        let greatest_h = if greatest_h < 100.0 { 2.0 * greatest_h } else { 0.0 };
+        let buckets = 4.0 * (spread + 1.0) * (greatest_h + 1.0);
+        if is_whole && buckets <= MOST_BUCKETS {
+            let scale = Self { buckets_per_unit: greatest_h + 1.0, greatest_h, is_exact: true, is_queue: !is_informed };
+            (scale, (buckets as usize).next_power_of_two().max(64))
+        } else if spread > slack(least) && spread.is_normal() {
+            let buckets_per_unit = (ROUGH_BUCKETS as Cost / 4.0 / spread).min(Cost::MAX);
+            (Self { buckets_per_unit, ..Self::default() }, ROUGH_BUCKETS)
+        } else {
+            (Self::default(), 0)
+        }
+    }
 
     /// It never falls as the rounded f, and then h, rise.
     #[inline(always)]

@@ -130,9 +130,8 @@ impl<N: Nodes, const WIDTH: usize> BestFirst<N, WIDTH> {
             Costs::Constant(cost) => cost.fract() == 0.0,
             costs => costs == Costs::Whole,
         };
-        self.agenda.calibrate(
-            whole_costs && (self.order == Order::Cost || self.order == Order::TOTAL && facts.whole_measures),
-        );
+        let is_whole = whole_costs && (self.order == Order::Cost || self.order == Order::TOTAL && facts.whole_measures);
+        self.agenda.calibrate(is_whole, self.order.is_informed());
         let stored = self.nodes.len() as u64;
         self.pace = match self.pace {
             _ if !self.order.is_informed() => Pace::Eager,
