@@ -27,7 +27,7 @@ pub fn gradient(run: &mut Run, space: &Space) -> Result<(), Halt> {
         let mut walker = Walker::for_attempt(run, space, attempt)?;
         descend(&mut walker)?;
         let loss = walker.at().loss;
-        stage(walker.run, "descent", (attempt + 1) as f64, loss)
+        stage(walker.run, "climb", (attempt + 1) as f64, loss)
     })
 }
 

@@ -37,7 +37,7 @@ fn roam(mut walker: Walker, attempt: u64) -> Result<(), Halt> {
             (least, last_gain) = (walker.at().loss, priced);
         }
     }
-    stage(walker.run, "attempt", (attempt + 1) as f64, least)
+    stage(walker.run, "climb", (attempt + 1) as f64, least)
 }
 
 /// Moves to the best neighbour whose hash is not in `tabu`, and adds it. Ties are broken at random.

@@ -86,7 +86,7 @@ impl<'w, 'r> Walker<'w, 'r> {
     }
 
     /// Draws a move, and makes it if the loss after it is at most `worst`. Gives that loss, unless the draw missed.
-    #[inline]
+    #[inline(always)]
     pub fn try_move(&mut self, worst: Cost) -> Result<Option<Cost>, Halt> {
         self.run.count_expansion()?;
         self.run.stats.generated += 1;
@@ -125,6 +125,7 @@ impl<'w, 'r> Walker<'w, 'r> {
         Ok(())
     }
 
+    #[inline(never)]
     fn try_edit(&mut self, worst: Cost) -> Result<Option<Cost>, Halt> {
         let Some(edits) = &self.space.edits else { return Ok(None) };
         self.scratch.copy_from_slice(&self.at.state);
