@@ -25,6 +25,13 @@ pub enum Halt {
     Error(#[from] Diagnostic),
 }
 
+impl Halt {
+    /// Adds to an error; a limit stays as it is.
+    pub fn map_error(self, change: impl FnOnce(Diagnostic) -> Diagnostic) -> Self {
+        if let Self::Error(error) = self { Self::Error(change(error)) } else { self }
+    }
+}
+
 impl From<Limit> for Halt {
     fn from(limit: Limit) -> Self {
         Self::Limit(limit)

@@ -146,7 +146,7 @@ impl<'de> Visitor<'de> for Typed<'_> {
             (Type::Str, _) | (_, None) => self.refuse(Unexpected::Other("an array")),
             (_, Some(item)) => {
                 while read(item)? {}
-                Ok(super::collection(self.ty, items))
+                Ok(if matches!(self.ty, Type::Set(_)) { Value::Set(items) } else { Value::List(items) })
             }
         }
     }

@@ -22,39 +22,47 @@ use crate::ir::{Program, Type};
 use crate::limits::{Halt, Watch};
 use crate::value::Value;
 
+/// What a file holds.
+pub enum Parsed {
+    Whole(Value),
+    /// The items of a collection, which have been handed over one by one.
+    Items,
+}
+
+/// Takes an item as soon as it is read, so that a large table is never held as values.
+pub type Sink<'a> = &'a mut dyn FnMut(Value) -> Result<(), Halt>;
+
 /// Reads a file in the format that its extension names. Ranges are not checked, and sets are not sorted.
-pub fn parse(source: &Source, ty: &Type, program: &Program, watch: &Watch) -> Result<Value, Halt> {
+pub fn parse(source: &Source, ty: &Type, program: &Program, watch: &Watch, take: Sink) -> Result<Parsed, Halt> {
     let extension = Path::new(&source.name).extension().unwrap_or_default().to_string_lossy().to_lowercase();
     if extension == "json" {
-        return json::parse(source, 0..source.text.len(), ty, program, watch);
+        return json::parse(source, 0..source.text.len(), ty, program, watch).map(Parsed::Whole);
     }
     let item = ty.item().filter(|_| *ty != Type::Str).ok_or_else(|| misfit(source))?;
-    let items = match (extension.as_str(), item) {
+    match (extension.as_str(), item) {
         ("jsonl" | "ndjson", _) => {
-            let filled = source.lines().filter(|line| !source.text[line.clone()].trim().is_empty());
-            filled.map(|line| json::parse(source, line, item, program, watch)).collect::<Result<_, _>>()?
+            let mut filled = source.lines().filter(|line| !source.text[line.clone()].trim().is_empty());
+            filled.try_for_each(|line| take(json::parse(source, line, item, program, watch)?))?;
         }
-        ("csv" | "tsv", Type::Record(fields)) => table::parse(source, fields, program, watch)?,
+        ("csv" | "tsv", Type::Record(fields)) => table::parse(source, fields, program, watch, take)?,
         ("csv" | "tsv", _) => return Err(misfit(source).into()),
-        (_, Type::Str) => lines(source, watch)?,
+        (_, Type::Str) => lines(source, watch, take)?,
         _ => return Err(misfit(source).into()),
-    };
-    Ok(collection(ty, items))
+    }
+    Ok(Parsed::Items)
 }
 
 /// Empty lines at the end are an editor's doing, and do not count.
-fn lines(source: &Source, watch: &Watch) -> Result<Vec<Value>, Halt> {
+fn lines(source: &Source, watch: &Watch, take: Sink) -> Result<(), Halt> {
     let end = source.text.trim_end_matches(['\r', '\n']).len();
-    let lines = source.lines().take_while(|line| line.start < end);
-    lines.map(|line| Ok(watch.poll().map(|()| text(&source.text[line]))?)).collect()
+    source.lines().take_while(|line| line.start < end).try_for_each(|line| {
+        watch.poll()?;
+        take(text(&source.text[line]))
+    })
 }
 
 fn text(text: &str) -> Value {
     Value::str(crate::text::normal(text))
-}
-
-fn collection(ty: &Type, items: Vec<Value>) -> Value {
-    if matches!(ty, Type::Set(_)) { Value::Set(items) } else { Value::List(items) }
 }
 
 fn misfit(source: &Source) -> Diagnostic {

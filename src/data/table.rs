@@ -5,7 +5,7 @@ use std::cell::LazyCell;
 use itertools::Itertools;
 
 use super::cell::{self, Fault};
-use super::{Row, Rows};
+use super::{Row, Rows, Sink};
 use crate::diagnostic::{Diagnostic, Source};
 use crate::ir::{Program, Type};
 use crate::limits::{Halt, Watch};
@@ -15,13 +15,19 @@ use crate::value::{Name, Value};
 /// How far down the header may be.
 const MOST_TITLE_ROWS: usize = 100;
 
-pub fn parse(source: &Source, fields: &[(Name, Type)], program: &Program, watch: &Watch) -> Result<Vec<Value>, Halt> {
+pub fn parse(
+    source: &Source,
+    fields: &[(Name, Type)],
+    program: &Program,
+    watch: &Watch,
+    take: Sink,
+) -> Result<(), Halt> {
     let (mut rows, header) = find_header(source, fields)?;
     let columns: Vec<usize> = fields.iter().map(|(name, _)| column_of(name, &header)).try_collect()?;
     let is_numeric = |ty: &Type| matches!(ty, Type::Int(_) | Type::Float(_));
     let numeric = || columns.iter().zip(fields).filter(|(_, (_, ty))| is_numeric(ty)).map(|(&column, _)| column);
     let marks = LazyCell::new(|| Rows::new(source, header.separator).marks(&numeric().collect_vec()));
-    let (headings, mut records) = (header.cells().collect_vec(), Vec::new());
+    let headings = header.cells().collect_vec();
     while let Some(row) = rows.advance() {
         watch.poll()?;
         // Tables that were pasted together repeat their header.
@@ -38,9 +44,9 @@ pub fn parse(source: &Source, fields: &[(Name, Type)], program: &Program, watch:
             let value = cell::read(cell, ty, program, || row.mark(column, &marks));
             record.push((name.clone(), value.map_err(|fault| bad_cell(row, column, name, fault))?));
         }
-        records.push(Value::Record(record));
+        take(Value::Record(record))?;
     }
-    Ok(records)
+    Ok(())
 }
 
 /// The first row that names the most fields, under the separator that splits it best, and the rows after it.

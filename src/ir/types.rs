@@ -71,6 +71,15 @@ impl Type {
         })
     }
 
+    /// One field of a tuple or a record.
+    pub fn field(&self, position: usize) -> &Type {
+        match self {
+            Self::Tuple(fields) => &fields[position],
+            Self::Record(fields) => &fields[position].1,
+            _ => self,
+        }
+    }
+
     /// The fields of a tuple or a record.
     pub fn fields(&self) -> Vec<&Type> {
         match self {

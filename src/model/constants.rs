@@ -6,13 +6,13 @@ use std::sync::Arc;
 use super::Given;
 use super::evaluator::Setting;
 use super::script::{Files, Script};
-use crate::data;
-use crate::diagnostic::{Diagnostic, Span};
+use crate::data::{self, Parsed};
+use crate::diagnostic::{Diagnostic, Source, Span};
+use crate::engine::runtime::Context;
 use crate::ir::{Constant, ConstantId, Definition, ExprKind, Program, Requirement, Role, Space, Type};
 use crate::kernel::Word;
 use crate::layout::{Home, Types};
 use crate::limits::{Halt, Watch};
-use crate::value::Value;
 
 impl Setting {
     /// Works out the constants that are `stale`, and tests the requirements.
@@ -49,17 +49,18 @@ impl Setting {
         watch: &Watch,
     ) -> Result<Word, Halt> {
         let (program, constant) = (&*script.program, &script.program[id]);
-        let mut read = |path: &Path| data::parse(&*files.read(path, watch)?, &constant.ty, program, watch);
-        let value = match (given_for(constant, params), &constant.definition) {
-            (Some(Given::File(path)), _) => read(path)?,
+        let mut context = self.context(watch);
+        context.point_at(constant.span);
+        let word = match (given_for(constant, params), &constant.definition) {
+            (Some(Given::File(path)), _) => read_data(&mut context, &*files.read(path, watch)?, &constant.ty)?,
             (Some(Given::Json(json)), _) => {
-                data::from_json(json, &constant.ty, program).map_err(|error| about(error, constant))?
+                let value = data::from_json(json, &constant.ty, program).map_err(|error| about(error, constant))?;
+                context.encode_data(&value, &constant.ty)?
             }
             (_, Definition::Load(path, span)) => {
                 let path = data::inside(folder_of(script, *span)?, path, *span)?;
-                read(&path).map_err(|halt| {
-                    if let Halt::Error(error) = halt { error.label(*span, "loaded here").into() } else { halt }
-                })?
+                let read = files.read(&path, watch).and_then(|source| read_data(&mut context, &source, &constant.ty));
+                read.map_err(|halt| halt.map_error(|error| error.label(*span, "loaded here")))?
             }
             (_, Definition::Expr(expr))
                 if let (ExprKind::Int(number), Type::Int(None)) = (&expr.kind, &constant.ty) =>
@@ -67,19 +68,11 @@ impl Setting {
                 return Ok(*number as Word);
             }
             (_, Definition::Expr(expr)) => {
-                let mut context = self.context(watch);
                 let word = self.run(&mut context, expr, Some(&constant.ty), &[])?;
                 return Ok(context.intern(word, &self.types.shape(&constant.ty).boxed())?);
             }
             (_, Definition::Missing) => return Err(missing(constant).into()),
         };
-        self.keep_data(id, &value, watch)
-    }
-
-    fn keep_data(&mut self, id: ConstantId, value: &Value, watch: &Watch) -> Result<Word, Halt> {
-        let (mut context, constant) = (self.context(watch), &self.types.program[id]);
-        context.point_at(constant.span);
-        let word = context.encode_data(value, &constant.ty)?;
         self.data[id.0] = Some(Arc::new(std::mem::take(&mut context.scratch)));
         if constant.ty.has_bounds() { self.check_ranges(&mut context, word, constant) } else { Ok(word) }
     }
@@ -108,6 +101,16 @@ impl Setting {
         }
         Err(error.into())
     }
+}
+
+/// The boxed value of a data file, in the context's scratch memory.
+fn read_data(context: &mut Context, source: &Source, ty: &Type) -> Result<Word, Halt> {
+    let (types, watch, mut items) = (context.types.clone(), context.watch.clone(), Vec::new());
+    let take = &mut |item| Ok(context.encode_data(&item, ty.item().unwrap_or(ty)).map(|word| items.push(word))?);
+    Ok(match data::parse(source, ty, &types.program, &watch, take)? {
+        Parsed::Whole(value) => context.encode_data(&value, ty)?,
+        Parsed::Items => context.block_of(&items).map(|block| context.as_collection(block, ty))?.0,
+    })
 }
 
 /// Each requirement with the position in the order of evaluation after which it is tested, the earliest last. A

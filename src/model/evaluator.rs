@@ -182,9 +182,6 @@ impl Evaluator {
 
     /// Attaches the sources to an error.
     pub fn placed(&self, halt: impl Into<Halt>) -> Halt {
-        match halt.into() {
-            Halt::Error(error) => error.within(&self.sources).into(),
-            limit => limit,
-        }
+        halt.into().map_error(|error| error.within(&self.sources))
     }
 }

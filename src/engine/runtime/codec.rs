@@ -91,12 +91,20 @@ impl Context {
 
     /// The same with its strings interned, as data holds the same names many times over.
     pub fn encode_data(&mut self, value: &Value, ty: &Type) -> Result<Word, Stop> {
-        let mut codes = Vec::new();
+        let mut codes = smallvec::SmallVec::<[Word; 32]>::new();
         self.encode_with(value, ty, &mut |context, text| {
             codes.clear();
             codes.extend(text.chars().map(Word::from));
             Ok(context.heap.lock().intern(&codes, &context.watch)?)
         })
+    }
+
+    /// A new block of items as a value of a collection type: a set's are put in order.
+    pub fn as_collection(&self, items: Block, ty: &Type) -> Block {
+        if let Type::Set(item) = ty {
+            items.resize(self.sort_distinct(items.items_mut(), &self.types.shape(item).boxed()), 0);
+        }
+        items
     }
 
     fn encode_with(&mut self, value: &Value, ty: &Type, text: &mut TextEncoder) -> Result<Word, Stop> {
@@ -112,10 +120,7 @@ impl Context {
             (Value::Tuple(values), Type::Tuple(fields)) => self.encode_all(values.iter().zip(fields.iter()), text)?,
             (Value::List(items) | Value::Set(items), _) if let Some(item) = ty.item() => {
                 let block = self.encode_all(items.iter().map(|value| (value, item)), text)?;
-                if matches!(ty, Type::Set(_)) {
-                    block.resize(self.sort_distinct(block.items_mut(), &self.types.shape(item).boxed()), 0);
-                }
-                block
+                self.as_collection(block, ty)
             }
             _ => return Err(self.misfit(value)),
         };

@@ -18,7 +18,7 @@ const FEW_WORDS: usize = 4;
 pub struct Parent {
     pub val: Val,
     pub address: Reg,
-    pub shape: Shape,
+    storage: Storage,
     /// The parts of the state that are not tuples, in order.
     leaves: Vec<Leaf>,
     /// The words that hold fields small enough for a register, and which of their bits those take.
@@ -68,11 +68,11 @@ impl Parent {
                 (_, None) => Val::of_word(code.code.int(0), &leaf.shape, Access::Frozen),
             });
         }
-        Ok(Self { val: assemble(&shape, &mut vals.into_iter()), address, shape, leaves, words })
+        Ok(Self { val: assemble(&shape, &mut vals.into_iter()), address, storage: shape.storage(), leaves, words })
     }
 
     pub fn width(&self) -> usize {
-        self.shape.storage().words()
+        self.storage.words()
     }
 
     /// All the words of a successor, if they are few and none lies in memory.
@@ -189,7 +189,7 @@ impl Lowerer<'_> {
     pub(super) fn write_successor(&mut self, parent: &Parent, mut difference: Difference, address: Reg) -> Flow {
         if let Some(words) = parent.words_after(&difference) {
             difference.words = words.into_iter().enumerate().collect();
-        } else if parent.words.is_empty() && parent.shape.storage().bits() == 0 {
+        } else if parent.words.is_empty() && parent.storage.bits() == 0 {
             difference.words.insert(0, self.code.int(0));
         }
         if address == parent.address {

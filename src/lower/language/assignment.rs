@@ -197,7 +197,7 @@ impl<'a> Lowerer<'a> {
             }
             ExprKind::Field(_, field) => {
                 place.steps.push(Descent::Field(*field));
-                place.ty = place.ty.fields()[*field];
+                place.ty = place.ty.field(*field);
             }
             _ => {}
         }

@@ -75,6 +75,13 @@ impl Lowerer<'_> {
     }
 
     fn test_chain(&mut self, first: &Expr, links: &[(Comparison, Expr)], otherwise: Label) -> Flow {
+        if let (ExprKind::Int(_), [(Comparison::LessOrEqual, middle), (op, last)]) = (&first.kind, links)
+            && let (Comparison::Less | Comparison::LessOrEqual, ExprKind::Int(_) | ExprKind::Constant(_)) =
+                (op, &last.kind)
+        {
+            let end = if *op == Comparison::Less { End::Excluded } else { End::Included };
+            return self.expr(middle).and_then(|val| self.test_between(val, first, last, end, otherwise));
+        }
         let (mut left, mut ty) = (self.expr(first)?, &first.ty);
         for (position, (op, next)) in links.iter().enumerate() {
             if *op == Comparison::In && position + 1 == links.len() && is_bounds(next) {
@@ -132,7 +139,18 @@ impl Lowerer<'_> {
             let ExprKind::Values(ty) = &bounds.kind else { return Err(self.give_up()) };
             return self.is_of_type(val, ty, otherwise);
         };
+        self.test_between(val, low, high, *end, otherwise)
+    }
+
+    fn test_between(&mut self, val: Val, low: &Expr, high: &Expr, end: End, otherwise: Label) -> Flow {
         let (low, high) = (self.expr(low)?, self.expr(high)?);
+        if let (Val::Int(number), Some(low), Some(high)) =
+            (&val, self.code.known(low.reg()), self.code.known(high.reg()))
+            && let Some(range) = Interval::exactly(low.into(), i128::from(high) - i128::from(end == End::Excluded))
+        {
+            let inside = self.code.lies_in(*number, range);
+            return self.require(inside, otherwise).map(|()| _ = self.code.narrow(*number, range));
+        }
         let under = self.less(&val, &low)?;
         self.forbid(under, otherwise)?;
         match end {

@@ -111,7 +111,7 @@ impl Lowerer<'_> {
             }
             part = of;
         }
-        let ty = path.iter().fold(self.declared_type(part), |ty, &field| ty.fields()[field]);
+        let ty = path.iter().fold(self.declared_type(part), |ty, &field| ty.field(field));
         Some(Carry { slot: self.root_slot(part)?, path, declared: self.types.shape(ty) })
     }
 

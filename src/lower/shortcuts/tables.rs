@@ -122,6 +122,10 @@ impl Lowerer<'_> {
         if !(1..=most).contains(&entries) || reach == Reach::WithMargin && 16 * entries < MOST_ENTRIES {
             return Ok(None);
         }
+        let varying = needed.iter().filter(|range| range.single().is_none()).count();
+        if reach == Reach::Exactly && self.takes_at_most(expr, 3 * varying + 1) {
+            return Ok(None);
+        }
         let procedure = self.function_of(expr, inputs)?;
         let tables = self.compiler.shortcuts.tables.get(expr).map(|made| &made.tables);
         let covers = |theirs: &&Vec<Interval>| needed.iter().zip(*theirs).all(|(ours, theirs)| ours.within(*theirs));
@@ -135,12 +139,27 @@ impl Lowerer<'_> {
         table.map(|table| self.read_table(&table, &numbers, &ranges)).transpose()
     }
 
+    /// Whether the code for an expression, once its constants are folded, is no longer than this.
+    fn takes_at_most(&mut self, expr: &Expr, instructions: usize) -> bool {
+        let (attempt, before) = (self.attempt(), (self.code.size(), self.code.calls(), self.loops_built));
+        let _ = self.without_shortcuts(|this| this.expr(expr));
+        let is_short = self.code.size() <= before.0 + instructions
+            && (self.code.calls(), self.loops_built) == (before.1, before.2);
+        self.take_back(attempt);
+        is_short
+    }
+
+    fn without_shortcuts<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> T {
+        let used = std::mem::replace(&mut self.used, Use::Once);
+        let result = body(self);
+        self.used = used;
+        result
+    }
+
     /// The numbers in the inputs, with the ranges of their types. None may fail, as the expression might not read it.
     fn safe_numbers(&mut self, inputs: &[&Expr]) -> Option<(Vec<Reg>, Vec<Interval>)> {
         let (block, mut numbers) = (self.code.current(), Vec::new());
-        let used = std::mem::replace(&mut self.used, Use::Once);
-        let vals = inputs.iter().map(|input| self.expr(input)).collect::<Flow<Vec<_>>>();
-        self.used = used;
+        let vals = self.without_shortcuts(|this| inputs.iter().map(|input| this.expr(input)).collect::<Flow<Vec<_>>>());
         for (val, input) in vals.ok().filter(|_| self.code.current() == block)?.iter().zip(inputs) {
             add_numbers(val, &self.unchecked_shape(&input.ty), &mut numbers);
         }

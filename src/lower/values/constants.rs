@@ -145,7 +145,7 @@ fn flatten(word: Word, shape: &Shape, entries: &mut Vec<i64>) {
 /// The least shape of some boxed values.
 pub(in crate::lower) fn measure_all(words: &[Word], shape: &Shape) -> Shape {
     let mut found = Extent::default();
-    words.iter().for_each(|&word| found.cover(word, shape));
+    found.cover_all(words, shape);
     found.shape(shape)
 }
 
@@ -154,9 +154,19 @@ pub(in crate::lower) fn measure_all(words: &[Word], shape: &Shape) -> Shape {
 struct Extent {
     range: Option<Interval>,
     inner: Vec<Extent>,
+    skipped: bool,
 }
 
 impl Extent {
+    /// The names in a long table of records lie all over the heap, and their lengths would not pay for the visit.
+    fn cover_all(&mut self, words: &[Word], shape: &Shape) {
+        const LONG: usize = 1 << 14;
+        self.skipped |= words.len() > LONG && matches!(shape, Shape::Tuple(_)) && shape.has_pointers();
+        if !self.skipped {
+            words.iter().for_each(|&word| self.cover(word, shape));
+        }
+    }
+
     fn cover(&mut self, word: Word, shape: &Shape) {
         let number = match shape {
             Shape::Tuple(fields) => {
@@ -167,7 +177,7 @@ impl Extent {
             }
             Shape::Collection(collection) => {
                 self.inner.resize_with(1, Self::default);
-                Block(word).items().iter().for_each(|&item| self.inner[0].cover(item, &collection.item));
+                self.inner[0].cover_all(Block(word).items(), &collection.item);
                 Block(word).len() as i64
             }
             _ => word as i64,
@@ -177,6 +187,9 @@ impl Extent {
     }
 
     fn shape(&self, general: &Shape) -> Shape {
+        if self.skipped {
+            return general.general();
+        }
         let Some(range) = self.range else { return Shape::Never };
         match general {
             Shape::Int(_) => Shape::Int(range),

@@ -129,9 +129,9 @@ impl Val {
 
     pub fn with_path(&self, path: &[usize], part: Val) -> Val {
         let Some((&field, rest)) = path.split_first() else { return part };
-        let mut fields = self.fields().to_vec();
-        fields[field] = fields[field].with_path(rest, part);
-        Self::Tuple(fields.into())
+        let mut fields: Rc<[Val]> = self.fields().into();
+        Rc::make_mut(&mut fields)[field] = self.fields()[field].with_path(rest, part);
+        Self::Tuple(fields)
     }
 
     /// Whether it was written out item by item.

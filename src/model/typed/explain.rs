@@ -72,5 +72,5 @@ impl Typed {
 }
 
 pub fn with_help(halt: Halt, line: String) -> Halt {
-    if let Halt::Error(error) = halt { error.help(line).into() } else { halt }
+    halt.map_error(|error| error.help(line))
 }

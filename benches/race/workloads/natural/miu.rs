@@ -5,7 +5,7 @@ const LONGEST: usize = 22;
 type Word = ArrayVec<u8, LONGEST>;
 
 pub fn solve() -> u32 {
-    super::steps(bfs(&joined(&[b"I"]), rewrites, |word| **word == *b"UUUUUUUUUUUUUUUUUUUII"))
+    super::steps(bfs(&joined(&[b"I"]), rewrites, |word| **word == *b"UUUUUUUUUUUUUUI"))
 }
 
 fn rewrites(word: &Word) -> ArrayVec<Word, { 2 * LONGEST }> {
