@@ -41,6 +41,9 @@ impl Lowerer<'_> {
 
     /// The list of the items of a comprehension or a string.
     pub(super) fn collect(&mut self, items: &Expr) -> Flow<Val> {
+        if let Some(list) = self.gathered_list(items) {
+            return list;
+        }
         let general = Collection::on_heap(Order::Sequence, self.unchecked_shape(item_type(&items.ty)));
         let mut seen = Shape::Never;
         let list = self.scoped(|this| {
@@ -67,6 +70,9 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn unary_collection(&mut self, op: Unary, operand: &Expr) -> Flow<Val> {
+        if let Some(set) = (op == Unary::ToSet).then(|| self.gathered_set(operand)).flatten() {
+            return set;
+        }
         let val = if matches!(op, Unary::Len | Unary::Last | Unary::Reversed) {
             self.expr(operand)?
         } else {
@@ -76,7 +82,9 @@ impl Lowerer<'_> {
             Unary::Len => self.size(&val).map(Val::Int),
             Unary::ToSet => self.set_of(&val),
             Unary::Sorted if !matches!(operand.ty, Type::Set(_)) => {
-                self.sorted_block(&val, &routines::SORTED, Order::Sequence).map(Val::Stored)
+                let in_registers = self.sorted_in_registers(&val);
+                in_registers
+                    .unwrap_or_else(|| self.sorted_block(&val, &routines::SORTED, Order::Sequence).map(Val::Stored))
             }
             Unary::Reversed => {
                 let (sequence, start) = (self.sequence(&val)?, self.code.int(0));

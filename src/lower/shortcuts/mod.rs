@@ -1,6 +1,8 @@
 //! What an expert would do by hand. Each holds for any file and changes no result; plain code takes none of them.
 
 mod dispatch;
+mod filling;
+mod gathering;
 mod guards;
 mod increments;
 mod lookups;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::tables::entry;
+use super::filling::entry;
 use crate::engine::runtime::{Block, Stop};
 use crate::ir::{Binary, Clause, Expr, ExprKind, Pattern, Type};
 use crate::kernel::{Interval, Word};

@@ -17,6 +17,7 @@ pub use constants::KnownConstants;
 pub(super) use constants::{measure_all, narrowest};
 pub use edits::Edit;
 pub use sequences::Step;
+pub(super) use sets::shape_for_set;
 
 use super::Lowerer;
 use crate::kernel::{Interval, Reg, Width};
@@ -231,7 +232,7 @@ impl Lowerer<'_> {
             Val::Edited(edited) => (*edited.shape).clone(),
             Val::Loose(set) => {
                 let bits = set.bits.as_ref().map_or(Shape::Never, |bits| bits.collection().item.clone());
-                sets::shape_for(&bits.join(&joined(&mut set.items.iter().map(|(_, item)| item))))
+                shape_for_set(&bits.join(&joined(&mut set.items.iter().map(|(_, item)| item))))
             }
             Val::Stored(stored) => stored.collection().clone(),
             other => unreachable!("the checker lets only a collection be used as one, not {other:?}"),

@@ -13,8 +13,11 @@ use crate::lower::loops::{Body, Carry};
 use crate::lower::{Flow, Lowerer};
 use crate::optimise::Mode;
 
+/// Runs a body for each of some items.
+type Source<'b, L> = &'b mut dyn FnMut(&mut L, &[Carry], Body<L, Val>) -> Flow;
+
 /// How a set whose type has no bounds is held, given what its items can be.
-pub(super) fn shape_for(item: &Shape) -> Collection {
+pub(in crate::lower) fn shape_for_set(item: &Shape) -> Collection {
     const WIDEST_UNDECLARED: i64 = 2048;
     Collection::bitset(item, WIDEST_UNDECLARED).unwrap_or_else(|| Collection::on_heap(Order::Set, item.boxed()))
 }
@@ -32,7 +35,7 @@ impl Lowerer<'_> {
                     items: items.iter().map(|item| (present, item.clone())).collect(),
                 })))
             }
-            _ => match shape_for(&shape.item) {
+            _ => match shape_for_set(&shape.item) {
                 bits if bits.home == Home::Packed => self.bitset_of(val, &bits).map(Val::Stored),
                 _ => self.sorted_block(val, &routines::TO_SET, Order::Set).map(Val::Stored),
             },
@@ -95,18 +98,23 @@ impl Lowerer<'_> {
                 }
                 self.settled(&Val::Stored(bits).disowned(Access::Frozen))
             }
-            _ => self.scoped(|this| {
-                let (empty, present) = (this.empty_bitset(shape.clone())?, this.code.int(1));
-                let bits = this.accumulator(Val::Stored(empty), shape.clone());
-                this.for_each(val, std::slice::from_ref(&bits), &mut |this, item| {
-                    let before = this.settled(&this.get(&bits))?;
-                    let after = this.with_bit(before, &item, present, Binary::Union)?;
-                    this.set(&bits, Val::Stored(after));
-                    Ok(())
-                })?;
-                this.settled(&this.get(&bits).disowned(Access::Frozen))
-            }),
+            _ => self.bitset_from(shape, &mut |this, carried, add| this.for_each(val, carried, add)),
         }
+    }
+
+    /// A set of those items that `source` gives and that have a bit in it.
+    pub(in crate::lower) fn bitset_from(&mut self, shape: Shape, source: Source<Self>) -> Flow<Stored> {
+        self.scoped(|this| {
+            let (empty, present) = (this.empty_bitset(shape.clone())?, this.code.int(1));
+            let bits = this.accumulator(Val::Stored(empty), shape);
+            source(this, std::slice::from_ref(&bits), &mut |this, item| {
+                let before = this.settled(&this.get(&bits))?;
+                let after = this.with_bit(before, &item, present, Binary::Union)?;
+                this.set(&bits, Val::Stored(after));
+                Ok(())
+            })?;
+            this.settled(&this.get(&bits).disowned(Access::Frozen))
+        })
     }
 
     fn empty_bitset(&mut self, shape: Shape) -> Flow<Stored> {
@@ -292,16 +300,20 @@ impl Lowerer<'_> {
             this.block(|this, end| {
                 let word = Val::Int(this.word_at(set, position));
                 let left = this.accumulator(word, Shape::INT);
-                Err(this.repeat(&[carried, std::slice::from_ref(&left)].concat(), 64, &mut |this, ()| {
-                    let bits = this.get(&left).reg();
-                    let none = this.code.with(Equal, bits, 0);
-                    this.forbid(none, end)?;
-                    let (bit, first) =
-                        (this.code.unary(UnaryOp::TrailingZeros, bits), this.code.with(Multiply, position, 64));
-                    let (rank, others) = (this.code.binary(Add, first, bit), this.code.with(Subtract, bits, 1));
-                    this.accumulate(&left, And, others);
-                    this.unrank(rank, &set.collection().item).and_then(|item| body(this, item))
-                }))
+                Err(this.repeat(
+                    &[carried, std::slice::from_ref(&left)].concat(),
+                    set.collection().len.high.min(64),
+                    &mut |this, ()| {
+                        let bits = this.get(&left).reg();
+                        let none = this.code.with(Equal, bits, 0);
+                        this.forbid(none, end)?;
+                        let (bit, first) =
+                            (this.code.unary(UnaryOp::TrailingZeros, bits), this.code.with(Multiply, position, 64));
+                        let (rank, others) = (this.code.binary(Add, first, bit), this.code.with(Subtract, bits, 1));
+                        this.accumulate(&left, And, others);
+                        this.unrank(rank, &set.collection().item).and_then(|item| body(this, item))
+                    },
+                ))
             })
         })
     }
