@@ -73,7 +73,7 @@ impl Procedure {
     }
 
     /// The result means nothing if the context has stopped.
-    #[inline]
+    #[inline(always)]
     pub fn run(&self, context: &mut Context, [a, b, c, d, e]: Arguments) -> Word {
         match self.compiled() {
             // SAFETY: see the module's comment; the code lives as long as `self`.
@@ -120,7 +120,7 @@ impl Procedure {
 
 #[cfg(feature = "native")]
 impl Procedure {
-    #[inline]
+    #[inline(always)]
     fn compiled(&self) -> Option<Code> {
         Some(self.native.get()?.as_ref()?.code)
     }

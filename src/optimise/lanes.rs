@@ -1,5 +1,6 @@
 //! Compares many fields of one word with a value at once.
 
+use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::Builder;
@@ -22,7 +23,7 @@ impl Builder {
     pub fn merge_tests(&mut self, truths: &[Reg]) -> Vec<Reg> {
         let truths = truths.iter().copied().filter(|&truth| self.known(truth) != Some(1)).unique().collect_vec();
         let mut left = truths.into_iter().map(|truth| (truth, self.as_lanes(truth))).collect_vec();
-        let mut merged = Vec::new();
+        let mut merged = self.merge_constant_tests(&mut left);
         while let Some((_, readings)) = left.first().cloned() {
             let offsets = |lanes: Lanes| {
                 let readings = left.iter().flat_map(|(_, readings)| readings);
@@ -41,6 +42,27 @@ impl Builder {
             }
         }
         merged
+    }
+
+    /// Takes out the tests that fields hold certain constants, and gives one test for each word that they are in.
+    fn merge_constant_tests(&mut self, tests: &mut Vec<(Reg, Vec<(Lanes, u32)>)>) -> Vec<Reg> {
+        let mut words: IndexMap<Reg, (u64, u64)> = IndexMap::new();
+        tests.retain(|(_, readings)| {
+            let Some(&(Lanes { word, bits, value, equal, .. }, offset)) = readings.first() else { return true };
+            let Some(value) = self.known(value).filter(|_| equal || bits == 1) else { return true };
+            let (field, wanted) = (((1 << bits) - 1) << offset, (value as u64 ^ u64::from(!equal)) << offset);
+            let (mask, pattern) = words.entry(word).or_default();
+            let overlaps = *mask & field != 0;
+            if !overlaps {
+                (*mask, *pattern) = (*mask | field, *pattern | wanted);
+            }
+            overlaps
+        });
+        let test = |(word, (mask, pattern)): (Reg, (u64, u64))| {
+            let tested = self.with(And, word, mask as i64);
+            self.with(Equal, tested, pattern as i64)
+        };
+        words.into_iter().map(test).collect()
     }
 
     /// `offsets` has a one at the lowest bit of each field to test.
@@ -88,6 +110,10 @@ impl Builder {
         // The topmost field needs no mask.
         let most = masked.map_or(self.ranges[field.index()].high, |(_, mask)| mask);
         let bits = 64 - most.leading_zeros();
-        ((1..=32).contains(&bits) && offset as u32 + bits <= 64).then_some((word, offset as u32, bits))
+        if !(1..=32).contains(&bits) || offset as u32 + bits > 64 {
+            return None;
+        }
+        let (word, offset) = self.source_of_field(word, offset as u32, (1 << bits) - 1);
+        Some((word, offset, bits))
     }
 }

@@ -112,7 +112,7 @@ impl Context {
     }
 
     /// Runs a procedure, keeping what is in the scratch memory.
-    #[inline]
+    #[inline(always)]
     pub fn call(&mut self, procedure: &Procedure, arguments: Arguments) -> Result<Word, Stop> {
         let result = procedure.run(self, arguments);
         if self.stopped == 0 { Ok(result) } else { Err(self.take_reason()) }
@@ -131,7 +131,7 @@ impl Context {
 
     /// Lets compiled code append to a vector. `attempt` gets the address of the end, and that of a later place with
     /// `room` words after it; it gives the new end, or `None` to be tried again with more room.
-    #[inline]
+    #[inline(always)]
     pub fn append(
         &mut self,
         out: &mut Vec<Word>,
@@ -141,8 +141,7 @@ impl Context {
         let mut wanted = room;
         loop {
             if out.capacity() - out.len() < wanted {
-                self.watch.reserve(wanted.max(out.len()) * 8)?;
-                out.try_reserve(wanted).map_err(|_| Limit::Memory)?;
+                self.grow(out, wanted)?;
             }
             let start = out.as_mut_ptr() as Word;
             let [first, last] = [out.len(), out.capacity() - room].map(|position| start + position as Word * 8);
@@ -153,6 +152,12 @@ impl Context {
             }
             wanted = 2 * (out.capacity() - out.len()) + 64;
         }
+    }
+
+    #[cold]
+    fn grow(&self, out: &mut Vec<Word>, more: usize) -> Result<(), Limit> {
+        self.watch.reserve(more.max(out.len()) * 8)?;
+        out.try_reserve(more).map_err(|_| Limit::Memory)
     }
 
     /// Sets the place of errors that are met outside compiled code.

@@ -55,7 +55,8 @@ impl Lowerer<'_> {
         let rule = &space.rules[position];
         let note = &mut |this: &mut Self, ()| this.note_move(rule, position);
         note(self, ())?;
-        let early = self.with_early_guards(&rule.clauses);
+        // A random draw must not be spread over items that the rule never had.
+        let early = if let Draw::All = draw { self.rearranged(&rule.clauses, &space.state) } else { None };
         self.at(rule.span, |this| {
             this.clauses_drawing(early.as_ref().unwrap_or(&rule.clauses), draw, carried, note, &mut |this, ()| {
                 this.block(|this, no_move| {

@@ -60,6 +60,11 @@ impl Parent {
         words
             .values()
             .for_each(|&(word, used)| _ = code.code.narrow(word, Interval::of_bits(64 - used.leading_zeros())));
+        // Loaded here, a word is at hand in every branch.
+        let width = shape.storage().words();
+        (0..width)
+            .filter(|_| width <= FEW_WORDS)
+            .for_each(|position| _ = code.load(Address::word(address, position), Access::Frozen));
         let mut vals = Vec::new();
         for leaf in &leaves {
             vals.push(match (leaf.bits(), words.get(&(leaf.offset / 64))) {

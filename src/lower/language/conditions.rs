@@ -33,7 +33,15 @@ impl Lowerer<'_> {
             ExprKind::Unary(op @ (Unary::Any | Unary::All), items) => self.test_items_of(*op, items, wanted, otherwise),
             ExprKind::And(parts) | ExprKind::Or(parts) => {
                 let each = matches!(condition.kind, ExprKind::And(_));
-                let all = |this: &mut Self, no| parts.iter().try_for_each(|part| this.test_for(part, each, no));
+                let are_comparisons =
+                    parts.len() > 2 && parts.iter().all(|part| matches!(part.kind, ExprKind::Compare(..)));
+                let all = |this: &mut Self, no| match are_comparisons
+                    .then(|| this.merged_tests(&[], condition, each))
+                    .flatten()
+                {
+                    Some(truths) => truths.into_iter().try_for_each(|truth| this.require(truth, no)),
+                    None => parts.iter().try_for_each(|part| this.test_for(part, each, no)),
+                };
                 self.expect_passing(each == wanted, otherwise, all)
             }
             ExprKind::Compare(first, links) => {

@@ -2,13 +2,52 @@
 
 use itertools::Itertools;
 
-use crate::ir::{Clause, Expr, ExprKind, Unary};
+use crate::diagnostic::Span;
+use crate::ir::{Clause, Comparison, Expr, ExprKind, Pattern, Type, Unary};
 use crate::kernel::Reg;
 use crate::lower::{Flow, Gone, Lowerer};
 
 impl Lowerer<'_> {
-    /// The clauses with each part of the last guard right after the `for` that it needs, if that changes nothing else.
-    pub(in crate::lower) fn with_early_guards(&mut self, clauses: &[Clause]) -> Option<Vec<Clause>> {
+    /// A rule's clauses in a quicker arrangement, if there is one that changes nothing else.
+    pub(in crate::lower) fn rearranged(&mut self, clauses: &[Clause], state: &Type) -> Option<Vec<Clause>> {
+        self.with_membership_as_guard(clauses, state).or_else(|| self.with_early_guards(clauses))
+    }
+
+    /// `for x in s when c` as `for x in T when x in s and c`, where `c` all but vanishes once `x` is a constant.
+    fn with_membership_as_guard(&mut self, clauses: &[Clause], state: &Type) -> Option<Vec<Clause>> {
+        const MOST_MEMBERS: i64 = 64;
+        let [Clause::For(pattern, set), binders @ .., Clause::When(guard)] = clauses else { return None };
+        let Type::Set(ty) = set.state_path()?.iter().fold(state, |ty, &field| ty.field(field)) else { return None };
+        let members = self.types.shape(ty).ranks().filter(|&members| members <= MOST_MEMBERS && self.is_ambitious())?;
+        let like_guard = |kind| Expr { kind, ty: Type::Bool, span: guard.span };
+        let member = Box::new(self.matched_by(pattern, ty, set.span)?);
+        let is_member = like_guard(ExprKind::Compare(member, vec![(Comparison::In, set.clone())]));
+        let every = Expr { kind: ExprKind::Values((**ty).clone()), ty: Type::list((**ty).clone()), span: set.span };
+        let guard = like_guard(ExprKind::And([&[is_member], guard.conjuncts()].concat()));
+        let unrolled = [&[Clause::For(pattern.clone(), every)], binders, &[Clause::When(guard)]].concat();
+        let (each, all) = (self.branches_unless_fallible(clauses)?, self.branches_unless_fallible(&unrolled)?);
+        // About half of the members are there at a time. Equally few branches would mean that nothing was unrolled.
+        (all > members as usize / 2 && 2 * all < each * members as usize).then_some(unrolled)
+    }
+
+    /// The value that a pattern of names took apart.
+    fn matched_by(&self, pattern: &Pattern, ty: &Type, span: Span) -> Option<Expr> {
+        let kind = match pattern {
+            Pattern::Bind(id) => {
+                return Some(Expr { kind: ExprKind::Local(*id), ty: self.program[*id].ty.clone(), span });
+            }
+            Pattern::Tuple(parts) => parts
+                .iter()
+                .zip(ty.fields())
+                .map(|(part, ty)| self.matched_by(part, ty, span))
+                .collect::<Option<_>>()?,
+            _ => return None,
+        };
+        Some(Expr { kind: ExprKind::Tuple(kind), ty: ty.clone(), span })
+    }
+
+    /// The clauses with each part of the last guard right after the `for` that it needs.
+    fn with_early_guards(&mut self, clauses: &[Clause]) -> Option<Vec<Clause>> {
         let (Clause::When(guard), binders) = clauses.split_last()? else { return None };
         let last_loop =
             binders.iter().rposition(|clause| matches!(clause, Clause::For(..))).filter(|_| self.is_ambitious())?;
@@ -25,14 +64,16 @@ impl Lowerer<'_> {
             let due = parts.iter().filter(move |&&(needed, _)| needed == position);
             due.map(|(_, part)| Clause::When(part.clone())).chain(binders.get(position).cloned())
         });
-        Some(early.collect_vec()).filter(|early| self.cannot_fail(clauses) && self.cannot_fail(early))
+        Some(early.collect_vec())
+            .filter(|early| [clauses, early].into_iter().all(|way| self.branches_unless_fallible(way).is_some()))
     }
 
-    fn cannot_fail(&mut self, clauses: &[Clause]) -> bool {
-        let (attempt, failures) = (self.attempt(), self.failures);
+    /// How many branches the clauses take, unless they can fail.
+    fn branches_unless_fallible(&mut self, clauses: &[Clause]) -> Option<usize> {
+        let (attempt, failures, branches) = (self.attempt(), self.failures, self.code.branches());
         let _ = self.clauses(clauses, &[], &mut |_, ()| Ok(()));
         self.take_back(attempt);
-        self.failures == failures
+        (self.failures == failures).then(|| self.code.branches() - branches)
     }
 
     /// A few truths that hold exactly when each of many items has the wanted truth, where the items compare fields.

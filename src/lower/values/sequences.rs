@@ -132,7 +132,9 @@ impl Lowerer<'_> {
     /// The bits of an item of a packed sequence, where they fit a register.
     pub(super) fn raw_item(&mut self, stored: &Stored, position: Reg) -> Reg {
         let stride = stored.collection().stride();
-        if stride >= 8 && matches!(stored.shape.storage(), Storage::Words(_)) {
+        // A word that is loaded whole serves all its items, and leaves no load in the way of merging branches.
+        let is_shared = stored.access == Access::Frozen && self.code.known(position).is_some();
+        if stride >= 8 && !is_shared && matches!(stored.shape.storage(), Storage::Words(_)) {
             let at = self.element(stored.word, position, Width::holding(stride as u32));
             return self.load(at, stored.access);
         }

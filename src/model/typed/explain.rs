@@ -12,6 +12,7 @@ use crate::search::{Choice, Successors, Word};
 
 impl Typed {
     #[cold]
+    #[inline(never)]
     pub(super) fn explain(&mut self, stop: Stop, entry: Entry, state: &[Word], more: More) -> Halt {
         use Entry::*;
         let found = match (stop, entry) {

@@ -49,7 +49,7 @@ impl Typed {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn with_entry<T>(
         &mut self,
         entry: Entry,
@@ -68,7 +68,7 @@ impl Typed {
         Ok(self.evaluator.setting.entry(&self.space, (entry, self.heuristic, mode), &self.evaluator.watch)?)
     }
 
-    #[inline]
+    #[inline(always)]
     fn ask(&mut self, entry: Entry, state: &[Word], more: More) -> Result<Word, Halt> {
         let address = self.address_of(state);
         let result = self.with_entry(entry, |context, compiled| call(context, compiled, address, more));
@@ -76,14 +76,14 @@ impl Typed {
     }
 
     /// As `ask`, for an entry that writes to the state.
-    #[inline]
+    #[inline(always)]
     fn change(&mut self, entry: Entry, state: &mut [Word], more: More) -> Result<Word, Halt> {
         let address = state[..self.facts.width].as_mut_ptr() as Word;
         let result = self.with_entry(entry, |context, compiled| call(context, compiled, address, more));
         result.map_err(|stop| self.explain(stop, entry, state, more))
     }
 
-    #[inline]
+    #[inline(always)]
     fn list(&mut self, entry: Entry, state: &[Word], measure: Cost, out: &mut Vec<Word>) -> Result<(), Halt> {
         let address = self.address_of(state);
         let result = self.with_entry(entry, |context, compiled| append(context, compiled, address, measure, out));
@@ -94,23 +94,24 @@ impl Typed {
         self.ask(entry, state, [(to_move == Player::Max).into(), 0, 0, 0]).map(Cost::from_bits)
     }
 
+    #[inline(always)]
     fn holds(&mut self, entry: Entry, state: &[Word]) -> Result<bool, Halt> {
         self.ask(entry, state, More::default()).map(|truth| truth != 0)
     }
 
     /// Compiled code reads a whole state, so a shorter slice must not reach it.
-    #[inline]
+    #[inline(always)]
     fn address_of(&self, state: &[Word]) -> Word {
         state[..self.facts.width].as_ptr() as Word
     }
 }
 
-#[inline]
+#[inline(always)]
 fn call(context: &mut Context, compiled: &Compiled, state: Word, [a, b, c, d]: More) -> Result<Word, Stop> {
     context.call(&compiled.procedure, [state, a, b, c, d])
 }
 
-#[inline]
+#[inline(always)]
 fn append(
     context: &mut Context,
     compiled: &Compiled,
