@@ -193,6 +193,9 @@ impl Checker<'_> {
             (_, _, Type::Str) => {
                 error.help(format!("to make it text, write {}", crate::syntax::quoted(&format!("\"{{{text}}}\""))))
             }
+            (_, Type::Record(_), Type::Array { .. }) => {
+                error.help("an array is written as a list of its items, in the order of its indices")
+            }
             (_, Type::List { .. }, Type::Set(_)) => error.help("a set is written in braces, or made by `set(…)`"),
             (_, Type::Set(_) | Type::Tuple(_), _) if sequence_item(wanted).is_some() => {
                 error.help("a list or an array is written in square brackets")

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::shapes::is_unknown;
+use super::shapes::{is_unknown, unknown};
 use super::{Checker, Checking, Reported};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::*;
@@ -57,10 +57,17 @@ impl Checker<'_> {
                 (ExprKind::Unary(Unary::ToSet, Box::new(items)), ty)
             }
             Written::Comprehension(value, clauses) => {
-                let (clauses, value) = self.scoped(|checker| (checker.clauses(clauses), checker.expr(value)));
-                let (clauses, value) = (clauses?, value?);
-                let ty = Type::list(self.erase(&value.ty));
-                (ExprKind::Comprehension(clauses, Box::new(value)), ty)
+                let checked = self.looped(|checker| {
+                    let (clauses, value) = (checker.clauses(clauses), checker.expr(value)?);
+                    let ty = Type::list(checker.erase(&value.ty));
+                    Ok((ExprKind::Comprehension(clauses?, Box::new(value)), ty))
+                });
+                checked.unwrap_or_else(|| Ok((ExprKind::List(Vec::new()), Type::list(unknown()))))?
+            }
+            Written::Values(ty) => {
+                let ty = self.ty(ty)?;
+                self.require_finite(&ty, expr.span)?;
+                (ExprKind::Values(ty.clone()), Type::list(self.erase(&ty)))
             }
             Written::Call(name, arguments) => self.call(name, arguments, expr.span)?,
             Written::Field(record, name) => self.field(record, name)?,
@@ -167,9 +174,13 @@ impl Checker<'_> {
         })
     }
 
+    /// Belongs inside [`looped`](Self::looped).
     pub(super) fn binder(&mut self, pattern: &ast::Pattern, collection: &ast::Expr) -> Checking<(Pattern, Expr)> {
         let collection = self.expr(collection);
-        let item = collection.as_ref().map_err(|_| Reported).and_then(|collection| self.known_item_of(collection));
+        let mut item = collection.as_ref().map_err(|_| Reported).and_then(|collection| self.item_of(collection));
+        if item.as_ref().is_ok_and(is_unknown) {
+            (self.scope.never_runs, item) = (true, Err(Reported));
+        }
         Ok((self.pattern(pattern, &item)?, collection?))
     }
 
@@ -180,8 +191,11 @@ impl Checker<'_> {
         let (subject, ty) = (self.quote(collection.span), self.describe_loosely(&collection.ty));
         let error =
             Diagnostic::error("not-a-collection", format!("{subject} is `{ty}`, not a collection")).at(collection.span);
-        self.fail(match collection.ty {
+        self.fail(match &collection.ty {
             Type::Int(_) => error.help(format!("the numbers below it are `0..<{}`", self.text(collection.span))),
+            Type::Tuple(fields) if fields.iter().all(|field| field.item().is_some()) => {
+                error.help("for every combination, write a `for` for each part, or give the tuple's type a name")
+            }
             Type::Tuple(_) => error.help("a list is written in square brackets"),
             _ => error,
         })

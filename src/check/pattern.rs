@@ -42,11 +42,7 @@ impl Checker<'_> {
             PatternKind::Record(fields) => self.record_pattern(fields, ty, span),
             PatternKind::List(items) => self.list_pattern(items, ty, span),
             PatternKind::Rest(rest) => self.pattern(rest, ty),
-            PatternKind::Braces(_) => self.fail(
-                Diagnostic::error("bad-pattern", "braces in a pattern hold `field: pattern`")
-                    .at(span)
-                    .help("several goals are listed without braces; a set is tested with `when state == {…}`"),
-            ),
+            PatternKind::Braces(items) => self.set_pattern(pattern, items, ty),
             PatternKind::Format => self.fail(
                 Diagnostic::error("bad-pattern", "a string in a pattern cannot hold an expression")
                     .at(span)
@@ -86,6 +82,56 @@ impl Checker<'_> {
         let value = self.coerce(Expr { kind, ty: own, span }, ty)?;
         self.warn_if_out_of_range(&value, ty);
         Ok(Pattern::Literal(value))
+    }
+
+    fn set_pattern(
+        &mut self,
+        pattern: &ast::Pattern,
+        items: &[ast::Pattern],
+        ty: &Checking<Type>,
+    ) -> Checking<Pattern> {
+        let (message, help) = match (ty, self.as_value(pattern)) {
+            (Ok(ty @ Type::Set(_)), Some(value)) => return self.expr_as(&value, ty).map(Pattern::Literal),
+            (Ok(Type::Set(_)), None) => (
+                "a set in a pattern holds only literals and variants",
+                "compare it after `when`, or go through it with `for`",
+            ),
+            (Ok(Type::Record(_)), _) => {
+                ("braces in a pattern hold `field: pattern`", "a field is given a name by `{ field: name }`")
+            }
+            _ => ("braces in a pattern are for a record or a set", "several goals are listed without braces"),
+        };
+        let reported = match ty {
+            Ok(_) => self.report(Diagnostic::error("bad-pattern", message).at(pattern.span).help(help)),
+            Err(reported) => *reported,
+        };
+        for item in items {
+            if let PatternKind::Name(name) = &item.kind
+                && self.in_scope(name).is_none()
+            {
+                let _ = self.bind(name, Err(reported), item.span);
+            }
+        }
+        Err(reported)
+    }
+
+    /// The one value that a pattern spells out, if it leaves nothing open.
+    fn as_value(&self, pattern: &ast::Pattern) -> Option<ast::Expr> {
+        use ast::ExprKind as Written;
+        let all = |parts: &[ast::Pattern]| parts.iter().map(|part| self.as_value(part)).collect::<Option<Vec<_>>>();
+        let (span, is_variant) = (pattern.span, |name| matches!(self.global(name), Some(Global::Variant(..))));
+        let kind = match &pattern.kind {
+            PatternKind::Literal(literal) => Written::Literal(literal.clone()),
+            PatternKind::Name(name) if is_variant(name) => Written::Name(name.clone()),
+            PatternKind::Variant(name, payload) if is_variant(&name.text) => {
+                Written::Call(name.clone(), all(payload)?.into())
+            }
+            PatternKind::Tuple(fields) => Written::Tuple(all(fields)?),
+            PatternKind::List(items) => Written::List(all(items)?),
+            PatternKind::Braces(items) => Written::Set(Box::new(ast::Expr { kind: Written::List(all(items)?), span })),
+            _ => return None,
+        };
+        Some(ast::Expr { kind, span })
     }
 
     fn variant_pattern(

@@ -20,6 +20,8 @@ pub struct Scope {
     /// The locals round a type, which its bounds cannot use.
     pub out_of_reach: Vec<Name>,
     pub in_loop: bool,
+    /// Whether a `for` goes through a collection that nothing is ever put in.
+    pub never_runs: bool,
     /// What the function says that it returns.
     pub result: Option<Checking<Type>>,
     pub diagnostics: Vec<Diagnostic>,
@@ -109,6 +111,14 @@ impl Checker<'_> {
             }
         }
         checked
+    }
+
+    /// Checks a scope that has `for`s. Gives nothing if one goes through a `[]` or `{}` whose items have no type: the
+    /// code then never runs, and only the mistakes that do not depend on that type are reported.
+    pub(super) fn looped<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        let outer = std::mem::take(&mut self.scope.never_runs);
+        let checked = self.scoped(check);
+        (!std::mem::replace(&mut self.scope.never_runs, outer)).then_some(checked)
     }
 
     /// Checks the same code again until no guess changes; only the last round's messages count.

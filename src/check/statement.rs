@@ -21,11 +21,14 @@ impl Checker<'_> {
                 let (condition, then, otherwise) = (self.condition(condition), self.block(then), self.block(otherwise));
                 Ok(Statement::If(condition?, then?, otherwise?))
             }
-            StatementKind::For(pattern, collection, body) => self.scoped(|checker| {
-                let (binder, body) = (checker.binder(pattern, collection), checker.loop_body(body));
-                let (pattern, collection) = binder?;
-                Ok(Statement::For(pattern, collection, body?))
-            }),
+            StatementKind::For(pattern, collection, body) => {
+                let checked = self.looped(|checker| {
+                    let (binder, body) = (checker.binder(pattern, collection), checker.loop_body(body));
+                    let (pattern, collection) = binder?;
+                    Ok(Statement::For(pattern, collection, body?))
+                });
+                checked.unwrap_or_else(|| Ok(Statement::While(Expr::never(statement.span), Vec::new())))
+            }
             StatementKind::While(condition, body) => {
                 let (condition, body) = (self.condition(condition), self.loop_body(body));
                 Ok(Statement::While(condition?, body?))

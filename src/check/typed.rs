@@ -34,12 +34,14 @@ impl Checker<'_> {
         let maximizer = self.maximizer(&outline.maximizers);
         let Measures { heuristics, objective, payoff, show } =
             outline.measures(self, |checker, measure| checker.measure(measure, outline.kind))?;
+        let (state_span, constraints) = (outline.state.ok_or(Reported)?.span, constraints?);
         Ok(TypedSpace {
             state: state?,
-            state_span: outline.state.ok_or(Reported)?.span,
+            state_span,
             start: start?,
             goals: goals?,
-            constraints: constraints?,
+            violation: violation(&constraints, state_span),
+            constraints,
             rules: rules?.into_iter().flatten().collect(),
             heuristics,
             objective,
@@ -164,7 +166,8 @@ impl Checker<'_> {
     fn rules(&mut self, declaration: &Declaration, state: &Checking<Type>) -> Checking<Vec<Rule>> {
         match &declaration.kind {
             DeclarationKind::Operator(operator) => {
-                self.scoped(|checker| checker.operator(operator, declaration.span)).map(|rule| vec![rule])
+                let checked = self.looped(|checker| checker.operator(operator, declaration.span));
+                Ok(vec![checked.unwrap_or_else(|| Ok(idle_rule(declaration.span)))?])
             }
             DeclarationKind::Rule(ast::Rule { both_ways: Some(arrow), .. }) => self.fail(
                 Diagnostic::error("wrong-arrow", "`<->` works only between named states")
@@ -175,7 +178,8 @@ impl Checker<'_> {
                 checker.scope.diagnostics.extend(lints::lone_clause(rule));
                 let matched = checker.match_state(&rule.pattern);
                 checker.each(&rule.alternatives, |checker, alternative| {
-                    let mut checked = checker.scoped(|checker| checker.alternative(alternative, state))?;
+                    let checked = checker.looped(|checker| checker.alternative(alternative, state));
+                    let mut checked = checked.unwrap_or_else(|| Ok(idle_rule(alternative.span)))?;
                     checked.clauses.insert(0, matched.clone()?);
                     Ok(Rule { label: rule.label.as_ref().map(|label| label.text.clone()), ..checked })
                 })
@@ -305,6 +309,17 @@ impl Keyed<'_, ast::Measure> {
     pub fn context(&self, kind: Kind) -> Context {
         let is_score = kind == Kind::Game && matches!(self.keyword, Keyword::Payoff | Keyword::Heuristic);
         if is_score { Context::Position } else { Context::State }
+    }
+}
+
+/// Stands for a rule that never applies. Leaving it out could change an optimisation's candidates.
+fn idle_rule(span: Span) -> Rule {
+    Rule {
+        label: None,
+        clauses: vec![Clause::When(Expr::never(span))],
+        cost: None,
+        effect: Effect::Statements(Vec::new()),
+        span,
     }
 }
 

@@ -15,6 +15,13 @@ pub struct Expr {
     pub span: Span,
 }
 
+impl Expr {
+    /// The condition that is false.
+    pub fn never(span: Span) -> Self {
+        Self { kind: ExprKind::Bool(false), ty: Type::Bool, span }
+    }
+}
+
 /// The same expression may be written in two places.
 impl PartialEq for Expr {
     fn eq(&self, other: &Self) -> bool {
@@ -147,7 +154,7 @@ pub enum Clause {
 pub enum Pattern {
     Any,
     Bind(LocalId),
-    /// A `bool`, a number or a string.
+    /// A `bool`, a number, a string or a set.
     Literal(Expr),
     Variant(usize, Vec<Pattern>),
     /// A tuple, or a record in the order of its type with [`Any`](Self::Any) for the fields left out.

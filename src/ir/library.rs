@@ -28,7 +28,10 @@ pub static LIBRARY: &[LibraryFunction] = &[
     real("ln", f64::ln),
     real("sin", f64::sin),
     real("cos", f64::cos),
+    real("tan", f64::tan),
+    real("asin", f64::asin),
     real("acos", f64::acos),
+    real("atan", f64::atan),
     function("int", || (vec![Type::Str], Type::INT), |args| parse(&args[0], "a whole number").map(Value::Int)),
     function("float", || (vec![Type::Str], Type::FLOAT), |args| parse_float(&args[0])),
     function(

@@ -4,6 +4,7 @@ mod expr;
 mod graph;
 mod library;
 mod types;
+mod violation;
 mod walk;
 
 use std::ops::Index;
@@ -14,6 +15,7 @@ pub use expr::*;
 pub use graph::{Edge, EdgeDetails, Graph, NamedGoal, StateId, Table, Term};
 pub use library::{LIBRARY, LibraryBody, LibraryFunction};
 pub use types::*;
+pub use violation::violation;
 
 use crate::diagnostic::Span;
 use crate::kind::{Direction, Kind};
@@ -49,6 +51,8 @@ pub struct TypedSpace {
     /// One for each pattern of each `goal` or `terminal`.
     pub goals: Vec<Goal>,
     pub constraints: Vec<Expr>,
+    /// The [`violation`] of the constraints.
+    pub violation: Expr,
     /// One for each operator and each alternative.
     pub rules: Vec<Rule>,
     pub heuristics: Vec<Measure>,

@@ -16,6 +16,8 @@ pub struct Facts {
     /// Whether estimates, objectives and payoffs are whole numbers wherever they are finite.
     pub whole_measures: bool,
     pub direction: Direction,
+    /// A value that the objective is never below.
+    pub floor: Cost,
     /// The parts of a state. Every bit outside them is zero. Empty if they are not known.
     pub genes: Vec<Gene>,
     /// With named states, how many there are: the states are the words from 0 up to this.
@@ -36,6 +38,7 @@ impl Facts {
             has_constraints: false,
             whole_measures: false,
             direction: Direction::Minimize,
+            floor: Cost::NEG_INFINITY,
             genes: Vec::new(),
             named_states: None,
             goals: None,

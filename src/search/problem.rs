@@ -81,6 +81,11 @@ pub trait Problem {
         Ok(true)
     }
 
+    /// How far such a state is from meeting them: 0 if it does.
+    fn violation(&mut self, state: &[Word]) -> Result<Cost, Halt> {
+        Ok(if self.allows(state)? { 0.0 } else { 1.0 })
+    }
+
     /// What the end of a game is worth to Max.
     fn payoff(&mut self, _state: &[Word], _to_move: Player) -> Result<Cost, Halt> {
         Ok(0.0)

@@ -192,6 +192,8 @@ pub enum ExprKind {
     /// Holds a `List` or a `Comprehension`.
     Set(Box<Expr>),
     Comprehension(Box<Expr>, Box<[Clause]>),
+    /// A type that is written out, and stands for all its values.
+    Values(Box<Type>),
     Call(Box<Word>, Box<[Expr]>),
     Field(Box<Expr>, Box<Word>),
     Index(Box<Expr>, Box<Expr>),

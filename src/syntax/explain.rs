@@ -93,7 +93,10 @@ impl<'a> Failure<'a> {
         if self.expects(Rule::EOI) {
             return None;
         }
-        let wanted = self.expected.iter().filter_map(|rule| description(*rule)).unique().collect_vec();
+        // A keyword before an arrow is a state's name, but few mean that.
+        let is_likely = |rule: &&Rule| **rule != Rule::arrow || self.chunk.keyword.is_none();
+        let wanted =
+            self.expected.iter().filter(is_likely).filter_map(|rule| description(*rule)).unique().collect_vec();
         let wanted = match ["a type", "a statement", "a value", "a pattern"].iter().find(|whole| wanted.contains(whole))
         {
             Some(whole) => vec![*whole],

@@ -201,7 +201,7 @@ fn wrong_token(failure: &Failure) -> Option<Diagnostic> {
         "when" if expects(Rule::IF) && after_value => ("syntax", "a comprehension filters with `if`", "if"),
         "," if expects(Rule::BAR) => ("comma-for-bar", "alternatives are separated by `|`; a comma means AND", " |"),
         "|" if after_value => {
-            ("foreign-sign", "`|` only separates the alternatives of a rule; sets are joined by `+`", "or")
+            ("foreign-sign", "`|` only separates a rule's alternatives; `or` joins conditions, and `+` sets", "or")
         }
         ";" if expects(Rule::COMMA) => ("syntax", "items are separated by commas", ","),
         _ => return None,
@@ -325,8 +325,25 @@ fn other_form(failure: &Failure) -> Option<Diagnostic> {
         "+" | "-" | "*" if expects(Rule::arrow) => {
             "the left of a rule is a pattern, and cannot compute; a name with a sign in it goes in quotes"
         }
-        _ if expects(Rule::arrow) => "a move is written `A -> B`, and a choice of moves `A -> B cost 2 | C cost 5`",
+        _ if expects(Rule::arrow) && keyword.is_none() => {
+            "a move is written `A -> B`, and a choice of moves `A -> B cost 2 | C cost 5`"
+        }
         "," if keyword == Some(Keyword::Start) => "there is one start; a tuple goes in parentheses",
+        "," if expects(Rule::IN) && keyword != Some(Keyword::Operator)
+            || expects(Rule::EQUALS) && failure.text(-2) == "let" =>
+        {
+            "several names go in parentheses: `(a, b)`"
+        }
+        "," if matches!(failure.statement(), Some([Token { text: "return", .. }, ..])) => {
+            "several results go in parentheses: `return (a, b)`"
+        }
+        "|" | ".." | "..<" if expects(Rule::FAT_ARROW) => {
+            "an arm has one pattern; for several values, write `x when x in …`"
+        }
+        ".." | "..<" if before == "[" => "a slice says where it starts: `items[0..<to]`",
+        _ if before == "return" && keyword == Some(Keyword::Operator) => {
+            "an operator returns nothing; `require condition` drops the move"
+        }
         "," if expects(Rule::EOI) => "a list goes in square brackets, and a tuple in parentheses",
         "for" | "let" | "when" | "cost" if expects(Rule::EOI) || expects(Rule::OPEN_BRACE) => {
             "the clauses come once each, in the order `for`, `when`, `cost`, `yields`; join conditions with `and`"
@@ -344,6 +361,9 @@ fn other_form(failure: &Failure) -> Option<Diagnostic> {
         "=" if matches!(before, "*" | "/" | "%" | "//") => "only `+=` and `-=` exist: write `x = x * y`",
         _ if expects(Rule::OF) || expects(Rule::OPEN_BRACKET) => {
             "types are written `list of int`, `set of str`, `array[0..<9] of bool`"
+        }
+        "of" if matches!(before, "set" | "list" | "permutation") => {
+            "to use a type as a value, name it: `type Choice = set of 1..3`"
         }
         "of" if before == "]" => "an array's index is a range, such as `array[0..<9] of int`",
         _ if expects(Rule::COLON) && keyword == Some(Keyword::Fn) && !expects(Rule::EQUALS) => {

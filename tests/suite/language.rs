@@ -98,3 +98,41 @@ fn a_permutation_in_the_payload_of_a_param_is_checked() {
     };
     assert_eq!([[2, 0, 1], [2, 0, 2]].map(loads), [true, false]);
 }
+
+#[test]
+fn a_loop_through_a_collection_that_is_always_empty_needs_no_type() {
+    let walls = "param walls = {}
+        fn widest() {
+            let most = 0
+            for (a, b) in walls { most = max(most, a - b) }
+            return most
+        }
+        operator climb({ height: h } in walls) { n += h }";
+    assert_gives(walls, "([w.x for w in walls], sum(w[0] for w in walls), widest())", "([], 0, 0)");
+    assert_gives(walls, "all(a + b < n for k in 0..n for (a, b) in walls)", "true");
+}
+
+#[test]
+fn a_set_is_a_pattern_for_itself() {
+    let choice = "match set(1..n) { {} => 0, {1, 2} => 1, {3, 2, 1} => 2, _ => 3 }";
+    assert_gives("", choice, "2");
+    assert_gives("enum Mark { X, O(int) }", "match {(n, O(n)), (1, X)} { {(1, X), (3, O(3))} => 1, _ => 0 }", "1");
+}
+
+#[test]
+fn a_comprehension_may_define_names_and_stand_in_any_parentheses() {
+    assert_gives("", "[y for x in 0..n let y = x * x if y > 1]", "[4, 9]");
+    assert_gives("", "join(x for x in 1..n, \"+\") + join((x for x in 1..n), \"\")", "1+2+3123");
+}
+
+#[test]
+fn a_for_goes_through_a_type_that_is_written_out() {
+    assert_gives("", "[s for s in set of 1..2 if sum(s) < n]", "[{}, {1}, {2}]");
+    assert_gives("", "count(p[0] == n for p in permutation of 1..4)", "6");
+}
+
+#[test]
+fn index_of_finds_what_in_does() {
+    assert_gives("", "[index_of(\"a{n}b{n}bc\", part) for part in [\"{n}bc\", \"b\", \"\"]]", "[3, 2, 0]");
+    assert_gives("", "index_of(\"abc\", \"b{n}\")", "absent-item");
+}

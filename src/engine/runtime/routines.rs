@@ -161,8 +161,10 @@ routines! {
         Ok(result.0)
     }
 
-    HAS_SUBSTRING(_context, text: Block, part: Block) {
-        Ok((part.len() == 0 || text.items().windows(part.len()).any(|window| window == part.items())).into())
+    /// The first position, or else -1.
+    FIND_SUBSTRING(_context, text: Block, part: Block) {
+        let position = (0..=text.len()).find(|&at| text.items()[at..].starts_with(part.items()));
+        Ok(position.map_or(Word::MAX, |at| at as Word))
     }
 
     LOOK_UP(context, groups: &Groups, key: Word) {

@@ -31,6 +31,7 @@ pub enum Entry {
     /// Takes a position in [`goal_conditions`].
     MeetsCondition,
     Allows,
+    Violation,
     MaxMoves,
     Objective,
     /// These two take whether Max is to move.
@@ -125,6 +126,7 @@ impl Lowerer<'_> {
             GoalAnswer => self.goal_answer(space),
             MeetsCondition => self.meets_condition(space),
             Allows => self.passes(|this, no| this.test_constraints(space, &parent.val, no)),
+            Violation => self.measured(Some(&space.violation)).map(|violation| self.real(&violation)),
             MaxMoves => self.measured(space.maximizer.as_ref()).map(|truth| truth.reg()),
             Objective => self.exact_measure(space.objective.as_ref().map(|(_, objective)| &objective.value)),
             Payoff => self.with_side().exact_measure(space.payoff.as_ref().map(|payoff| &payoff.value)),

@@ -226,6 +226,14 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn index_of(&mut self, (items, ty): (&Val, &Type), (wanted, wanted_type): (&Val, &Type)) -> Flow<Val> {
+        let absent = |this: &mut Self| {
+            this.fail(ABSENT, "`index_of` does not find {}", &[(wanted.clone(), wanted_type.clone())])
+        };
+        let length = (*ty == Type::Str).then(|| self.len(wanted));
+        if length.is_some_and(|length| self.code.known(length) != Some(1)) {
+            let (found, position) = self.find_substring(items, wanted)?;
+            return self.require_else(found, absent).map(|()| position);
+        }
         let sequence = self.sequence(items)?;
         let len = self.len(&sequence);
         self.block_giving(|this, found| {
@@ -238,7 +246,7 @@ impl Lowerer<'_> {
                     this.leave(found, Some(Val::Int(index)))
                 })
             })?;
-            Err(this.fail(ABSENT, "`index_of` does not find {}", &[(wanted.clone(), wanted_type.clone())]))
+            Err(absent(this))
         })
     }
 }

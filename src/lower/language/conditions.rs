@@ -173,9 +173,14 @@ impl Lowerer<'_> {
             let first = self.code.int(0);
             return self.item(part, first).and_then(|character| self.contains(text, &character));
         }
-        let (text, part) = (self.boxed(text)?, self.boxed(part)?);
-        let found = self.call_surely(&routines::HAS_SUBSTRING, &[text, part]);
-        Ok(self.code.narrow(found, Interval::TRUTH))
+        self.find_substring(text, part).map(|(found, _)| found)
+    }
+
+    /// Whether it occurs, and where first.
+    pub(super) fn find_substring(&mut self, text: &Val, part: &Val) -> Flow<(Reg, Val)> {
+        let (text, part, absent) = (self.boxed(text)?, self.boxed(part)?, self.int(-1));
+        let position = Val::Int(self.call_surely(&routines::FIND_SUBSTRING, &[text, part]));
+        Ok((self.less(&absent, &position)?, position))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::ir::{Expr, ExprKind, Rule, Type, TypedSpace};
+use crate::ir::{Binary, Expr, ExprKind, Rule, Type, TypedSpace, Unary};
 use crate::kernel::Interval;
 use crate::kind::Kind;
 use crate::layout::{Collection, Home, Order, Shape, Types, field_offsets};
@@ -21,6 +21,11 @@ pub fn of(space: &TypedSpace, kind: Kind, heuristic: Option<usize>, types: &Type
         has_constraints: !space.constraints.is_empty(),
         whole_measures: measures.all(|measure| is_whole(&measure.value)),
         direction: space.objective.as_ref().map(|&(direction, _)| direction).unwrap_or_default(),
+        floor: if space.objective.iter().any(|(_, objective)| is_natural(&objective.value)) {
+            0.0
+        } else {
+            f64::NEG_INFINITY
+        },
         genes,
         ..Facts::new(kind, shape.storage().words())
     }
@@ -45,10 +50,30 @@ fn costs_of(rules: &[Rule]) -> Costs {
 fn is_whole(number: &Expr) -> bool {
     match &number.kind {
         ExprKind::Float(literal) => *literal == literal.floor(),
-        ExprKind::Unary(crate::ir::Unary::ToFloat, _) => true,
+        ExprKind::Unary(Unary::ToFloat, _) => true,
         ExprKind::If(_, yes, no) => is_whole(yes) && is_whole(no),
         ExprKind::Match(_, arms) => arms.iter().all(|arm| is_whole(&arm.value)),
         _ => matches!(number.ty, Type::Int(_)),
+    }
+}
+
+/// Whether the form of a number shows that it is never negative.
+fn is_natural(number: &Expr) -> bool {
+    match &number.kind {
+        ExprKind::Int(0..) | ExprKind::Float(0.0..) => true,
+        ExprKind::Unary(Unary::Count | Unary::Len | Unary::Abs | Unary::Sqrt, _) => true,
+        ExprKind::Unary(Unary::ToFloat, whole) => is_natural(whole),
+        ExprKind::Unary(function @ (Unary::Sum | Unary::Min | Unary::Max), items) => match &items.kind {
+            ExprKind::Comprehension(_, item) => is_natural(item),
+            ExprKind::List(items) if *function == Unary::Max => items.iter().any(is_natural),
+            ExprKind::List(items) => items.iter().all(is_natural),
+            _ => false,
+        },
+        ExprKind::Binary(Binary::Power, _, power) => power.kind == ExprKind::Int(2),
+        ExprKind::Binary(Binary::Add | Binary::Multiply, a, b) | ExprKind::If(_, a, b) => {
+            is_natural(a) && is_natural(b)
+        }
+        _ => false,
     }
 }
 

@@ -180,6 +180,15 @@ impl Problem for Typed {
         self.holds(Entry::Allows, state)
     }
 
+    /// It looks past the guards of the constraints, so its failure is not the file's.
+    fn violation(&mut self, state: &[Word]) -> Result<Cost, Halt> {
+        let address = self.address_of(state);
+        match self.with_entry(Entry::Violation, |context, code| call(context, code, address, More::default())) {
+            Err(Stop::Limit(limit)) => Err(limit.into()),
+            result => Ok(result.map_or(Cost::INFINITY, Cost::from_bits)),
+        }
+    }
+
     fn can_move(&mut self, state: &[Word]) -> Result<bool, Halt> {
         self.holds(Entry::CanMove, state)
     }

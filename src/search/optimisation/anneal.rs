@@ -45,7 +45,9 @@ pub fn cool(walker: &mut Walker, budget: Budget) -> Result<(), Halt> {
     };
     let schedule = fall(hot, cool, STAGES - FINE_STAGES - 1).chain(fall(cool, frozen, FINE_STAGES)).chain([0.0]);
     for (temperature, stages_left) in schedule.zip((1..=STAGES).rev()) {
-        hold(walker, temperature, budget.part(walker.run, stages_left))?;
+        if walker.can_improve() {
+            hold(walker, temperature, budget.part(walker.run, stages_left))?;
+        }
     }
     Ok(())
 }
@@ -87,7 +89,9 @@ fn hold(walker: &mut Walker, temperature: f64, budget: Budget) -> Result<u64, Ha
     static LENIENCE: LazyLock<[f64; 1024]> =
         LazyLock::new(|| std::array::from_fn(|index| -((index as f64 + 0.5) / 1024.0).ln()));
     let (lenience, mut rises) = (&*LENIENCE, 0);
-    while let batch @ 1.. = budget.batch(walker.run) {
+    while let batch @ 1.. = budget.batch(walker.run)
+        && walker.can_improve()
+    {
         for _ in 0..batch {
             let before = walker.at().loss;
             let worst = before + temperature * lenience[walker.dice.random::<u32>() as usize % lenience.len()];

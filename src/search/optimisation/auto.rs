@@ -1,12 +1,12 @@
 //! The default for optimisations: a proof where that is quick, else the local search that suits the type.
 
 use super::budget::Budget;
-use super::space::{Space, best_loss};
+use super::space::{Space, best_loss, is_unbeatable};
 use super::team::{Team, attempts_in_time};
 use super::walker::Walker;
 use super::{anneal, exhaustive, gradient, hill, locally};
 use crate::limits::Halt;
-use crate::search::{Conclusion, Gene, Run};
+use crate::search::{Conclusion, Gene, Optimal, Run};
 
 /// About how many candidates can be listed in a second.
 const EFFORT_A_SECOND: f64 = 5e6;
@@ -17,7 +17,10 @@ pub fn auto(run: &mut Run) -> Result<Conclusion, Halt> {
     let seconds = run.watch.time_left().map_or(1.0, |left| (left.as_secs_f64() / 4.0).min(1.0));
     match exhaustive::exhaust(run, seconds * EFFORT_A_SECOND)? {
         Some(conclusion) => Ok(conclusion),
-        None => locally(run, search_locally),
+        None => {
+            let conclusion = locally(run, search_locally)?;
+            Ok(if is_unbeatable(run, best_loss(run)) { Conclusion::Solved(Optimal::Yes) } else { conclusion })
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use rand::RngExt;
 
 use super::crossover::cross;
 use super::genes::Dice;
-use super::space::{Point, Space, stage};
+use super::space::{Point, Space, is_unbeatable, stage};
 use super::team::Team;
 use super::walker::Walker;
 use crate::limits::Halt;
@@ -43,6 +43,9 @@ pub fn genetic(run: &mut Run, space: &Space) -> Result<(), Halt> {
         run.stats.stored = size as u64;
         let mean = population.iter().map(|point| point.loss).sum::<Cost>() / size as Cost;
         stage(run, "generation", generation as f64, if mean.is_nan() { least } else { mean })?;
+        if is_unbeatable(run, population[0].loss) {
+            break;
+        }
         fruitless = if is_cheaper(population[0].loss, least) { 0 } else { fruitless + 1 };
         least = population[0].loss;
         if fruitless == PATIENCE {

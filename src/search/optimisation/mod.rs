@@ -6,6 +6,7 @@ mod budget;
 mod crossover;
 mod edits;
 mod exhaustive;
+mod feasible;
 mod genes;
 mod genetic;
 mod gradient;

@@ -1,9 +1,8 @@
 //! Which states are candidates, and the record of the best one seen.
 
-use rand::SeedableRng;
-
 use super::edits::Edits;
-use super::genes::{self, Dice};
+use super::feasible::some_candidate;
+use super::genes;
 use crate::kind::Direction;
 use crate::limits::Halt;
 use crate::search::{Cost, Event, Gene, Run, Solution, State, Word};
@@ -50,9 +49,8 @@ impl Space {
         }))
     }
 
-    /// The moves that a search makes when no time limit says how long it should go on.
     pub fn usual_moves(&self) -> u64 {
-        (self.size.pow(2) * 500).clamp(200_000, 10_000_000)
+        usual_moves(self.size)
     }
 
     /// How many neighbours one climb may price. Floats can improve by crumbs for ever.
@@ -74,23 +72,9 @@ pub fn first_state(run: &Run, start: Option<State>) -> State {
     state
 }
 
-/// Tries states in order and at random by turns.
-fn some_candidate(run: &mut Run, genes: &[Gene]) -> Result<Option<State>, Halt> {
-    const TRIES: usize = 1_000_000;
-    let (first, mut dice) = (first_state(run, None), Dice::seed_from_u64(run.options.seed));
-    let (mut next, mut drawn) = (first.clone(), first.clone());
-    for _ in 0..TRIES {
-        run.watch.poll()?;
-        drawn.copy_from_slice(&first);
-        genes::randomise(genes, &mut drawn, &mut dice);
-        for state in [&drawn, &next] {
-            if run.problem.allows(state)? {
-                return Ok(Some(state.clone()));
-            }
-        }
-        genes::advance(genes, &mut next);
-    }
-    Ok(None)
+/// The moves that a search of states of this size makes when no time limit says how long it should go on.
+pub fn usual_moves(size: u64) -> u64 {
+    (size.pow(2) * 500).clamp(200_000, 10_000_000)
 }
 
 /// The factor that turns an objective into a loss, and back.
@@ -112,6 +96,12 @@ pub fn best<'a>(run: &'a Run) -> Option<(&'a [Word], Cost)> {
 
 pub fn best_loss(run: &Run) -> Cost {
     best(run).map_or(Cost::INFINITY, |(_, loss)| loss)
+}
+
+/// Whether no loss can be less, as with a count of conflicts that is 0.
+pub fn is_unbeatable(run: &Run, loss: Cost) -> bool {
+    let facts = run.problem.facts();
+    facts.direction == Direction::Minimize && loss <= facts.floor
 }
 
 /// Makes a candidate the answer, and says so, if it is the best so far.

@@ -25,7 +25,10 @@ fn roam(mut walker: Walker, attempt: u64) -> Result<(), Halt> {
     let first = words::hash(&walker.at().state);
     let (mut recent, mut tabu) = (VecDeque::from([first]), HashSet::from_iter([first]));
     let (mut losses, mut least, mut priced, mut last_gain) = (Vec::new(), walker.at().loss, 0, 0);
-    while priced - last_gain < walker.space.usual_moves() && priced < walker.space.longest_climb() {
+    while walker.can_improve()
+        && priced - last_gain < walker.space.usual_moves()
+        && priced < walker.space.longest_climb()
+    {
         walker.price_neighbours(&mut losses)?;
         if !step(&mut walker, &mut losses, &mut tabu)? {
             break;

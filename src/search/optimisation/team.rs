@@ -24,11 +24,21 @@ impl Team {
         self.0.as_ref().map_or(1, Crew::threads) as u64
     }
 
-    /// Runs the tasks from 0 up to `count`, which may be more than time allows.
+    /// Runs the tasks from 0 up to `count`, which may be more than time allows, or up to one that cannot be beaten.
     pub fn repeat(&mut self, run: &mut Run, count: u64, task: Task<()>) -> Result<(), Halt> {
         let wave = 256 * self.threads();
-        let mut firsts = (0..count).step_by(wave as usize);
-        firsts.try_for_each(|first| self.map(run, first..count.min(first.saturating_add(wave)), task).map(drop))
+        let end = AtomicU64::new(count);
+        let task = |run: &mut Run, number: u64| {
+            if number < end.load(Relaxed) {
+                task(run, number)?;
+                if space::is_unbeatable(run, space::best_loss(run)) {
+                    end.fetch_min(number, Relaxed);
+                }
+            }
+            Ok(())
+        };
+        let mut firsts = (0..).step_by(wave as usize).take_while(|&first| first < end.load(Relaxed));
+        firsts.try_for_each(|first: u64| self.map(run, first..count.min(first.saturating_add(wave)), &task).map(drop))
     }
 
     pub fn map<T: Send>(&mut self, run: &mut Run, numbers: Range<u64>, task: Task<T>) -> Result<Vec<T>, Halt> {

@@ -58,6 +58,10 @@ impl<'w, 'r> Walker<'w, 'r> {
         &self.at
     }
 
+    pub fn can_improve(&self) -> bool {
+        !space::is_unbeatable(self.run, self.record)
+    }
+
     pub fn jump(&mut self, state: &[Word], loss: Cost) -> Result<(), Halt> {
         self.leave_for(loss);
         self.at.state.copy_from_slice(state);

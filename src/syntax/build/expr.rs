@@ -26,6 +26,9 @@ static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
 
 impl Builder<'_> {
     pub fn expr(&self, pair: Pair<Rule>) -> Expr {
+        if pair.as_rule() == Rule::values {
+            return Expr { span: self.span(&pair), kind: ExprKind::Values(Box::new(self.ty(pair))) };
+        }
         PRECEDENCE
             .map_primary(|primary| self.primary(primary))
             .map_prefix(|operator, operand| {
@@ -52,14 +55,10 @@ impl Builder<'_> {
             Rule::conditional => ExprKind::If(inner(parts.one()), inner(parts.one()), inner(parts.one())),
             Rule::choice => ExprKind::Match(inner(parts.one()), parts.map(|arm| self.arm(Parts::of(arm))).collect()),
             Rule::call => {
-                let (name, items) = (self.word(parts.one()), self.items(parts));
-                let span = Span { start: name.span.end + 1, end: span.end - 1 };
-                match items {
-                    ExprKind::List(arguments) => ExprKind::Call(Box::new(name), arguments.into()),
-                    kind => ExprKind::Call(Box::new(name), Box::new([Expr { kind, span }])),
-                }
+                let name = Box::new(self.word(parts.one()));
+                ExprKind::Call(name, self.arguments(parts).into())
             }
-            Rule::parentheses => match <[Expr; 1]>::try_from(self.exprs(parts)) {
+            Rule::parentheses => match <[Expr; 1]>::try_from(self.arguments(parts)) {
                 Ok([only]) => ExprKind::Group(Box::new(only)),
                 Err(fields) => ExprKind::Tuple(fields),
             },
@@ -75,11 +74,26 @@ impl Builder<'_> {
     fn items(&self, mut parts: Parts) -> ExprKind {
         let mut items = parts.many(Rule::expr).map(|item| self.expr(item)).collect_vec();
         match parts.next() {
-            Some(clauses) => {
-                ExprKind::Comprehension(Box::new(items.remove(0)), self.clauses(&mut Parts::of(clauses)).into())
-            }
+            Some(clauses) => self.comprehension(items.remove(0), clauses).kind,
             None => ExprKind::List(items),
         }
+    }
+
+    /// What parentheses hold, where a comprehension needs no brackets of its own.
+    fn arguments(&self, mut parts: Parts) -> Vec<Expr> {
+        let next = || {
+            let value = self.expr(parts.next()?);
+            Some(match parts.optional(Rule::clauses) {
+                Some(clauses) => self.comprehension(value, clauses),
+                None => value,
+            })
+        };
+        std::iter::from_fn(next).collect()
+    }
+
+    fn comprehension(&self, value: Expr, clauses: Pair<Rule>) -> Expr {
+        let span = value.span.to(self.span(&clauses));
+        Expr { kind: ExprKind::Comprehension(Box::new(value), self.clauses(&mut Parts::of(clauses)).into()), span }
     }
 
     fn arm(&self, mut parts: Parts) -> Arm {

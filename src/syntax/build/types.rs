@@ -20,8 +20,8 @@ impl Builder<'_> {
                 capacity: parts.optional(Rule::expr).map(|capacity| Box::new(self.expr(capacity))),
                 item: inner(parts.one()),
             },
-            Rule::set_type => TypeKind::Set(inner(parts.one())),
-            Rule::permutation_type => TypeKind::Permutation(inner(parts.one())),
+            Rule::set_type | Rule::subsets => TypeKind::Set(inner(parts.one())),
+            Rule::permutation_type | Rule::orderings => TypeKind::Permutation(inner(parts.one())),
             Rule::tuple_type => match <[Type; 1]>::try_from(parts.map(|ty| self.ty(ty)).collect::<Vec<_>>()) {
                 Ok([only]) => only.kind,
                 Err(fields) => TypeKind::Tuple(fields),
