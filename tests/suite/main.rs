@@ -20,6 +20,7 @@ mod path_commands;
 mod paths;
 mod pictures;
 mod playing;
+mod problems;
 mod programs;
 mod reductions;
 mod store;

@@ -1,0 +1,111 @@
+//! Whole problems as users write them, with answers worked out by other means.
+
+use serde_json::Value;
+
+use crate::support::command::Folder;
+
+/// A file of `tests/problems/` or `examples/`, any options, and its least cost or its value.
+type Known = (&'static str, &'static str, f64);
+
+#[test]
+fn paths() {
+    assert_solved(&[
+        ("word_ladder", "", 4.0),
+        ("knight", "--set n=5", 4.0),
+        ("knight", "--set n=4 --set 'walls={(2, 3)}'", 2.0),
+        ("water_sort", "", 7.0),
+        ("farmer", "", 7.0),
+        ("electric_car", "", 4.75),
+        ("paths/twenty_four", "--set numbers=[1,5,5,5]", 3.0),
+    ]);
+}
+
+#[test]
+fn reductions() {
+    assert_solved(&[
+        ("reductions/parsing", "", -(0.3 * 0.8 * 0.25 * 0.25 * 0.2_f64).ln()),
+        ("counterfeit", "--set coins=3 --set weighings=2", 4.0),
+        ("sequents", "", 6.0),
+        ("search_tree", "", 193.0),
+    ]);
+}
+
+#[test]
+fn optimisations() {
+    assert_solved(&[
+        ("send_more", "--set 'addends=[\"TO\", \"GO\"]' --set total=OUT --strategy anneal", 0.0),
+        ("colouring", "--set colours=3", 3.0),
+        ("schedule", "", 23.0),
+        ("line_fit", "", 4.2),
+        ("factory", "", 36.0),
+    ]);
+}
+
+#[test]
+fn an_optimum_on_a_curved_constraint_is_reached() {
+    let area = Folder::examples().json("run ../tests/problems/can.space")["value"].as_f64().unwrap();
+    assert!((area / (300.0 * std::f64::consts::TAU.cbrt()) - 1.0).abs() < 1e-3, "{area}");
+}
+
+#[test]
+fn games() {
+    assert_solved(&[
+        ("games/kalah", "", 4.0),
+        ("grundy", "", -1.0),
+        ("chomp", "", 1.0),
+        ("ghost", "", 1.0),
+        ("coins_row", "", -5.15),
+    ]);
+}
+
+#[test]
+fn constraints_that_chance_never_meets_are_worked_towards() {
+    let queens = "state array[0..<12] of 0..<12
+        fn attack(a: int, b: int) = abs(state[a] - state[b]) in {0, b - a}
+        constraint not any(attack(a, b) for b in 0..<12 for a in 0..<b)
+        minimize = 0";
+    let guarded = "state array[0..<12] of 0..20
+        constraint all(state[i] < 12 and state[state[i]] == i and state[i] != i for i in 0..<12 if i % 4 == 0)
+        constraint sum(state) >= 158 or state[0] > 20
+        minimize = 0";
+    for text in [queens, guarded] {
+        assert_eq!(
+            Folder::with(&[("a.space", text)]).json("run a.space --strategy hill")["status"],
+            "solved",
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn a_search_ends_at_zero_only_if_nothing_can_be_less() {
+    let run = |objective: &str| {
+        let text = format!("state array[0..<20] of 0..3\n{objective}");
+        let run = Folder::with(&[("a.space", &text)]).json("run a.space --node-limit 30000");
+        (run["value"].as_i64().unwrap(), run["optimal"] == "yes", run["stats"]["expanded"].as_u64() < Some(20_000))
+    };
+    assert_eq!(run("minimize = count(x != 1 for x in state) + sum((x - 1)^2 for x in state)"), (0, true, true));
+    assert_eq!(run("minimize = count(x != 1 for x in state) - 1"), (-1, false, false));
+    assert_eq!(run("maximize = count(x == 1 for x in state)"), (20, false, false));
+}
+
+/// Each engine finds the answer, and no strategy fails or claims another.
+fn assert_solved(problems: &[Known]) {
+    let folder = Folder::examples();
+    for &(name, options, known) in problems {
+        let file = if name.contains('/') { format!("{name}.space") } else { format!("../tests/problems/{name}.space") };
+        let is_right = |run: &Value| {
+            let found = run["cost"].as_f64().or(run["value"].as_f64());
+            found.is_some_and(|found| (found - known).abs() <= 1e-3 * known.abs())
+        };
+        for engine in ["native", "interpreter"] {
+            let run = folder.json(&format!("run {file} {options} --engine {engine} --threads 1 --node-limit 20000"));
+            assert!(is_right(&run), "{name} on {engine}: {run}");
+        }
+        let compared = folder.json(&format!("compare {file} {options} --engine interpreter --node-limit 200"));
+        for run in compared["runs"].as_array().unwrap() {
+            let is_proof = run["optimal"].as_str().is_some_and(|optimal| optimal != "unknown");
+            assert!(run["status"] != "error" && (!is_proof || is_right(run)), "{name}: {run}");
+        }
+    }
+}
