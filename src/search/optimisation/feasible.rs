@@ -35,8 +35,11 @@ fn guess(run: &mut Run, genes: &[Gene], dice: &mut Dice) -> Result<Option<State>
 /// Lowers the violation by late acceptance, which needs no scale: an edit stays if its result is no worse than the
 /// current state, or than the one of some moves ago. A walk that stalls begins again, with a longer memory.
 fn repair(run: &mut Run, genes: &[Gene], dice: &mut Dice) -> Result<Option<State>, Halt> {
+    const LONGEST_MEMORY: usize = 1 << 16;
     let (edits, size) = (Edits::new(genes), genes::size(genes));
-    let (mut moves, mut memory) = (0..2 * usual_moves(size) as usize, 1);
+    let most =
+        if run.watch.time_left().is_some() { usize::MAX } else { 10 * usual_moves(size).min(2_000_000) as usize };
+    let (mut moves, mut memory) = (0..most, 1);
     while !moves.is_empty() {
         let mut state = first_state(run, None);
         genes::randomise(genes, &mut state, dice);
@@ -61,7 +64,7 @@ fn repair(run: &mut Run, genes: &[Gene], dice: &mut Dice) -> Result<Option<State
                 break;
             }
         }
-        memory *= 4;
+        memory = if memory < LONGEST_MEMORY { memory * 4 } else { 1 };
     }
     Ok(None)
 }
