@@ -136,3 +136,12 @@ fn index_of_finds_what_in_does() {
     assert_gives("", "[index_of(\"a{n}b{n}bc\", part) for part in [\"{n}bc\", \"b\", \"\"]]", "[3, 2, 0]");
     assert_gives("", "index_of(\"abc\", \"b{n}\")", "absent-item");
 }
+
+#[test]
+fn values_that_share_their_parts_cost_no_more_than_those() {
+    let trees = "enum Tree { Leaf(int), Node(Tree, Tree) }
+        fn grown(leaf: int): Tree { let tree = Leaf(leaf); for _ in 0..<60 { tree = Node(tree, tree) }; return tree }";
+    assert_gives(trees, "(grown(n) == grown(3), grown(n) < grown(4), len({grown(n), grown(3)}))", "(true, true, 1)");
+    let doubling: String = (0..30).map(|level| format!("let a{} = [a{level}, a{level}]\n", level + 1)).collect();
+    assert_gives(&format!("fn size(a0: int): int {{ {doubling} return len(a30) }}"), "size(n)", "2");
+}

@@ -3,6 +3,7 @@
 use std::hash::BuildHasher;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use foldhash::HashMap;
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 
@@ -63,26 +64,47 @@ impl Context {
         if shape.is_number() || Block(value).is_interned() {
             return Ok(value);
         }
-        Ok(self.intern_block(Block(value), shape, &mut self.heap.lock())?.0)
-    }
-
-    fn intern_block(&self, block: Block, shape: &Shape, heap: &mut Contents) -> Result<Block, Limit> {
-        if shape.collection().is_some_and(|collection| collection.item.is_number()) {
-            return heap.intern(block.items(), &self.watch);
-        }
-        self.watch.poll()?;
-        let mut items = smallvec::SmallVec::<[Word; 8]>::from_slice(block.items());
-        for (position, item) in items.iter_mut().enumerate() {
-            let shape = block.item_shape(shape, position, &self.types);
-            if !shape.is_number() && !Block(*item).is_interned() {
-                *item = deeper(|| self.intern_block(Block(*item), shape, heap))?.0;
-            }
-        }
-        heap.intern(&items, &self.watch)
+        let mut interning = Interning { context: self, heap: &mut self.heap.lock(), blocks_seen: 0, done: None };
+        Ok(interning.block(Block(value), shape)?.0)
     }
 
     /// A lasting block of these items.
     pub fn keep(&self, items: &[Word]) -> Result<Block, Stop> {
         Ok(self.heap.lock().keep(items, &self.watch)?)
+    }
+}
+
+/// The interning of one value. As a comparison does, a long one remembers the blocks that it has been through.
+struct Interning<'a> {
+    context: &'a Context,
+    heap: &'a mut Contents,
+    blocks_seen: usize,
+    done: Option<HashMap<Word, Block>>,
+}
+
+impl Interning<'_> {
+    fn block(&mut self, block: Block, shape: &Shape) -> Result<Block, Limit> {
+        const LONG: usize = 1 << 10;
+        let (Context { watch, types, .. }, before) = (self.context, self.blocks_seen);
+        self.blocks_seen += 1;
+        if shape.collection().is_some_and(|collection| collection.item.is_number()) {
+            return self.heap.intern(block.items(), watch);
+        }
+        if let Some(&interned) = self.done.as_ref().and_then(|done| done.get(&block.0)) {
+            return Ok(interned);
+        }
+        watch.poll()?;
+        let mut items = smallvec::SmallVec::<[Word; 8]>::from_slice(block.items());
+        for (position, item) in items.iter_mut().enumerate() {
+            let shape = block.item_shape(shape, position, types);
+            if !shape.is_number() && !Block(*item).is_interned() {
+                *item = deeper(|| self.block(Block(*item), shape))?.0;
+            }
+        }
+        let interned = self.heap.intern(&items, watch)?;
+        if self.blocks_seen > before + LONG {
+            self.done.get_or_insert_default().insert(block.0, interned);
+        }
+        Ok(interned)
     }
 }

@@ -2,28 +2,54 @@
 
 use std::cmp::Ordering;
 
+use foldhash::HashSet;
+
 use super::{Block, Context, deeper};
 use crate::kernel::Word;
-use crate::layout::Shape;
+use crate::layout::{Shape, Types};
+
+/// One comparison. A tree that shares its subtrees may be exponentially larger than its blocks, so a long comparison
+/// remembers which of them are equal.
+struct Comparison<'a> {
+    types: &'a Types,
+    blocks_seen: usize,
+    equal: Option<HashSet<(Word, Word)>>,
+}
+
+impl Comparison<'_> {
+    #[inline]
+    fn of(&mut self, a: Word, b: Word, shape: &Shape) -> Ordering {
+        match shape {
+            _ if a == b => Ordering::Equal,
+            Shape::Never | Shape::Int(_) => (a as i64).cmp(&(b as i64)),
+            Shape::Float => f64::from_bits(a).total_cmp(&f64::from_bits(b)),
+            Shape::Enum(_) => deeper(|| self.of_blocks(Block(a), Block(b), shape)),
+            _ => self.of_blocks(Block(a), Block(b), shape),
+        }
+    }
+
+    fn of_blocks(&mut self, a: Block, b: Block, shape: &Shape) -> Ordering {
+        const LONG: usize = 1 << 10;
+        if self.equal.as_ref().is_some_and(|equal| equal.contains(&(a.0, b.0))) {
+            return Ordering::Equal;
+        }
+        let (types, before) = (self.types, self.blocks_seen);
+        self.blocks_seen += 1;
+        let pairs = a.items().iter().zip(b.items()).enumerate();
+        let mut orders = pairs.map(|(position, (&x, &y))| self.of(x, y, a.item_shape(shape, position, types)));
+        let order = orders.find(|order| order.is_ne()).unwrap_or_else(|| a.len().cmp(&b.len()));
+        if order.is_eq() && self.blocks_seen > before + LONG {
+            self.equal.get_or_insert_default().insert((a.0, b.0));
+        }
+        order
+    }
+}
 
 impl Context {
     /// Numbers by size; blocks part by part, which puts variants in the order declared.
     #[inline]
     pub fn compare(&self, a: Word, b: Word, shape: &Shape) -> Ordering {
-        match shape {
-            _ if a == b => Ordering::Equal,
-            Shape::Never | Shape::Int(_) => (a as i64).cmp(&(b as i64)),
-            Shape::Float => f64::from_bits(a).total_cmp(&f64::from_bits(b)),
-            Shape::Enum(_) => deeper(|| self.compare_blocks(Block(a), Block(b), shape)),
-            _ => self.compare_blocks(Block(a), Block(b), shape),
-        }
-    }
-
-    fn compare_blocks(&self, a: Block, b: Block, shape: &Shape) -> Ordering {
-        let pairs = a.items().iter().zip(b.items()).enumerate();
-        let mut orders =
-            pairs.map(|(position, (&x, &y))| self.compare(x, y, a.item_shape(shape, position, &self.types)));
-        orders.find(|order| order.is_ne()).unwrap_or_else(|| a.len().cmp(&b.len()))
+        Comparison { types: &self.types, blocks_seen: 0, equal: None }.of(a, b, shape)
     }
 
     pub fn sort(&self, items: &mut [Word], shape: &Shape) {

@@ -45,7 +45,7 @@ impl Lowerer<'_> {
             ExprKind::MaxToMove => self.variable(Variable::MaxToMove),
             ExprKind::Constant(id) => self.constant(*id),
             ExprKind::Tuple(fields) => Ok(Val::Tuple(self.exprs(fields)?.into())),
-            ExprKind::List(items) => Ok(Val::Items(self.exprs(items)?.into())),
+            ExprKind::List(items) => self.exprs(items).and_then(|items| self.list_of(items)),
             ExprKind::Variant(position, payload) => self.make_variant(&expr.ty, *position, payload),
             ExprKind::Format(pieces) => self.format(pieces),
             ExprKind::Range(low, high, end) => self.range_list(low, high, *end),

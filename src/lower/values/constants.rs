@@ -154,6 +154,7 @@ pub(in crate::lower) fn measure_all(words: &[Word], shape: &Shape) -> Shape {
 struct Extent {
     range: Option<Interval>,
     inner: Vec<Extent>,
+    visits: usize,
     skipped: bool,
 }
 
@@ -161,7 +162,11 @@ impl Extent {
     /// The names in a long table of records lie all over the heap, and their lengths would not pay for the visit.
     fn cover_all(&mut self, words: &[Word], shape: &Shape) {
         const LONG: usize = 1 << 14;
-        self.skipped |= words.len() > LONG && matches!(shape, Shape::Tuple(_)) && shape.has_pointers();
+        // Blocks that are shared can stand for far more items than memory holds.
+        let most_visits = if shape.is_number() { 1 << 24 } else { 1 << 18 };
+        self.visits += words.len();
+        self.skipped |=
+            self.visits > most_visits || words.len() > LONG && matches!(shape, Shape::Tuple(_)) && shape.has_pointers();
         if !self.skipped {
             words.iter().for_each(|&word| self.cover(word, shape));
         }

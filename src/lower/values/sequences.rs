@@ -184,6 +184,13 @@ impl Lowerer<'_> {
         Ok(Val::Int(self.code.narrow(value, range)))
     }
 
+    /// Lists that hold the same list twice, level after level, are built rather than written out ever larger.
+    pub(in crate::lower) fn list_of(&mut self, items: Vec<Val>) -> Flow<Val> {
+        const MOST_LEVELS: usize = 4;
+        let list = Val::Items(items.into());
+        if levels(&list) > MOST_LEVELS { self.on_heap(&list).map(Val::Stored) } else { Ok(list) }
+    }
+
     /// The integers from `first`, `len` of them.
     pub(in crate::lower) fn range(&mut self, first: Reg, len: Reg, last: i64) -> Val {
         let item = Shape::Int(Interval::new(self.code.range(first).low, last));
@@ -275,4 +282,8 @@ impl Stored {
 
 fn pieces(val: &Val) -> usize {
     if let Val::Concat(halves) = val { halves.iter().map(pieces).sum() } else { 1 }
+}
+
+fn levels(val: &Val) -> usize {
+    if let Val::Items(items) = val { 1 + items.iter().map(levels).max().unwrap_or(0) } else { 0 }
 }

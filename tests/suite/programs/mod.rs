@@ -9,6 +9,7 @@ mod patterns;
 mod places;
 mod program;
 mod scalars;
+mod searches;
 mod statements;
 mod sums;
 mod term;
@@ -20,8 +21,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use itertools::Itertools;
 use program::Program;
-use spacec::Watch;
-use spacec::{Given, Inputs, Model};
+use spacec::{Given, Inputs, Model, Watch};
 use trial::{Trial, Visit, visits};
 
 use crate::support::every_setting;
@@ -38,6 +38,18 @@ fn random_programs_agree_with_the_reference() {
             .is_err()
     };
     assert_eq!((first..past).filter(fails).collect_vec(), [0; 0], "these seeds fail");
+}
+
+#[test]
+fn neither_the_optimiser_nor_the_engine_nor_a_second_thread_changes_a_search() {
+    for (_, program) in (33..48).map(worthwhile) {
+        let open =
+            |inputs: &Inputs| Model::from_text("random.space", &program.text, inputs, &Watch::unlimited()).unwrap();
+        let traces = every_setting().iter().map(|inputs| searches::traced(&open(inputs))).collect_vec();
+        assert!(traces.iter().all_equal(), "{}\n{}", program.text, traces.join("\n\n"));
+        let model = open(&Inputs::default());
+        assert_eq!(searches::threaded(&model, 1), searches::threaded(&model, 2), "{}", program.text);
+    }
 }
 
 /// A program that is short enough to be read if it fails, and that mostly gets somewhere.
