@@ -25,7 +25,7 @@ pub enum Executor {
     /// Where there is no native back end for the machine, the interpreter stands in.
     Native,
     Interpreter,
-    /// Interprets a procedure until that has taken as long as compiling it would.
+    /// Interprets a procedure until that has taken about as long as compiling it would.
     Adaptive,
     /// Interprets at most this many instructions, for work that is worth doing only if it is quick.
     Trial(u64),
@@ -112,9 +112,9 @@ impl Procedure {
         self.run(context, arguments)
     }
 
-    /// In interpreted instructions.
+    /// In interpreted instructions. It errs low, since a search that has come this far mostly goes much further.
     fn compile_cost(function: &Function) -> u64 {
-        100_000 + 1_500 * function.size() as u64
+        100_000 + 700 * function.size() as u64
     }
 }
 

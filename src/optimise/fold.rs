@@ -56,6 +56,21 @@ impl Builder {
         }
     }
 
+    /// The registers that a sum is made of, each with 1 or -1.
+    pub fn terms_of(&self, sum: Reg) -> Vec<(i64, Reg)> {
+        const MOST_TERMS: usize = 32;
+        let (mut pending, mut terms) = (vec![(1, sum)], Vec::new());
+        while let Some((sign, reg)) = pending.pop() {
+            match self.function[reg] {
+                Inst::Binary(op @ (Add | Subtract), a, b) if pending.len() + terms.len() < MOST_TERMS => {
+                    pending.extend([(sign, a), (if op == Add { sign } else { -sign }, b)]);
+                }
+                _ => terms.push((sign, reg)),
+            }
+        }
+        terms
+    }
+
     /// Whether the register lies in the range.
     pub fn lies_in(&mut self, reg: Reg, range: Interval) -> Reg {
         let actual = self.range(reg);

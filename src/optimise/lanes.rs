@@ -67,7 +67,9 @@ impl Builder {
 
     /// `offsets` has a one at the lowest bit of each field to test.
     fn test_lanes(&mut self, Lanes { word, bits, phase, value, equal }: Lanes, offsets: u64) -> Reg {
-        let every = (phase..=64 - bits).step_by(bits as usize).fold(0_u64, |ones, offset| ones | 1 << offset);
+        // Constants that reach no further than the word does are more likely to fit in an instruction.
+        let reach = 64 - (self.possible_ones(word, 4) | offsets).leading_zeros();
+        let every = (phase..reach.min(65 - bits)).step_by(bits as usize).fold(0_u64, |ones, offset| ones | 1 << offset);
         let spread = self.with(Multiply, value, every as i64);
         let differences = self.binary(Xor, word, spread);
         if equal {
@@ -76,8 +78,12 @@ impl Builder {
         }
         // Adding all ones to the lower bits of a field carries into its top bit unless they are zero.
         let (lower, tops) = ((every << (bits - 1)).wrapping_sub(every) as i64, (offsets << (bits - 1)) as i64);
-        let low_differences = self.with(And, differences, lower);
-        let carried = self.with(Add, low_differences, lower);
+        let carried = if bits == 2 {
+            self.with(ShiftLeft, differences, 1)
+        } else {
+            let low_differences = self.with(And, differences, lower);
+            self.with(Add, low_differences, lower)
+        };
         let any = self.binary(Or, carried, differences);
         let tested = self.with(And, any, tops);
         self.with(Equal, tested, tops)

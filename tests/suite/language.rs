@@ -145,3 +145,12 @@ fn values_that_share_their_parts_cost_no_more_than_those() {
     let doubling: String = (0..30).map(|level| format!("let a{} = [a{level}, a{level}]\n", level + 1)).collect();
     assert_gives(&format!("fn size(a0: int): int {{ {doubling} return len(a30) }}"), "size(n)", "2");
 }
+
+#[test]
+fn long_constants_are_searched_through_an_index() {
+    let names = "const names = [\"w{i % 40}\" for i in 0..<100]
+        const far: array[1..30] of (int, float) = [(i * 10^12, i / 2) for i in 1..30]";
+    assert_gives(names, "[\"w{k * n}\" in names for k in [0, 13, 14]]", "[true, true, false]");
+    assert_gives(names, "(index_of(names, \"w{n}\"), index_of(far, (n * 10^12, n / 2)))", "(3, 3)");
+    assert_gives(names, "index_of(names, \"x{n}\")", "absent-item");
+}

@@ -30,7 +30,7 @@ pub struct Context {
     pub watch: Watch,
 }
 
-/// What a dive keeps outside its registers. Costs are integers or floats, as the problem's are.
+/// What a dive keeps outside its registers. Whole costs are integers, counted from the allowance; others are floats.
 #[derive(Default)]
 #[repr(C)]
 pub struct Tally {

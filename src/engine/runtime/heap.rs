@@ -36,8 +36,7 @@ impl Contents {
     /// The one block with these items, which must be numbers or interned.
     pub fn intern(&mut self, items: &[Word], watch: &Watch) -> Result<Block, Limit> {
         let hash = FixedState::default().hash_one(items);
-        if let Some(&(_, block)) = self.interned.find(hash, |&(theirs, block)| theirs == hash && block.items() == items)
-        {
+        if let Some(block) = self.find(items, hash) {
             return Ok(block);
         }
         if self.interned.len() == self.interned.capacity() {
@@ -48,6 +47,10 @@ impl Contents {
         poke(block.0, Width::Eight, block.header() | Block::INTERNED);
         self.interned.insert_unique(hash, (hash, block), |&(hash, _)| hash);
         Ok(block)
+    }
+
+    fn find(&self, items: &[Word], hash: u64) -> Option<Block> {
+        self.interned.find(hash, |&(theirs, block)| theirs == hash && block.items() == items).map(|&(_, block)| block)
     }
 
     /// A lasting block that is not looked for first.
@@ -61,10 +64,20 @@ impl Contents {
 impl Context {
     /// The lasting form of a boxed value. Two such are equal exactly when their words are.
     pub fn intern(&self, value: Word, shape: &Shape) -> Result<Word, Stop> {
+        self.interned(value, shape, IfNew::Add)
+    }
+
+    /// The same if it is on the heap already, and otherwise a word that is no value's.
+    pub fn find_interned(&self, value: Word, shape: &Shape) -> Result<Word, Stop> {
+        self.interned(value, shape, IfNew::GiveNull)
+    }
+
+    fn interned(&self, value: Word, shape: &Shape, if_new: IfNew) -> Result<Word, Stop> {
         if shape.is_number() || Block(value).is_interned() {
             return Ok(value);
         }
-        let mut interning = Interning { context: self, heap: &mut self.heap.lock(), blocks_seen: 0, done: None };
+        let mut interning =
+            Interning { context: self, heap: &mut self.heap.lock(), if_new, blocks_seen: 0, done: None };
         Ok(interning.block(Block(value), shape)?.0)
     }
 
@@ -78,17 +91,31 @@ impl Context {
 struct Interning<'a> {
     context: &'a Context,
     heap: &'a mut Contents,
+    if_new: IfNew,
     blocks_seen: usize,
     done: Option<HashMap<Word, Block>>,
 }
 
+#[derive(Clone, Copy)]
+enum IfNew {
+    Add,
+    GiveNull,
+}
+
 impl Interning<'_> {
+    fn of_items(&mut self, items: &[Word]) -> Result<Block, Limit> {
+        match self.if_new {
+            IfNew::Add => self.heap.intern(items, &self.context.watch),
+            IfNew::GiveNull => Ok(self.heap.find(items, FixedState::default().hash_one(items)).unwrap_or(Block(0))),
+        }
+    }
+
     fn block(&mut self, block: Block, shape: &Shape) -> Result<Block, Limit> {
         const LONG: usize = 1 << 10;
         let (Context { watch, types, .. }, before) = (self.context, self.blocks_seen);
         self.blocks_seen += 1;
         if shape.collection().is_some_and(|collection| collection.item.is_number()) {
-            return self.heap.intern(block.items(), watch);
+            return self.of_items(block.items());
         }
         if let Some(&interned) = self.done.as_ref().and_then(|done| done.get(&block.0)) {
             return Ok(interned);
@@ -101,7 +128,7 @@ impl Interning<'_> {
                 *item = deeper(|| self.block(Block(*item), shape))?.0;
             }
         }
-        let interned = self.heap.intern(&items, watch)?;
+        let interned = self.of_items(&items)?;
         if self.blocks_seen > before + LONG {
             self.done.get_or_insert_default().insert(block.0, interned);
         }

@@ -168,7 +168,7 @@ routines! {
     }
 
     LOOK_UP(context, groups: &Groups, key: Word) {
-        Ok(groups.rows.get(&context.intern(key, &groups.key)?).unwrap_or(&groups.none).0)
+        Ok(groups.rows.get(&context.find_interned(key, &groups.key)?).unwrap_or(&groups.none).0)
     }
 
     /// A value as a string, printed bare.

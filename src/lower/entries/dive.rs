@@ -1,15 +1,15 @@
 //! A bounded depth-first search as one recursive procedure, so that the state and its measures stay in registers.
 //!
-//! It takes the address of a state on the line, the cost so far, the estimate, and the state's first two words. It keeps
-//! its counts in the context's tally, and gives a [`Signal`].
+//! It takes the address of a state on the line, its [`Account`], its estimate, and its first two words. It keeps its
+//! counts in the context's tally, and gives a [`Signal`].
 
 use super::moves::Move;
 use super::states::Parent;
 use super::{Signal, Subject};
 use crate::engine::runtime::Field;
-use crate::ir::{Type, TypedSpace};
-use crate::kernel::BinaryOp::{self, *};
-use crate::kernel::{Address, Interval, Reg, Width, Word};
+use crate::ir::{Expr, Type, TypedSpace};
+use crate::kernel::BinaryOp::*;
+use crate::kernel::{Address, Reg, UnaryOp, Width, Word};
 use crate::layout::Shape;
 use crate::lower::control::Label;
 use crate::lower::values::{Access, Val};
@@ -26,7 +26,7 @@ pub fn mark_of(state: &[Word]) -> usize {
 }
 
 /// Whether a dive adds its costs and estimates as integers.
-pub fn has_whole_costs(space: &TypedSpace, heuristic: Option<&crate::ir::Expr>) -> bool {
+pub fn has_whole_costs(space: &TypedSpace, heuristic: Option<&Expr>) -> bool {
     space
         .rules
         .iter()
@@ -35,10 +35,15 @@ pub fn has_whole_costs(space: &TypedSpace, heuristic: Option<&crate::ir::Expr>) 
         .all(|expr| matches!(expr.ty, Type::Int(_)))
 }
 
-/// The operations on costs.
-struct Arithmetic {
-    add: BinaryOp,
-    less: BinaryOp,
+/// How a dive keeps track of costs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Account {
+    /// The cost so far, as a float.
+    Real,
+    /// By how much the cost so far and the estimate exceed the allowance, as an integer.
+    Whole,
+    /// The same, where the change in the estimate is known without the estimate, which then takes no register.
+    Changes,
 }
 
 impl Lowerer<'_> {
@@ -61,13 +66,16 @@ impl Lowerer<'_> {
             this.code.mark_cold();
             this.finish_with(Signal::LineFull as i64)
         })?;
-        self.poll()?;
-        self.add_to_field(Field::Expanded, 1);
-        self.dispatch(&space.rules, &parent.val, &mut |this, ()| {
-            this.each_move(space, &[], &mut |this, made| {
-                this.block(|this, next| this.follow(subject, parent, &made, next))
-            })
-        })?;
+        self.count_and_poll()?;
+        if has_whole_costs(space, subject.heuristic) {
+            let attempt = self.attempt();
+            if !self.follow_all(subject, parent, Account::Changes)? {
+                self.take_back(attempt);
+                self.follow_all(subject, parent, Account::Whole)?;
+            }
+        } else {
+            self.follow_all(subject, parent, Account::Real)?;
+        }
         if let Some(mark) = mark {
             self.add_to(mark, -1);
         }
@@ -77,8 +85,42 @@ impl Lowerer<'_> {
         Ok(self.code.int(Signal::Exhausted as i64))
     }
 
-    fn follow(&mut self, Subject { space, heuristic }: Subject, parent: &Parent, made: &Move, next: Label) -> Flow {
-        let [cost_so_far, estimate] = [2, 3].map(|position| self.code.argument(position));
+    fn count_and_poll(&mut self) -> Flow {
+        const BETWEEN_POLLS: i64 = 1 << 8;
+        let expanded = self.read_field(Field::Expanded);
+        let (more, phase) = (self.code.with(Add, expanded, 1), self.code.with(Remainder, expanded, BETWEEN_POLLS));
+        self.write_field(Field::Expanded, more);
+        self.block(|this, later| {
+            let due = this.code.with(Equal, phase, 0);
+            this.require(due, later)?;
+            this.code.mark_cold();
+            this.poll()
+        })
+    }
+
+    /// Says whether the account suits every move.
+    fn follow_all(&mut self, subject: Subject, parent: &Parent, account: Account) -> Flow<bool> {
+        let mut unsuited = Vec::new();
+        self.dispatch(&subject.space.rules, &parent.val, &mut |this, ()| {
+            this.each_move(subject.space, &[], &mut |this, made| {
+                this.block(|this, next| {
+                    let block = this.code.current();
+                    this.follow(subject.heuristic, parent, &made, account, next)
+                        .map(|suits| unsuited.extend((!suits).then_some(block)))
+                })
+            })
+        })?;
+        Ok(unsuited.iter().all(|&block| self.code.is_discarded(block)))
+    }
+
+    fn follow(
+        &mut self,
+        heuristic: Option<&Expr>,
+        parent: &Parent,
+        made: &Move,
+        account: Account,
+        next: Label,
+    ) -> Flow<bool> {
         let (place, grandparent) = (
             self.words_on(parent.address, parent.width()),
             self.code.with(Subtract, parent.address, parent.width() as i64 * 8),
@@ -97,19 +139,8 @@ impl Lowerer<'_> {
         self.forbid_same(parent.width(), &words, place, grandparent, next)?;
         self.add_to_field(Field::Generated, 1);
 
-        let whole = has_whole_costs(space, heuristic);
-        let known = if whole { estimate } else { self.code.unary(crate::kernel::UnaryOp::Truncate, estimate) };
-        self.code.narrow(known, Interval::new(i64::MIN / 4, i64::MAX / 4));
-        let estimate = match heuristic {
-            Some(heuristic) => self.measure_after(heuristic, known, &parent.val, made.successor())?,
-            None => self.int(0),
-        };
-        let [cost, estimate] =
-            [&made.cost, &estimate].map(|number| if whole { number.reg() } else { self.real(number) });
-        let numbers =
-            if whole { Arithmetic { add: Add, less: Less } } else { Arithmetic { add: FloatAdd, less: FloatLess } };
-        let cost_so_far = self.code.binary(numbers.add, cost_so_far, cost);
-        self.refuse_unless_allowed(&numbers, cost_so_far, estimate, next)?;
+        let Some([balance, estimate]) = self.charge(heuristic, parent, made, account)? else { return Ok(false) };
+        self.refuse_unless_allowed(account, balance, estimate, next)?;
 
         difference.into_iter().try_for_each(|difference| self.write_successor(parent, difference, place))?;
         let [first, second] = [0, 1].map(|position| match words.get(position) {
@@ -117,25 +148,63 @@ impl Lowerer<'_> {
             None if position < parent.width() => self.load(Address::word(place, position), Access::Borrowed),
             None => self.code.int(0),
         });
-        let signal = self.code.recurse([self.code.argument(0), place, cost_so_far, estimate, first, second]);
+        let signal = self.code.recurse([self.code.argument(0), place, balance, estimate, first, second]);
         let exhausted = self.code.with(Equal, signal, Signal::Exhausted as i64);
         self.require_else(exhausted, |this| {
             this.code.mark_cold();
             this.code.give(signal);
             Gone
-        })
+        })?;
+        Ok(true)
     }
 
-    fn refuse_unless_allowed(&mut self, numbers: &Arithmetic, cost: Reg, estimate: Reg, next: Label) -> Flow {
-        // Costs are too small to overflow, but an estimate that stands for infinity may not be.
-        let may_overflow = numbers.add == Add && self.code.range(estimate).high > i64::MAX / 2;
-        let estimate = if may_overflow { self.code.with(Min, estimate, i64::MAX / 2) } else { estimate };
-        let (total, allowance) = (self.code.binary(numbers.add, cost, estimate), self.read_field(Field::Allowance));
-        let above = self.code.binary(numbers.less, allowance, total);
+    /// The account and the estimate after a move.
+    fn charge(
+        &mut self,
+        heuristic: Option<&Expr>,
+        parent: &Parent,
+        made: &Move,
+        account: Account,
+    ) -> Flow<Option<[Reg; 2]>> {
+        let ([balance, before], zero) = ([2, 3].map(|position| self.code.argument(position)), self.code.int(0));
+        let known = if account == Account::Real { self.code.unary(UnaryOp::Truncate, before) } else { before };
+        let after = match heuristic {
+            Some(heuristic) if account == Account::Changes => {
+                self.change_in(heuristic, &parent.val, made.successor())?.map(Val::Int)
+            }
+            Some(heuristic) => Some(self.measure_after(heuristic, known, &parent.val, made.successor())?),
+            None => Some(Val::Int(zero)),
+        };
+        let Some(after) = after else { return Ok(None) };
+        let (change, estimate) = match account {
+            Account::Real => {
+                let (cost, estimate) = (self.real(&made.cost), self.real(&after));
+                return Ok(Some([self.code.binary(FloatAdd, balance, cost), estimate]));
+            }
+            Account::Changes => (after.reg(), zero),
+            Account::Whole => {
+                // Costs are too small to overflow, but an estimate that stands for infinity may not be.
+                let below = self.code.with(Min, after.reg(), i64::MAX / 4);
+                let estimate = self.code.with(Max, below, i64::MIN / 4);
+                (self.code.binary(Subtract, estimate, before), estimate)
+            }
+        };
+        let rise = self.code.binary(Add, change, made.cost.reg());
+        Ok(Some([self.code.binary(Add, balance, rise), estimate]))
+    }
+
+    fn refuse_unless_allowed(&mut self, account: Account, balance: Reg, estimate: Reg, next: Label) -> Flow {
+        let (less, total, allowance) = match account {
+            Account::Real => {
+                (FloatLess, self.code.binary(FloatAdd, balance, estimate), self.read_field(Field::Allowance))
+            }
+            _ => (Less, balance, self.code.int(0)),
+        };
+        let above = self.code.binary(less, allowance, total);
         let allowed = self.code.not(above);
         self.require_else(allowed, |this| {
             let least = this.read_field(Field::LeastRefused);
-            let lower = this.code.binary(numbers.less, total, least);
+            let lower = this.code.binary(less, total, least);
             if this.require(lower, next).is_err() {
                 return Gone;
             }

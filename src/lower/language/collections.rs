@@ -234,6 +234,14 @@ impl Lowerer<'_> {
             let (found, position) = self.find_substring(items, wanted)?;
             return self.require_else(found, absent).map(|()| position);
         }
+        if let Some(positions) = (*ty != Type::Str).then(|| self.positions_in_constant(items, wanted)).flatten() {
+            let (positions, first) = (positions?, self.code.int(0));
+            let count = self.len(&positions);
+            let found = self.code.binary(Less, first, count);
+            self.require_else(found, absent)?;
+            let position = self.item(&positions, first)?.reg();
+            return Ok(Val::Int(self.code.with(Add, position, self.types.first_index(ty))));
+        }
         let sequence = self.sequence(items)?;
         let len = self.len(&sequence);
         self.block_giving(|this, found| {

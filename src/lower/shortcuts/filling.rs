@@ -1,8 +1,9 @@
 //! Fills a table and reads it. An entry that fails is poison: an error only when it is read.
 
+use indexmap::IndexMap;
 use itertools::Itertools;
 
-use crate::engine::runtime::{Context, Stop};
+use crate::engine::runtime::{Context, Stop, peek};
 use crate::engine::{Executor, Procedure};
 use crate::ir::Type;
 use crate::kernel::BinaryOp::{Add, Equal, Multiply, Subtract};
@@ -27,7 +28,65 @@ enum Entries {
     At { address: Word, origin: i64, width: Width },
 }
 
+/// A load from a table.
+#[derive(Clone, Copy)]
+pub struct Reading {
+    address: Word,
+    width: Width,
+    len: usize,
+    position: Reg,
+}
+
 impl Lowerer<'_> {
+    /// The same sum, with the tables that it reads at one position added up beforehand.
+    pub(super) fn with_tables_merged(&mut self, sum: Reg) -> Reg {
+        const LONGEST: usize = 256;
+        let reading = |reg| {
+            self.readings.get(&reg).copied().filter(|reading| reading.len <= LONGEST && reading.width != Width::Eight)
+        };
+        let terms = self.code.terms_of(sum).into_iter().map(|(sign, reg)| (sign, reg, reading(reg)));
+        let mut groups: IndexMap<_, Vec<_>> = IndexMap::new();
+        terms.for_each(|term @ (_, reg, reading)| {
+            groups.entry(reading.map_or((reg, 0), |it| (it.position, it.len))).or_default().push(term)
+        });
+        if groups.iter().all(|((_, len), terms)| *len == 0 || terms.len() == 1) {
+            return sum;
+        }
+        let mut merged = self.code.int(0);
+        for ((position, len), terms) in groups {
+            if len == 0 || terms.len() == 1 {
+                merged = terms.iter().fold(merged, |sum, &(sign, reg, _)| {
+                    self.code.binary(if sign < 0 { Subtract } else { Add }, sum, reg)
+                });
+                continue;
+            }
+            let part = |at: usize, reading: Reading| {
+                peek(reading.address + (at * reading.width as usize) as Word, reading.width) as i64
+            };
+            let entries = (0..len)
+                .map(|at| terms.iter().filter_map(|&(sign, _, it)| Some(sign * part(at, it?))).sum())
+                .collect_vec();
+            let (origin, width) =
+                narrowest(entries.iter().fold(Interval::EMPTY, |range, &entry| range.hull(Interval::only(entry))));
+            let address = self.constant_table(&entries, origin, width);
+            let at = self.element(address, position, width);
+            let entry = self.load(at, Access::Frozen);
+            let shifted = self.code.with(Add, merged, origin);
+            merged = self.code.binary(Add, shifted, entry);
+        }
+        merged
+    }
+
+    fn read_entry(&mut self, reading: Reading) -> Reg {
+        let address = self.word(reading.address);
+        let at = self.element(address, reading.position, reading.width);
+        let entry = self.load(at, Access::Frozen);
+        if self.code.known(entry).is_none() {
+            self.readings.insert(entry, reading);
+        }
+        entry
+    }
+
     pub(super) fn fill_table(&mut self, procedure: &Procedure, ty: &Type, ranges: &[Interval]) -> Flow<Option<Table>> {
         const BUDGET: u64 = 4_000_000;
         let budget = BUDGET.saturating_sub(self.compiler.shortcuts.spent_on_tables) / 2;
@@ -79,9 +138,8 @@ impl Lowerer<'_> {
                     );
                     self.code.binary(Add, scaled, digit)
                 });
-                let address = self.word(address);
-                let at = self.element(address, position, width);
-                let entry = self.load(at, Access::Frozen);
+                let len = ranges.iter().map(|range| range.count() as usize).product();
+                let entry = self.read_entry(Reading { address, width, len, position });
                 self.code.with(Add, entry, origin)
             }
         };

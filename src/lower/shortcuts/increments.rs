@@ -38,21 +38,27 @@ impl Lowerer<'_> {
         before: &Val,
         after: &Val,
     ) -> Flow<Val> {
-        if self.is_ambitious() && matches!(measure.ty, Type::Int(_)) && self.has_sum(measure) {
-            let attempt = self.attempt();
-            let updated = self.scoped(|this| {
-                let zero = this.int(0);
-                let step = Move { before, after, change: this.accumulator(zero, Shape::INT) };
-                Ok(this
-                    .add_change(measure, 1, &step)?
-                    .map(|()| this.code.binary(Add, known, this.get(&step.change).reg())))
-            })?;
-            match updated {
-                Ok(value) => return Ok(Val::Int(value)),
-                Err(Unknown) => self.take_back(attempt),
-            }
+        match self.change_in(measure, before, after)? {
+            Some(change) => Ok(Val::Int(self.code.binary(Add, known, change))),
+            None => self.in_state(after, measure),
         }
-        self.in_state(after, measure)
+    }
+
+    /// How much a move adds to a measure, if that is quicker to work out than the measure.
+    pub(in crate::lower) fn change_in(&mut self, measure: &Expr, before: &Val, after: &Val) -> Flow<Option<Reg>> {
+        if !(self.is_ambitious() && matches!(measure.ty, Type::Int(_)) && self.has_sum(measure)) {
+            return Ok(None);
+        }
+        let attempt = self.attempt();
+        let change = self.scoped(|this| {
+            let zero = this.int(0);
+            let step = Move { before, after, change: this.accumulator(zero, Shape::INT) };
+            Ok(this.add_change(measure, 1, &step)?.ok().map(|()| this.get(&step.change).reg()))
+        })?;
+        if change.is_none() {
+            self.take_back(attempt);
+        }
+        Ok(change.map(|change| self.with_tables_merged(change)))
     }
 
     pub(in crate::lower) fn in_state(&mut self, state: &Val, expr: &Expr) -> Flow<Val> {

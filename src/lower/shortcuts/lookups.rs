@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use crate::engine::runtime::routines::{self, Groups};
 use crate::engine::runtime::{Block, Stop};
 use crate::ir::{Clause, Comparison, Expr, ExprKind, Pattern, Type};
-use crate::kernel::Word;
+use crate::kernel::{Interval, Word};
 use crate::layout::{Collection, Order, Shape};
 use crate::lower::values::{Access, Val, measure_all};
 use crate::lower::{Flow, Lowerer};
@@ -46,10 +46,8 @@ impl Lowerer<'_> {
             }
         };
         let Some(Lookup { groups, row }) = lookup else { return Ok(None) };
-        let (probe, groups) = (self.expr(probe).and_then(|probe| self.boxed(&probe))?, self.address_of(groups));
-        let block = self.call(&routines::LOOK_UP, &[groups, probe])?;
+        let found = self.expr(probe).and_then(|probe| self.look_up(groups, &probe, row))?;
         let fields = run.iter().flat_map(Clause::bound).map(Pattern::Bind).chain([Pattern::Any]).collect();
-        let found = Val::of_word(block, &Collection::on_heap(Order::Sequence, row).into(), Access::Frozen);
         Ok(Some(Found { clauses: run.len(), pattern: Pattern::Tuple(fields), rows: found, ty: rows.ty }))
     }
 
@@ -69,18 +67,41 @@ impl Lowerer<'_> {
         let Some(block) = self.precompute_rows(rows)?.filter(|block| block.len() >= LEAST_ROWS) else {
             return Ok(None);
         };
-        let groups = self.groups_of(block, self.unchecked_shape(key));
+        let key_of = |row| Block(row).items().last().copied().unwrap_or_default();
+        let groups = self.groups_of(block.items().iter().map(|&row| (key_of(row), row)), self.unchecked_shape(key));
         let groups = Arc::new(self.precomputed(groups)?);
         let general = self.unchecked_shape(crate::lower::language::item_type(&rows.ty));
         Ok(Some(Lookup { groups, row: measure_all(block.items(), &general) }))
     }
 
-    fn groups_of(&self, rows: Block, key: Shape) -> Result<Groups, Stop> {
+    /// The list of the positions at which a long constant collection has an item.
+    pub(in crate::lower) fn positions_in_constant(&mut self, collection: &Val, item: &Val) -> Option<Flow<Val>> {
+        let Val::Stored(stored) = collection else { return None };
+        let block = Block(self.code.known(stored.word).filter(|_| !stored.is_packed() && self.is_ambitious())? as Word);
+        (block.len() >= LEAST_ROWS).then(|| {
+            let key = (block.0, stored.collection().item.general());
+            let groups = match self.compiler.shortcuts.positions.get(&key) {
+                Some(groups) => groups.clone(),
+                None => {
+                    Arc::new(self.precomputed(self.groups_of(block.items().iter().copied().zip(0..), key.1.clone()))?)
+                }
+            };
+            self.compiler.shortcuts.positions.insert(key, groups.clone());
+            self.look_up(groups, item, Shape::Int(Interval::below(block.len() as i64)))
+        })
+    }
+
+    fn look_up(&mut self, groups: Arc<Groups>, key: &Val, row: Shape) -> Flow<Val> {
+        let (key, groups) = (self.boxed(key)?, self.address_of(groups));
+        let block = self.call(&routines::LOOK_UP, &[groups, key])?;
+        Ok(Val::of_word(block, &Collection::on_heap(Order::Sequence, row).into(), Access::Frozen))
+    }
+
+    fn groups_of(&self, keyed_rows: impl Iterator<Item = (Word, Word)>, key: Shape) -> Result<Groups, Stop> {
         let context = self.compile_time();
         let mut grouped: IndexMap<Word, smallvec::SmallVec<[Word; 4]>, foldhash::fast::FixedState> =
             IndexMap::default();
-        for &row in rows.items() {
-            let word = Block(row).items().last().copied().unwrap_or_default();
+        for (word, row) in keyed_rows {
             grouped.entry(context.intern(word, &key)?).or_default().push(row);
         }
         let rows = grouped.iter().map(|(&key, rows)| Ok((key, context.keep(rows)?))).collect::<Result<_, Stop>>()?;

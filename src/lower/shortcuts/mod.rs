@@ -12,13 +12,17 @@ mod tables;
 
 use std::sync::Arc;
 
+pub use filling::Reading;
 use foldhash::HashMap;
 
 use super::{Flow, Lowerer, Use};
 use crate::diagnostic::Span;
 use crate::engine::Executor;
+use crate::engine::runtime::routines::Groups;
 use crate::engine::runtime::{Block, Stop};
 use crate::ir::{Clause, Expr, ExprKind, FunctionId, LocalId, Type};
+use crate::kernel::Word;
+use crate::layout::Shape;
 use crate::optimise::Mode;
 
 /// What has been worked out at compile time, for all the entries that need it.
@@ -26,6 +30,8 @@ use crate::optimise::Mode;
 pub struct Prepared {
     tables: ByExpr<tables::Tabulation>,
     lookups: ByExpr<Option<lookups::Lookup>>,
+    /// Where constant collections have each item, by their address and the items' shape.
+    positions: HashMap<(Word, Shape), Arc<Groups>>,
     readers: ByExpr<Option<Arc<readers::Readers>>>,
     /// How many items of constant data each function reads.
     data_read: HashMap<FunctionId, u128>,

@@ -167,14 +167,17 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Looks in any constant collection through a table of bits, if that is not too large.
+    /// Looks in any constant collection through a table of bits or, if that is too large, an index.
     pub(in crate::lower) fn constant_contains(&mut self, collection: &Val, item: &Val) -> Option<Flow<Reg>> {
         const WIDEST_TABLE: i64 = 1 << 24;
         let Val::Stored(block) = collection else { return None };
         self.code.known(block.word).filter(|_| !block.is_packed() && self.mode == Mode::Fast)?;
         // A table over all that the item can be needs no test that it is in range.
         let (members, asked) = (&block.collection().item, self.shape_of(item));
-        let table = Collection::bitset(&asked, 4096).or_else(|| Collection::bitset(members, WIDEST_TABLE))?;
+        let Some(table) = Collection::bitset(&asked, 4096).or_else(|| Collection::bitset(members, WIDEST_TABLE)) else {
+            let count = self.positions_in_constant(collection, item)?.map(|positions| self.len(&positions));
+            return Some(count.map(|count| self.code.with(Min, count, 1)));
+        };
         Some(self.bitset_of(collection, &table).map(|bits| self.has_bit(&bits, item)))
     }
 

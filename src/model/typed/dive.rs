@@ -28,7 +28,8 @@ impl Typed {
         };
 
         let state = &dive.line[dive.depth * width..][..width];
-        let more = [word(0.0), word(estimate), state[0], state.get(1).copied().unwrap_or(0)];
+        let balance = if whole { word(estimate - dive.allowance.floor()) } else { word(0.0) };
+        let more = [balance, word(estimate), state[0], state.get(1).copied().unwrap_or(0)];
         let entry = if dive.avoids_ancestors { Entry::DiveAvoidingAncestors } else { Entry::Dive };
         let dived = match self.with_entry(entry, |context, compiled| call(context, compiled, place(dive.depth), more)) {
             Ok(signal) if signal == Signal::Exhausted as Word => Ok(Dived::Exhausted),
@@ -42,7 +43,11 @@ impl Typed {
         };
         let Tally { least_refused, expanded, generated, .. } = self.context.tally;
         if least_refused != word(Cost::INFINITY) {
-            let least = if whole { least_refused as i64 as Cost } else { Cost::from_bits(least_refused) };
+            let least = if whole {
+                dive.allowance.floor() + least_refused as i64 as Cost
+            } else {
+                Cost::from_bits(least_refused)
+            };
             dive.least_refused = dive.least_refused.min(least);
         }
         dive.expanded += expanded;

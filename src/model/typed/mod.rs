@@ -71,7 +71,11 @@ impl Typed {
     #[inline(always)]
     fn ask(&mut self, entry: Entry, state: &[Word], more: More) -> Result<Word, Halt> {
         let address = self.address_of(state);
-        let result = self.with_entry(entry, |context, compiled| call(context, compiled, address, more));
+        let result = self.with_entry(
+            entry,
+            #[inline(always)]
+            |context, compiled| call(context, compiled, address, more),
+        );
         result.map_err(|stop| self.explain(stop, entry, state, more))
     }
 
@@ -79,17 +83,26 @@ impl Typed {
     #[inline(always)]
     fn change(&mut self, entry: Entry, state: &mut [Word], more: More) -> Result<Word, Halt> {
         let address = state[..self.facts.width].as_mut_ptr() as Word;
-        let result = self.with_entry(entry, |context, compiled| call(context, compiled, address, more));
+        let result = self.with_entry(
+            entry,
+            #[inline(always)]
+            |context, compiled| call(context, compiled, address, more),
+        );
         result.map_err(|stop| self.explain(stop, entry, state, more))
     }
 
     #[inline(always)]
     fn list(&mut self, entry: Entry, state: &[Word], measure: Cost, out: &mut Vec<Word>) -> Result<(), Halt> {
         let address = self.address_of(state);
-        let result = self.with_entry(entry, |context, compiled| append(context, compiled, address, measure, out));
+        let result = self.with_entry(
+            entry,
+            #[inline(always)]
+            |context, compiled| append(context, compiled, address, measure, out),
+        );
         result.map_err(|stop| self.explain(stop, entry, state, More::default()))
     }
 
+    #[inline(always)]
     fn measure(&mut self, entry: Entry, state: &[Word], to_move: Player) -> Result<Cost, Halt> {
         self.ask(entry, state, [(to_move == Player::Max).into(), 0, 0, 0]).map(Cost::from_bits)
     }
