@@ -45,7 +45,7 @@ impl Check {
         let warnings = with_warnings(&model, tests.iter().flat_map(|test| test.warnings.clone()));
         let result = json!({ "status": "ok", "kind": model.kind(), "heuristics": tests });
         self.output.deliver(&result, &warnings, |_| {
-            let (file, kind) = (self.problem.file.display(), model.kind());
+            let (file, kind) = (self.problem.name(), model.kind());
             let count =
                 if warnings.is_empty() { "no warnings".into() } else { counted(warnings.len() as u64, "warning") };
             let verdicts: String = tests.iter().map(|test| format!("`{}` {}.\n", test.name, verdict(test))).collect();

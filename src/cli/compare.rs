@@ -77,7 +77,7 @@ impl Compare {
         let result = Both { first: serde_json::json!({ "status": status }), second: &comparison };
         self.output.deliver(&result, model.warnings(), |format| {
             Ok(match format {
-                Format::Html => comparison_page(&format!("Strategies on {}", self.problem.file.display()), &comparison),
+                Format::Html => comparison_page(&format!("Strategies on {}", self.problem.name()), &comparison),
                 Format::Text => [comparison.table().to_string()]
                     .into_iter()
                     .chain(comparison.heuristics().map(|line| line + "\n"))
@@ -98,9 +98,10 @@ impl Compare {
         };
         let is_unused = |setting| strategies.iter().all(|strategy| !strategy.settings.contains(&setting));
         let unused = self.settings.options(Options::default(), is_unused);
-        strategies
-            .iter()
-            .try_for_each(|strategy| unused.given().try_for_each(|setting| strategy.require(setting, kind)))?;
+        let is_heuristic_unused = self.heuristic.iter().any(|name| name != "none") && is_unused(Setting::Heuristic);
+        for setting in unused.given().chain(is_heuristic_unused.then_some(Setting::Heuristic)) {
+            strategies.iter().try_for_each(|strategy| strategy.require(setting, kind))?;
+        }
         Ok(strategies)
     }
 

@@ -3,13 +3,14 @@
 use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, OnceLock, mpsc};
 
 use itertools::Itertools;
 
+use super::limits::receive;
 use crate::data;
 use crate::diagnostic::{Diagnostic, Source, Sources};
-use crate::limits::{Halt, Watch};
+use crate::limits::{Halt, Limit, Watch};
 use crate::model::{Engine, Given, Inputs, Model, Refusal};
 use crate::text::normal;
 
@@ -53,11 +54,20 @@ impl ProblemArgs {
             engine: self.engine,
             unoptimised: false,
         };
-        if self.file == Path::new("-") {
-            Model::from_text(STANDARD_INPUT, &standard_input()?, &inputs, watch)
+        if self.is_standard_input() {
+            Model::from_text(STANDARD_INPUT, &standard_input(watch)?, &inputs, watch)
         } else {
             Model::open(&self.file, &inputs, watch)
         }
+    }
+
+    pub fn is_standard_input(&self) -> bool {
+        self.file == Path::new("-")
+    }
+
+    /// What the output calls the problem.
+    pub fn name(&self) -> String {
+        if self.is_standard_input() { STANDARD_INPUT.into() } else { self.file.display().to_string() }
     }
 
     /// Every file that was read to make the model.
@@ -74,7 +84,8 @@ fn assignment(text: &str) -> Result<(String, Given), &'static str> {
 
 const STANDARD_INPUT: &str = "<stdin>";
 
-fn standard_input() -> Result<String, Diagnostic> {
+/// Another thread reads, so that the limits hold while nothing arrives.
+fn standard_input(watch: &Watch) -> Result<String, Halt> {
     static TEXT: OnceLock<Result<String, Diagnostic>> = OnceLock::new();
     let read = || {
         let mut bytes = Vec::new();
@@ -82,7 +93,9 @@ fn standard_input() -> Result<String, Diagnostic> {
         std::io::stdin().take(data::MOST_BYTES + 1).read_to_end(&mut bytes).map_err(failed)?;
         data::decode(STANDARD_INPUT, &bytes)
     };
-    TEXT.get_or_init(read).clone()
+    let (sender, receiver) = mpsc::channel();
+    std::thread::spawn(move || sender.send(TEXT.get_or_init(read)).ok());
+    Ok(receive(&receiver, watch)?.ok_or(Limit::Cancelled)?.clone()?)
 }
 
 /// A file other than the problem's.
@@ -102,7 +115,7 @@ impl Document {
     pub fn read(path: &Path, watch: &Watch) -> Result<Self, Halt> {
         let mut sources = Sources::default();
         let source = match path.to_str() {
-            Some("-") => sources.add(STANDARD_INPUT, standard_input()?),
+            Some("-") => sources.add(STANDARD_INPUT, standard_input(watch)?),
             _ => sources.add(path.display().to_string(), data::read_text(path, watch)?),
         };
         Ok(Self { sources, source })

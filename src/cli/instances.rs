@@ -53,8 +53,11 @@ impl Run {
             return Err(Diagnostic::error("no-instances", format!("`{}` is empty", document.source.name)).into());
         }
         let (base, lent) = self.base(&instances)?;
-        let formats = if self.is_traced(base.kind()) { &[Format::Json][..] } else { &[Format::Text, Format::Json] };
-        self.output.check("a run of instances", formats, &[self.problem.files(&base), vec![path]].concat())?;
+        let (what, formats) = match self.trace {
+            true => ("a traced run of instances", &[Format::Json][..]),
+            false => ("a run of instances", &[Format::Text, Format::Json][..]),
+        };
+        self.output.check(what, formats, &[self.problem.files(&base), vec![path]].concat())?;
         self.strategy(base.kind())?;
         progress.suspend(|| output::show_diagnostics(base.warnings()));
         progress.set_length(instances.len() as u64);

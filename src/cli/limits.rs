@@ -1,5 +1,6 @@
 //! Limits on time and memory, and Ctrl-C.
 
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 use std::time::Duration;
 
@@ -96,6 +97,16 @@ impl Drop for Interruptible {
 /// For work that goes on from one watch to the next.
 pub fn poll_interrupt() -> Result<(), Limit> {
     if running().is_interrupted { Err(Limit::Cancelled) } else { Ok(()) }
+}
+
+/// Waits for another thread for as long as the limits allow. None once that has nothing more to send.
+pub fn receive<T>(receiver: &Receiver<T>, watch: &Watch) -> Result<Option<T>, Limit> {
+    loop {
+        match receiver.recv_timeout(Duration::from_millis(50)) {
+            Err(RecvTimeoutError::Timeout) => watch.poll()?,
+            sent => return Ok(sent.ok()),
+        }
+    }
 }
 
 struct Running {

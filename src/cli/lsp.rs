@@ -6,6 +6,9 @@ use crate::model::Refusal;
 
 /// Serve an editor, by the Language Server Protocol on standard input and output
 #[derive(clap::Args)]
+#[command(
+    after_help = "Example, in Neovim:\n  vim.lsp.config('spacec', { cmd = { 'spacec', 'lsp' }, filetypes = { 'space' } })"
+)]
 pub struct Lsp {
     /// Many clients pass this; it is the only way there is
     #[arg(long = "stdio", hide = true)]

@@ -40,7 +40,7 @@ pub struct Run {
     heuristic: Option<String>,
     /// Show every step: a table, or in a picture the whole search
     #[arg(long)]
-    trace: bool,
+    pub trace: bool,
     /// The language of the trace table
     #[arg(long)]
     lang: Option<Language>,
@@ -120,7 +120,7 @@ impl Run {
     }
 
     /// A page steps through a search, and the picture of an optimisation is its course.
-    pub fn is_traced(&self, kind: Kind) -> bool {
+    fn is_traced(&self, kind: Kind) -> bool {
         let format = self.output.format();
         self.trace || format == Format::Html || format == Format::Svg && kind == Kind::Optimisation
     }

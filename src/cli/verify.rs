@@ -8,6 +8,7 @@ use super::input::{Document, ProblemArgs, failure, with_warnings};
 use super::limits::LimitArgs;
 use super::output::{Exit, Format, OutputArgs};
 use crate::analysis::{Verdict, verify};
+use crate::kind::Kind;
 use crate::model::Refusal;
 use crate::report::Amount;
 
@@ -46,7 +47,13 @@ impl Verify {
             Verdict::Valid(cost) => (Exit::Answered, "ok", Some(cost), None),
             Verdict::Invalid(fault) => (Exit::Refuted, "invalid", None, Some(fault)),
         };
-        let words = cost.map_or("Invalid.\n".into(), |cost| format!("Valid, at cost {cost}.\n"));
+        let words = match cost {
+            None => "Invalid.\n".into(),
+            Some(_) if model.kind() == Kind::Game => {
+                "Valid as a line of play. The game's value is not tested.\n".into()
+            }
+            Some(cost) => format!("Valid, at cost {cost}.\n"),
+        };
         self.output.deliver(&Verified { status, cost }, &with_warnings(&model, fault), |_| Ok(words))?;
         Ok(exit)
     }

@@ -29,6 +29,8 @@ fn mistakes_on_the_command_line() {
         "run paths/romania.space --output route.png",
         "check paths/romania.space --format svg",
         "compare paths/romania.space --strategy bfs,dfs --width 2",
+        "compare paths/romania.space --strategy bfs,dfs --heuristic straight_line",
+        "play -",
     ]));
 }
 
@@ -140,6 +142,20 @@ fn ctrl_c_is_a_limit() {
     std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
     assert_eq!(results.next().unwrap().unwrap()["stopped"], "cancelled");
     assert_eq!(child.wait().unwrap().code(), Some(4));
+}
+
+#[test]
+fn the_time_limit_holds_while_standard_input_is_silent() {
+    let mut child = Folder::examples().command("run - --time-limit 0.05").spawn().unwrap();
+    let _still_open = child.stdin.take();
+    assert_eq!(child.wait().unwrap().code(), Some(4));
+}
+
+#[test]
+fn verify_claims_no_value_for_a_game() {
+    let claim = r#"{"value": 99, "path": ["A", "B", "b1"]}"#;
+    let ran = Folder::examples().run_with_input("verify games/game_tree.space -", claim);
+    assert_eq!(ran.out, "Valid as a line of play. The game's value is not tested.\n");
 }
 
 #[test]

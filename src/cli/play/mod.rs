@@ -3,16 +3,16 @@
 mod menu;
 mod session;
 
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use super::input::{ProblemArgs, failure};
-use super::limits::LimitArgs;
+use super::limits::{LimitArgs, receive};
 use super::output::{Exit, show_diagnostics};
 use super::settings::{EffortArgs, SettingArgs};
 use crate::diagnostic::Diagnostic;
 use crate::kind::Kind;
-use crate::limits::{Halt, Limit, Watch};
+use crate::limits::Halt;
 use crate::model::Refusal;
 use crate::search::{Options, Player, Strategy};
 use session::Session;
@@ -57,6 +57,10 @@ enum Side {
 
 impl Play {
     pub fn execute(&self) -> Result<Exit, Refusal> {
+        if self.problem.is_standard_input() {
+            let error = Diagnostic::error("not-playable", "standard input is for the moves, not for the problem");
+            return Err(error.help("save the problem in a file").into());
+        }
         let mut limits = self.limits;
         let time = limits.time_limit.take();
         let watch = limits.watch();
@@ -77,7 +81,7 @@ impl Play {
                 _ => None,
             };
             let lines = input_lines();
-            session.play(&|| next_line(&lines, &watch))
+            session.play(&|| receive(&lines, &watch))
         };
         play().map_err(|halt: Halt| failure(&model, halt))?;
         Ok(Exit::Answered)
@@ -100,14 +104,4 @@ fn input_lines() -> Receiver<String> {
     let (sender, receiver) = mpsc::sync_channel(0);
     std::thread::spawn(move || std::io::stdin().lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
     receiver
-}
-
-/// None at the end of the input.
-fn next_line(lines: &Receiver<String>, watch: &Watch) -> Result<Option<String>, Limit> {
-    loop {
-        match lines.recv_timeout(Duration::from_millis(50)) {
-            Err(RecvTimeoutError::Timeout) => watch.poll()?,
-            line => return Ok(line.ok()),
-        }
-    }
 }
