@@ -7,6 +7,8 @@ use std::sync::Arc;
 use itertools::Itertools;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
+use crate::text::clipped;
+
 /// An identifier, in NFC form.
 pub type Name = Arc<str>;
 
@@ -41,7 +43,7 @@ impl Value {
 
     /// As [`Display`] prints it, cut to fit a message.
     pub fn brief(&self) -> String {
-        crate::text::clipped(&self.to_string(), 200).to_string()
+        clipped(&self.to_string(), 200).to_string()
     }
 
     /// The order of `--ties name`: numbers by size, names by code point, compound values part by part.

@@ -10,7 +10,7 @@ use crate::kind::Kind;
 use crate::limits::{Halt, Watch};
 use crate::report::Amount;
 use crate::search::{Choice, Cost, Problem, Reductions, State, Word};
-use crate::text::clipped;
+use crate::text::{clipped, normal};
 use crate::value::Value;
 
 #[derive(Clone, Debug)]
@@ -166,7 +166,7 @@ impl std::fmt::Display for Offer {
 
 /// A label may be given without its arguments, and with other spacing.
 fn names(claimed: &str, label: &str) -> bool {
-    let claimed = crate::text::normal(claimed).replace(' ', "");
+    let claimed = normal(claimed).replace(' ', "");
     label.replace(' ', "") == claimed || label.split('(').next() == Some(&claimed)
 }
 

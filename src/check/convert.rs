@@ -5,7 +5,10 @@ use itertools::Itertools;
 use super::shapes::{children, converts, is_unknown, join, loosen, map_children, same_form, sequence_item};
 use super::{Checker, Checking};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::ir::{Arm, Binary, Clause, Comparison, ConstantId, Expr, ExprKind, Pattern, Requirement, Type, Unary};
+use crate::ir::{
+    Arm, Binary, Clause, Comparison, ConstantId, EnumId, Expr, ExprKind, Pattern, Requirement, Type, Unary,
+};
+use crate::syntax::quoted;
 
 impl Checker<'_> {
     /// Converts inside literals and choices where it can, so that a mistake is shown at the very item.
@@ -190,9 +193,7 @@ impl Checker<'_> {
             (_, Type::Str, Type::Int(_) | Type::Float(_)) => {
                 error.help("`int` and `float` read a number from a string")
             }
-            (_, _, Type::Str) => {
-                error.help(format!("to make it text, write {}", crate::syntax::quoted(&format!("\"{{{text}}}\""))))
-            }
+            (_, _, Type::Str) => error.help(format!("to make it text, write {}", quoted(&format!("\"{{{text}}}\"")))),
             (_, Type::Record(_), Type::Array { .. }) => {
                 error.help("an array is written as a list of its items, in the order of its indices")
             }
@@ -221,5 +222,5 @@ fn has_fields_like(a: &Type, b: &Type) -> bool {
 enum Origin {
     Literal(i64),
     Bound(ConstantId),
-    Enum(crate::ir::EnumId),
+    Enum(EnumId),
 }

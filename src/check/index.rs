@@ -10,6 +10,7 @@ use super::names::Global;
 use crate::diagnostic::Span;
 use crate::ir::{Role, Type};
 use crate::syntax::ast::Word;
+use crate::syntax::words::as_state;
 use crate::value::Name;
 
 /// Every mention of a name, by its place.
@@ -40,12 +41,7 @@ pub enum Symbol {
 
 impl Mention {
     pub fn state(name: Name) -> Self {
-        Self {
-            signature: format!("state {}", crate::syntax::words::as_state(&name)),
-            name,
-            symbol: Symbol::State,
-            declares: false,
-        }
+        Self { signature: format!("state {}", as_state(&name)), name, symbol: Symbol::State, declares: false }
     }
 }
 

@@ -8,6 +8,7 @@ use super::{Checker, Checking, Reported};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Binary, Comparison, Expr, ExprKind, Type};
 use crate::syntax::ast::{self, Arithmetic};
+use crate::syntax::quoted;
 
 impl Checker<'_> {
     pub(super) fn arithmetic(&mut self, operator: Arithmetic, left: Expr, right: Expr) -> Checking<Typed> {
@@ -43,9 +44,8 @@ impl Checker<'_> {
                 .label(left.span, format!("`{a}`"))
                 .label(right.span, format!("`{b}`"));
         let is_item = left.ty.item().is_some_and(|item| join(item, &right.ty).is_some());
-        let wrapped = |error: Diagnostic, text: String| {
-            error.help(format!("write {}", crate::syntax::quoted(&text))).fix(right.span, text)
-        };
+        let wrapped =
+            |error: Diagnostic, text: String| error.help(format!("write {}", quoted(&text))).fix(right.span, text);
         self.report(match (operator, &left.ty, &right.ty) {
             (Add, Type::Str, _) | (Add, _, Type::Str) if !is_item => {
                 error.help("put values into text with braces: `\"row {n}\"`")

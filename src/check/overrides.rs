@@ -10,15 +10,15 @@ use super::shapes::{has_unknown, join};
 use super::{Checker, Checking, Reported};
 use crate::diagnostic::{Diagnostic, Source, Sources};
 use crate::ir::{Definition, Role, Type};
+use crate::syntax;
 use crate::syntax::ast::{self, Literal, Word};
 use crate::syntax::words::normalise;
-use crate::syntax::{self};
 use crate::value::Name;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Overrides {
     /// Each param's name and the text of its value; of two for one name, the later counts. With no text, the
-    /// caller will supply data, and the param's definition is left [`Definition::Missing`].
+    /// caller will supply data, and the param's definition is left `Definition::Missing`.
     pub params: Vec<(String, Option<String>)>,
     pub start: Option<String>,
     pub goal: Option<String>,

@@ -12,6 +12,7 @@ use super::{Checker, Checking};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{Bounds, Constant, ConstantId, Definition, End, EnumId, Expr, ExprKind, Role, Type};
 use crate::syntax::ast::{self, TypeKind, Word};
+use crate::text::clipped;
 
 pub const PRIMITIVES: [(&str, Type); 4] =
     [("bool", Type::Bool), ("int", Type::INT), ("float", Type::FLOAT), ("str", Type::Str)];
@@ -204,7 +205,7 @@ impl Checker<'_> {
 
     /// As the user would write it, but cut short if it is long.
     pub(super) fn describe(&self, ty: &Type) -> String {
-        crate::text::clipped(&self.spell_out(ty), 200).into()
+        clipped(&self.spell_out(ty), 200).into()
     }
 
     fn spell_out(&self, ty: &Type) -> String {

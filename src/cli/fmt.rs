@@ -7,6 +7,7 @@ use super::output::{self, Exit, OutputArgs};
 use crate::format::format;
 use crate::limits::Watch;
 use crate::model::Refusal;
+use crate::text::printable;
 
 /// Give files the standard spacing and indentation
 #[derive(clap::Args)]
@@ -35,7 +36,7 @@ impl Fmt {
         let formatted = format(&source.name, &source.text).map_err(Refusal::Mistakes)?;
         match (self.check, formatted == source.text) {
             (true, false) => {
-                output::print(&format!("{}\n", crate::text::printable(&source.name)))?;
+                output::print(&format!("{}\n", printable(&source.name)))?;
                 return Ok(Exit::Refuted);
             }
             (false, _) if file == Path::new("-") => _ = output::print(&formatted)?,

@@ -2,6 +2,7 @@
 
 use super::output::Exit;
 use crate::diagnostic::Diagnostic;
+use crate::lsp;
 use crate::model::Refusal;
 
 /// Serve an editor, by the Language Server Protocol on standard input and output
@@ -17,7 +18,7 @@ pub struct Lsp {
 
 impl Lsp {
     pub fn execute(&self) -> Result<Exit, Refusal> {
-        crate::lsp::serve().map_err(|failure| {
+        lsp::serve().map_err(|failure| {
             Diagnostic::error("editor-protocol", format!("the talk with the editor broke off: {failure}"))
                 .help("`spacec lsp` is for an editor to start; `spacec check` checks a file")
         })?;

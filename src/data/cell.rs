@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::{Mark, Number};
 use crate::ir::{Program, Type};
+use crate::text::normal;
 use crate::value::Value;
 
 /// Why a cell is not a value.
@@ -26,7 +27,7 @@ pub fn read(cell: &str, ty: &Type, program: &Program, mark: impl FnOnce() -> Opt
             _ => Err(misfit()),
         },
         Type::Enum(id) => {
-            let name = crate::text::normal(cell);
+            let name = normal(cell);
             let variant = program[*id].variants.iter().find(|it| *it.name == *name && it.payload.is_empty());
             variant.map(|variant| Value::Variant(variant.name.clone(), Vec::new())).ok_or_else(misfit)
         }

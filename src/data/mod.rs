@@ -20,6 +20,7 @@ use rows::{Row, Rows};
 use crate::diagnostic::{Diagnostic, Source};
 use crate::ir::{Program, Type};
 use crate::limits::{Halt, Watch};
+use crate::text::normal;
 use crate::value::Value;
 
 /// What a file holds.
@@ -62,7 +63,7 @@ fn lines(source: &Source, watch: &Watch, take: Sink) -> Result<(), Halt> {
 }
 
 fn text(text: &str) -> Value {
-    Value::str(crate::text::normal(text))
+    Value::str(normal(text))
 }
 
 fn misfit(source: &Source) -> Diagnostic {

@@ -11,7 +11,7 @@ use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use cranelift_jit::{ArenaMemoryProvider, JITBuilder, JITModule};
 use cranelift_module::{Module, default_libcall_names};
 
-use crate::kernel::{ARITY, Address, BinaryOp, Code, Exit, Function, Inst, Reg, UnaryOp, Width};
+use crate::kernel::{self, ARITY, Address, BinaryOp, Code, Exit, Function, Inst, Reg, UnaryOp, Width};
 
 /// Machine code, and the owner of its memory.
 pub struct Compiled {
@@ -41,6 +41,8 @@ pub fn compile(function: &Function) -> Option<Compiled> {
     let size = Some(function.size()).filter(|&size| size <= LARGEST)?;
     let mut builder = JITBuilder::with_isa(HOST.clone()?, default_libcall_names());
     builder.memory_provider(Box::new(ArenaMemoryProvider::new_with_size((1 << 20) + 256 * size).ok()?));
+    builder.symbol("floor", floor as *const u8);
+    // If it is dropped before its code is final, as on every early return, the arena frees itself.
     let mut module = JITModule::new(builder);
     let mut context = module.make_context();
     context.func.signature.params = vec![AbiParam::new(I64); ARITY];
@@ -62,10 +64,15 @@ pub fn compile(function: &Function) -> Option<Compiled> {
     Some(Compiled { code, module: Mutex::new(Some(module)) })
 }
 
+/// Cranelift calls this on a processor without SSE4.1, and would panic if no shared library had the name.
+extern "C" fn floor(number: f64) -> f64 {
+    number.floor()
+}
+
 impl Drop for Compiled {
     fn drop(&mut self) {
         if let Ok(Some(module)) = self.module.get_mut().map(Option::take) {
-            // SAFETY: `code` is only called through a borrow of `self`.
+            // SAFETY: `code` is only called while the `Procedure` that owns `self` is borrowed.
             unsafe { module.free_memory() }
         }
     }
@@ -90,7 +97,7 @@ impl<'a> Translator<'a> {
         let frame = out.create_sized_stack_slot(StackSlotData::new(StackSlotKind::ExplicitSlot, bytes, 3));
         let routine = out.import_signature(out.func.signature.clone());
         let mut values = vec![None; function.insts.len()];
-        let mut declare = |block: &crate::kernel::Block| {
+        let mut declare = |block: &kernel::Block| {
             let made = out.create_block();
             block.parameters.iter().for_each(|reg| values[reg.index()] = Some(out.append_block_param(made, I64)));
             if block.cold && !std::ptr::eq(block, &function[Function::ENTRY]) {

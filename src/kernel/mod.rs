@@ -86,7 +86,7 @@ pub enum Exit {
     Jump(BlockId, Vec<Reg>),
     /// To the first block unless the register is zero. Only a jump passes arguments.
     Branch(Reg, [BlockId; 2]),
-    /// To the block at the register's position.
+    /// To the block at the register's position, which must lie within the list.
     Switch(Reg, Vec<BlockId>),
     Return(Reg),
 }

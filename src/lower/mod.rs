@@ -25,7 +25,7 @@ use foldhash::HashMap;
 use crate::diagnostic::Span;
 use crate::engine::runtime::{Context, Heap};
 use crate::engine::{Effects, Executor, Procedure};
-use crate::ir::{Expr, FunctionId, LocalId, Program, Type};
+use crate::ir::{self, Expr, FunctionId, LocalId, Program, Type};
 use crate::kernel::{Address, BlockId, Function, Reg, Word};
 use crate::layout::{Shape, Types};
 use crate::limits::{Limit, Watch};
@@ -107,7 +107,7 @@ struct Lowerer<'a> {
 impl Compiler {
     pub fn new(types: Arc<Types>, heap: Arc<Heap>, varying: Vec<bool>) -> Self {
         let (program, any_varies) = (&types.program, varying.contains(&true));
-        let varies = |function: &crate::ir::Function| {
+        let varies = |function: &ir::Function| {
             any_varies && program.constants_read(function.exprs()).iter().any(|id| varying[id.0])
         };
         let varying_functions = program.functions.iter().map(varies).collect();

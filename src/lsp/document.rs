@@ -7,6 +7,7 @@ use lsp_types::{Position, Range, TextEdit, Uri, WorkspaceEdit};
 
 use crate::check::{self, Index, Mention};
 use crate::diagnostic::{Diagnostic, Source, Sources, Span};
+use crate::format::format;
 use crate::limits::Watch;
 
 const LONGEST_CHECK: Duration = Duration::from_secs(2);
@@ -32,7 +33,7 @@ impl Document {
 
     pub fn formatted(&self) -> Option<Vec<TextEdit>> {
         let Source { name, text, .. } = &*self.source;
-        let formatted = crate::format::format(name, text).ok()?;
+        let formatted = format(name, text).ok()?;
         Some(Vec::from_iter((formatted != *text).then(|| self.edit(self.source.span(0..text.len()), formatted))))
     }
 

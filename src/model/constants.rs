@@ -13,6 +13,7 @@ use crate::ir::{Constant, ConstantId, Definition, ExprKind, Program, Requirement
 use crate::kernel::Word;
 use crate::layout::{Home, Types};
 use crate::limits::{Halt, Watch};
+use crate::text::{clipped, normal};
 
 impl Setting {
     /// Works out the constants that are `stale`, and tests the requirements.
@@ -90,8 +91,7 @@ impl Setting {
         let program = &self.types.program;
         let mut read: Vec<_> = program.constants_read(vec![condition]).into_iter().collect();
         read.sort_unstable();
-        let written =
-            files.sources.text(condition.span).map(|text| crate::text::clipped(text, 100)).unwrap_or_default();
+        let written = files.sources.text(condition.span).map(|text| clipped(text, 100)).unwrap_or_default();
         let message = message.clone().unwrap_or_else(|| format!("the requirement `{written}` does not hold"));
         let mut error = Diagnostic::error("requirement", message).at(condition.span);
         for id in read {
@@ -133,7 +133,7 @@ fn requirements_by_turn(program: &Program) -> Vec<(usize, &Requirement)> {
 
 pub fn given_for<'p>(constant: &Constant, params: &'p [(String, Given)]) -> Option<&'p Given> {
     let Role::Param(name) = &constant.role else { return None };
-    params.iter().rfind(|(given, _)| crate::text::normal(given) == **name).map(|(_, given)| given)
+    params.iter().rfind(|(given, _)| normal(given) == **name).map(|(_, given)| given)
 }
 
 fn folder_of(script: &Script, load: Span) -> Result<&Path, Diagnostic> {

@@ -9,7 +9,7 @@ use super::script::Script;
 use crate::diagnostic::{Diagnostic, Sources};
 use crate::engine::runtime::{Context, Heap, Scratch, Stop};
 use crate::engine::{Executor, Procedure};
-use crate::ir::{Expr, LocalId, Type, TypedSpace};
+use crate::ir::{self, Expr, LocalId, Type, TypedSpace};
 use crate::kernel::Word;
 use crate::layout::Types;
 use crate::limits::{Halt, Limit, Watch};
@@ -97,12 +97,7 @@ impl Setting {
     }
 
     /// Fails unless boxed data keeps to the ranges and lengths of a constant's type.
-    pub fn check_ranges(
-        &self,
-        context: &mut Context,
-        word: Word,
-        constant: &crate::ir::Constant,
-    ) -> Result<Word, Halt> {
+    pub fn check_ranges(&self, context: &mut Context, word: Word, constant: &ir::Constant) -> Result<Word, Halt> {
         self.explaining(context, word, |code, mode, watch| {
             code.compiler.range_check(&constant.ty, constant.span, mode, watch)
         })

@@ -26,6 +26,7 @@ use crate::kind::Kind;
 use crate::limits::{Halt, Watch};
 use crate::lower::Entry;
 use crate::search::{self, Options, Outcome, Problem};
+use crate::text::normal;
 
 /// A `.space` file that has been checked, with its params set and its constants worked out.
 #[derive(Clone)]
@@ -124,7 +125,7 @@ impl Model {
 
     fn choose_heuristic(&self, wanted: Option<&str>) -> Result<Option<usize>, Diagnostic> {
         let names = self.heuristics();
-        let Some(wanted) = wanted.map(crate::text::normal) else { return Ok((!names.is_empty()).then_some(0)) };
+        let Some(wanted) = wanted.map(normal) else { return Ok((!names.is_empty()).then_some(0)) };
         let position = names.iter().position(|name| *name == wanted);
         if position.is_some() || wanted == "none" {
             return Ok(position);

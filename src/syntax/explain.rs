@@ -9,6 +9,7 @@ use super::nesting::{BRACKET_DEPTH, MAX_DEPTH};
 use super::token::{FOREIGN_SIGNS, Token, TokenKind};
 use super::words::{Keyword, normalise};
 use crate::diagnostic::{Diagnostic, Source, Span};
+use crate::text::clipped;
 
 /// Where the grammar could not go on.
 pub struct Failure<'a> {
@@ -260,5 +261,5 @@ pub fn span_of(source: &Source, tokens: &[Token]) -> Span {
 
 /// The user's text in a message, cut if it is long.
 pub fn quoted(text: &str) -> String {
-    format!("`{}`", crate::text::clipped(text, 60))
+    format!("`{}`", clipped(text, 60))
 }

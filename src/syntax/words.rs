@@ -1,5 +1,6 @@
 //! The words of the language.
 
+use crate::text::normal;
 use crate::value::{Name, Value};
 
 pub const RESERVED: [&str; 23] = [
@@ -75,5 +76,5 @@ pub fn as_state(name: &str) -> String {
 
 /// The one spelling of names and strings that look alike.
 pub fn normalise(text: &str) -> Name {
-    crate::text::normal(text).into()
+    normal(text).into()
 }

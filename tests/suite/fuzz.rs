@@ -7,8 +7,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use spacec::check::{Checked, Overrides, check, index};
 use spacec::diagnostic::{Diagnostic, Sources};
 use spacec::search::{Player, Problem, Reductions};
-use spacec::{Engine, Inputs, Model, Refusal};
-use spacec::{Halt, Watch};
+use spacec::{Engine, Halt, Inputs, Model, Refusal, Watch};
 
 use crate::support::mutate::{mutate, space_files};
 

@@ -2,11 +2,9 @@
 
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use spacec::Kind;
-use spacec::Value;
 use spacec::diagnostic::Diagnostic;
 use spacec::search::*;
-use spacec::{Halt, Watch};
+use spacec::{Halt, Kind, Value, Watch};
 
 const EXACT: [&str; 5] = ["minimax", "alphabeta", "pvs", "retrograde", "auto"];
 

@@ -1,8 +1,7 @@
 //! Corners of the language, each with its right answer, however it is compiled.
 
 use spacec::search::Successors;
-use spacec::{Given, Inputs, Model};
-use spacec::{Halt, Watch};
+use spacec::{Given, Halt, Inputs, Model, Watch};
 
 use crate::support::every_setting;
 

@@ -4,15 +4,13 @@ use std::collections::{HashMap, VecDeque};
 use std::num::NonZeroUsize;
 
 use itertools::{Itertools, iproduct};
-use spacec::Kind;
-use spacec::Value;
 use spacec::analysis::explore;
 use spacec::search::store::{Visited, words};
 use spacec::search::{
-    self, Action, BitField, Cost, Costs, Described, Event, Facts, Gene, ItemFields, Observer, Options,
+    self, Action, BitField, Cost, Costs, Described, Event, Facts, Gene, ItemFields, Observer, Options, Outcome,
+    Problem, Repeats, State, Status, Successors, Ties, Word,
 };
-use spacec::search::{Outcome, Problem, Repeats, State, Status, Successors, Ties, Word};
-use spacec::{Halt, Limit, Watch};
+use spacec::{Halt, Kind, Limit, Value, Watch};
 
 use crate::paths::{named, summary};
 

@@ -2,7 +2,7 @@
 
 use spacec::Watch;
 use spacec::check::{Overrides, check};
-use spacec::diagnostic::Sources;
+use spacec::diagnostic::{Diagnostic, Sources};
 
 use crate::support::command::Folder;
 use crate::support::mutate::space_files;
@@ -35,9 +35,7 @@ fn each_offered_fix_removes_its_mistake() {
         for (mistake, fix) in before.iter().filter_map(|found| Some((found, found.fix.as_ref()?))) {
             let mut mended = text.clone();
             mended.replace_range(fix.span.start as usize..fix.span.end as usize, &fix.replacement);
-            let count = |all: &[spacec::diagnostic::Diagnostic]| {
-                all.iter().filter(|found| found.message == mistake.message).count()
-            };
+            let count = |all: &[Diagnostic]| all.iter().filter(|found| found.message == mistake.message).count();
             assert!(count(&diagnose(&mended)) < count(&before), "{}: {}", path.display(), mistake.message);
         }
     }

@@ -4,10 +4,8 @@ use std::collections::HashSet;
 
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use spacec::Value;
 use spacec::search::*;
-use spacec::{Direction, Kind};
-use spacec::{Halt, Watch};
+use spacec::{Direction, Halt, Kind, Value, Watch};
 
 const LOCAL: [&str; 4] = ["hill", "anneal", "tabu", "genetic"];
 

@@ -3,10 +3,11 @@
 use std::num::NonZeroUsize;
 
 use itertools::{Itertools, iproduct};
-use spacec::Value;
-use spacec::search::{self, Cost, Costs, Event, Optimal, Options, Outcome, Repeats, Setting, Solution, SolutionCount};
-use spacec::search::{Status, Strategy, Ties};
-use spacec::{Limit, Watch};
+use spacec::search::{
+    self, Cost, Costs, Event, Optimal, Options, Outcome, Repeats, Setting, Solution, SolutionCount, Status, Strategy,
+    Ties,
+};
+use spacec::{Limit, Value, Watch};
 
 use crate::support::graph::Graph;
 

@@ -3,10 +3,8 @@
 use itertools::Itertools;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use spacec::Kind;
-use spacec::Value;
 use spacec::search::*;
-use spacec::{Halt, Watch};
+use spacec::{Halt, Kind, Value, Watch};
 
 use crate::support::graph::Graph;
 

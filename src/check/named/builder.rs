@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 
 use crate::check::expr::parse_number;
+use crate::check::typed::missing_state;
 use crate::check::{Index, MAX_ERRORS, Mention, lints, outline};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{Edge, EdgeDetails, ExprKind, StateId};
@@ -101,7 +102,7 @@ impl GraphBuilder {
 }
 
 pub fn needs_types(span: Span) -> Diagnostic {
-    crate::check::typed::missing_state("`when`, `for`, `let` and `each` need a `state` declaration", span)
+    missing_state("`when`, `for`, `let` and `each` need a `state` declaration", span)
 }
 
 pub fn name_in_expr(expr: &ast::Expr) -> Option<Name> {

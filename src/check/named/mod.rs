@@ -17,8 +17,9 @@ use super::{Checker, Checking, MAX_ERRORS, Reported};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{Graph, NamedGoal, StateId, Type};
 use crate::kind::Kind;
-use crate::syntax::Keyword;
 use crate::syntax::ast::{self, PatternKind};
+use crate::syntax::words::normalise;
+use crate::syntax::{Keyword, quoted};
 
 /// States, each with the place that names it.
 type Listed = Vec<(StateId, Span)>;
@@ -106,7 +107,7 @@ impl Checker<'_> {
 
     fn given_goals(&mut self, graph: &GraphBuilder) -> Checking<Option<(ast::Selection, Listed)>> {
         let Some(source) = &self.replacements.goal else { return Ok(None) };
-        let is_one_name = graph.find(&crate::syntax::words::normalise(&source.text)).is_some();
+        let is_one_name = graph.find(&normalise(&source.text)).is_some();
         let selection = self.given_goal(source, |parsed| is_one_name || parsed.is_none())?;
         if let Some(error) = refuse_condition(&selection) {
             return self.fail(error);
@@ -120,10 +121,7 @@ impl Checker<'_> {
     fn known_state(&mut self, graph: &GraphBuilder, name: Option<&str>, span: Span) -> Checking<StateId> {
         let name = name.unwrap_or(self.text(span));
         graph.find(name).ok_or_else(|| {
-            let error = Diagnostic::error(
-                "unknown-state",
-                format!("the file has no state called {}", crate::syntax::quoted(name)),
-            );
+            let error = Diagnostic::error("unknown-state", format!("the file has no state called {}", quoted(name)));
             self.report(lints::suggest_state(error.at(span), graph, name, span, |_| true))
         })
     }
@@ -186,9 +184,7 @@ fn patterns(selection: &ast::Selection) -> impl Iterator<Item = &ast::Pattern> {
 }
 
 fn stranger(text: &str, span: Span) -> Diagnostic {
-    let error =
-        Diagnostic::error("bad-state-name", format!("{} is not the name of a state", crate::syntax::quoted(text)))
-            .at(span);
+    let error = Diagnostic::error("bad-state-name", format!("{} is not the name of a state", quoted(text))).at(span);
     let priced = text.strip_suffix([')', ']']).and_then(|text| text.split_once(['(', '[']));
     match priced.filter(|(name, cost)| !name.is_empty() && cost.trim().parse::<f64>().is_ok()) {
         Some((name, cost)) => {

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::builder::{GraphBuilder, name_in_pattern, plain_number};
 use super::lints::{Usage, suggest_state};
 use crate::check::lints::shadowed_arm;
+use crate::check::names::nearest;
 use crate::check::outline::{Keyed, Outline};
 use crate::check::{Checker, Checking, Mention};
 use crate::diagnostic::{Diagnostic, Source, Span};
@@ -139,7 +140,7 @@ impl Checker<'_> {
             Diagnostic::error("missing-entry", format!("this `{}` has no value for {names}{more}", keyword.text()))
                 .at(table.span)
                 .label(first_span, "this state needs one");
-        let misspelt = crate::check::names::nearest(first, strays.iter().map(|(name, _)| &**name));
+        let misspelt = nearest(first, strays.iter().map(|(name, _)| &**name));
         self.fail(match strays.iter().find(|(name, _)| Some(&**name) == misspelt) {
             Some((stray, span)) => error.label(*span, "this is in no rule").help(format!(
                 "{} and {} are spelt differently",

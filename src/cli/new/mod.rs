@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::input::Document;
 use super::output::{Exit, OutputArgs};
-use crate::data::{Edges, read_edges};
+use crate::data::{Edges, read_edges, whole};
 use crate::diagnostic::Diagnostic;
 use crate::limits::Watch;
 use crate::model::Refusal;
@@ -100,5 +100,5 @@ impl New {
 }
 
 fn number(cost: f64) -> Value {
-    crate::data::whole(cost).map_or(Value::Float(cost), Value::Int)
+    whole(cost).map_or(Value::Float(cost), Value::Int)
 }

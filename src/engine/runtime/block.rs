@@ -1,6 +1,4 @@
 //! Blocks: a header and some boxed values. Tuples, lists, strings, sets and variants are all blocks.
-//!
-//! All raw memory that compiled code and the runtime share is reached through this file.
 
 use crate::kernel::{Width, Word};
 use crate::layout::{Shape, Types};

@@ -3,7 +3,7 @@
 use crate::engine::runtime::Field;
 use crate::ir::{Arity, Effect, Expr, Rule, Statement, Type, TypedSpace};
 use crate::kernel::BinaryOp::{FloatLess, Or};
-use crate::kernel::Interval;
+use crate::kernel::{Interval, Reg};
 use crate::lower::control::Label;
 use crate::lower::failure::Mistake;
 use crate::lower::language::{Draw, Exits};
@@ -150,7 +150,7 @@ impl Lowerer<'_> {
     }
 
     /// The block that [`Entry::Inspect`](super::Entry::Inspect) gives, with as many locals as are bound by now.
-    pub(super) fn describe_move(&mut self, rule: &Rule, position: usize, counts: Vec<Val>) -> Flow<crate::kernel::Reg> {
+    pub(super) fn describe_move(&mut self, rule: &Rule, position: usize, counts: Vec<Val>) -> Flow<Reg> {
         let head = [self.int(position as i64), Val::Items(counts.into())];
         let locals =
             rule.bound().into_iter().map_while(|id| Some(self.scope[self.slot_of(Variable::Local(id))?.0].clone()));

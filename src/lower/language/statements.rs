@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::collections::item_type;
 use crate::engine::runtime::deeper;
 use crate::ir::{Expr, ExprKind, Pattern, Space, Statement, Type};
-use crate::lower::control::Label;
+use crate::lower::control::{Label, Slot};
 use crate::lower::loops::Carry;
 use crate::lower::values::{Access, Val};
 use crate::lower::{Flow, Gone, Lowerer, Variable};
@@ -115,7 +115,7 @@ impl Lowerer<'_> {
         Some(Carry { slot: self.root_slot(part)?, path, declared: self.types.shape(ty) })
     }
 
-    pub(super) fn root_slot(&self, root: &Expr) -> Option<crate::lower::control::Slot> {
+    pub(super) fn root_slot(&self, root: &Expr) -> Option<Slot> {
         match root.kind {
             ExprKind::Local(id) => self.slot_of(Variable::Local(id)),
             ExprKind::State => self.slot_of(Variable::State),

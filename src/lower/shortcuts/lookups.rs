@@ -9,6 +9,7 @@ use crate::engine::runtime::{Block, Stop};
 use crate::ir::{Clause, Comparison, Expr, ExprKind, Pattern, Type};
 use crate::kernel::{Interval, Word};
 use crate::layout::{Collection, Order, Shape};
+use crate::lower::language::item_type;
 use crate::lower::values::{Access, Val, measure_all};
 use crate::lower::{Flow, Lowerer};
 
@@ -70,7 +71,7 @@ impl Lowerer<'_> {
         let key_of = |row| Block(row).items().last().copied().unwrap_or_default();
         let groups = self.groups_of(block.items().iter().map(|&row| (key_of(row), row)), self.unchecked_shape(key));
         let groups = Arc::new(self.precomputed(groups)?);
-        let general = self.unchecked_shape(crate::lower::language::item_type(&rows.ty));
+        let general = self.unchecked_shape(item_type(&rows.ty));
         Ok(Some(Lookup { groups, row: measure_all(block.items(), &general) }))
     }
 

@@ -10,7 +10,7 @@ use crate::ir::{Binary, Clause, Expr, ExprKind, Pattern, Type};
 use crate::kernel::{Interval, Word};
 use crate::layout::{Collection, Order, Shape};
 use crate::lower::language::item_type;
-use crate::lower::{Flow, Lowerer};
+use crate::lower::{Flow, Lowerer, Variable};
 
 pub struct Readers {
     /// For each cell, a list of rows: the locals of a term, and then the list of the cells that it reads.
@@ -78,11 +78,7 @@ impl Lowerer<'_> {
                 let lets = given.map(|(&id, arg)| Clause::Let(Pattern::Bind(id), arg.clone()));
                 // An argument that is a local of the caller's caller is left out, for it may not be needed.
                 let lets = lets.filter(|clause| {
-                    clause
-                        .expr()
-                        .free_locals()
-                        .iter()
-                        .all(|&id| self.slot_of(crate::lower::Variable::Local(id)).is_none())
+                    clause.expr().free_locals().iter().all(|&id| self.slot_of(Variable::Local(id)).is_none())
                 });
                 match self.inlined_expr(*id) {
                     Some(body) => self.add_reads(body, &within(&lets.collect_vec()), reads),

@@ -1,6 +1,6 @@
 //! Looks at an expression as a pure function of a few values.
 
-use crate::ir::{Binary, Comparison, Expr, ExprKind, LocalId, Unary};
+use crate::ir::{Binary, Comparison, Expr, ExprKind, LocalId, Type, Unary};
 use crate::lower::Lowerer;
 
 #[derive(Default)]
@@ -48,7 +48,7 @@ impl Lowerer<'_> {
         Some(())
     }
 
-    fn is_whole_numbers(&self, ty: &crate::ir::Type) -> bool {
+    fn is_whole_numbers(&self, ty: &Type) -> bool {
         use crate::ir::Type::*;
         match ty {
             Bool | Int(_) => true,

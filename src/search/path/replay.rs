@@ -1,5 +1,6 @@
 //! Recovers the moves between states, which the leaner searches do not keep.
 
+use crate::diagnostic::Diagnostic;
 use crate::limits::Halt;
 use crate::search::{Choice, Path, PathStep, Run, State, Successor, Successors};
 
@@ -31,5 +32,5 @@ pub fn path_through(run: &mut Run, start: State, states: Vec<State>, parallel: P
 /// A problem written in Rust can make this mistake; one written in the language cannot.
 pub fn fickle() -> Halt {
     let message = "the problem's moves changed during the search";
-    crate::diagnostic::Diagnostic::error("fickle-problem", message).into()
+    Diagnostic::error("fickle-problem", message).into()
 }

@@ -1,8 +1,7 @@
 //! A whole random file, and what its rules make of a state.
 
 use itertools::Itertools;
-use spacec::Kind;
-use spacec::Value;
+use spacec::{Kind, Value};
 
 use super::author::{Author, Variable, bracketed};
 use super::patterns::{Clause, Clauses};

@@ -3,10 +3,8 @@
 use std::fmt::Debug;
 
 use itertools::Itertools;
-use spacec::Halt;
-use spacec::Kind;
-use spacec::Value;
 use spacec::search::{Choice, Dive, Dived, Problem, Reductions, State, Successors, Word};
+use spacec::{Halt, Kind, Value};
 
 use super::program::{Move, Program};
 use super::term::{FUEL, Outcome};

@@ -2,10 +2,8 @@
 
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use spacec::Halt;
-use spacec::Kind;
-use spacec::Value;
 use spacec::search::{Cost, Costs, Described, Facts, Problem, State, Successors, Word};
+use spacec::{Halt, Kind, Value};
 
 /// The states are the numbers from 0, which is the start.
 #[derive(Clone, Debug)]
