@@ -11,6 +11,7 @@ pub enum Kind {
     Game,
 }
 
+/// Which way an objective is to go.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Direction {
     #[default]

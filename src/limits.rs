@@ -70,10 +70,12 @@ impl Watch {
         watch
     }
 
+    /// A watch with no limit on time or memory.
     pub fn unlimited() -> Self {
         Self::new(None, None)
     }
 
+    /// Stops whatever is polling this watch, from any thread.
     pub fn cancel(&self) {
         self.0.reached.store(Limit::Cancelled as u8, Relaxed);
     }
@@ -126,10 +128,12 @@ impl Watch {
         result
     }
 
+    /// `None` if there is no time limit.
     pub fn time_left(&self) -> Option<Duration> {
         self.budget().deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
     }
 
+    /// The bytes that may still be taken; `None` if there is no memory limit.
     pub fn spare_memory(&self) -> Option<usize> {
         self.budget().memory.map(|limit| limit.saturating_sub(resident_bytes()))
     }

@@ -27,6 +27,7 @@ pub struct HeuristicTest {
 }
 
 impl HeuristicTest {
+    /// The result for a heuristic of which nothing has been found out.
     pub fn undecided(name: &str) -> Self {
         Self { name: name.to_owned(), ..Self::default() }
     }

@@ -9,6 +9,7 @@ use crate::limits::{Halt, Limit, Watch};
 use crate::search::store::{StateId, StateTable};
 use crate::search::{Choice, Cost, Problem, Reductions, Word};
 
+/// Some of a problem's states, with the rules that join them.
 pub struct Sample {
     table: StateTable,
     /// In the order of their ids; the start is the first.
@@ -17,6 +18,7 @@ pub struct Sample {
     parts: Vec<StateId>,
 }
 
+/// What is known of a state in a [`Sample`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Sampled {
     Unvisited,
@@ -80,6 +82,7 @@ impl Sample {
         most == usize::MAX || self.states.len() < most && words < Self::MOST_WORDS
     }
 
+    /// The id of a state, which is added as unvisited if it is new.
     pub fn add(&mut self, state: &[Word]) -> Result<StateId, Limit> {
         let id = self.table.intern(state)?.id;
         self.states.resize(self.table.len(), Sampled::Unvisited);
@@ -110,6 +113,7 @@ impl Sample {
         Ok(first_rule..self.rules.len())
     }
 
+    /// Whether every state in it has been visited.
     pub fn is_whole(&self) -> bool {
         !self.states.contains(&Sampled::Unvisited)
     }

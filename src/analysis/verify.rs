@@ -13,6 +13,7 @@ use crate::search::{Choice, Cost, Problem, Reductions, State, Word};
 use crate::text::{clipped, normal};
 use crate::value::Value;
 
+/// Whether a claimed solution holds.
 #[derive(Clone, Debug)]
 pub enum Verdict {
     /// With its cost.

@@ -25,6 +25,7 @@ pub struct Details {
     pub sources: Sources,
 }
 
+/// An error stops a run; a warning does not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
@@ -32,6 +33,7 @@ pub enum Severity {
     Warning,
 }
 
+/// A place in a source, and what is said of it.
 #[derive(Clone, Debug)]
 pub struct Label {
     pub span: Span,
@@ -46,10 +48,12 @@ pub struct Fix {
 }
 
 impl Diagnostic {
+    /// An error with a stable kebab-case code.
     pub fn error(code: &'static str, message: impl Into<String>) -> Self {
         Self::new(Severity::Error, code, message.into())
     }
 
+    /// A warning with a stable kebab-case code.
     pub fn warning(code: &'static str, message: impl Into<String>) -> Self {
         Self::new(Severity::Warning, code, message.into())
     }
@@ -59,10 +63,12 @@ impl Diagnostic {
         Self(Box::new(Details { severity, code, message, labels: Vec::new(), help: None, fix: None, sources }))
     }
 
+    /// Points at a place, with no remark.
     pub fn at(self, span: Span) -> Self {
         self.label(span, "")
     }
 
+    /// Points at a place, with a remark.
     pub fn label(mut self, span: Span, text: impl Into<String>) -> Self {
         self.0.labels.push(Label { span, text: text.into() });
         self
@@ -78,6 +84,7 @@ impl Diagnostic {
         self
     }
 
+    /// Offers a replacement that an editor can apply.
     pub fn fix(mut self, span: Span, replacement: impl Into<String>) -> Self {
         self.0.fix = Some(Fix { span, replacement: replacement.into() });
         self
@@ -98,6 +105,7 @@ impl Diagnostic {
         self.severity == Severity::Error
     }
 
+    /// Where its first label points.
     pub fn location(&self) -> Option<Location> {
         self.sources.locate(self.labels.first()?.span)
     }

@@ -19,6 +19,7 @@ impl Diagnostic {
         printable(&self.draw(GraphicalTheme::unicode_nocolor())).into_owned()
     }
 
+    /// As [`Self::render`], with a terminal's colour codes.
     pub fn render_in_colour(&self) -> String {
         let plain = self.render();
         // Among the colour codes, the user's own control codes could not be told apart and removed.

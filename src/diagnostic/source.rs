@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+/// A range of bytes in [`Sources`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Span {
     pub start: u32,
@@ -10,6 +11,7 @@ pub struct Span {
 }
 
 impl Span {
+    /// From the start of this span to the end of `last`.
     pub fn to(self, last: Span) -> Span {
         Span { start: self.start, end: last.end }
     }
@@ -61,6 +63,7 @@ impl Source {
     }
 }
 
+/// Texts laid end to end, so that a [`Span`] tells which one it lies in.
 #[derive(Clone, Debug, Default)]
 pub struct Sources(Vec<Arc<Source>>);
 
@@ -73,6 +76,7 @@ pub struct Location {
 }
 
 impl Sources {
+    /// Places a text after the others.
     pub fn add(&mut self, name: impl Into<String>, text: impl Into<String>) -> Arc<Source> {
         let offset = self.0.last().map_or(0, |last| last.offset + last.text.len() as u32 + 1);
         let source = Arc::new(Source { name: name.into(), text: text.into(), offset, line_starts: OnceLock::new() });
@@ -80,15 +84,18 @@ impl Sources {
         source
     }
 
+    /// The source in which a span starts.
     pub fn containing(&self, span: Span) -> Option<&Arc<Source>> {
         self.0.iter().rev().find(|source| source.offset <= span.start)
     }
 
+    /// The text that a span covers.
     pub fn text(&self, span: Span) -> Option<&str> {
         let source = self.containing(span)?;
         source.text.get(source.bytes(span))
     }
 
+    /// The file, line and column at which a span starts.
     pub fn locate(&self, span: Span) -> Option<Location> {
         let source = self.containing(span)?;
         let byte = source.bytes(span).start;

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+/// What a caller may change about a file without editing it.
 #[derive(Clone, Debug, Default)]
 pub struct Inputs {
     /// Values for params; of two for one name, the later counts.
@@ -26,6 +27,7 @@ pub enum Given {
     Json(serde_json::Value),
 }
 
+/// What runs a model's code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Engine {

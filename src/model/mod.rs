@@ -40,6 +40,7 @@ pub struct Model {
 }
 
 impl Model {
+    /// Reads and checks a file. The data that it loads is found from its folder.
     pub fn open(path: &Path, inputs: &Inputs, watch: &Watch) -> Result<Self, Refusal> {
         let text = data::read_text(path, watch)?;
         Self::load(&path.to_string_lossy(), text, Some(path), inputs, watch)
@@ -96,6 +97,7 @@ impl Model {
         entries.iter().map(listing).collect()
     }
 
+    /// The kind of problem that the file states.
     pub fn kind(&self) -> Kind {
         self.script.program.kind
     }
@@ -109,6 +111,7 @@ impl Model {
         names.into_iter().map(|name| name.as_deref().unwrap_or("heuristic").to_owned()).collect()
     }
 
+    /// What is doubtful in the file, but does not stop it from running.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.script.warnings
     }

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use crate::diagnostic::Diagnostic;
 use crate::limits::{Halt, Limit};
 
+/// Why no model was made.
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Refusal {
     /// At least one error, and any warnings.

@@ -8,6 +8,7 @@ use crate::text::printable;
 const BOLD: &str = r##" color="#1d4ed8" penwidth=2.4"##;
 
 impl Figure {
+    /// In the language of Graphviz.
     pub fn dot(&self) -> String {
         let figure = self.cut(Self::MOST_IN_TREE);
         let caption =

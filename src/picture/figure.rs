@@ -9,6 +9,7 @@ use crate::search::{Cost, Described, Move};
 use crate::text::{clipped, grouped, printable};
 use crate::value::Value;
 
+/// A graph to draw, as DOT or SVG.
 #[derive(Clone, Debug, Default)]
 pub struct Figure {
     pub title: String,

@@ -6,6 +6,7 @@ use super::figure::{Arrangement, Figure, Look, Node, label};
 use crate::search::{Described, Move, Outcome, Path, Solution, Tree};
 
 impl Figure {
+    /// A picture of the first solution.
     pub fn of_solution(outcome: &Outcome) -> Self {
         let figure = match outcome.solutions.first() {
             Some(Solution::Path(path)) => chain(path, Look::Goal),

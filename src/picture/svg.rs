@@ -17,6 +17,7 @@ pub struct Drawing {
 }
 
 impl Figure {
+    /// Laid out and drawn.
     pub fn svg(&self) -> Result<String, Diagnostic> {
         self.cut(Self::MOST_IN_TREE).uncut_svg()
     }

@@ -8,6 +8,7 @@ use serde::{Serialize, Serializer};
 use crate::search::{Cost, EXACT_BELOW, Path, Solution, Tree};
 use crate::value::Value;
 
+/// A cost or value as it is reported.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Amount {
     Whole(i128),

@@ -10,6 +10,7 @@ use crate::limits::{Halt, Limit};
 use crate::search::{Optimal, Outcome, Solution, Stats, Status};
 use crate::text::{clipped, grouped};
 
+/// Several runs on one problem, side by side.
 #[derive(Debug, Serialize)]
 pub struct Comparison {
     pub runs: Vec<Contender>,
@@ -105,6 +106,7 @@ impl Comparison {
         (totals.len() > 1)
             .then(|| format!("Expanded in all, by the strategies that always finished: {}.", totals.join(", ")))
     }
+    /// A row for each run.
     pub fn table(&self) -> Table {
         let headings = [
             "Strategy",

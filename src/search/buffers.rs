@@ -10,6 +10,7 @@ pub struct Successors {
     stride: usize,
 }
 
+/// A state that one move leads to.
 #[derive(Clone, Copy, Debug)]
 pub struct Successor<'a> {
     pub cost: Cost,
@@ -22,10 +23,12 @@ impl Successors {
     /// The words before each state: the bits of the cost, then those of the measure.
     pub(crate) const HEADER: usize = 2;
 
+    /// An empty list, for states of `width` words.
     pub fn new(width: usize) -> Self {
         Self { words: Vec::new(), stride: Self::HEADER + width }
     }
 
+    /// Appends a successor, with no estimate.
     #[inline]
     pub fn push(&mut self, cost: Cost, state: &[Word]) {
         self.words.extend([cost.to_bits(), 0]);
@@ -97,6 +100,7 @@ pub struct Reductions {
     width: usize,
 }
 
+/// One way to reduce a state to parts.
 #[derive(Clone, Copy, Debug)]
 pub struct Reduction<'a> {
     pub cost: Cost,
@@ -105,6 +109,7 @@ pub struct Reduction<'a> {
 }
 
 impl Reductions {
+    /// An empty list, for states of `width` words.
     pub fn new(width: usize) -> Self {
         Self { words: Vec::new(), width }
     }
@@ -131,6 +136,7 @@ impl Reductions {
 }
 
 impl<'a> Reduction<'a> {
+    /// The parts, one state at a time.
     pub fn states(&self) -> std::slice::ChunksExact<'a, Word> {
         self.parts.chunks_exact(self.width)
     }

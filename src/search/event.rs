@@ -2,6 +2,7 @@
 
 use super::{Cost, Described, Move, Player};
 
+/// Receives the events of a search.
 pub trait Observer {
     fn observe(&mut self, event: Event);
 
@@ -17,6 +18,7 @@ impl Observer for Vec<Event> {
     }
 }
 
+/// Something that a search did.
 #[derive(Clone, Debug)]
 pub enum Event {
     /// A round of a deepening or widening search begins, under this `depth`, `bound` or `width`.
@@ -41,6 +43,7 @@ pub enum Event {
     Stage { step: u64, name: &'static str, level: f64, current: Cost, best: Cost },
 }
 
+/// What a search has found out about a subproblem.
 #[derive(Clone, Debug)]
 pub enum Mark {
     Terminal,
@@ -65,6 +68,7 @@ pub enum Mark {
     },
 }
 
+/// What became of a node that was taken from the frontier.
 #[derive(Clone, Debug)]
 pub struct Step {
     pub action: Action,
@@ -83,6 +87,7 @@ pub struct Step {
     pub bound: Option<Cost>,
 }
 
+/// What a [`Step`] did with its node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Action {

@@ -3,6 +3,7 @@
 use super::{Cost, State, Word};
 use crate::kind::{Direction, Kind};
 
+/// What a strategy may know of a problem before it searches.
 #[derive(Clone, Debug)]
 pub struct Facts {
     pub kind: Kind,
@@ -46,6 +47,7 @@ impl Facts {
     }
 }
 
+/// What is known of the costs of moves.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Costs {
     /// Every move costs this.

@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 
 use super::Position;
 
+/// How to search. The default leaves every choice to `auto`.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     /// Left out, `auto`.
@@ -106,6 +107,7 @@ pub enum Crossing {
     OnePoint,
 }
 
+/// How many solutions to find.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SolutionCount {
     Cheapest(NonZeroUsize),
@@ -118,6 +120,7 @@ impl Options {
         Self { strategy: Some(strategy.to_owned()), ..Self::default() }
     }
 
+    /// The settings that have been given a value.
     pub fn given(&self) -> impl Iterator<Item = Setting> {
         self.settings().into_iter().filter(|&(.., given)| given).map(|(setting, ..)| setting)
     }
@@ -147,6 +150,7 @@ impl Options {
 }
 
 impl Setting {
+    /// Its name on the command line.
     pub fn flag(self) -> &'static str {
         Options::default().settings().into_iter().find(|&(setting, ..)| setting == self).map_or("", |(_, flag, _)| flag)
     }

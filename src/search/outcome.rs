@@ -5,6 +5,7 @@ use crate::kind::Kind;
 use crate::limits::Limit;
 use crate::value::Value;
 
+/// What a search found, and what it proved.
 #[derive(Clone, Debug)]
 pub struct Outcome {
     pub kind: Kind,
@@ -25,6 +26,7 @@ pub struct Outcome {
     pub stats: Stats,
 }
 
+/// How a search ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Status {
@@ -46,6 +48,7 @@ pub enum Optimal {
     Unknown,
 }
 
+/// The work that a search did.
 #[derive(Clone, Debug, Default, serde::Serialize)]
 pub struct Stats {
     pub expanded: u64,

@@ -18,6 +18,7 @@ pub type Cost = f64;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Choice(pub usize);
 
+/// A side in a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Player {
@@ -45,6 +46,7 @@ pub struct Position {
 
 /// A search problem. The first five methods define it; the others add measures, names, or a faster way.
 pub trait Problem {
+    /// What is known of the problem before any search.
     fn facts(&self) -> &Facts;
 
     /// Only an optimisation may have none.
@@ -56,6 +58,7 @@ pub trait Problem {
     /// Appends the moves from a state, in order. Never asked of a reduction.
     fn successors(&mut self, state: &[Word], out: &mut Successors) -> Result<(), Halt>;
 
+    /// A state as it is shown to the user.
     fn describe(&mut self, state: &[Word]) -> Result<Described, Halt>;
 
     /// Appends the rule applications of a state, in order. A move is a reduction to one part.
@@ -106,6 +109,7 @@ pub trait Problem {
         Ok(())
     }
 
+    /// A move as it is shown to the user.
     fn describe_move(&mut self, _state: &[Word], _choice: Choice) -> Result<Move, Halt> {
         Ok(Move::default())
     }
@@ -222,6 +226,7 @@ pub struct Dive<'a> {
     pub generated: u64,
 }
 
+/// How a problem's own depth-first dive ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dived {
     Goal,

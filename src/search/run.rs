@@ -57,6 +57,7 @@ impl<'a> Run<'a> {
         self.watch.poll()
     }
 
+    /// Whether events are still wanted.
     #[inline]
     pub fn is_observed(&self) -> bool {
         self.observer.as_ref().is_some_and(|observer| observer.wants_more())
@@ -76,6 +77,7 @@ impl<'a> Run<'a> {
         Run::new(self.problem, options, self.watch, self.strategy)
     }
 
+    /// Where the options say to begin, or else the problem's start.
     pub fn start(&mut self) -> Result<State, Halt> {
         if let Some(position) = &self.options.from {
             return Ok(position.state.clone());

@@ -2,6 +2,7 @@
 
 use super::{Choice, Cost, State};
 
+/// A solution, in the form that suits the kind of problem.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Solution<S = State, M = Choice> {
     Path(Path<S, M>),
@@ -18,12 +19,14 @@ pub enum Solution<S = State, M = Choice> {
     },
 }
 
+/// A start, and the moves made from it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Path<S = State, M = Choice> {
     pub start: S,
     pub steps: Vec<PathStep<S, M>>,
 }
 
+/// A move, and the state that it leads to.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PathStep<S = State, M = Choice> {
     pub by: M,
@@ -37,6 +40,7 @@ pub struct Tree<S = State, M = Choice> {
     pub nodes: Vec<TreeNode<S, M>>,
 }
 
+/// A subproblem in a solution tree.
 #[derive(Clone, Debug, PartialEq)]
 pub struct TreeNode<S = State, M = Choice> {
     pub state: S,
@@ -44,6 +48,7 @@ pub struct TreeNode<S = State, M = Choice> {
     pub reduced: Option<Application<M>>,
 }
 
+/// The rule that reduced a subproblem, and its parts.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Application<M = Choice> {
     pub by: M,
@@ -53,10 +58,12 @@ pub struct Application<M = Choice> {
 }
 
 impl<S, M> Path<S, M> {
+    /// The sum of the costs of the moves.
     pub fn cost(&self) -> Cost {
         self.steps.iter().fold(0.0, |sum, step| sum + step.cost)
     }
 
+    /// Every state on the path, the start first.
     pub fn states(&self) -> impl Iterator<Item = &S> {
         std::iter::once(&self.start).chain(self.steps.iter().map(|step| &step.state))
     }

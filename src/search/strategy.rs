@@ -7,6 +7,7 @@ use crate::diagnostic::{Diagnostic, closest};
 use crate::kind::Kind;
 use crate::limits::Halt;
 
+/// A way to search, with its names, the settings it takes and what it promises.
 #[derive(Debug)]
 pub struct Strategy {
     pub name: &'static str,
@@ -25,6 +26,7 @@ const FAMILIES: &[&[Strategy]] =
     &[super::path::STRATEGIES, super::reduction::STRATEGIES, super::optimisation::STRATEGIES, super::game::STRATEGIES];
 
 impl Strategy {
+    /// The strategies of every family.
     pub fn all() -> impl Iterator<Item = &'static Strategy> {
         FAMILIES.iter().copied().flatten()
     }

@@ -18,6 +18,7 @@ const SHORT_FRONTIER: usize = 8;
 /// An optimiser's events are thinned when there are this many, so that its whole course stays in view.
 const MOST_SAMPLES: usize = 2_000;
 
+/// An observer that keeps the events of a search, as far as it has room.
 #[derive(Debug)]
 pub struct Trace {
     events: Vec<Event>,

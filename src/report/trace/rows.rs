@@ -15,6 +15,7 @@ const LIST_LINES: usize = 6;
 const DEEPEST_INDENT: usize = 20;
 
 impl Trace {
+    /// The steps, as a textbook tabulates them.
     pub fn table(&self, language: Language) -> Table {
         self.indexed_table(language).0
     }

@@ -1,5 +1,6 @@
 //! The words of a trace table, in English and as Vietnamese courses have them.
 
+/// The language of a trace's words.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Language {

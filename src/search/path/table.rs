@@ -8,6 +8,7 @@ use crate::search::{Strategy, as_paths};
 const PATHS: &[Kind] = &[Kind::Path];
 const PATHS_AND_TREES: &[Kind] = &[Kind::Path, Kind::Reduction];
 
+/// The strategies for path problems.
 pub const STRATEGIES: &[Strategy] = &[
     Strategy {
         name: "auto",

@@ -29,9 +29,11 @@ enum Index {
     Direct(Ranking),
 }
 
+/// A state's position in its table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct StateId(pub u32);
 
+/// A state's id, and whether the table has only now taken it in.
 #[derive(Clone, Copy, Debug)]
 pub struct Interned {
     pub id: StateId,
@@ -66,6 +68,7 @@ impl StateTable {
         }
     }
 
+    /// Finds a state, or adds it.
     #[inline(always)]
     pub fn intern(&mut self, state: &[Word]) -> Result<Interned, Limit> {
         self.make_room()?;

@@ -10,6 +10,7 @@ use super::{StateTable, words};
 use crate::limits::{Limit, Watch};
 use crate::search::{Facts, Successors, Word};
 
+/// A set of states, in the form that suits their width.
 pub enum Visited {
     Wide(StateTable),
     /// The ranking takes over once a bit for every possible state is less than the set.
