@@ -38,6 +38,7 @@ pub fn read_edges(source: &Source) -> Result<Edges, Diagnostic> {
         split.len() >= whole.len().max(1)
     };
     let separator = b"\t;|, ".iter().copied().find(splits).ok_or_else(empty)?;
+    Rows::new(source, separator).try_for_each(|row| row.check_quotes())?;
     // A line of one cell above the table is a title, or the number of states.
     let lines = lines(source, separator).skip_while(|line| line.width() < 2).collect_vec();
     let columns = (0..lines.iter().map(|line| line.row.width()).max().unwrap_or(0)).collect_vec();

@@ -105,28 +105,51 @@ impl Row<'_> {
             .help(format!("write {thousands} or {fraction}0"))
     }
 
+    /// The reader reports no quote that is left open: it takes the rows that follow for part of the cell.
+    pub fn check_quotes(&self) -> Result<(), Diagnostic> {
+        let has_lines = |text: &str| text.bytes().any(|byte| matches!(byte, b'\r' | b'\n'));
+        if !has_lines(self.record.as_slice()) {
+            return Ok(());
+        }
+        for (start, written) in self.written_cells().filter(|(_, written)| has_lines(written)) {
+            let within = written.trim_end().strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+            if within.is_none_or(|within| within.replace("\"\"", "").contains('"')) {
+                return Err(Diagnostic::error("unclosed-quote", "the quote that opens this cell is not closed")
+                    .at(self.source.span(start..start + 1))
+                    .help("end the cell with a quote, and write a quote within it twice"));
+            }
+        }
+        Ok(())
+    }
+
     pub fn span(&self, column: usize) -> Span {
         let (start, written) = self.written(column);
         self.source.span(start..start + written.len())
     }
 
-    /// Where a cell starts in the file, and how it is written there. The reader keeps only where a row starts.
+    /// Where a cell starts in the file, and how it is written there; past the last cell, the end of the row.
     pub fn written(&self, column: usize) -> (usize, &str) {
+        let end = || self.written_cells().last().map_or((0, ""), |(start, cell)| (start + cell.len(), ""));
+        self.written_cells().nth(column).unwrap_or_else(end)
+    }
+
+    /// The reader keeps only where a row starts, so this splits the row again, by the same rules.
+    fn written_cells(&self) -> impl Iterator<Item = (usize, &str)> {
         let text = &self.source.text;
         let row = text[self.record.position().map_or(0, |at| at.byte() as usize)..].trim_start_matches(['\r', '\n']);
-        let (mut cell, mut quoted, mut passed) = (0..row.len(), false, 0);
-        for (at, byte) in row.bytes().enumerate() {
-            quoted ^= byte == b'"';
-            let ends_row = matches!(byte, b'\r' | b'\n');
-            if !quoted && (ends_row || byte == self.separator) {
-                if ends_row || passed == column {
-                    cell.end = at;
-                    break;
-                }
-                (cell.start, passed) = (at + 1, passed + 1);
-            }
-        }
-        let start = if passed == column { cell.start } else { cell.end };
-        (text.len() - row.len() + start, &row[start..cell.end])
+        let mut next = text.len() - row.len();
+        self.record.iter().map(move |_| {
+            let (start, rest) = (next, text.get(next..).unwrap_or(""));
+            let (mut special, mut quoted) = (true, false);
+            let length = rest.bytes().position(|byte| {
+                // Once a cell has text outside quotes, a quote is plain text too.
+                special &= quoted || byte == b'"';
+                quoted ^= special && byte == b'"';
+                !quoted && (byte == self.separator || matches!(byte, b'\r' | b'\n'))
+            });
+            let cell = &rest[..length.unwrap_or(rest.len())];
+            next += cell.len() + 1;
+            (start, cell)
+        })
     }
 }

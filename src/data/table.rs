@@ -23,6 +23,7 @@ pub fn parse(
     take: Sink,
 ) -> Result<(), Halt> {
     let (mut rows, header) = find_header(source, fields)?;
+    header.check_quotes()?;
     let columns: Vec<usize> = fields.iter().map(|(name, _)| column_of(name, &header)).try_collect()?;
     let is_numeric = |ty: &Type| matches!(ty, Type::Int(_) | Type::Float(_));
     let numeric = || columns.iter().zip(fields).filter(|(_, (_, ty))| is_numeric(ty)).map(|(&column, _)| column);
@@ -34,6 +35,7 @@ pub fn parse(
         if row.cells().eq(headings.iter().copied()) {
             continue;
         }
+        row.check_quotes()?;
         check_width(row, &header)?;
         let mut record = Vec::with_capacity(fields.len());
         for ((name, ty), &column) in fields.iter().zip(&columns) {

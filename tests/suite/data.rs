@@ -52,6 +52,24 @@ fn every_spelling_of_a_table_gives_one_answer() {
 }
 
 #[test]
+fn a_stray_quote_loses_no_rows_and_moves_no_message() {
+    let run = |table: &str| roads_from("t.csv", table).run("run roads.space --set roads=@t.csv");
+    let table = |first, second| format!("from,to,length,note\nHà Nội,Vinh,1,{first}\nVinh,Thanh Hóa,2,{second}\n");
+    for (first, second) in [("\"two\nlines\"", "x"), ("\"a \"\"b\"\"\r\n\"", "x"), ("5\" wide", "\"x\"")] {
+        assert_eq!(run(&table(first, second)).code, 0, "{first}");
+    }
+    for (faulty, code, place) in [
+        (table("\"open", "x"), "unclosed-quote", "t.csv:2:"),
+        (table("\"open", "\"x\""), "unclosed-quote", "t.csv:2:"),
+        ("from,to,length,\"note\na,b,1,x\n".into(), "unclosed-quote", "t.csv:1:16"),
+        ("from,to,length\n5\" a,b,12 km\nc,d,3\n".into(), "bad-cell", "t.csv:2:8"),
+    ] {
+        let said = run(&faulty).err;
+        assert!(said.contains(code) && said.contains(place), "{faulty}\n{said}");
+    }
+}
+
+#[test]
 fn faulty_files_are_named_with_line_and_column() {
     let faulty: [(&str, &[u8]); 14] = [
         ("empty.csv", b""),
