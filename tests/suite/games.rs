@@ -4,7 +4,9 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use spacec::diagnostic::Diagnostic;
 use spacec::search::*;
-use spacec::{Halt, Kind, Value, Watch};
+use spacec::{Halt, Kind, Value};
+
+use crate::support::solve;
 
 const EXACT: [&str; 5] = ["minimax", "alphabeta", "pvs", "retrograde", "auto"];
 
@@ -113,7 +115,7 @@ impl Game {
     fn solve(&mut self, strategy: &str, depth: Option<usize>, from: Place) -> (Outcome, Cost, Vec<Place>) {
         let position = Position { state: [from.0 as Word].into(), player: from.1 };
         let options = Options { strategy: Some(strategy.into()), depth, from: Some(position), ..Options::default() };
-        let outcome = solve(self, &options, &Watch::unlimited(), None).unwrap();
+        let outcome = solve(self, &options);
         let [Solution::Play { value, line }] = &outcome.solutions[..] else { panic!("{outcome:?}") };
         let mut places = vec![self.place(from.0, from.1)];
         for step in &line.steps {
@@ -191,7 +193,7 @@ fn monte_carlo_finds_the_best_move_of_small_games() {
         let mut game = Game::random(seed, 7, false);
         let truth = game.values(7, |_| [0.0; 2]).pop().unwrap();
         let options = Options { strategy: Some("mcts".into()), node_limit: Some(10_000), ..Options::default() };
-        let outcome = solve(&mut game, &options, &Watch::unlimited(), None).unwrap();
+        let outcome = solve(&mut game, &options);
         let [Solution::Play { line, .. }] = &outcome.solutions[..] else { panic!("{outcome:?}") };
         assert_eq!(outcome.optimal, Optimal::Unknown);
         if let Some(&Value::Int(next)) = line.steps.first().map(|step| &step.state.value) {

@@ -7,12 +7,13 @@ use itertools::{Itertools, iproduct};
 use spacec::analysis::explore;
 use spacec::search::store::{Visited, words};
 use spacec::search::{
-    self, Action, BitField, Cost, Costs, Described, Event, Facts, Gene, ItemFields, Observer, Options, Outcome,
-    Problem, Repeats, State, Status, Successors, Ties, Word,
+    self, Action, BitField, Cost, Costs, Described, Event, Facts, Gene, ItemFields, Observer, Options, Problem,
+    Repeats, State, Status, Successors, Ties, Word,
 };
 use spacec::{Halt, Kind, Limit, Value, Watch};
 
-use crate::paths::{named, summary};
+use crate::paths::summary;
+use crate::support::{by, solve};
 
 #[test]
 fn the_quick_loops_take_the_states_that_the_plain_loop_takes() {
@@ -22,7 +23,7 @@ fn the_quick_loops_take_the_states_that_the_plain_loop_takes() {
         world.facts.width = 1 + seed as usize % 3;
         let weight = (name == "astar" && seed == 5).then_some(1.5);
         let repeats = (name == "idastar" && seed % 2 == 1).then_some(Repeats::Parent);
-        let options = Options { weight, repeats, node_limit: Some(1200), ..named(name) };
+        let options = Options { weight, repeats, node_limit: Some(1200), ..by(name) };
         let mut traced = Taken::default();
         search::solve(&mut world.clone(), &options, &Watch::unlimited(), Some(&mut traced)).unwrap();
         solve(&mut world, &options);
@@ -36,7 +37,7 @@ fn the_quick_loops_take_the_states_that_the_plain_loop_takes() {
 #[test]
 fn deferring_moves_changes_nothing() {
     let (mut quick, mut plain) = (World::new(1, 24, Costs::Whole), World::new(1, 24, Costs::Whole));
-    let options = Options { node_limit: Some(70_000), ..named("astar") };
+    let options = Options { node_limit: Some(70_000), ..by("astar") };
     let deferring = solve(&mut quick, &options);
     let storing = solve(&mut plain, &Options { repeats: Some(Repeats::Expanded), ..options });
     assert!(quick.tested == plain.tested);
@@ -47,7 +48,7 @@ fn deferring_moves_changes_nothing() {
 fn threads_change_nothing() {
     for (name, bits, seed) in [("bfs", 17, 0), ("bfs", 17, 1), ("idastar", 16, 2), ("idastar", 16, 3)] {
         let world = World::new(seed, bits, Costs::Constant(1.0));
-        let with = |count| Options { threads: NonZeroUsize::new(count), ..named(name) };
+        let with = |count| Options { threads: NonZeroUsize::new(count), ..by(name) };
         let (alone, together) = (solve(&mut world.clone(), &with(1)), solve(&mut world.clone(), &with(3)));
         assert!(alone.status == Status::Solved && alone.stats.expanded > 30_000, "{name} {:?}", alone.stats);
         assert_eq!(summary(&alone), summary(&together));
@@ -110,10 +111,6 @@ fn every_shape_of_state_has_a_rank_of_its_own() {
     }
     assert!(matches!(visited, Visited::Marked(_)));
     assert_eq!(visited.len() as f64, Gene::count_states(&genes));
-}
-
-fn solve(world: &mut World, options: &Options) -> Outcome {
-    search::solve(world, options, &Watch::unlimited(), None).unwrap()
 }
 
 /// The states that a trace shows to be tested for a goal.

@@ -4,8 +4,10 @@ use std::collections::HashSet;
 
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use spacec::search::*;
+use spacec::search::{self, *};
 use spacec::{Direction, Halt, Kind, Value, Watch};
+
+use crate::support::{by, solve};
 
 const LOCAL: [&str; 4] = ["hill", "anneal", "tabu", "genetic"];
 
@@ -84,7 +86,7 @@ impl Jumble {
     }
 
     fn solve(&mut self, options: &Options) -> (Outcome, Word, Cost) {
-        let outcome = solve(self, options, &Watch::unlimited(), None).unwrap();
+        let outcome = solve(self, options);
         let [Solution::Best { state: Described { value: Value::Int(state), .. }, value }] = outcome.solutions[..]
         else {
             panic!("{outcome:?}")
@@ -133,10 +135,6 @@ fn valid_states() -> Vec<Word> {
     (0..1 << 19).rev().filter(|&state| is_valid(state)).collect()
 }
 
-fn by(strategy: &str) -> Options {
-    Options { strategy: Some(strategy.into()), ..Options::default() }
-}
-
 #[test]
 fn only_candidates_are_reported_and_only_proofs_claim_an_optimum() {
     let valid = valid_states();
@@ -171,7 +169,7 @@ fn the_best_state_ever_seen_is_the_answer_and_a_trace_changes_nothing() {
     for (seed, strategy) in itertools::iproduct!(0..8, LOCAL) {
         let (mut problem, mut events) = (Jumble::new(seed, &valid), Vec::new());
         let options = Options { node_limit: Some(1500), ..by(strategy) };
-        let traced = solve(&mut problem, &options, &Watch::unlimited(), Some(&mut events)).unwrap();
+        let traced = search::solve(&mut problem, &options, &Watch::unlimited(), Some(&mut events)).unwrap();
         let (outcome, _, value) = problem.solve(&options);
         assert_eq!(traced.solutions, outcome.solutions);
         let last = events

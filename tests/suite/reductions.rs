@@ -4,9 +4,10 @@ use itertools::Itertools;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use spacec::search::*;
-use spacec::{Halt, Kind, Value, Watch};
+use spacec::{Halt, Kind, Value};
 
 use crate::support::graph::Graph;
+use crate::support::{by, solve};
 
 const CHEAPEST: [&str; 3] = ["auto", "aostar", "knuth"];
 const ALL: [&str; 5] = ["auto", "aostar", "knuth", "andor", "andor-ids"];
@@ -66,7 +67,7 @@ impl<F: Fn(Word) -> Node> Problem for AndOr<F> {
 impl<F: Fn(Word) -> Node> AndOr<F> {
     /// The outcome, and the cost of each of its trees, which are replayed.
     fn solve(&mut self, options: Options) -> (Outcome, Vec<Cost>) {
-        let outcome = solve(self, &options, &Watch::unlimited(), None).unwrap();
+        let outcome = solve(self, &options);
         let costs = outcome.solutions.iter().map(|solution| self.replay(solution)).collect();
         (outcome, costs)
     }
@@ -92,10 +93,6 @@ impl<F: Fn(Word) -> Node> AndOr<F> {
         }
         tree.cost()
     }
-}
-
-fn by(strategy: &str) -> Options {
-    Options { strategy: Some(strategy.into()), ..Options::default() }
 }
 
 fn random_nodes(dice: &mut Xoshiro256PlusPlus, most: Word) -> Vec<Node> {
@@ -197,7 +194,7 @@ fn they_solve_path_problems() {
         let mut graph = Graph::random(seed, 12);
         let distance = graph.distances()[0];
         for strategy in &ALL[1..] {
-            let outcome = solve(&mut graph, &by(strategy), &Watch::unlimited(), None).unwrap();
+            let outcome = solve(&mut graph, &by(strategy));
             match &outcome.solutions[..] {
                 [Solution::Path(path)] if CHEAPEST.contains(strategy) => assert!(!is_cheaper(distance, path.cost())),
                 [Solution::Path(path)] => assert!(!is_cheaper(path.cost(), distance)),
