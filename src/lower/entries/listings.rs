@@ -81,9 +81,13 @@ impl Lowerer<'_> {
             return Ok(self.code.int(0));
         }
         let count = self.code.int(rules);
-        let (drawn, scope) = (self.roll(&dice, count), self.scope.clone());
-        let cases =
-            if rules == 1 { vec![self.code.current()] } else { self.code.switch(drawn, Interval::below(rules)) };
+        let cases = if rules == 1 {
+            vec![self.code.current()]
+        } else {
+            let drawn = self.roll(&dice, count);
+            self.code.switch(drawn, Interval::below(rules))
+        };
+        let scope = self.scope.clone();
         for (rule, case) in cases.into_iter().enumerate() {
             self.code.resume(case);
             self.scope = scope.clone();
