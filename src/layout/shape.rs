@@ -87,6 +87,18 @@ impl Shape {
         self.map(&|range| range, &|collection| Collection { order: collection.order.edited(), ..collection })
     }
 
+    /// The same packed form, with a number in place of each pointer.
+    pub fn with_handles(&self) -> Self {
+        match self {
+            _ if !self.has_pointers() => self.clone(),
+            Self::Tuple(fields) => Self::Tuple(fields.iter().map(Self::with_handles).collect()),
+            Self::Collection(inner) if inner.home == Home::Packed => {
+                Collection { item: inner.item.with_handles(), ..**inner }.into()
+            }
+            _ => Self::INT,
+        }
+    }
+
     fn map(&self, int: &dyn Fn(Interval) -> Interval, outer: &dyn Fn(Collection) -> Collection) -> Self {
         match self {
             Self::Int(range) => Self::Int(int(*range)),

@@ -89,13 +89,13 @@ fn nested_loops_compile_in_time() {
 }
 
 #[test]
-fn a_permutation_in_the_payload_of_a_param_is_checked() {
-    let text = "enum Plan { Tour(permutation of 0..2) }\nparam plan: Plan\nstate bool\nstart true\ngoal true";
-    let loads = |cities: [u8; 3]| {
-        let params = vec![("plan".into(), Given::Json(serde_json::json!({ "Tour": [cities] })))];
+fn the_payload_of_a_param_is_checked() {
+    let text = "enum Plan { Tour(permutation of 0..2, 0.0..1.0) }\nparam plan: Plan\nstate bool\nstart true\ngoal true";
+    let loads = |(cities, share): ([u8; 3], f64)| {
+        let params = vec![("plan".into(), Given::Json(serde_json::json!({ "Tour": [cities, share] })))];
         Model::from_text("plan.space", text, &Inputs { params, ..Inputs::default() }, &Watch::unlimited()).is_ok()
     };
-    assert_eq!([[2, 0, 1], [2, 0, 2]].map(loads), [true, false]);
+    assert_eq!([([2, 0, 1], 0.5), ([2, 0, 2], 0.5), ([2, 0, 1], 1.5)].map(loads), [true, false, false]);
 }
 
 #[test]
@@ -152,4 +152,15 @@ fn long_constants_are_searched_through_an_index() {
     assert_gives(names, "[\"w{k * n}\" in names for k in [0, 13, 14]]", "[true, true, false]");
     assert_gives(names, "(index_of(names, \"w{n}\"), index_of(far, (n * 10^12, n / 2)))", "(3, 3)");
     assert_gives(names, "index_of(names, \"x{n}\")", "absent-item");
+}
+
+#[test]
+fn a_state_with_unbounded_parts_has_the_same_words_every_time() {
+    let text = "state { heaps: list of int, names: array[0..1] of str }
+        start { heaps: [3, 5], names: [\"a\", \"b\"] }
+        goal when heaps == []";
+    let models = [(); 2].map(|()| text.parse::<Model>().unwrap());
+    let [first, second] =
+        models.each_ref().map(|model| model.problem(None, &Watch::unlimited()).unwrap().start().unwrap());
+    assert_eq!(first, second);
 }

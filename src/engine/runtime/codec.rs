@@ -139,6 +139,9 @@ impl Context {
         let position = variants.iter().position(|variant| &*variant.name == name);
         let whole = || Value::Variant(name.into(), payload.to_vec());
         let position = position.ok_or_else(|| self.misfit(&whole()))?;
+        if !payload.iter().zip(&variants[position].payload).all(|(value, ty)| self.floats_fit(value, ty)) {
+            return Err(self.misfit(&whole()));
+        }
         let payload = deeper(|| self.encode_all(payload.iter().zip(&variants[position].payload), text))?;
         let shape = &form.payloads[position];
         match (&form.first_ranks, Block::rank(payload.0, shape)) {
@@ -179,6 +182,22 @@ impl Context {
                     && items.iter().all(|&item| self.fits(item, &inner.item))
             }
             _ => true,
+        }
+    }
+
+    /// Shapes do not know the ranges of floats.
+    fn floats_fit(&self, value: &Value, ty: &Type) -> bool {
+        match (value, ty) {
+            (Value::Float(number), Type::Float(Some(bounds))) => {
+                let (low, high) = self.types.float_range(*bounds);
+                (low..=high).contains(number)
+            }
+            (Value::Variant(..), _) => true,
+            _ => value
+                .parts()
+                .into_iter()
+                .enumerate()
+                .all(|(at, part)| self.floats_fit(part, ty.item().unwrap_or_else(|| ty.field(at)))),
         }
     }
 

@@ -15,14 +15,28 @@ use crate::limits::{Limit, Watch};
 #[derive(Default)]
 pub struct Heap(Mutex<Contents>);
 
-#[derive(Default)]
 pub struct Contents {
     memory: Scratch,
     /// Each with its hash, so that growing the table does not visit the blocks.
     interned: HashTable<(u64, Block)>,
+    /// The address of each chunk of memory. It never moves, since compiled code reads it.
+    chunks: Vec<Word>,
+}
+
+impl Default for Contents {
+    fn default() -> Self {
+        const MOST_CHUNKS: usize = 1 << 16;
+        Self { memory: Scratch::default(), interned: HashTable::new(), chunks: vec![0; MOST_CHUNKS] }
+    }
 }
 
 impl Heap {
+    /// The address of the table of chunks. The word before an interned block is its handle: its chunk in the high half,
+    /// and its position there in the low.
+    pub fn chunks(&self) -> Word {
+        self.lock().chunks.as_ptr() as Word
+    }
+
     pub fn words(&self) -> usize {
         self.lock().memory.words()
     }
@@ -43,8 +57,16 @@ impl Contents {
             watch.reserve(2 * self.interned.allocation_size())?;
             self.interned.try_reserve(1, |&(hash, _)| hash).map_err(|_| Limit::Memory)?;
         }
-        let block = self.keep(items, watch)?;
-        poke(block.0, Width::Eight, block.header() | Block::INTERNED);
+        let block = Block(self.memory.allocate(1 + items.len(), 0, watch)?.0 + 8);
+        let handle = self.memory.top - (1 + items.len()) as Word;
+        let chunk = self.chunks.get_mut((handle >> 32) as usize).ok_or(Limit::Memory)?;
+        // Other threads may be reading the address, so it is written only once.
+        if *chunk == 0 {
+            *chunk = block.0 - 8 * Word::from(handle as u32);
+        }
+        poke(block.0 - 8, Width::Eight, handle);
+        poke(block.0, Width::Eight, items.len() as Word | Block::INTERNED);
+        block.items_mut().copy_from_slice(items);
         self.interned.insert_unique(hash, (hash, block), |&(hash, _)| hash);
         Ok(block)
     }

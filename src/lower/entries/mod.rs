@@ -1,6 +1,7 @@
 //! The procedures that a search calls. All that concern moves come from one description of a rule, in [`moves`].
 
 mod dive;
+mod handles;
 mod listings;
 mod measures;
 mod moves;

@@ -2,11 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use crate::engine::runtime::routines;
 use crate::ir::{Type, TypedSpace};
-use crate::kernel::BinaryOp::{And, Less, Or, ShiftLeft};
+use crate::kernel::BinaryOp::{And, Or, ShiftLeft};
 use crate::kernel::{Address, Interval, Reg};
-use crate::layout::{Home, Shape, Storage, field_offsets};
+use crate::layout::{Shape, Storage, field_offsets};
 use crate::lower::failure::Mistake;
 use crate::lower::values::{Access, Val};
 use crate::lower::{Flow, Lowerer};
@@ -28,6 +27,8 @@ pub struct Parent {
 struct Leaf {
     path: Vec<usize>,
     offset: usize,
+    /// As a value, and as it is stored.
+    declared: Shape,
     shape: Shape,
 }
 
@@ -43,35 +44,28 @@ impl Parent {
     pub fn read(code: &mut Lowerer, space: &TypedSpace, address: Reg, given: &[Reg]) -> Flow<Self> {
         let (shape, mut leaves) = (code.types.shape(&space.state), Vec::new());
         add_leaves(&shape, Vec::new(), 0, &mut leaves);
+        let load = |code: &mut Lowerer, position| code.load(Address::word(address, position), Access::Frozen);
         let mut words = BTreeMap::new();
         for leaf in leaves.iter().filter(|leaf| leaf.bits().is_some_and(|bits| bits > 0)) {
             let position = leaf.offset / 64;
-            let load = || {
-                (
-                    given
-                        .get(position)
-                        .copied()
-                        .unwrap_or_else(|| code.load(Address::word(address, position), Access::Frozen)),
-                    0,
-                )
-            };
-            words.entry(position).or_insert_with(load).1 |= leaf.mask();
+            let word = given.get(position).copied().unwrap_or_else(|| load(code, position));
+            words.entry(position).or_insert((word, 0)).1 |= leaf.mask();
         }
-        words
-            .values()
-            .for_each(|&(word, used)| _ = code.code.narrow(word, Interval::of_bits(64 - used.leading_zeros())));
+        for &(word, used) in words.values() {
+            code.code.narrow(word, Interval::of_bits(64 - used.leading_zeros()));
+        }
         // Loaded here, a word is at hand in every branch.
-        let width = shape.storage().words();
-        (0..width)
-            .filter(|_| width <= FEW_WORDS)
-            .for_each(|position| _ = code.load(Address::word(address, position), Access::Frozen));
+        if let width @ ..=FEW_WORDS = shape.storage().words() {
+            (0..width).for_each(|position| _ = load(code, position));
+        }
         let mut vals = Vec::new();
         for leaf in &leaves {
-            vals.push(match (leaf.bits(), words.get(&(leaf.offset / 64))) {
+            let stored = match (leaf.bits(), words.get(&(leaf.offset / 64))) {
                 (None, _) => Val::of_word(code.words_on(address, leaf.offset / 64), &leaf.shape, Access::Frozen),
                 (_, Some(&(word, _))) => code.unpack_field(word, leaf.offset, &leaf.shape)?,
                 (_, None) => Val::of_word(code.code.int(0), &leaf.shape, Access::Frozen),
-            });
+            };
+            vals.push(code.with_pointers(&stored, &leaf.declared)?);
         }
         Ok(Self { val: assemble(&shape, &mut vals.into_iter()), address, storage: shape.storage(), leaves, words })
     }
@@ -99,7 +93,9 @@ impl Leaf {
 }
 
 fn add_leaves(shape: &Shape, path: Vec<usize>, offset: usize, leaves: &mut Vec<Leaf>) {
-    let Shape::Tuple(fields) = shape else { return leaves.push(Leaf { path, offset, shape: shape.clone() }) };
+    let Shape::Tuple(fields) = shape else {
+        return leaves.push(Leaf { path, offset, declared: shape.clone(), shape: shape.with_handles() });
+    };
     for (position, (field, own)) in fields.iter().zip(field_offsets(fields)).enumerate() {
         add_leaves(field, [&path[..], &[position]].concat(), offset + own, leaves);
     }
@@ -126,8 +122,8 @@ impl Lowerer<'_> {
                 })
             })?;
         }
-        let (val, address) = (self.lasting(&val, &shape)?, self.code.argument(1));
-        self.write(&val, &shape, address).map(|()| address)
+        let (val, address) = (self.with_handles(&val, &shape)?, self.code.argument(1));
+        self.write(&val, &shape.with_handles(), address).map(|()| address)
     }
 
     /// Checks the parts of a successor that differ from the parent's, and gives it in its declared form.
@@ -157,7 +153,7 @@ impl Lowerer<'_> {
     pub(super) fn difference(&mut self, parent: &Parent, child: &Val) -> Flow<Difference> {
         let (mut changed, mut blocks) = (BTreeMap::<usize, (Reg, u64)>::new(), Vec::new());
         for leaf in parent.leaves.iter().filter(|leaf| parent.val.at_path(&leaf.path) != child.at_path(&leaf.path)) {
-            let val = self.lasting(child.at_path(&leaf.path), &leaf.shape)?;
+            let val = self.with_handles(child.at_path(&leaf.path), &leaf.declared)?;
             match leaf.bits() {
                 None if let Some(words) = self.edited_words(&val, &leaf.shape, parent.width()) => {
                     changed.extend((leaf.offset / 64..).zip(words.into_iter().map(|word| (word, u64::MAX))));
@@ -229,42 +225,5 @@ impl Lowerer<'_> {
             }
         }
         Ok(())
-    }
-
-    /// The value with its unbounded parts interned, so that equal states have equal words.
-    fn lasting(&mut self, val: &Val, shape: &Shape) -> Flow<Val> {
-        match shape {
-            _ if !shape.has_pointers() => Ok(val.clone()),
-            Shape::Tuple(fields) => val
-                .fields()
-                .iter()
-                .zip(fields.iter())
-                .map(|(val, field)| self.lasting(val, field))
-                .collect::<Flow<_>>()
-                .map(Val::Tuple),
-            Shape::Collection(array) if array.home == Home::Packed => {
-                let (copy, len) = (self.temporary(shape.storage().words()), self.len(val));
-                let item = &mut |this: &mut Self, position| {
-                    this.item(val, position).and_then(|item| this.lasting(&item, &array.item))
-                };
-                if let Storage::Words(_) = shape.storage() {
-                    return self.build(array, copy, len, item).map(|()| Val::of_word(copy, shape, Access::Frozen));
-                }
-                // A pointer fills a register, so this is an array of one item or of none.
-                let first = self.code.int(0);
-                Ok(Val::Items((0..array.capacity()).map(|_| item(self, first)).collect::<Flow<_>>()?))
-            }
-            _ => {
-                let block = self.boxed(val)?;
-                let header = self.load(Address::word(block, 0), Access::Borrowed);
-                let interned = self.code.with(Less, header, 0);
-                let intern = |this: &mut Self| {
-                    let shape = this.descriptor(shape);
-                    this.call(&routines::INTERN, &[block, shape]).map(Val::Int)
-                };
-                let word = self.either(|this, no| this.require(interned, no), |_| Ok(Val::Int(block)), intern)?;
-                Ok(Val::of_word(word.reg(), shape, Access::Frozen))
-            }
-        }
     }
 }
