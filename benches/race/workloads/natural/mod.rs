@@ -4,6 +4,7 @@ mod blocks;
 mod cube;
 mod grid_tiles;
 mod jobs;
+mod lights;
 mod miu;
 mod pegs;
 mod robots;
@@ -30,6 +31,7 @@ races! {
     miu: "bfs",
     cube: "bfs",
     jobs: "ucs",
+    lights: "bfs",
 }
 
 fn steps<State>(path: Option<Vec<State>>) -> u32 {
