@@ -18,14 +18,22 @@ use serde_json::{Value, json};
 
 type Failure = Box<dyn Error + Send + Sync>;
 
+/// The protocol tells the two apart by the exit code.
+pub enum Parting {
+    Orderly,
+    /// `exit` came with no `shutdown` before it.
+    Abrupt,
+}
+
 /// Serves one editor over standard input and output, until it says to stop.
-pub fn serve() -> Result<(), Failure> {
+pub fn serve() -> Result<Parting, Failure> {
     let (connection, threads) = Connection::stdio();
     let (id, _) = connection.initialize_start()?;
     let server_info = json!({ "name": "spacec", "version": env!("CARGO_PKG_VERSION") });
     connection.initialize_finish(id, json!({ "capabilities": capabilities(), "serverInfo": server_info }))?;
-    Server { connection, documents: HashMap::new(), edited: HashMap::new() }.run()?;
-    Ok(threads.join()?)
+    let parting = Server { connection, documents: HashMap::new(), edited: HashMap::new() }.run()?;
+    threads.join()?;
+    Ok(parting)
 }
 
 fn capabilities() -> ServerCapabilities {
@@ -52,7 +60,7 @@ struct Server {
 }
 
 impl Server {
-    fn run(mut self) -> Result<(), Failure> {
+    fn run(mut self) -> Result<Parting, Failure> {
         while let Ok(message) = self.connection.receiver.recv() {
             match message {
                 Message::Request(request) if self.connection.handle_shutdown(&request)? => break,
@@ -60,6 +68,7 @@ impl Server {
                     self.check_edits()?;
                     self.connection.sender.send(self.respond(request).into())?;
                 }
+                Message::Notification(exit) if exit.method == notice::Exit::METHOD => return Ok(Parting::Abrupt),
                 Message::Notification(notification) => self.notice(notification)?,
                 Message::Response(_) => {}
             }
@@ -68,7 +77,7 @@ impl Server {
                 self.check_edits()?;
             }
         }
-        Ok(())
+        Ok(Parting::Orderly)
     }
 
     /// A notification that makes no sense is dropped, since it cannot be answered.

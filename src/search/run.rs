@@ -122,6 +122,7 @@ impl Strategy {
         match watch.with_grace(|| report(problem, solutions, &mut outcome)) {
             Ok(()) => Ok(outcome),
             Err(Halt::Limit(limit)) if outcome.solutions.is_empty() => {
+                outcome.notes.push("a solution was found, but the limit came while its states were being shown".into());
                 Ok(Outcome { status: Status::Limit, optimal: Optimal::Unknown, stopped: Some(limit), ..outcome })
             }
             Err(Halt::Limit(limit)) => Ok(Outcome { stopped: Some(limit), ..outcome }),

@@ -131,6 +131,14 @@ fn limits_still_report_statistics() {
 }
 
 #[test]
+fn a_limit_while_showing_a_solution_says_that_there_was_one() {
+    let text = "fn spin(): str { while true { } }\nstate bool\nstart true\ngoal true\nshow = spin()";
+    let result = Folder::with(&[("spin.space", text)]).json("run spin.space --time-limit 1");
+    assert_eq!(result["status"], "limit");
+    assert!(result["notes"].to_string().contains("a solution was found"), "{result}");
+}
+
+#[test]
 #[cfg(unix)]
 fn ctrl_c_is_a_limit() {
     let spinning = "param to = 1\nstate int\nstart 0\ngoal when state == to\nn -> n + 1";

@@ -189,3 +189,10 @@ fn fmt_rewrites_what_it_can_and_check_changes_nothing() {
     assert_eq!([folder.read("broken.space"), folder.read("untidy.space")], ["a->(b", "a -> b\n"]);
     assert_eq!(folder.run_with_input("fmt -", "a->b|c").out, "a -> b | c\n");
 }
+
+#[test]
+fn an_exit_with_no_shutdown_has_the_code_one() {
+    let (mut editor, _) = Editor::open(JUG);
+    editor.tell("exit", json!(null));
+    assert_eq!(editor.server.wait().unwrap().code(), Some(1));
+}
