@@ -87,7 +87,7 @@ impl Side {
     /// Its new nodes whose states the other side has reached, each with the other's node.
     fn shared_with(&mut self, other: &Self) -> Vec<(NodeId, NodeId)> {
         let tree = &self.search.tree;
-        let fresh = tree.ids().skip(std::mem::replace(&mut self.compared, tree.len()));
+        let fresh = tree.ids_from(std::mem::replace(&mut self.compared, tree.len()));
         fresh.filter_map(|id| Some((id, other.search.seen.node_of(tree.state(id))?))).collect()
     }
 }

@@ -105,7 +105,11 @@ impl SearchTree {
     }
 
     pub fn ids(&self) -> impl DoubleEndedIterator<Item = NodeId> + use<> {
-        (0..self.len() as u32).map(NodeId)
+        self.ids_from(0)
+    }
+
+    pub fn ids_from(&self, first: usize) -> impl DoubleEndedIterator<Item = NodeId> + use<> {
+        (first as u32..self.len() as u32).map(NodeId)
     }
 }
 
