@@ -8,6 +8,7 @@ pub mod picture;
 pub mod report;
 pub mod search;
 
+mod check;
 mod data;
 mod engine;
 mod format;
@@ -21,17 +22,14 @@ mod lower;
 mod lsp;
 mod model;
 mod optimise;
+mod syntax;
 mod text;
 mod value;
 
-// No part of the API: the binary calls the second, and the fuzz tests look inside the other two.
-#[doc(hidden)]
-pub mod check;
+// No part of the API: the binary calls it.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-#[doc(hidden)]
-pub mod syntax;
 
 pub use diagnostic::Diagnostic;
 pub use format::format;

@@ -7,34 +7,32 @@ use std::time::{Duration, Instant};
 use crate::diagnostic::Diagnostic;
 
 /// What ran out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, thiserror::Error)]
 #[serde(rename_all = "lowercase")]
 pub enum Limit {
+    #[error("The time limit was reached")]
     Time = 1,
+    #[error("The memory limit was reached")]
     Memory,
+    #[error("The node limit was reached")]
     Nodes,
+    #[error("The run was interrupted")]
     Cancelled,
 }
 
 /// Why work ended early.
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Halt {
-    #[error("a limit was reached: {0:?}")]
-    Limit(Limit),
+    #[error(transparent)]
+    Limit(#[from] Limit),
     #[error(transparent)]
     Error(#[from] Diagnostic),
 }
 
 impl Halt {
     /// Adds to an error; a limit stays as it is.
-    pub fn map_error(self, change: impl FnOnce(Diagnostic) -> Diagnostic) -> Self {
+    pub(crate) fn map_error(self, change: impl FnOnce(Diagnostic) -> Diagnostic) -> Self {
         if let Self::Error(error) = self { Self::Error(change(error)) } else { self }
-    }
-}
-
-impl From<Limit> for Halt {
-    fn from(limit: Limit) -> Self {
-        Self::Limit(limit)
     }
 }
 
@@ -101,12 +99,12 @@ impl Watch {
     }
 
     /// Lets work go on after the memory that ran out has been freed.
-    pub fn recover_memory(&self) {
+    pub(crate) fn recover_memory(&self) {
         let _ = self.0.reached.compare_exchange(Limit::Memory as u8, 0, Relaxed, Relaxed);
     }
 
     /// Gives `work` a little more time and memory than are left, so that the answer found can still be reported.
-    pub fn with_grace<T>(&self, work: impl FnOnce() -> T) -> T {
+    pub(crate) fn with_grace<T>(&self, work: impl FnOnce() -> T) -> T {
         const GRACE: Duration = Duration::from_millis(500);
         let budget = *self.budget();
         let deadline = budget.deadline.map(|deadline| deadline.max(Instant::now() + GRACE));
@@ -119,7 +117,7 @@ impl Watch {
     }
 
     /// Gives `work` a time limit of its own. What it runs out of ends only that work, unless it is cancelled.
-    pub fn for_at_most<T>(&self, time: Duration, work: impl FnOnce() -> T) -> T {
+    pub(crate) fn for_at_most<T>(&self, time: Duration, work: impl FnOnce() -> T) -> T {
         let deadline = std::mem::replace(&mut self.budget().deadline, Instant::now().checked_add(time));
         self.start_patrol();
         let result = work();
@@ -139,7 +137,7 @@ impl Watch {
     }
 
     /// The byte that compiled code polls; it is not zero once a limit is reached.
-    pub fn flag(&self) -> &AtomicU8 {
+    pub(crate) fn flag(&self) -> &AtomicU8 {
         &self.0.reached
     }
 

@@ -29,6 +29,7 @@ pub enum Value {
 }
 
 impl Value {
+    /// A [`Str`](Self::Str) of any kind of text.
     pub fn str(text: impl Into<Box<str>>) -> Self {
         Self::Str(text.into())
     }
@@ -42,7 +43,7 @@ impl Value {
     }
 
     /// As [`Display`] prints it, cut to fit a message.
-    pub fn brief(&self) -> String {
+    pub(crate) fn brief(&self) -> String {
         clipped(&self.to_string(), 200).to_string()
     }
 

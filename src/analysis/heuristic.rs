@@ -11,6 +11,7 @@ use crate::limits::{Halt, Watch};
 use crate::report::Amount;
 use crate::search::store::StateId;
 use crate::search::{Cost, Problem, Word, is_cheaper};
+use crate::text::listed;
 
 /// `None` is undecided: the sample held no counterexample.
 #[derive(Clone, Debug, Default, serde::Serialize)]
@@ -28,7 +29,7 @@ pub struct HeuristicTest {
 
 impl HeuristicTest {
     /// The result for a heuristic of which nothing has been found out.
-    pub fn undecided(name: &str) -> Self {
+    pub(crate) fn undecided(name: &str) -> Self {
         Self { name: name.to_owned(), ..Self::default() }
     }
 }
@@ -143,6 +144,6 @@ impl Test<'_> {
 
     fn names_of(&mut self, ids: &[StateId]) -> Result<String, Halt> {
         let names: Vec<String> = ids.iter().take(super::MOST_NAMED).map(|&id| self.name_of(id)).try_collect()?;
-        Ok(if ids.is_empty() { "nothing left to solve".into() } else { super::listed(&names, ids.len()) })
+        Ok(if ids.is_empty() { "nothing left to solve".into() } else { listed(&names, ids.len()) })
     }
 }

@@ -9,15 +9,9 @@ mod verify;
 
 pub use explore::{Census, explore};
 pub use heuristic::{HeuristicTest, test_heuristic};
-pub use sample::{Sample, Sampled};
-pub use unsolvable::explain_unsolvable;
-pub use verify::{Verdict, verify};
+pub(crate) use sample::{Sample, Sampled};
+pub(crate) use unsolvable::explain_unsolvable;
+pub(crate) use verify::{Verdict, verify};
 
 /// The most states that one message names.
 const MOST_NAMED: usize = 8;
-
-/// The first names of `count` things.
-fn listed(names: &[String], count: usize) -> String {
-    let more = (count > names.len()).then(|| format!(" and {} more", count - names.len()));
-    names.join(", ") + &more.unwrap_or_default()
-}

@@ -3,14 +3,14 @@
 use indexmap::IndexMap;
 use itertools::Itertools;
 
+use super::MOST_NAMED;
 use super::sample::{Sample, Sampled};
-use super::{MOST_NAMED, listed};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::kind::Kind;
 use crate::limits::{Halt, Watch};
 use crate::search::Problem;
 use crate::search::store::StateId;
-use crate::text::counted;
+use crate::text::{counted, listed};
 
 /// A warning about a problem that a search found unsolvable, if there is anything to add.
 pub fn explain_unsolvable(problem: &mut dyn Problem, watch: &Watch) -> Result<Option<Diagnostic>, Halt> {
@@ -35,7 +35,7 @@ fn unmet_goal(problem: &mut dyn Problem, sample: &Sample, watch: &Watch) -> Resu
             *met.entry(condition).or_default() |= holds;
         }
     }
-    let reached = counted(sample.states.len() as u64, "state");
+    let reached = counted(sample.states.len(), "state");
     let message = match sample.is_whole() {
         true => format!("no goal is among the {reached} that can be reached from the start"),
         false => format!("no goal can be reached from the start; this looks at the nearest {reached}"),
@@ -55,7 +55,7 @@ fn unmet_goal(problem: &mut dyn Problem, sample: &Sample, watch: &Watch) -> Resu
 fn dead_ends(problem: &mut dyn Problem, sample: &Sample, watch: &Watch) -> Result<Diagnostic, Halt> {
     let is_dead = |id: &StateId| matches!(&sample.states[id.index()], Sampled::Expanded(rules) if rules.is_empty());
     let dead = sample.ids().filter(is_dead).collect_vec();
-    let reached = counted(sample.states.len() as u64, "subproblem");
+    let reached = counted(sample.states.len(), "subproblem");
     let message = match (names(problem, sample, &dead)?, dead.len()) {
         (_, 0) => format!("every way to reduce the start leads round in a circle, among the {reached} reached"),
         (dead, 1) => format!("of the {reached} reached, {dead} is not terminal, and no rule reduces it"),

@@ -3,14 +3,14 @@
 use itertools::Itertools;
 use serde_json::Value as Json;
 
+use super::MOST_NAMED;
 use super::claim::{Claim, Claimed, Form, agrees};
-use super::{MOST_NAMED, listed};
 use crate::diagnostic::Diagnostic;
 use crate::kind::Kind;
 use crate::limits::{Halt, Watch};
 use crate::report::Amount;
 use crate::search::{Choice, Cost, Problem, Reductions, State, Word};
-use crate::text::{clipped, normal};
+use crate::text::{clipped, listed, normal};
 use crate::value::Value;
 
 /// Whether a claimed solution holds.

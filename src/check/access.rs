@@ -3,7 +3,7 @@
 use super::expr::Typed;
 use super::names::Global;
 use super::shapes::sequence_item;
-use super::{Checker, Checking, Reported};
+use super::{Checker, Checking, Purpose, Reported};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{End, Expr, ExprKind, SliceBounds, Type};
 use crate::syntax::ast::{self, Word};
@@ -16,7 +16,7 @@ impl Checker<'_> {
         {
             let span = record.span.to(name.span);
             let error = Diagnostic::error("unknown-field", "a variant is written without its enum's name").at(span);
-            return self.fail(super::names::suggest(error, span, Some(&self.enums[id.0].variants[index].name)));
+            return self.fail(error.respell(span, Some(&self.enums[id.0].variants[index].name)));
         }
         let record = self.expr(record)?;
         let (index, ty) = self.find_field(&record.ty, name)?;
@@ -27,7 +27,7 @@ impl Checker<'_> {
         let fields = if let Type::Record(fields) = record { &**fields } else { &[] };
         match fields.iter().position(|(field, _)| *field == name.text) {
             Some(index) => {
-                self.index_field(name, &fields[index].1, false);
+                self.index_field(name, &fields[index].1, Purpose::Use);
                 Ok((index, fields[index].1.clone()))
             }
             None => Err(self.unknown_field(&name.text, name.span, record)),

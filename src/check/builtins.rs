@@ -6,7 +6,6 @@ use itertools::Itertools;
 
 use super::calls::wrong_count;
 use super::expr::Typed;
-use super::names::suggest;
 use super::shapes::{converts, is_number, is_unknown, join, map_children};
 use super::{Checker, Checking, Reported};
 use crate::diagnostic::{Diagnostic, Span};
@@ -185,29 +184,5 @@ impl Checker<'_> {
         let text = Expr { kind: ExprKind::Format(vec![value]), ty: Type::Str, span };
         let kind = ExprKind::Comprehension(vec![Clause::For(pattern, items)], Box::new(text));
         Ok(Expr { kind, ty: Type::list(Type::Str), span })
-    }
-
-    fn unknown_function(&mut self, Word { text: name, span }: &Word) -> Reported {
-        if self.globals.excused.contains(name) {
-            return Reported;
-        }
-        let error = Diagnostic::error("unknown-function", format!("there is no function called `{name}`")).at(*span);
-        let callable = self.globals.values.iter().filter(|(_, (global, _))| {
-            matches!(global, super::names::Global::Function(..) | super::names::Global::Variant(..))
-        });
-        let near =
-            self.nearest(name, builtin_names().map(|name| name as &str).chain(callable.map(|(name, _)| &**name)));
-        self.report(match &**name {
-            _ if self.scope.bindings.contains_key(name) || self.globals.values.contains_key(name) => {
-                error.help(format!("`{name}` is a value: an item of it is `{name}[…]`, and a product needs its `*`"))
-            }
-            "range" => error.help("the numbers below `n` are `0..<n`"),
-            "str" | "string" => error.help("put values into text with braces: `\"{value}\"`"),
-            "pow" => error.help("a power is written `x ^ n`"),
-            "enumerate" | "zip" => error.help("go through the indices: `for i in 0..<len(items)`"),
-            "log" => suggest(error, *span, Some("ln")),
-            "length" | "size" => suggest(error, *span, Some("len")),
-            _ => suggest(error, *span, near),
-        })
     }
 }

@@ -8,6 +8,7 @@ use super::{Checker, Checking};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{EnumId, Expr, ExprKind, Type};
 use crate::syntax::ast::{self, Word};
+use crate::text::counted;
 
 impl Checker<'_> {
     pub(super) fn call(&mut self, name: &Word, arguments: &[ast::Expr], span: Span) -> Checking<Typed> {
@@ -50,6 +51,5 @@ impl Checker<'_> {
 }
 
 pub fn wrong_count(callee: &str, wanted: usize, given: usize, span: Span) -> Diagnostic {
-    let values = if wanted == 1 { "value" } else { "values" };
-    Diagnostic::error("argument-count", format!("{callee} takes {wanted} {values}, not {given}")).at(span)
+    Diagnostic::error("argument-count", format!("{callee} takes {}, not {given}", counted(wanted, "value"))).at(span)
 }

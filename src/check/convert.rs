@@ -8,7 +8,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{
     Arm, Binary, Clause, Comparison, ConstantId, EnumId, Expr, ExprKind, Pattern, Requirement, Type, Unary,
 };
-use crate::syntax::quoted;
+use crate::text::{listed, quoted};
 
 impl Checker<'_> {
     /// Converts inside literals and choices where it can, so that a mistake is shown at the very item.
@@ -57,7 +57,7 @@ impl Checker<'_> {
                     return Err(self.unknown_field(extra, span, to));
                 }
                 if !missing.is_empty() {
-                    let names = missing.iter().take(8).map(|name| format!("`{name}`")).join(", ");
+                    let names = listed(missing.iter().take(8).copied().map(quoted), missing.len());
                     let error = Diagnostic::error("missing-field", format!("this record gives no value for {names}"));
                     return self.fail(error.at(span).help(format!("it must be a `{}`", self.describe(to))));
                 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::shapes::{is_unknown, unknown};
-use super::{Checker, Checking, Reported};
+use super::{Checker, Checking, Purpose, Reported};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::*;
 use crate::syntax::ast::{self, Literal, Word};
@@ -124,7 +124,7 @@ impl Checker<'_> {
         let values = self.each(fields, |checker, (_, value)| checker.expr(value));
         self.distinct(fields.iter().map(|(name, _)| name), "field")?;
         let values = values?;
-        fields.iter().zip(&values).for_each(|((name, _), value)| self.index_field(name, &value.ty, false));
+        fields.iter().zip(&values).for_each(|((name, _), value)| self.index_field(name, &value.ty, Purpose::Use));
         let types = fields.iter().zip(&values).map(|((name, _), value)| (name.text.clone(), self.erase(&value.ty)));
         let ty = Type::Record(types.collect());
         Ok((ExprKind::Tuple(values), ty))

@@ -11,6 +11,7 @@ use crate::diagnostic::Span;
 use crate::ir::{Role, Type};
 use crate::syntax::ast::Word;
 use crate::syntax::words::as_state;
+use crate::text::abridged;
 use crate::value::Name;
 
 /// Every mention of a name, by its place.
@@ -22,7 +23,19 @@ pub struct Mention {
     pub symbol: Symbol,
     /// The thing as it would be declared, with its type.
     pub signature: String,
-    pub declares: bool,
+    pub purpose: Purpose,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Purpose {
+    Declaration,
+    Use,
+}
+
+impl Purpose {
+    fn of(mention: Span, declaration: Span) -> Self {
+        if mention == declaration { Self::Declaration } else { Self::Use }
+    }
 }
 
 /// Mentions of one thing have the same name and the same symbol.
@@ -41,7 +54,7 @@ pub enum Symbol {
 
 impl Mention {
     pub fn state(name: Name) -> Self {
-        Self { signature: format!("state {}", as_state(&name)), name, symbol: Symbol::State, declares: false }
+        Self { signature: format!("state {}", as_state(&name)), name, symbol: Symbol::State, purpose: Purpose::Use }
     }
 }
 
@@ -53,7 +66,7 @@ impl Checker<'_> {
         }
         if let Some(binding) = self.scope.bindings.get(name).copied() {
             let signature = self.typed(name, binding.local.ok().map(|local| &self.locals[local.0].ty));
-            return self.mention(name, span, Symbol::Local(binding.span), signature, binding.span == span);
+            return self.mention(name, span, Symbol::Local(binding.span), signature, Purpose::of(span, binding.span));
         }
         self.index_global(name, span);
     }
@@ -66,16 +79,16 @@ impl Checker<'_> {
             Global::Variant(..) => Symbol::Variant,
             Global::Field(_) => Symbol::Field,
         };
-        self.mention(name, span, symbol, String::new(), declared == span);
+        self.mention(name, span, symbol, String::new(), Purpose::of(span, declared));
     }
 
-    pub(super) fn index_type(&mut self, name: &Name, span: Span, declares: bool) {
-        self.mention(name, span, Symbol::Type, String::new(), declares);
+    pub(super) fn index_type(&mut self, name: &Name, span: Span, purpose: Purpose) {
+        self.mention(name, span, Symbol::Type, String::new(), purpose);
     }
 
-    pub(super) fn index_field(&mut self, name: &Word, ty: &Type, declares: bool) {
+    pub(super) fn index_field(&mut self, name: &Word, ty: &Type, purpose: Purpose) {
         if self.index.is_some() {
-            self.mention(&name.text, name.span, Symbol::Field, self.typed(&name.text, Some(ty)), declares);
+            self.mention(&name.text, name.span, Symbol::Field, self.typed(&name.text, Some(ty)), purpose);
         }
     }
 
@@ -88,7 +101,7 @@ impl Checker<'_> {
             self.index_global(&name, span);
         }
         for (name, item) in self.globals.types.clone() {
-            self.index_type(&name, self.items[item.0].span, true);
+            self.index_type(&name, self.items[item.0].span, Purpose::Declaration);
         }
         let (mut index, mut signatures) = (self.index.take().unwrap_or_default(), foldhash::HashMap::default());
         for Mention { name, symbol, signature, .. } in index.values_mut().filter(|mention| mention.signature.is_empty())
@@ -100,9 +113,9 @@ impl Checker<'_> {
         self.index = Some(index);
     }
 
-    fn mention(&mut self, name: &Name, span: Span, symbol: Symbol, signature: String, declares: bool) {
+    fn mention(&mut self, name: &Name, span: Span, symbol: Symbol, signature: String, purpose: Purpose) {
         if let Some(index) = &mut self.index {
-            index.insert(span, Mention { name: name.clone(), symbol, signature, declares });
+            index.insert(span, Mention { name: name.clone(), symbol, signature, purpose });
         }
     }
 
@@ -134,9 +147,8 @@ impl Checker<'_> {
         let item = &self.items[self.globals.types[name].0];
         match (item.kind, item.ty()) {
             (ItemKind::Enum(variants, _), _) => {
-                let more = (variants.len() > MOST_VARIANTS).then_some("…");
-                let names = variants.iter().take(MOST_VARIANTS).map(|variant| &*variant.name.text);
-                format!("enum {name} {{ {} }}", names.chain(more).join(", "))
+                let names = abridged(variants.iter().map(|variant| &variant.name.text), MOST_VARIANTS);
+                format!("enum {name} {{ {names} }}")
             }
             (_, Some(ty)) => format!("type {name} = {}", self.describe(ty)),
             _ => format!("type {name}"),

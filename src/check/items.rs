@@ -96,7 +96,6 @@ impl<'a> Checker<'a> {
             DeclarationKind::Function(function @ ast::Function { name, .. }) => {
                 let id = FunctionId(self.functions.len());
                 self.functions.push(Function {
-                    name: name.text.clone(),
                     parameters: Vec::new(),
                     result: Type::Bool,
                     body: Vec::new(),

@@ -5,6 +5,7 @@ use unicode_normalization::char::is_combining_mark;
 
 use super::Checker;
 use super::items::ItemKind;
+use super::names::Global;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{Clause, End, Expr, ExprKind, Type};
 use crate::syntax::ast;
@@ -23,7 +24,7 @@ impl Checker<'_> {
 
         // A variant `Left` beside a field `left` is usual.
         for variants in [true, false] {
-            let is_variant = |global: &super::names::Global| matches!(global, super::names::Global::Variant(..));
+            let is_variant = |global: &Global| matches!(global, Global::Variant(..));
             let names = self.globals.values.iter().filter(|(_, (global, _))| is_variant(global) == variants);
             let names: Vec<_> = names.map(|(name, (_, span))| (&**name, *span)).collect();
             self.diagnostics.extend(look_alikes(names.len(), |at| names[at]));

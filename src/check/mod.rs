@@ -3,7 +3,9 @@
 mod access;
 mod builtins;
 mod calls;
+mod common;
 mod convert;
+mod describe;
 mod expr;
 mod index;
 mod items;
@@ -20,11 +22,12 @@ mod shapes;
 mod statement;
 mod typed;
 mod types;
+mod unknown;
 
 use std::sync::Arc;
 
 pub use builtins::builtin_names;
-pub use index::{Index, Mention, Symbol};
+pub use index::{Index, Mention, Purpose, Symbol};
 use items::Item;
 use itertools::Itertools;
 use named::GraphBuilder;
@@ -39,6 +42,7 @@ use crate::ir::{Constant, Enum, Function, Local, Program, Requirement, Space};
 use crate::limits::{Limit, Watch};
 use crate::syntax::ast::{Declaration, DeclarationKind};
 use crate::syntax::{self, MAX_ERRORS};
+use crate::text::quoted;
 
 #[derive(Debug)]
 pub struct Checked {
@@ -249,6 +253,6 @@ impl<'a> Checker<'a> {
 
     /// The user's text, for a message.
     fn quote(&self, span: Span) -> String {
-        syntax::quoted(self.text(span))
+        quoted(self.text(span))
     }
 }

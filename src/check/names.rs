@@ -1,4 +1,4 @@
-//! The global names, and what to say of a name that is not among them.
+//! Declares the global names, and looks names up.
 
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
@@ -8,15 +8,12 @@ use super::items::{ItemId, ItemKind};
 use super::outline::Outline;
 use super::scope::Context;
 use super::types::PRIMITIVES;
-use super::{Checker, Checking, Reported};
-use crate::diagnostic::{Diagnostic, Span, closest};
+use super::{Checker, Checking, Purpose, Reported};
+use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{ConstantId, EnumId, Expr, ExprKind, FunctionId, LocalId, Type};
 use crate::syntax::Keyword;
 use crate::syntax::ast::{self, Declaration, DeclarationKind, TypeKind, Word};
 use crate::value::Name;
-
-/// Suggestions are sought among no more names than this.
-const MOST_CANDIDATES: usize = 2000;
 
 #[derive(Default)]
 pub struct Globals {
@@ -208,92 +205,13 @@ impl<'a> Checker<'a> {
             return Ok(primitive);
         }
         let Some(&item) = self.globals.types.get(name) else { return Err(self.unknown_type(name, span)) };
-        self.index_type(name, span, false);
+        self.index_type(name, span, Purpose::Use);
         if let ItemKind::Enum(_, id) = self.items[item.0].kind {
             // Its payloads wait, since they may name it.
             self.note_use(item, span);
             return Ok(Type::Enum(id));
         }
         self.type_of(item, span)
-    }
-
-    fn unknown_type(&mut self, name: &str, span: Span) -> Reported {
-        if self.globals.excused.contains(name) {
-            return Reported;
-        }
-        let error = Diagnostic::error("unknown-type", format!("there is no type called `{name}`")).at(span);
-        let known = self.globals.types.keys().map(|name| &**name).chain(PRIMITIVES.map(|(name, _)| name));
-        let near = self.nearest(name, known);
-        let error = match name.to_lowercase().as_str() {
-            "string" | "text" | "char" => suggest(error, span, Some("str")),
-            "integer" | "long" | "i32" | "i64" | "nat" => suggest(error, span, Some("int")),
-            "double" | "real" | "number" | "f64" => suggest(error, span, Some("float")),
-            "boolean" => suggest(error, span, Some("bool")),
-            _ if self.globals.values.contains_key(name) => {
-                error.help(format!("`{name}` is a value; the numbers below it are the type `0..<{name}`"))
-            }
-            _ => suggest(error, span, near),
-        };
-        self.report(error)
-    }
-
-    /// The search is skipped once there are far more messages than will be shown.
-    pub(super) fn nearest<'n>(&self, word: &str, candidates: impl Iterator<Item = &'n str>) -> Option<&'n str> {
-        let is_worthwhile = self.diagnostics.len() + self.scope.diagnostics.len() <= 2 * super::MAX_ERRORS;
-        is_worthwhile.then(|| nearest(word, candidates))?
-    }
-
-    /// Whether an unknown name may be down to a mistake that is reported elsewhere.
-    pub(super) fn is_excused(&self, name: &str) -> bool {
-        self.globals.excused.contains(name) || self.globals.state_is_missing
-    }
-
-    pub(super) fn unknown_name(&mut self, name: &str, span: Span) -> Reported {
-        if self.is_excused(name) {
-            return Reported;
-        }
-        let error = Diagnostic::error("unknown-name", format!("nothing here is called `{name}`")).at(span);
-        let known = self.scope.bindings.keys().chain(self.globals.values.keys()).chain(self.globals.types.keys());
-        let near = self.nearest(name, known.map(|name| &**name).chain(["state", "inf", "true", "false"]));
-        let error = match name.to_lowercase().as_str() {
-            _ if self.scope.out_of_reach.iter().any(|local| **local == *name) => {
-                Diagnostic::error("unknown-name", format!("a type cannot depend on `{name}`"))
-                    .at(span)
-                    .help("its bounds are fixed before the search, so they use only params and constants")
-            }
-            "_" => error.help("`_` stands for anything in a pattern, but it is not a value"),
-            "infinity" => suggest(error, span, Some("inf")),
-            "none" | "null" | "nil" if near.is_none() => error.help("declare an enum with a variant for \"nothing\""),
-            _ if near.is_none()
-                && self.text(Span { start: span.start.saturating_sub(3), end: span.start }) == "// " =>
-            {
-                error.help("`//` divides; a comment starts with `#`")
-            }
-            _ => suggest(error, span, near),
-        };
-        self.report(error)
-    }
-
-    pub(super) fn unknown_field(&mut self, name: &str, span: Span, ty: &Type) -> Reported {
-        let error =
-            Diagnostic::error("unknown-field", format!("`{}` has no field `{name}`", self.describe(ty))).at(span);
-        self.report(match ty {
-            Type::Record(fields) => suggest(error, span, self.nearest(name, fields.iter().map(|(name, _)| &**name))),
-            Type::Tuple(_) => error.help("the parts of a tuple are `[0]`, `[1]` and so on"),
-            _ if matches!(name, "length" | "size" | "len" | "count") => error.help("write `len(…)`"),
-            _ => error,
-        })
-    }
-}
-
-pub fn nearest<'a>(word: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    closest(word, candidates.take(MOST_CANDIDATES))
-}
-
-pub fn suggest(diagnostic: Diagnostic, span: Span, name: Option<&str>) -> Diagnostic {
-    match name {
-        Some(name) => diagnostic.help(format!("did you mean `{name}`?")).fix(span, name),
-        None => diagnostic,
     }
 }
 

@@ -8,7 +8,6 @@ use super::{Checker, Checking, Reported};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Binary, Comparison, Expr, ExprKind, Type};
 use crate::syntax::ast::{self, Arithmetic};
-use crate::syntax::quoted;
 
 impl Checker<'_> {
     pub(super) fn arithmetic(&mut self, operator: Arithmetic, left: Expr, right: Expr) -> Checking<Typed> {
@@ -44,14 +43,14 @@ impl Checker<'_> {
                 .label(left.span, format!("`{a}`"))
                 .label(right.span, format!("`{b}`"));
         let is_item = left.ty.item().is_some_and(|item| join(item, &right.ty).is_some());
-        let wrapped =
-            |error: Diagnostic, text: String| error.help(format!("write {}", quoted(&text))).fix(right.span, text);
         self.report(match (operator, &left.ty, &right.ty) {
             (Add, Type::Str, _) | (Add, _, Type::Str) if !is_item => {
                 error.help("put values into text with braces: `\"row {n}\"`")
             }
-            (Add | Subtract, Type::Set(_), _) if is_item => wrapped(error, format!("{{{}}}", self.text(right.span))),
-            (Add, _, _) if is_item => wrapped(error, format!("[{}]", self.text(right.span))),
+            (Add | Subtract, Type::Set(_), _) if is_item => {
+                error.rewrite(right.span, &format!("{{{}}}", self.text(right.span)))
+            }
+            (Add, _, _) if is_item => error.rewrite(right.span, &format!("[{}]", self.text(right.span))),
             (Multiply, Type::List { .. } | Type::Str, Type::Int(_)) => {
                 error.help("`repeat(item, n)` makes a list of `n` items")
             }

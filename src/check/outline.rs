@@ -167,7 +167,7 @@ impl<'a> Outline<'a> {
         }
         match (kind, &self.objective) {
             (Kind::Optimisation, Some(objective)) => {
-                let given = checker.replacements.goal.as_ref().map(|goal| goal.span(0..goal.text.len()));
+                let given = checker.replacements.goal.as_ref().map(|goal| goal.whole());
                 if let Some(span) = given.or(self.goals.first().map(|goal| goal.keyword_span)) {
                     let error = unfit("a goal ends a search", span)
                         .label(objective.keyword_span, "this asks for the best state");

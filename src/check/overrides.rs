@@ -5,14 +5,16 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::names::{Global, nearest};
+use super::names::Global;
 use super::shapes::{has_unknown, join};
+use super::unknown::nearest;
 use super::{Checker, Checking, Reported};
 use crate::diagnostic::{Diagnostic, Source, Sources};
 use crate::ir::{Definition, Role, Type};
 use crate::syntax;
 use crate::syntax::ast::{self, Literal, Word};
 use crate::syntax::words::normalise;
+use crate::text::{listed, quoted};
 use crate::value::Name;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -58,17 +60,16 @@ impl Checker<'_> {
             if params.contains(name) || self.globals.excused.contains(name) {
                 continue;
             }
-            let error =
-                Diagnostic::error("unknown-param", format!("the file has no param called {}", syntax::quoted(name)));
+            let error = Diagnostic::error("unknown-param", format!("the file has no param called {}", quoted(name)));
             let error = match (self.globals.values.get(name), nearest(name, params.iter().map(|name| &**name))) {
                 (Some((Global::Constant(..), span)), _) => {
                     error.at(*span).help("it is a `const`; declare it with `param` to set it")
                 }
-                (_, Some(near)) => error.help(format!("did you mean `{near}`?")),
+                (_, near @ Some(_)) => error.suggest(near),
                 _ if params.is_empty() => error.help("it has none; declare one as `param name = value`"),
                 _ => error.help(format!(
                     "its params are {}",
-                    params.iter().take(20).map(|name| format!("`{name}`")).join(", ")
+                    listed(params.iter().take(20).map(|name| quoted(name)), params.len())
                 )),
             };
             self.report(error);
@@ -105,7 +106,7 @@ impl Checker<'_> {
     pub(super) fn given_value(&mut self, source: &Source, may_be_bare: bool) -> Checking<ast::Expr> {
         if may_be_bare && !source.text.starts_with('"') {
             let kind = ast::ExprKind::Literal(Literal::Str(normalise(&source.text)));
-            return Ok(ast::Expr { kind, span: source.span(0..source.text.len()) });
+            return Ok(ast::Expr { kind, span: source.whole() });
         }
         syntax::expression(source).map_err(|errors| self.report_all(errors))
     }
@@ -120,7 +121,7 @@ impl Checker<'_> {
         {
             return parsed.map_err(|errors| self.report_all(errors));
         }
-        let span = source.span(0..source.text.len());
+        let span = source.whole();
         let pattern = ast::Pattern { kind: ast::PatternKind::Literal(Literal::Str(normalise(&source.text))), span };
         Ok(ast::Selection { patterns: vec![pattern], guard: None, yields: None, span })
     }

@@ -1,6 +1,6 @@
 //! Patterns. They bind their names even when they are faulty, so that uses of those names are not blamed too.
 
-use super::names::{Global, suggest};
+use super::names::Global;
 use super::scope::Context;
 use super::shapes::{is_number, is_unknown, loosen, sequence_item};
 use super::{Checker, Checking, Reported};
@@ -227,18 +227,5 @@ impl Checker<'_> {
             _ if name == "state" && has_state => Some(("the current state", None)),
             _ => None,
         }
-    }
-
-    fn unknown_variant(&mut self, name: &str, span: Span) -> Reported {
-        if self.is_excused(name) {
-            return Reported;
-        }
-        let variants = self.globals.values.iter().filter(|(_, (global, _))| matches!(global, Global::Variant(..)));
-        let near = self.nearest(name, variants.map(|(name, _)| &**name).chain(["true", "false"]));
-        let error = Diagnostic::error("unknown-variant", format!("there is no variant called `{name}`")).at(span);
-        self.report(match near {
-            Some(_) => suggest(error, span, near),
-            None => error.help("a new name starts with a small letter; a capital marks a variant of an `enum`"),
-        })
     }
 }

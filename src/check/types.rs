@@ -1,4 +1,4 @@
-//! Reads the types that users write, and writes types for users.
+//! Reads the types that users write.
 
 use std::sync::Arc;
 
@@ -7,12 +7,11 @@ use itertools::Itertools;
 
 use super::items::ItemKind;
 use super::scope::Context;
-use super::shapes::{children, is_number, is_unknown};
-use super::{Checker, Checking};
+use super::shapes::{children, is_number};
+use super::{Checker, Checking, Purpose};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{Bounds, Constant, ConstantId, Definition, End, EnumId, Expr, ExprKind, Role, Type};
 use crate::syntax::ast::{self, TypeKind, Word};
-use crate::text::clipped;
 
 pub const PRIMITIVES: [(&str, Type); 4] =
     [("bool", Type::Bool), ("int", Type::INT), ("float", Type::FLOAT), ("str", Type::Str)];
@@ -34,7 +33,7 @@ impl Checker<'_> {
             TypeKind::Record(fields) => {
                 let types = self.each(fields, |checker, (name, ty)| {
                     let ty = checker.ty(ty)?;
-                    checker.index_field(name, &ty, true);
+                    checker.index_field(name, &ty, Purpose::Declaration);
                     Ok((name.text.clone(), ty))
                 });
                 self.distinct(fields.iter().map(|(name, _)| name), "field")?;
@@ -197,44 +196,6 @@ impl Checker<'_> {
         let help =
             format!("a type may be {MAX_TYPE_DEPTH} levels deep and have {MAX_TYPE_PARTS} parts; use lists or an enum");
         self.fail(Diagnostic::error("type-too-large", "this type is too large").at(span).help(help))
-    }
-
-    pub(super) fn describe_loosely(&self, ty: &Type) -> String {
-        self.describe(&self.erase(ty))
-    }
-
-    /// As the user would write it, but cut short if it is long.
-    pub(super) fn describe(&self, ty: &Type) -> String {
-        clipped(&self.spell_out(ty), 200).into()
-    }
-
-    fn spell_out(&self, ty: &Type) -> String {
-        const MOST_FIELDS: usize = 8;
-        let bound = |bound: ConstantId| self.text(self.constants[bound.0].span);
-        let row = |fields: &mut dyn ExactSizeIterator<Item = String>| {
-            let more = (fields.len() > MOST_FIELDS).then(|| "…".to_string());
-            fields.take(MOST_FIELDS).chain(more).join(", ")
-        };
-        match ty {
-            _ if is_unknown(ty) => "anything".into(),
-            Type::Int(Some(Bounds { low, high, end })) | Type::Float(Some(Bounds { low, high, end })) => {
-                format!("{}{}{}", bound(*low), if *end == End::Included { ".." } else { "..<" }, bound(*high))
-            }
-            Type::Bool => "bool".into(),
-            Type::Int(None) => "int".into(),
-            Type::Float(None) => "float".into(),
-            Type::Str => "str".into(),
-            Type::Enum(id) => self.enums[id.0].name.to_string(),
-            Type::Tuple(fields) => format!("({})", row(&mut fields.iter().map(|ty| self.describe(ty)))),
-            Type::Record(fields) => {
-                format!("{{ {} }}", row(&mut fields.iter().map(|(name, ty)| format!("{name}: {}", self.describe(ty)))))
-            }
-            Type::List { item, capacity: None } => format!("list of {}", self.describe(item)),
-            Type::List { item, capacity: Some(most) } => format!("list[{}] of {}", bound(*most), self.describe(item)),
-            Type::Array { index, item } => format!("array[{}] of {}", self.describe(index), self.describe(item)),
-            Type::Permutation(item) => format!("permutation of {}", self.describe(item)),
-            Type::Set(item) => format!("set of {}", self.describe(item)),
-        }
     }
 }
 

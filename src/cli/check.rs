@@ -46,8 +46,7 @@ impl Check {
         let result = json!({ "status": "ok", "kind": model.kind(), "heuristics": tests });
         self.output.deliver(&result, &warnings, |_| {
             let (file, kind) = (self.problem.name(), model.kind());
-            let count =
-                if warnings.is_empty() { "no warnings".into() } else { counted(warnings.len() as u64, "warning") };
+            let count = if warnings.is_empty() { "no warnings".into() } else { counted(warnings.len(), "warning") };
             let verdicts: String = tests.iter().map(|test| format!("`{}` {}.\n", test.name, verdict(test))).collect();
             Ok(printable(&format!("{file} is {kind}, with no errors and {count}.\n{verdicts}")).into_owned())
         })?;
@@ -76,6 +75,6 @@ fn verdict(test: &HeuristicTest) -> String {
         (None, Some(_)) => "is not consistent, and may or may not be admissible",
         (None, None) => "may be admissible and consistent",
     };
-    let states = counted(test.states as u64, "state");
+    let states = counted(test.states, "state");
     format!("{verdict} (tested on {} {states})", if test.exact { "all" } else { "a sample of" })
 }

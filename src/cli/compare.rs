@@ -90,14 +90,13 @@ impl Compare {
 
     /// Each setting goes to the strategies that use it; one that none of them uses is an error.
     fn strategies(&self, kind: Kind) -> Result<Vec<&'static Strategy>, Diagnostic> {
-        let named =
-            |name: &String| Strategy::choose(&Options { strategy: Some(name.clone()), ..Options::default() }, kind);
+        let named = |name: &String| Strategy::choose(&Options::using(name), kind);
         let strategies: Vec<_> = match self.strategy[..] {
             [] => Strategy::fitting(kind).filter(|strategy| strategy.name != "auto").collect(),
             _ => self.strategy.iter().map(named).try_collect()?,
         };
         let is_unused = |setting| strategies.iter().all(|strategy| !strategy.settings.contains(&setting));
-        let unused = self.settings.options(Options::default(), is_unused);
+        let unused = self.settings.added_to(Options::default()).keeping(is_unused);
         let is_heuristic_unused = self.heuristic.iter().any(|name| name != "none") && is_unused(Setting::Heuristic);
         for setting in unused.given().chain(is_heuristic_unused.then_some(Setting::Heuristic)) {
             strategies.iter().try_for_each(|strategy| strategy.require(setting, kind))?;
@@ -109,7 +108,8 @@ impl Compare {
         let mut limits = self.limits;
         limits.time_limit.get_or_insert(TIME_FOR_EACH);
         let watch = limits.watch();
-        let options = self.settings.options(self.effort.options(), |setting| strategy.settings.contains(&setting));
+        let options =
+            self.settings.added_to(self.effort.options()).keeping(|setting| strategy.settings.contains(&setting));
         let (result, memory) = match model.problem(heuristic.as_deref().or(Some("none")), &watch) {
             Ok(mut problem) => {
                 with_peak_memory(|| strategy.run(&mut *problem, &options, &watch, None).map_err(Halt::from))
@@ -117,10 +117,7 @@ impl Compare {
             Err(Halt::Limit(limit)) => (Err(Halt::Limit(limit)), 0),
             Err(error) => return Err(error),
         };
-        let result = result.map_err(|halt| match halt {
-            Halt::Error(error) => error.within(model.sources()).into(),
-            limit => limit,
-        });
+        let result = result.map_err(|halt| halt.map_error(|error| error.within(model.sources())));
         Ok(Contender::new(strategy.name, heuristic, result, memory))
     }
 }

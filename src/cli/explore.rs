@@ -72,7 +72,7 @@ fn layers(census: &Census, most_rows: usize) -> Table {
 fn summary(census: &Census) -> String {
     let [states, goals, dead_ends] = [(census.states, "state"), (census.goals, "goal"), (census.dead_ends, "dead end")]
         .map(|(count, noun)| counted(count, noun));
-    let stop = census.stopped.map(|limit| format!("{}, so there may be more. ", limit.sentence())).unwrap_or_default();
+    let stop = census.stopped.map(|limit| format!("{limit}, so there may be more. ")).unwrap_or_default();
     format!(
         "{states} to depth {}, with {goals} and {dead_ends}. {stop}A state has {:.2} moves on average, and at most {}.",
         census.depth(),

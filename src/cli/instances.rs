@@ -140,7 +140,7 @@ impl Batch<'_> {
                 let answer = outcome.answer.iter().map(|answer| format!(" Answer: {}", answer.bare()));
                 in_words(outcome.summary() + &answer.format("").to_string())
             }
-            (Err(Refusal::Limit(limit)), _) => in_words(format!("Stopped. {}.", limit.sentence())),
+            (Err(Refusal::Limit(limit)), _) => in_words(format!("Stopped. {limit}.")),
             (Err(Refusal::Mistakes(mistakes)), _) => {
                 in_words(format!("Error: {}", mistakes.iter().filter(|it| it.is_error()).map(in_brief).format("; ")))
             }

@@ -105,7 +105,7 @@ impl OutputArgs {
         match refusal {
             _ if self.format() == Format::Json => drop(print(&refusal_line(refusal, &json!({})))),
             Refusal::Mistakes(mistakes) => show_diagnostics(mistakes),
-            Refusal::Limit(limit) => remark(&format!("Stopped. {}.", limit.sentence())),
+            Refusal::Limit(limit) => remark(&format!("Stopped. {limit}.")),
         }
         refusal.into()
     }
@@ -203,7 +203,7 @@ pub fn show_diagnostics(diagnostics: &[Diagnostic]) {
             writeln!(io::stderr(), "{}", if in_colour { diagnostic.render_in_colour() } else { diagnostic.render() });
     }
     if diagnostics.len() > MOST_SHOWN {
-        remark(&format!("… and {}.", counted((diagnostics.len() - MOST_SHOWN) as u64, "more message")));
+        remark(&format!("… and {}.", counted(diagnostics.len() - MOST_SHOWN, "more message")));
     }
 }
 

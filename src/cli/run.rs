@@ -92,7 +92,7 @@ impl Run {
     }
 
     pub fn options(&self) -> Options {
-        self.settings.options(Options { strategy: self.strategy.clone(), ..self.effort.options() }, |_| true)
+        self.settings.added_to(Options { strategy: self.strategy.clone(), ..self.effort.options() })
     }
 
     /// The strategy, if it and the output have a use for every option given.

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 
-use crate::search::{Crossing, Options, Repeats, Selection, Setting, SolutionCount, Ties};
+use crate::search::{Crossing, Options, Repeats, Selection, SolutionCount, Ties};
 
 /// What any search obeys.
 #[derive(clap::Args)]
@@ -79,26 +79,25 @@ impl EffortArgs {
 }
 
 impl SettingArgs {
-    /// Adds to `options` the settings that are `wanted`.
-    pub fn options(&self, options: Options, wanted: impl Fn(Setting) -> bool) -> Options {
+    pub fn added_to(&self, options: Options) -> Options {
         Options {
             seed: self.seed,
-            depth: self.depth.filter(|_| wanted(Setting::Depth)),
-            width: self.width.filter(|_| wanted(Setting::Width)),
-            keep: self.keep.filter(|_| wanted(Setting::Keep)),
-            weight: self.weight.filter(|_| wanted(Setting::Weight)),
-            no_backtrack: self.no_backtrack && wanted(Setting::NoBacktrack),
-            repeats: self.repeats.filter(|_| wanted(Setting::Repeats)),
-            ties: self.ties.filter(|_| wanted(Setting::Ties)),
-            solutions: self.solutions.filter(|_| wanted(Setting::Solutions)),
-            restarts: self.restarts.filter(|_| wanted(Setting::Restarts)),
-            population: self.population.filter(|_| wanted(Setting::Population)),
-            generations: self.generations.filter(|_| wanted(Setting::Generations)),
-            crossover: self.crossover.filter(|_| wanted(Setting::Crossover)),
-            mutation: self.mutation.filter(|_| wanted(Setting::Mutation)),
-            selection: self.selection.filter(|_| wanted(Setting::Selection)),
-            crossing: self.crossing.filter(|_| wanted(Setting::Crossing)),
-            polish: self.polish.filter(|_| wanted(Setting::Polish)),
+            depth: self.depth,
+            width: self.width,
+            keep: self.keep,
+            weight: self.weight,
+            no_backtrack: self.no_backtrack,
+            repeats: self.repeats,
+            ties: self.ties,
+            solutions: self.solutions,
+            restarts: self.restarts,
+            population: self.population,
+            generations: self.generations,
+            crossover: self.crossover,
+            mutation: self.mutation,
+            selection: self.selection,
+            crossing: self.crossing,
+            polish: self.polish,
             ..options
         }
     }

@@ -3,8 +3,9 @@
 use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 
-use crate::diagnostic::{Diagnostic, Span, closest};
+use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::{Halt, Watch};
+use crate::text::closest;
 
 /// The size of the largest file that is read.
 pub const MOST_BYTES: u64 = 512 << 20;
@@ -69,7 +70,7 @@ fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
         return Diagnostic::error("unreadable-file", format!("`{}` cannot be read: {}", path.display(), error.kind()));
     }
     let missing = Diagnostic::error("missing-file", format!("there is no file `{}`", path.display()));
-    similar_file(path).into_iter().fold(missing, |missing, near| missing.help(format!("did you mean `{near}`?")))
+    missing.suggest(similar_file(path).as_deref())
 }
 
 fn similar_file(path: &Path) -> Option<String> {

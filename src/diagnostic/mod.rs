@@ -3,7 +3,10 @@
 mod render;
 mod source;
 
-pub use source::{Location, Source, Sources, Span};
+pub(crate) use source::Source;
+pub use source::{Location, Sources, Span};
+
+use crate::text::quoted;
 
 /// A mistake, or a likely one, in a file, its data or the command line.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -84,8 +87,29 @@ impl Diagnostic {
         self
     }
 
+    /// Adds `did you mean …?`, if there is anything to suggest.
+    pub(crate) fn suggest(self, name: Option<&str>) -> Self {
+        match name {
+            Some(name) => self.help(format!("did you mean `{name}`?")),
+            None => self,
+        }
+    }
+
+    /// Suggests a name, and offers to put it in the place of the one at `span`.
+    pub(crate) fn respell(self, span: Span, name: Option<&str>) -> Self {
+        match name {
+            Some(name) => self.suggest(Some(name)).fix(span, name),
+            None => self,
+        }
+    }
+
+    /// Says what to write at `span`, and offers to write it.
+    pub(crate) fn rewrite(self, span: Span, replacement: &str) -> Self {
+        self.help(format!("write {}", quoted(replacement.trim()))).fix(span, replacement)
+    }
+
     /// Offers a replacement that an editor can apply.
-    pub fn fix(mut self, span: Span, replacement: impl Into<String>) -> Self {
+    pub(crate) fn fix(mut self, span: Span, replacement: impl Into<String>) -> Self {
         self.0.fix = Some(Fix { span, replacement: replacement.into() });
         self
     }
@@ -96,7 +120,7 @@ impl Diagnostic {
         self
     }
 
-    pub fn into_warning(mut self) -> Self {
+    pub(crate) fn into_warning(mut self) -> Self {
         self.0.severity = Severity::Warning;
         self
     }
@@ -117,21 +141,4 @@ impl std::ops::Deref for Diagnostic {
     fn deref(&self) -> &Details {
         &self.0
     }
-}
-
-/// The candidate that `word` is most likely a misspelling of.
-pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    const LONGEST_WORD: usize = 64;
-    let length = word.chars().count();
-    if length > LONGEST_WORD {
-        return None;
-    }
-    let (lower, allowed) = (word.to_lowercase(), length.div_ceil(3));
-    candidates
-        .into_iter()
-        .filter(|candidate| *candidate != word && candidate.chars().count().abs_diff(length) <= allowed)
-        .map(|candidate| (strsim::osa_distance(&lower, &candidate.to_lowercase()), candidate))
-        .filter(|&(distance, _)| distance <= allowed && distance < length)
-        .min_by_key(|&(distance, _)| distance)
-        .map(|(_, candidate)| candidate)
 }

@@ -1,6 +1,6 @@
 //! The texts of one run share one range of offsets, so that a span alone says which text it is in.
 
-use std::ops::Range;
+use std::ops::{Index, Range};
 use std::sync::{Arc, OnceLock};
 
 /// A range of bytes in [`Sources`].
@@ -12,7 +12,7 @@ pub struct Span {
 
 impl Span {
     /// From the start of this span to the end of `last`.
-    pub fn to(self, last: Span) -> Span {
+    pub(crate) fn to(self, last: Span) -> Span {
         Span { start: self.start, end: last.end }
     }
 }
@@ -30,6 +30,10 @@ impl Source {
     /// The span of some bytes of this text.
     pub fn span(&self, bytes: Range<usize>) -> Span {
         Span { start: self.offset + bytes.start as u32, end: self.offset + bytes.end as u32 }
+    }
+
+    pub fn whole(&self) -> Span {
+        self.span(0..self.text.len())
     }
 
     /// The bytes of this text that a span covers.
@@ -63,6 +67,14 @@ impl Source {
     }
 }
 
+impl Index<Span> for Source {
+    type Output = str;
+
+    fn index(&self, span: Span) -> &str {
+        &self.text[self.bytes(span)]
+    }
+}
+
 /// Texts laid end to end, so that a [`Span`] tells which one it lies in.
 #[derive(Clone, Debug, Default)]
 pub struct Sources(Vec<Arc<Source>>);
@@ -77,7 +89,7 @@ pub struct Location {
 
 impl Sources {
     /// Places a text after the others.
-    pub fn add(&mut self, name: impl Into<String>, text: impl Into<String>) -> Arc<Source> {
+    pub(crate) fn add(&mut self, name: impl Into<String>, text: impl Into<String>) -> Arc<Source> {
         let offset = self.0.last().map_or(0, |last| last.offset + last.text.len() as u32 + 1);
         let source = Arc::new(Source { name: name.into(), text: text.into(), offset, line_starts: OnceLock::new() });
         self.0.push(source.clone());
@@ -85,7 +97,7 @@ impl Sources {
     }
 
     /// The source in which a span starts.
-    pub fn containing(&self, span: Span) -> Option<&Arc<Source>> {
+    pub(crate) fn containing(&self, span: Span) -> Option<&Arc<Source>> {
         self.0.iter().rev().find(|source| source.offset <= span.start)
     }
 

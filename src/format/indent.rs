@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 use unicode_width::UnicodeWidthStr;
 
-use crate::syntax::layout::{Chunk, ends_operand};
+use crate::syntax::chunk::{Chunk, ends_operand};
 use crate::syntax::token::TokenKind;
 
 pub const STEP: usize = 2;

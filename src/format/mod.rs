@@ -9,7 +9,7 @@ use indent::Indenter;
 use page::Page;
 
 use crate::diagnostic::{Diagnostic, Sources};
-use crate::syntax::layout::{Chunk, Chunks};
+use crate::syntax::chunk::{Chunk, Chunks};
 use crate::syntax::token::{Token, TokenKind};
 use crate::syntax::{self, MAX_ERRORS};
 

@@ -67,7 +67,7 @@ impl<'a> Page<'a> {
                 TokenKind::LineBreak => line_breaks += 1,
                 TokenKind::Comment => {
                     if line_breaks == 0 && !self.text.is_empty() {
-                        self.space(gap[..token.start as usize].chars().count().max(LEAST_GAP));
+                        self.space(gap[..token.start()].chars().count().max(LEAST_GAP));
                     } else {
                         self.start_line(std::mem::take(&mut line_breaks), indent);
                     }
@@ -94,6 +94,6 @@ impl<'a> Page<'a> {
     }
 
     fn gap(&self, token: &Token) -> &'a str {
-        &self.file[self.read..token.start as usize]
+        &self.file[self.read..token.start()]
     }
 }

@@ -1,7 +1,7 @@
 //! Whether a space goes between two tokens on a line.
 
 use crate::syntax::Keyword;
-use crate::syntax::layout::{Chunk, ends_operand};
+use crate::syntax::chunk::{Chunk, ends_operand};
 use crate::syntax::token::TokenKind;
 
 /// `innermost` is the position of the bracket that the token is in, or closes.

@@ -4,6 +4,7 @@ use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
 use super::Type;
+use crate::text::padding;
 use crate::value::Value;
 
 /// Entries may share a name; a call takes the first whose parameters fit.
@@ -104,6 +105,6 @@ fn grid(args: &[Value]) -> Result<Value, String> {
     };
     let cells = args[0].parts().into_iter().map(Value::bare).collect_vec();
     let width = cells.iter().map(|cell| cell.width()).max().unwrap_or(0);
-    let aligned = |cell: &String| format!("{}{cell}", " ".repeat(width - cell.width()));
+    let aligned = |cell: &String| format!("{}{cell}", padding(cell, width));
     Ok(Value::str(cells.chunks(columns as usize).map(|row| row.iter().map(aligned).join(" ")).join("\n")))
 }

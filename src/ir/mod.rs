@@ -157,7 +157,6 @@ pub struct Variant {
 
 #[derive(Clone, Debug)]
 pub struct Function {
-    pub name: Name,
     pub parameters: Vec<LocalId>,
     pub result: Type,
     /// Every way through it ends in a `return`.

@@ -6,7 +6,7 @@ use lsp_types::{CompletionItem, CompletionItemKind as Kind, CompletionList, Text
 use super::document::Document;
 use crate::check::{Symbol, builtin_names};
 use crate::syntax::Keyword;
-use crate::syntax::layout::Chunks;
+use crate::syntax::chunk::Chunks;
 use crate::syntax::token::{TokenKind, Tokens};
 use crate::syntax::words::{RESERVED, as_state, continues_word, is_name};
 

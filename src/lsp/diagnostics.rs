@@ -2,13 +2,12 @@
 
 use itertools::Itertools;
 use lsp_types::{
-    CodeAction, CodeActionKind, CodeActionParams, DiagnosticRelatedInformation, DiagnosticSeverity, Location,
-    NumberOrString,
+    CodeAction, CodeActionKind, CodeActionParams, DiagnosticRelatedInformation, DiagnosticSeverity, NumberOrString,
 };
 
 use super::document::Document;
 use crate::diagnostic::Diagnostic;
-use crate::syntax::quoted;
+use crate::text::quoted;
 
 pub fn all(document: &Document) -> Vec<lsp_types::Diagnostic> {
     document.diagnostics.iter().map(|diagnostic| convert(document, diagnostic)).collect()
@@ -19,7 +18,7 @@ pub fn fixes(document: &Document, CodeActionParams { range, .. }: CodeActionPara
     let action = |diagnostic: &Diagnostic| {
         let (fix, shown) = (diagnostic.fix.as_ref()?, convert(document, diagnostic));
         let title = match fix.replacement.trim() {
-            "" => format!("Remove {}", quoted(document.source.text[document.source.bytes(fix.span)].trim())),
+            "" => format!("Remove {}", quoted(document.source[fix.span].trim())),
             replacement => format!("Write {}", quoted(replacement)),
         };
         (shown.range.start.line <= range.end.line && range.start.line <= shown.range.end.line).then(|| CodeAction {
@@ -35,7 +34,7 @@ pub fn fixes(document: &Document, CodeActionParams { range, .. }: CodeActionPara
 
 fn convert(document: &Document, diagnostic: &Diagnostic) -> lsp_types::Diagnostic {
     let related = diagnostic.labels.iter().skip(1).map(|label| DiagnosticRelatedInformation {
-        location: Location::new(document.uri.clone(), document.range(label.span)),
+        location: document.location(label.span),
         message: label.text.clone(),
     });
     lsp_types::Diagnostic {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use lsp_types::{Position, Range, TextEdit, Uri, WorkspaceEdit};
+use lsp_types::{Location, Position, Range, TextEdit, Uri, WorkspaceEdit};
 
 use crate::check::{self, Index, Mention};
 use crate::diagnostic::{Diagnostic, Source, Sources, Span};
@@ -34,7 +34,7 @@ impl Document {
     pub fn formatted(&self) -> Option<Vec<TextEdit>> {
         let Source { name, text, .. } = &*self.source;
         let formatted = format(name, text).ok()?;
-        Some(Vec::from_iter((formatted != *text).then(|| self.edit(self.source.span(0..text.len()), formatted))))
+        Some(Vec::from_iter((formatted != *text).then(|| self.edit(self.source.whole(), formatted))))
     }
 
     /// The name at a position, or just before it.
@@ -60,6 +60,10 @@ impl Document {
     pub fn range(&self, span: Span) -> Range {
         let bytes = self.source.bytes(span);
         Range::new(self.position(bytes.start), self.position(bytes.end))
+    }
+
+    pub fn location(&self, span: Span) -> Location {
+        Location::new(self.uri.clone(), self.range(span))
     }
 
     pub fn edit(&self, span: Span, text: String) -> TextEdit {

@@ -5,14 +5,14 @@ mod diagnostics;
 mod document;
 mod navigation;
 mod outline;
+mod requests;
 
 use std::collections::HashMap;
 use std::error::Error;
 
 use document::Document;
-use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
+use lsp_server::{Connection, Message, Notification};
 use lsp_types::notification::{self as notice, Notification as _};
-use lsp_types::request::{self, Request as _};
 use lsp_types::*;
 use serde_json::{Value, json};
 
@@ -30,25 +30,10 @@ pub fn serve() -> Result<Parting, Failure> {
     let (connection, threads) = Connection::stdio();
     let (id, _) = connection.initialize_start()?;
     let server_info = json!({ "name": "spacec", "version": env!("CARGO_PKG_VERSION") });
-    connection.initialize_finish(id, json!({ "capabilities": capabilities(), "serverInfo": server_info }))?;
+    connection.initialize_finish(id, json!({ "capabilities": requests::capabilities(), "serverInfo": server_info }))?;
     let parting = Server { connection, documents: HashMap::new(), edited: HashMap::new() }.run()?;
     threads.join()?;
     Ok(parting)
-}
-
-fn capabilities() -> ServerCapabilities {
-    ServerCapabilities {
-        text_document_sync: Some(TextDocumentSyncKind::FULL.into()),
-        code_action_provider: Some(true.into()),
-        hover_provider: Some(true.into()),
-        definition_provider: Some(OneOf::Left(true)),
-        references_provider: Some(OneOf::Left(true)),
-        rename_provider: Some(OneOf::Left(true)),
-        completion_provider: Some(CompletionOptions::default()),
-        document_symbol_provider: Some(OneOf::Left(true)),
-        document_formatting_provider: Some(OneOf::Left(true)),
-        ..ServerCapabilities::default()
-    }
 }
 
 struct Server {
@@ -66,7 +51,9 @@ impl Server {
                 Message::Request(request) if self.connection.handle_shutdown(&request)? => break,
                 Message::Request(request) => {
                     self.check_edits()?;
-                    self.connection.sender.send(self.respond(request).into())?;
+                    let uri = request.params["textDocument"]["uri"].as_str();
+                    let document = uri.and_then(|uri| self.documents.get(uri));
+                    self.connection.sender.send(requests::respond(request, document).into())?;
                 }
                 Message::Notification(exit) if exit.method == notice::Exit::METHOD => return Ok(Parting::Abrupt),
                 Message::Notification(notification) => self.notice(notification)?,
@@ -114,50 +101,9 @@ impl Server {
     }
 
     fn publish(&self, diagnostics: PublishDiagnosticsParams) -> Result<(), Failure> {
-        Ok(self
-            .connection
-            .sender
-            .send(Notification::new(notice::PublishDiagnostics::METHOD.into(), diagnostics).into())?)
+        let notification = Notification::new(notice::PublishDiagnostics::METHOD.into(), diagnostics);
+        Ok(self.connection.sender.send(notification.into())?)
     }
-
-    fn respond(&self, Request { id, method, params }: Request) -> Response {
-        let document = params["textDocument"]["uri"].as_str().and_then(|uri| self.documents.get(uri));
-        let result = match &*method {
-            request::CodeActionRequest::METHOD => {
-                answer(document, params, |open, asked| Ok(diagnostics::fixes(open, asked)))
-            }
-            request::HoverRequest::METHOD => answer(document, params, |open, asked| Ok(navigation::hover(open, asked))),
-            request::GotoDefinition::METHOD => {
-                answer(document, params, |open, asked| Ok(navigation::definition(open, asked)))
-            }
-            request::References::METHOD => {
-                answer(document, params, |open, asked| Ok(navigation::references(open, asked)))
-            }
-            request::Rename::METHOD => answer(document, params, navigation::rename),
-            request::Completion::METHOD => {
-                answer(document, params, |open, asked| Ok(completion::complete(open, asked)))
-            }
-            request::DocumentSymbolRequest::METHOD => {
-                answer(document, params, |open, _: Value| Ok(outline::symbols(open)))
-            }
-            request::Formatting::METHOD => answer(document, params, |open, _: Value| Ok(open.formatted())),
-            _ => Err((ErrorCode::MethodNotFound, format!("`{method}` is not supported"))),
-        };
-        match result {
-            Ok(result) => Response::new_ok(id, result),
-            Err((code, message)) => Response::new_err(id, code as i32, message),
-        }
-    }
-}
-
-fn answer<P: serde::de::DeserializeOwned, R: serde::Serialize>(
-    document: Option<&Document>,
-    params: Value,
-    handle: impl FnOnce(&Document, P) -> Result<R, String>,
-) -> Result<Value, (ErrorCode, String)> {
-    let document = document.ok_or((ErrorCode::InvalidParams, "the document is not open".into()))?;
-    let params = serde_json::from_value(params).map_err(|error| (ErrorCode::InvalidParams, error.to_string()))?;
-    handle(document, params).map(|result| json!(result)).map_err(|reason| (ErrorCode::RequestFailed, reason))
 }
 
 fn parse<P: serde::de::DeserializeOwned>(params: Value) -> Option<P> {

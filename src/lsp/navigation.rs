@@ -3,7 +3,7 @@
 use lsp_types::*;
 
 use super::document::Document;
-use crate::check::{Mention, Symbol};
+use crate::check::{Mention, Purpose, Symbol};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::words::{as_state, is_name, normalise};
 
@@ -17,16 +17,17 @@ pub fn hover(document: &Document, asked: TextDocumentPositionParams) -> Option<H
 /// A named state is defined by its first rule or, if it has none, by its first mention.
 pub fn definition(document: &Document, asked: TextDocumentPositionParams) -> Option<Location> {
     let (_, mention) = document.mention_at(asked.position)?;
-    let (span, _) = mentions(document, mention).min_by_key(|(_, other)| !other.declares)?;
-    Some(Location::new(document.uri.clone(), document.range(span)))
+    let (span, _) = mentions(document, mention).min_by_key(|(_, other)| other.purpose)?;
+    Some(document.location(span))
 }
 
 pub fn references(document: &Document, asked: ReferenceParams) -> Option<Vec<Location>> {
     let (_, mention) = document.mention_at(asked.text_document_position.position)?;
-    let is_wanted =
-        |other: &Mention| asked.context.include_declaration || !other.declares || other.symbol == Symbol::State;
+    let is_wanted = |other: &Mention| {
+        asked.context.include_declaration || other.purpose == Purpose::Use || other.symbol == Symbol::State
+    };
     let wanted = mentions(document, mention).filter(|(_, other)| is_wanted(other));
-    Some(wanted.map(|(span, _)| Location::new(document.uri.clone(), document.range(span))).collect())
+    Some(wanted.map(|(span, _)| document.location(span)).collect())
 }
 
 /// Refuses whatever would change the meaning of the file.

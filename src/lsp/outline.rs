@@ -28,7 +28,7 @@ fn symbol(document: &Document, declaration: &Declaration) -> Option<DocumentSymb
         _ => (SymbolKind::KEY, None),
     };
     let keyword = declaration.keyword.map(Keyword::text);
-    let first_line = document.source.text[document.source.bytes(declaration.span)].lines().next()?;
+    let first_line = document.source[declaration.span].lines().next()?;
     #[expect(deprecated, reason = "the field `deprecated` must still be given")]
     Some(DocumentSymbol {
         name: name.map(|name| &*name.text).or(keyword).map_or_else(|| clipped(first_line, 40).into(), String::from),

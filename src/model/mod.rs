@@ -20,13 +20,13 @@ pub use refusal::Refusal;
 use script::{Files, Script};
 
 use crate::data;
-use crate::diagnostic::{Diagnostic, Sources, closest};
+use crate::diagnostic::{Diagnostic, Sources};
 use crate::ir::Space;
 use crate::kind::Kind;
 use crate::limits::{Halt, Watch};
 use crate::lower::Entry;
 use crate::search::{self, Options, Outcome, Problem};
-use crate::text::normal;
+use crate::text::{closest, normal};
 
 /// A `.space` file that has been checked, with its params set and its constants worked out.
 #[derive(Clone)]
@@ -81,7 +81,7 @@ impl Model {
     }
 
     /// The kernel code that a search of this problem spends its time in, as text.
-    pub fn kernel(&self, heuristic: Option<&str>, watch: &Watch) -> Result<String, Halt> {
+    pub(crate) fn kernel(&self, heuristic: Option<&str>, watch: &Watch) -> Result<String, Halt> {
         let Space::Typed(space) = &self.script.program.space else { return Ok(String::new()) };
         let heuristic = self.choose_heuristic(heuristic)?;
         let entries: &[Entry] = match self.kind() {
@@ -135,10 +135,10 @@ impl Model {
         }
         let choices = names.iter().map(String::as_str).chain(["none"]);
         let error = Diagnostic::error("unknown-heuristic", format!("there is no heuristic called `{wanted}`"));
-        Err(error.help(match closest(&wanted, choices.clone()) {
-            Some(near) => format!("did you mean `{near}`?"),
-            None => format!("the choices are: {}", choices.format(", ")),
-        }))
+        Err(match closest(&wanted, choices.clone()) {
+            None => error.help(format!("the choices are: {}", choices.format(", "))),
+            near => error.suggest(near),
+        })
     }
 }
 

@@ -11,19 +11,13 @@ pub enum Refusal {
     /// At least one error, and any warnings.
     #[error("{}", .0.iter().map(Diagnostic::render).format("\n"))]
     Mistakes(Vec<Diagnostic>),
-    #[error("{}", .0.sentence())]
-    Limit(Limit),
+    #[error(transparent)]
+    Limit(#[from] Limit),
 }
 
 impl From<Diagnostic> for Refusal {
     fn from(error: Diagnostic) -> Self {
         Self::Mistakes(vec![error])
-    }
-}
-
-impl From<Limit> for Refusal {
-    fn from(limit: Limit) -> Self {
-        Self::Limit(limit)
     }
 }
 

@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::figure::{Arrangement, Figure, Node, Phase};
 use super::layout::SMALL;
-use super::svg::{Drawing, lines};
+use super::svg::{Drawing, coordinates, lines};
 use crate::report::Amount;
 use crate::search::Event;
 
@@ -46,10 +46,9 @@ impl Chart {
         let all = || self.best.iter().chain(&self.current);
         let across = Axis::over(all().map(|point| point.x).chain([0.0, 5.0]));
         let up = Axis::over(all().map(|point| point.y));
-        let place = |x: f64, y: f64| (across.part(x) * WIDTH, (1.0 - up.part(y)) * HEIGHT);
-        let curve = |class: &str, points: Vec<(f64, f64)>| {
-            let points = points.iter().map(|(x, y)| format!("{x:.1},{y:.1}"));
-            format!(r#"<polyline class="{class}" points="{}"/>"#, points.format(" "))
+        let place = |x: f64, y: f64| Point::new(across.part(x) * WIDTH, (1.0 - up.part(y)) * HEIGHT);
+        let curve = |class: &str, points: Vec<Point>| {
+            format!(r#"<polyline class="{class}" points="{}"/>"#, coordinates(points))
         };
         let last_step = all().map(|point| point.x).fold(0.0, f64::max);
         let ends = self.best.iter().skip(1).map(|next| next.x).chain([last_step]);
@@ -57,21 +56,23 @@ impl Chart {
         let mut elements = Vec::new();
         let mut left = 0.0_f64;
         for (value, name) in up.ticks() {
-            let ((_, y), width) = (place(0.0, value), SMALL.measure(&name).width + 8.0);
-            elements.push(curve("grid", vec![(0.0, y), (WIDTH, y)]));
+            let (y, width) = (place(0.0, value).y, SMALL.measure(&name).width + 8.0);
+            elements.push(curve("grid", vec![Point::new(0.0, y), Point::new(WIDTH, y)]));
             elements.push(lines(&name, "note", SMALL, Point::new(-width, y - SMALL.line / 2.0)));
             left = left.max(width);
         }
         let under = |name: &str, x: f64, row: f64| {
             lines(name, "note", SMALL, Point::new(x - SMALL.measure(name).width / 2.0, HEIGHT + row * SMALL.line))
         };
-        elements.extend(across.ticks().map(|(step, name)| under(&name, place(step, 0.0).0, 0.5)));
+        elements.extend(across.ticks().map(|(step, name)| under(&name, place(step, 0.0).x, 0.5)));
         elements.push(under("step", WIDTH / 2.0, 2.0));
         elements.push(curve("edge", self.current.iter().map(|point| place(point.x, point.y)).collect()));
         elements.push(curve("edge solution", stairs.collect()));
-        elements.extend(self.best.iter().map(|point| place(point.x, point.y)).enumerate().map(|(index, (x, y))| {
-            format!(r#"<circle id="n{index}" class="point" cx="{x:.1}" cy="{y:.1}" r="2.4"/>"#)
-        }));
+        elements.extend(self.best.iter().map(|point| place(point.x, point.y)).enumerate().map(
+            |(index, Point { x, y })| {
+                format!(r#"<circle id="n{index}" class="point" cx="{x:.1}" cy="{y:.1}" r="2.4"/>"#)
+            },
+        ));
         let corners = [Point::new(-left, -SMALL.line), Point::new(WIDTH + 24.0, HEIGHT + 3.0 * SMALL.line)];
         Drawing { elements: elements.join("\n"), corners }
     }

@@ -137,7 +137,7 @@ impl Figure {
             }
         }
         let counts = [cut.nodes.len(), self.nodes.len(), cut.edges.len(), self.edges.len()];
-        let [nodes, all_nodes, edges, all_edges] = counts.map(|count| grouped(count as u64));
+        let [nodes, all_nodes, edges, all_edges] = counts.map(grouped);
         let omission = (nodes != all_nodes || edges != all_edges).then(|| {
             format!("Cut to {nodes} of {all_nodes} nodes and {edges} of {all_edges} edges; ⋯ marks where it goes on.")
         });

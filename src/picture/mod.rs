@@ -5,18 +5,20 @@ mod chart;
 mod dot;
 mod figure;
 mod game_tree;
+mod graph;
 mod layout;
 mod markup;
 mod page;
 mod search_tree;
 mod solution;
+mod space;
 mod svg;
 
 pub use figure::Figure;
-pub use page::{comparison_page, page};
+pub(crate) use page::{comparison_page, page};
 
 use crate::kind::Kind;
-use crate::report::Trace;
+use crate::report::{Language, Trace};
 use crate::search::{Event, Outcome};
 
 impl Figure {
@@ -39,7 +41,7 @@ impl Figure {
                 ..Self::of_solution(outcome)
             }
         });
-        let omission = trace.omission(Default::default()).map(str::to_owned);
+        let omission = trace.omission(Language::En).map(str::to_owned);
         Self { title: outcome.summary(), legend: figure.legend.into_iter().chain(omission).collect(), ..figure }
     }
 }

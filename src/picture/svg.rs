@@ -60,7 +60,7 @@ impl Figure {
         let nodes = placed().map(|(index, (node, centre))| boxed(index, node, centre));
         let boxes = placed().map(|(_, (node, centre))| (centre, node.size()));
         let boxes = boxes.chain(routed().map(|(edge, route)| (route.label, SMALL.measure(&edge.label))));
-        let points = boxes.flat_map(|(centre, size)| [corner(centre, size, -1.0), corner(centre, size, 1.0)]);
+        let points = boxes.flat_map(|(centre, size)| [top_left(centre, size), bottom_right(centre, size)]);
         let points = points.chain(layout.routes.iter().flat_map(|route| route.points.iter().copied())).collect_vec();
         let extreme = |pick: fn(f64, f64) -> f64| {
             points.iter().copied().reduce(|a, b| Point::new(pick(a.x, b.x), pick(a.y, b.y))).unwrap_or_default()
@@ -77,7 +77,7 @@ impl Figure {
         let head = if edge.in_solution { "url(#bold-head)" } else { "url(#head)" };
         let heads = [("start", edge.both_ways), ("end", !is_tree && end.look != Look::Junction)];
         let heads = heads.iter().filter(|(_, has)| *has).map(|(at, _)| format!(r#" marker-{at}="{head}""#)).join("");
-        let points = route.points.iter().map(|point| format!("{:.1},{:.1}", point.x, point.y)).join(" ");
+        let points = coordinates(route.points.iter().copied());
         format!(r#"<polyline class="{class}" data-ends="{} {}" points="{points}"{heads}/>"#, edge.from, edge.to)
     }
 }
@@ -97,18 +97,18 @@ fn arc(node: usize, routes: &[&Route]) -> Option<String> {
 
 fn label(edge: &Edge, centre: Point) -> String {
     let size = SMALL.measure(&edge.label);
-    let (ground, text) = (rectangle(centre, size, 2.0), lines(&edge.label, "note", SMALL, corner(centre, size, -1.0)));
+    let (ground, text) = (rectangle(centre, size, 2.0), lines(&edge.label, "note", SMALL, top_left(centre, size)));
     format!(r#"<g class="label" data-ends="{} {}">{ground}{text}</g>"#, edge.from, edge.to)
 }
 
 fn boxed(index: usize, node: &Node, centre: Point) -> String {
     let (size, text, note) = (node.size(), TEXT.measure(&node.text), SMALL.measure(&node.note));
-    let top_left = corner(centre, size, -1.0);
+    let corner = top_left(centre, size);
     let mut parts = rectangle(centre, size, 7.0);
     if node.look == Look::Goal {
         parts += &rectangle(centre, Size::new(size.width - 7.0, size.height - 7.0), 4.0);
     }
-    let top = top_left.y + PADDING;
+    let top = corner.y + PADDING;
     parts += &lines(&node.text, "state", TEXT, Point::new(centre.x - text.width / 2.0, top));
     if node.look != Look::Junction && note.height > 0.0 {
         for (row, line) in node.note.lines().enumerate() {
@@ -117,9 +117,9 @@ fn boxed(index: usize, node: &Node, centre: Point) -> String {
         }
     }
     if !node.badge.is_empty() {
-        let (size, at) = (SMALL.measure(&node.badge), Point::new(top_left.x + 1.0, top_left.y + 4.0));
+        let (size, at) = (SMALL.measure(&node.badge), Point::new(corner.x + 1.0, corner.y + 4.0));
         let ground = rectangle(at, Size::new(size.width + 8.0, size.height + 1.0), 7.5);
-        parts += &format!(r#"<g class="badge">{ground}{}</g>"#, lines(&node.badge, "", SMALL, corner(at, size, -1.0)));
+        parts += &format!(r#"<g class="badge">{ground}{}</g>"#, lines(&node.badge, "", SMALL, top_left(at, size)));
     }
     let look = format!("{:?}", node.look).to_lowercase();
     let class = classes([("node", true), (&look, true), ("solution", node.in_solution)]);
@@ -136,13 +136,21 @@ pub fn lines(text: &str, class: &str, font: Font, from: Point) -> String {
 }
 
 fn rectangle(centre: Point, size: Size, radius: f64) -> String {
-    let (Point { x, y }, Size { width, height }) = (corner(centre, size, -1.0), size);
+    let (Point { x, y }, Size { width, height }) = (top_left(centre, size), size);
     format!(r#"<rect x="{x:.1}" y="{y:.1}" width="{width:.1}" height="{height:.1}" rx="{radius}"/>"#)
 }
 
-/// The top left corner for a `side` of -1, and the bottom right for 1.
-fn corner(centre: Point, size: Size, side: f64) -> Point {
-    Point::new(centre.x + side * size.width / 2.0, centre.y + side * size.height / 2.0)
+fn top_left(centre: Point, size: Size) -> Point {
+    Point::new(centre.x - size.width / 2.0, centre.y - size.height / 2.0)
+}
+
+fn bottom_right(centre: Point, size: Size) -> Point {
+    Point::new(centre.x + size.width / 2.0, centre.y + size.height / 2.0)
+}
+
+/// The `points` of a polyline.
+pub fn coordinates(points: impl IntoIterator<Item = Point>) -> String {
+    points.into_iter().map(|Point { x, y }| format!("{x:.1},{y:.1}")).join(" ")
 }
 
 fn classes<const N: usize>(classes: [(&str, bool); N]) -> String {

@@ -5,7 +5,7 @@ use std::ops::Add;
 
 use serde::{Serialize, Serializer};
 
-use crate::search::{Cost, EXACT_BELOW, Path, Solution, Tree};
+use crate::search::{Cost, EXACT_BELOW, Solution};
 use crate::value::Value;
 
 /// A cost or value as it is reported.
@@ -19,29 +19,10 @@ impl<S, M> Solution<S, M> {
     /// The cost of a path or a tree; the value of a best state or a game.
     pub fn amount(&self) -> Amount {
         match self {
-            Self::Path(path) => path.amount(),
-            Self::Tree(tree) => tree.amounts()[0],
+            Self::Path(path) => path.total(),
+            Self::Tree(tree) => tree.totals()[0],
             Self::Best { value, .. } | Self::Play { value, .. } => Amount::from(*value),
         }
-    }
-}
-
-impl<S, M> Path<S, M> {
-    fn amount(&self) -> Amount {
-        self.steps.iter().fold(Amount::Whole(0), |sum, step| sum + step.cost.into())
-    }
-}
-
-impl<S, M> Tree<S, M> {
-    /// The cost of the subtree under each node.
-    pub fn amounts(&self) -> Vec<Amount> {
-        let mut amounts = vec![Amount::Whole(0); self.nodes.len()];
-        for (index, node) in self.nodes.iter().enumerate().rev() {
-            if let Some(rule) = &node.reduced {
-                amounts[index] = rule.children.iter().fold(rule.cost.into(), |sum, &child| sum + amounts[child]);
-            }
-        }
-        amounts
     }
 }
 

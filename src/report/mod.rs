@@ -10,6 +10,6 @@ mod trace;
 mod tree;
 
 pub use amount::Amount;
-pub use comparison::{Comparison, Contender};
+pub(crate) use comparison::{Comparison, Contender};
 pub use table::Table;
 pub use trace::{Language, Trace};

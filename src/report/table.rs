@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
-use crate::text::printable;
+use crate::text::{padding, printable};
 
 /// A cell may have several lines.
 #[derive(Clone, Debug, serde::Serialize)]
@@ -81,7 +81,7 @@ fn write_row(cells: &[String], columns: &[Column], out: &mut Formatter) -> fmt::
         let mut line = String::new();
         for (lines, column) in cells.iter_mut().zip(columns) {
             let text = lines.next().unwrap_or_default();
-            let padding = " ".repeat(column.width.saturating_sub(text.width()));
+            let padding = padding(text, column.width);
             line.extend(if column.numeric { [&padding, text, "  "] } else { [text, &padding, "  "] });
         }
         writeln!(out, "{}", line.trim_end())?;

@@ -4,7 +4,6 @@ use std::fmt::{self, Display, Formatter};
 
 use super::{Amount, Table, tree};
 use crate::kind::Kind;
-use crate::limits::Limit;
 use crate::search::{Described, Move, Optimal, Outcome, Path, Solution, Stats, Status};
 use crate::text::{counted, grouped, printable};
 
@@ -25,7 +24,7 @@ impl Outcome {
     /// What was found and what was proved, in one line.
     pub fn summary(&self) -> String {
         let strategy = self.strategy;
-        let stop = self.stopped.map(|limit| format!(" {}.", limit.sentence())).unwrap_or_default();
+        let stop = self.stopped.map(|limit| format!(" {limit}.")).unwrap_or_default();
         let bound = self.bound.filter(|_| self.optimal == Optimal::Unknown).map(|bound| {
             format!(" No solution costs less than {}, unless a heuristic overestimates.", Amount::from(bound))
         });
@@ -52,23 +51,12 @@ impl Outcome {
     }
 }
 
-impl Limit {
-    pub fn sentence(self) -> &'static str {
-        match self {
-            Self::Time => "The time limit was reached",
-            Self::Memory => "The memory limit was reached",
-            Self::Nodes => "The node limit was reached",
-            Self::Cancelled => "The run was interrupted",
-        }
-    }
-}
-
 impl Solution<Described, Move> {
     /// `cost 418 in 4 steps`, `value 3 with the move B`.
     pub fn measure(&self) -> String {
         let amount = self.amount();
         match self {
-            Self::Path(path) => format!("cost {amount} in {}", counted(path.steps.len() as u64, "step")),
+            Self::Path(path) => format!("cost {amount} in {}", counted(path.steps.len(), "step")),
             Self::Tree(_) => format!("cost {amount}"),
             Self::Best { .. } => format!("value {amount}"),
             Self::Play { line, .. } => match line.steps.first() {

@@ -77,7 +77,7 @@ impl Drawing<'_, '_> {
 }
 
 pub fn table(tree: &Tree<Described, Move>) -> Table {
-    let rows = tree.nodes.iter().zip(tree.amounts()).enumerate().map(|(index, (node, total))| {
+    let rows = tree.nodes.iter().zip(tree.totals::<Amount>()).enumerate().map(|(index, (node, total))| {
         let [rule, parts, cost] = node.reduced.as_ref().map_or_else(Default::default, |rule| {
             [rule.by.name(), rule.children.iter().join(" "), Amount::from(rule.cost).to_string()]
         });

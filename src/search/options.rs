@@ -11,20 +11,30 @@ pub struct Options {
     pub strategy: Option<String>,
     /// Where to begin, in place of the start of a path problem or a game.
     pub from: Option<Position>,
+    /// The most expansions.
     pub node_limit: Option<u64>,
     /// Left out, long searches use every core where that does not change the answer.
     pub threads: Option<NonZeroUsize>,
+    /// Where chance starts.
     pub seed: u64,
+    /// The most steps or plies.
     pub depth: Option<usize>,
+    /// The states that a beam keeps.
     pub width: Option<NonZeroUsize>,
+    /// The states that a hybrid may store.
     pub keep: Option<NonZeroUsize>,
+    /// A\* orders by g + `weight` × h.
     pub weight: Option<f64>,
+    /// Hill climbing keeps only the best successor, while that improves h.
     pub no_backtrack: bool,
     pub repeats: Option<Repeats>,
     pub ties: Option<Ties>,
     pub solutions: Option<SolutionCount>,
+    /// How many random states to start again from.
     pub restarts: Option<usize>,
+    /// The states in a generation.
     pub population: Option<NonZeroUsize>,
+    /// The most generations.
     pub generations: Option<usize>,
     /// The chance that two parents are crossed.
     pub crossover: Option<f64>,
@@ -36,27 +46,58 @@ pub struct Options {
     pub polish: Option<usize>,
 }
 
-/// An option that only some strategies use.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Setting {
-    /// It is chosen with the problem, so it has no field in [`Options`].
-    Heuristic,
-    Depth,
-    Width,
-    Keep,
-    Weight,
-    NoBacktrack,
-    Repeats,
-    Ties,
-    Solutions,
-    Restarts,
-    Population,
-    Generations,
-    Crossover,
-    Mutation,
-    Selection,
-    Crossing,
-    Polish,
+macro_rules! settings {
+    ($($setting:ident $field:ident $flag:literal,)*) => {
+        /// An option that only some strategies use.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Setting {
+            /// It is chosen with the problem, so it has no field in [`Options`].
+            Heuristic,
+            $(#[doc = concat!("[`Options::", stringify!($field), "`]")] $setting,)*
+        }
+
+        impl Setting {
+            /// Its name on the command line.
+            pub fn flag(self) -> &'static str {
+                match self {
+                    Self::Heuristic => "--heuristic",
+                    $(Self::$setting => $flag,)*
+                }
+            }
+        }
+
+        impl Options {
+            /// The settings that have been given a value.
+            pub(crate) fn given(&self) -> impl Iterator<Item = Setting> {
+                let unset = Self::default();
+                [$((self.$field != unset.$field).then_some(Setting::$setting),)*].into_iter().flatten()
+            }
+
+            /// With only the settings that are `wanted`.
+            pub(crate) fn keeping(self, wanted: impl Fn(Setting) -> bool) -> Self {
+                Self { $($field: if wanted(Setting::$setting) { self.$field } else { Default::default() },)* ..self }
+            }
+        }
+    };
+}
+
+settings! {
+    Depth depth "--depth",
+    Width width "--width",
+    Keep keep "--keep",
+    Weight weight "--weight",
+    NoBacktrack no_backtrack "--no-backtrack",
+    Repeats repeats "--repeats",
+    Ties ties "--ties",
+    Solutions solutions "--solutions",
+    Restarts restarts "--restarts",
+    Population population "--population",
+    Generations generations "--generations",
+    Crossover crossover "--crossover",
+    Mutation mutation "--mutation",
+    Selection selection "--selection",
+    Crossing crossing "--crossing",
+    Polish polish "--polish",
 }
 
 /// Which successors are dropped.
@@ -110,6 +151,7 @@ pub enum Crossing {
 /// How many solutions to find.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SolutionCount {
+    /// This many, or as many as there are.
     Cheapest(NonZeroUsize),
     All,
 }
@@ -118,40 +160,5 @@ impl Options {
     /// A strategy with its defaults.
     pub fn using(strategy: &str) -> Self {
         Self { strategy: Some(strategy.to_owned()), ..Self::default() }
-    }
-
-    /// The settings that have been given a value.
-    pub fn given(&self) -> impl Iterator<Item = Setting> {
-        self.settings().into_iter().filter(|&(.., given)| given).map(|(setting, ..)| setting)
-    }
-
-    /// Each setting, its flag, and whether it is given.
-    fn settings(&self) -> [(Setting, &'static str, bool); 17] {
-        [
-            (Setting::Heuristic, "--heuristic", false),
-            (Setting::Depth, "--depth", self.depth.is_some()),
-            (Setting::Width, "--width", self.width.is_some()),
-            (Setting::Keep, "--keep", self.keep.is_some()),
-            (Setting::Weight, "--weight", self.weight.is_some()),
-            (Setting::NoBacktrack, "--no-backtrack", self.no_backtrack),
-            (Setting::Repeats, "--repeats", self.repeats.is_some()),
-            (Setting::Ties, "--ties", self.ties.is_some()),
-            (Setting::Solutions, "--solutions", self.solutions.is_some()),
-            (Setting::Restarts, "--restarts", self.restarts.is_some()),
-            (Setting::Population, "--population", self.population.is_some()),
-            (Setting::Generations, "--generations", self.generations.is_some()),
-            (Setting::Crossover, "--crossover", self.crossover.is_some()),
-            (Setting::Mutation, "--mutation", self.mutation.is_some()),
-            (Setting::Selection, "--selection", self.selection.is_some()),
-            (Setting::Crossing, "--crossing", self.crossing.is_some()),
-            (Setting::Polish, "--polish", self.polish.is_some()),
-        ]
-    }
-}
-
-impl Setting {
-    /// Its name on the command line.
-    pub fn flag(self) -> &'static str {
-        Options::default().settings().into_iter().find(|&(setting, ..)| setting == self).map_or("", |(_, flag, _)| flag)
     }
 }

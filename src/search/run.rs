@@ -73,7 +73,7 @@ impl<'a> Run<'a> {
     }
 
     /// A run on the same problem and under the same watch, whose steps and results are no part of this one's.
-    pub fn aside<'b>(&'b mut self, options: &'b Options) -> Run<'b> {
+    pub(crate) fn aside<'b>(&'b mut self, options: &'b Options) -> Run<'b> {
         Run::new(self.problem, options, self.watch, self.strategy)
     }
 

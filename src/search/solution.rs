@@ -1,5 +1,7 @@
 //! Answers: over packed states as a strategy finds them, and over described ones in an outcome.
 
+use std::ops::Add;
+
 use super::{Choice, Cost, State};
 
 /// A solution, in the form that suits the kind of problem.
@@ -60,7 +62,11 @@ pub struct Application<M = Choice> {
 impl<S, M> Path<S, M> {
     /// The sum of the costs of the moves.
     pub fn cost(&self) -> Cost {
-        self.steps.iter().fold(0.0, |sum, step| sum + step.cost)
+        self.total()
+    }
+
+    pub(crate) fn total<T: From<Cost> + Add<Output = T>>(&self) -> T {
+        self.steps.iter().fold(0.0.into(), |sum, step| sum + step.cost.into())
     }
 
     /// Every state on the path, the start first.
@@ -72,13 +78,30 @@ impl<S, M> Path<S, M> {
 impl<S, M> Tree<S, M> {
     /// A subtree that is used twice counts twice.
     pub fn cost(&self) -> Cost {
-        let mut costs = vec![0.0; self.nodes.len()];
+        self.totals()[0]
+    }
+
+    /// The cost of the subtree under each node.
+    pub(crate) fn totals<T: From<Cost> + Add<Output = T> + Copy>(&self) -> Vec<T> {
+        let mut totals = vec![T::from(0.0); self.nodes.len()];
         for (index, node) in self.nodes.iter().enumerate().rev() {
             if let Some(rule) = &node.reduced {
-                costs[index] = rule.children.iter().fold(rule.cost, |sum, &child| sum + costs[child]);
+                totals[index] = rule.children.iter().fold(rule.cost.into(), |sum, &child| sum + totals[child]);
             }
         }
-        costs[0]
+        totals
+    }
+
+    /// The path that a tree of single children is.
+    pub fn into_path(self) -> Option<Path<S, M>> {
+        let mut nodes = self.nodes.into_iter();
+        let TreeNode { state: start, mut reduced } = nodes.next()?;
+        let mut steps = Vec::new();
+        for node in nodes {
+            let Application { by, cost, .. } = std::mem::replace(&mut reduced, node.reduced)?;
+            steps.push(PathStep { by, cost, state: node.state });
+        }
+        Some(Path { start, steps })
     }
 }
 
@@ -90,19 +113,5 @@ impl<S, M> From<Path<S, M>> for Tree<S, M> {
             nodes.push(TreeNode { state: step.state, reduced: None });
         }
         Self { nodes }
-    }
-}
-
-impl<S, M> Tree<S, M> {
-    /// The path that a tree of single children is.
-    pub fn into_path(self) -> Option<Path<S, M>> {
-        let mut nodes = self.nodes.into_iter();
-        let TreeNode { state: start, mut reduced } = nodes.next()?;
-        let mut steps = Vec::new();
-        for node in nodes {
-            let Application { by, cost, .. } = std::mem::replace(&mut reduced, node.reduced)?;
-            steps.push(PathStep { by, cost, state: node.state });
-        }
-        Some(Path { start, steps })
     }
 }

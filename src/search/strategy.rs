@@ -3,9 +3,10 @@
 use itertools::Itertools;
 
 use super::{Conclusion, Options, Run, Setting};
-use crate::diagnostic::{Diagnostic, closest};
+use crate::diagnostic::Diagnostic;
 use crate::kind::Kind;
 use crate::limits::Halt;
+use crate::text::closest;
 
 /// A way to search, with its names, the settings it takes and what it promises.
 #[derive(Debug)]
@@ -46,18 +47,18 @@ impl Strategy {
     }
 
     /// The strategies of a name, for all kinds of problem.
-    pub fn called(name: &str) -> Result<Vec<&'static Strategy>, Diagnostic> {
+    pub(crate) fn called(name: &str) -> Result<Vec<&'static Strategy>, Diagnostic> {
         let called = Self::all().filter(|strategy| strategy.is_called(name)).collect_vec();
         if !called.is_empty() {
             return Ok(called);
         }
         let unknown = Diagnostic::error("unknown-strategy", format!("there is no strategy called `{name}`"));
         let names = Self::all().flat_map(|strategy| strategy.aliases.iter().copied().chain([strategy.name]));
-        Err(closest(name, names).into_iter().fold(unknown, |error, near| error.help(format!("did you mean `{near}`?"))))
+        Err(unknown.suggest(closest(name, names)))
     }
 
     /// An error unless the strategy uses a setting.
-    pub fn require(&self, setting: Setting, kind: Kind) -> Result<(), Diagnostic> {
+    pub(crate) fn require(&self, setting: Setting, kind: Kind) -> Result<(), Diagnostic> {
         if self.settings.contains(&setting) {
             return Ok(());
         }

@@ -3,7 +3,7 @@
 use super::Cost;
 
 /// Costs that differ by less than this part of their size are equal.
-pub const TOLERANCE: Cost = 1e-10;
+const TOLERANCE: Cost = 1e-10;
 
 /// Whole numbers are exact below this, so a larger cost proves nothing.
 pub const EXACT_BELOW: Cost = (1u64 << Cost::MANTISSA_DIGITS) as Cost;

@@ -5,8 +5,8 @@ use pest::error::{ErrorVariant, InputLocation};
 use pest::iterators::Pair;
 
 use super::build::Builder;
+use super::chunk::Chunk;
 use super::explain::{self, Failure};
-use super::layout::Chunk;
 use super::nesting;
 use super::token::{Token, TokenKind};
 use crate::diagnostic::{Diagnostic, Source};
@@ -29,10 +29,10 @@ pub fn parse<'a, T>(
     if !flaws.is_empty() {
         return Err(flaws);
     }
-    let depth = nesting::depth(&chunk.tokens).map_err(|token| vec![explain::too_deep(source.span(token.bytes()))])?;
+    let depth = nesting::depth(&chunk.tokens).map_err(|token| vec![explain::too_deep(token.span(source))])?;
     let stack = (depth + 4) * STACK_PER_LEVEL;
     stacker::maybe_grow(stack, stack, || {
-        let builder = Builder { source, offset: chunk.tokens[0].start as usize };
+        let builder = Builder { source, offset: chunk.tokens[0].start() };
         match Grammar::parse(rule, &flatten(&chunk.tokens)) {
             Ok(mut pairs) => Ok(build(&builder, pairs.next().expect("an entry rule holds one rule"))),
             Err(error) => Err(all_errors(source, chunk.clone(), rule, error)),
@@ -44,7 +44,7 @@ pub fn parse<'a, T>(
 fn flatten(tokens: &[Token]) -> String {
     let mut text = String::new();
     for token in tokens {
-        text.extend(std::iter::repeat_n(' ', (token.start - tokens[0].start) as usize - text.len()));
+        text.extend(std::iter::repeat_n(' ', token.start() - tokens[0].start() - text.len()));
         text.push_str(if token.kind == TokenKind::LineBreak { "\n" } else { token.text });
     }
     text
@@ -56,9 +56,9 @@ fn all_errors(source: &Source, mut chunk: Chunk, rule: Rule, mut error: pest::er
     loop {
         let (InputLocation::Pos(position) | InputLocation::Span((position, _))) = error.location;
         let ErrorVariant::ParsingError { positives, .. } = error.variant else {
-            return vec![explain::too_deep(explain::span_of(source, &chunk.tokens[..1]))];
+            return vec![explain::too_deep(chunk.tokens[0].span(source))];
         };
-        let failure = Failure::new(source, &chunk, chunk.tokens[0].start as usize + position, positives);
+        let failure = Failure::new(source, &chunk, chunk.tokens[0].start() + position, positives);
         errors.push(failure.explain());
         let Some(line) = faulty_line(&chunk.tokens, failure.at).filter(|_| errors.len() < MAX_ERRORS_IN_DECLARATION)
         else {
@@ -78,7 +78,7 @@ fn faulty_line(tokens: &[Token], at: usize) -> Option<std::ops::RangeInclusive<u
     let last = at + tokens[at..].iter().position(is_break)?;
     let mut depth = 0;
     for first in (1..last).rev() {
-        depth += i32::from(tokens[first].kind == TokenKind::Close) - i32::from(tokens[first].kind == TokenKind::Open);
+        depth -= tokens[first].depth_change();
         let starts_line = is_break(&tokens[first - 1]) || tokens[first - 1].text == "{";
         if depth < 0 || first <= at && depth == 0 && starts_line {
             return (depth == 0).then_some(first..=last);

@@ -2,10 +2,9 @@
 
 pub mod ast;
 mod build;
+pub mod chunk;
 mod explain;
 mod grammar;
-mod habits;
-pub mod layout;
 mod nesting;
 mod plain;
 pub mod token;
@@ -13,10 +12,9 @@ pub mod words;
 
 use ast::{Declaration, DeclarationKind, Expr, Selection};
 use build::Builder;
-pub use explain::quoted;
+use chunk::{Chunk, Chunks};
 use grammar::Rule;
-use layout::{Chunk, Chunks};
-use token::TokenKind;
+use token::{TokenKind, span_of};
 pub use words::Keyword;
 
 use crate::diagnostic::{Diagnostic, Source};
@@ -28,7 +26,7 @@ pub const MAX_ERRORS: usize = 100;
 pub fn declarations(source: &Source) -> impl Iterator<Item = (Declaration, Vec<Diagnostic>)> {
     let mut broken_margin = None;
     Chunks::new(&source.text).filter_map(move |chunk| {
-        let span = explain::span_of(source, &chunk.tokens);
+        let span = span_of(source, &chunk.tokens);
         let parsed = match plain::declaration(source, &chunk) {
             Some(kind) => Ok(kind),
             None => grammar::parse(source, &chunk, Rule::whole_declaration, Builder::declaration),
@@ -42,7 +40,7 @@ pub fn declarations(source: &Source) -> impl Iterator<Item = (Declaration, Vec<D
             }
             Err(errors) => {
                 broken_margin = Some(chunk.margin);
-                let keyword = habits::intended_keyword(&chunk);
+                let keyword = explain::intended_keyword(&chunk);
                 let kind = DeclarationKind::Broken(explain::declared_names(source, &chunk, keyword));
                 Some((Declaration { keyword, kind, span }, errors))
             }
@@ -80,9 +78,7 @@ fn whole(source: &Source) -> Result<Chunk<'_>, Vec<Diagnostic>> {
             chunk.keyword = None;
             Ok(chunk)
         }
-        (None, _) => Err(complain(&format!("`{}` needs a value", source.name), source.span(0..source.text.len()))),
-        (_, Some(extra)) => {
-            Err(complain("expected one value, but more follows", explain::span_of(source, &extra.tokens)))
-        }
+        (None, _) => Err(complain(&format!("`{}` needs a value", source.name), source.whole())),
+        (_, Some(extra)) => Err(complain("expected one value, but more follows", span_of(source, &extra.tokens))),
     }
 }

@@ -4,10 +4,9 @@
 use itertools::{Either, Itertools};
 
 use super::ast::*;
-use super::explain::span_of;
-use super::layout::Chunk;
-use super::token::{Token, TokenKind, Tokens};
-use super::words::{is_reserved, normalise};
+use super::chunk::Chunk;
+use super::token::{Token, TokenKind, Tokens, goes_both_ways, span_of};
+use super::words::normalise;
 use crate::diagnostic::Source;
 
 pub fn declaration(source: &Source, chunk: &Chunk) -> Option<DeclarationKind> {
@@ -27,7 +26,7 @@ fn edges(source: &Source, tokens: &[Token]) -> Option<Rule> {
     Some(Rule {
         label,
         pattern: pattern(source, from)?,
-        both_ways: matches!(arrow.text, "<->" | "↔").then(|| source.span(arrow.bytes())),
+        both_ways: goes_both_ways(arrow.text).then(|| arrow.span(source)),
         alternatives: rest
             .split(|token| token.text == "|")
             .map(|part| alternative(source, part))
@@ -86,7 +85,7 @@ fn entry<'a>(source: &Source, tokens: &mut impl Iterator<Item = Token<'a>>) -> O
     let (state, Token { text: ":", .. }, first) = tokens.next_tuple()? else { return None };
     let value = if first.text == "-" {
         let operand = atom(source, &tokens.next()?)?;
-        Expr { span: source.span(first.bytes()).to(operand.span), kind: ExprKind::Negate(Box::new(operand)) }
+        Expr { span: first.span(source).to(operand.span), kind: ExprKind::Negate(Box::new(operand)) }
     } else {
         atom(source, &first)?
     };
@@ -94,8 +93,7 @@ fn entry<'a>(source: &Source, tokens: &mut impl Iterator<Item = Token<'a>>) -> O
 }
 
 fn word(source: &Source, token: &Token) -> Option<Word> {
-    (token.kind == TokenKind::Word && !is_reserved(token.text))
-        .then(|| Word { text: normalise(token.text), span: source.span(token.bytes()) })
+    token.is_name().then(|| Word { text: normalise(token.text), span: token.span(source) })
 }
 
 fn atom(source: &Source, token: &Token) -> Option<Expr> {
@@ -106,7 +104,7 @@ fn atom(source: &Source, token: &Token) -> Option<Expr> {
         }
         _ => ExprKind::Name(word(source, token)?.text),
     };
-    Some(Expr { kind, span: source.span(token.bytes()) })
+    Some(Expr { kind, span: token.span(source) })
 }
 
 fn pattern(source: &Source, token: &Token) -> Option<Pattern> {

@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-use super::words::{continues_word, starts_word};
+use super::words::{continues_word, is_reserved, starts_word};
+use crate::diagnostic::{Source, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Token<'a> {
     pub kind: TokenKind,
     pub text: &'a str,
-    pub start: u32,
+    start: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,13 +29,36 @@ pub enum TokenKind {
 }
 
 impl Token<'_> {
-    pub fn end(&self) -> usize {
-        self.start as usize + self.text.len()
+    pub fn start(&self) -> usize {
+        self.start as usize
     }
 
-    pub fn bytes(&self) -> Range<usize> {
-        self.start as usize..self.end()
+    pub fn end(&self) -> usize {
+        self.start() + self.text.len()
     }
+
+    pub fn span(&self, source: &Source) -> Span {
+        source.span(self.start()..self.end())
+    }
+
+    /// Whether it is a word that is not reserved.
+    pub fn is_name(&self) -> bool {
+        self.kind == TokenKind::Word && !is_reserved(self.text)
+    }
+
+    /// How many more brackets are open after it than before.
+    pub fn depth_change(&self) -> i32 {
+        i32::from(self.kind == TokenKind::Open) - i32::from(self.kind == TokenKind::Close)
+    }
+}
+
+/// From the first of some tokens to the last.
+pub fn span_of(source: &Source, tokens: &[Token]) -> Span {
+    source.span(tokens[0].start()..tokens[tokens.len() - 1].end())
+}
+
+pub fn goes_both_ways(arrow: &str) -> bool {
+    matches!(arrow, "<->" | "↔")
 }
 
 /// Signs from other notations, each with ours. Of two that start alike, the longer is first.

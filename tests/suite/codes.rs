@@ -1,9 +1,9 @@
 //! `docs/diagnostics.md` lists exactly the codes in `src/`, and its examples give them.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
 use crate::support::command::Folder;
+use crate::support::files::texts_under;
 
 const PAGE: &str = include_str!("../../docs/diagnostics.md");
 
@@ -58,7 +58,7 @@ fn run(example: &str) -> String {
 
 #[test]
 fn the_page_and_the_source_have_the_same_codes() {
-    let read = |folder| rust_text(&Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).split_whitespace().collect();
+    let read = |folder| texts_under(folder, "rs").iter().flat_map(|(_, text)| text.split_whitespace()).collect();
     let (source, syntax): (String, String) = (read("src"), read("src/syntax"));
     let listed: BTreeSet<_> = rows().map(|(code, _)| code).collect();
     let made = ["error(\"", "warning(\"", "Mistake(\""].into_iter().flat_map(|maker| words_after(&source, maker));
@@ -73,12 +73,4 @@ fn the_page_and_the_source_have_the_same_codes() {
 fn words_after<'a>(source: &'a str, opening: &'a str) -> impl Iterator<Item = &'a str> {
     let words = source.split(opening).skip(1).filter_map(|rest| Some(rest.split_once("\",")?.0));
     words.filter(|word| word.split('-').all(|part| !part.is_empty() && part.bytes().all(|it| it.is_ascii_lowercase())))
-}
-
-fn rust_text(path: &Path) -> String {
-    match path.read_dir() {
-        Ok(entries) => entries.map(|entry| rust_text(&entry.unwrap().path())).collect(),
-        Err(_) if path.extension().is_some_and(|extension| extension == "rs") => std::fs::read_to_string(path).unwrap(),
-        Err(_) => String::new(),
-    }
 }

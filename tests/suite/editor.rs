@@ -7,6 +7,8 @@ use lsp_server::{Message, Notification, Request};
 use serde_json::{Value, json};
 
 use crate::support::command::Folder;
+use crate::support::mutate::mutants;
+use crate::support::rounds;
 
 const URI: &str = "file:///problem.space";
 
@@ -177,6 +179,22 @@ fn no_text_and_no_request_stalls_the_server() {
     editor.change("start  a\ngoal a");
     let edits = editor.ask_at("formatting", "", json!({})).unwrap();
     assert_eq!(editor.applied(&edits), "start a\ngoal a\n");
+    editor.quit();
+}
+
+#[test]
+fn a_mutated_file_is_answered_at_any_place() {
+    let (mut editor, _) = Editor::open("");
+    for (round, text) in mutants(4).take(rounds(100)).enumerate() {
+        editor.change(&text);
+        for step in 0..5 {
+            let before = &text[..text.floor_char_boundary(text.len() * step / 5 + round % 50)];
+            for method in ["hover", "definition", "references", "codeAction"] {
+                let context = json!({ "context": { "includeDeclaration": true, "diagnostics": [] } });
+                assert!(editor.ask_at(method, before, context).is_ok(), "{method} after {before}");
+            }
+        }
+    }
     editor.quit();
 }
 

@@ -2,17 +2,16 @@
 
 use rand::{Rng, RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use spacec::diagnostic::Sources;
-use spacec::format;
-use spacec::syntax::ast::{DeclarationKind, Measure, MeasureBody};
-use spacec::syntax::declarations;
-use spacec::syntax::token::{TokenKind, Tokens};
+use spacec::{Engine, format};
 
-use crate::support::mutate::{mutate, space_files};
+use crate::support::behaviour::behaviour;
+use crate::support::files::texts_under;
+use crate::support::mutate::{Sort, mutate, pieces};
+use crate::support::rounds;
 
 #[test]
 fn the_examples_are_formatted() {
-    for (path, text) in space_files("examples") {
+    for (path, text) in texts_under("examples", "space") {
         assert_eq!(format("example", &text).unwrap(), text, "{}", path.display());
     }
 }
@@ -29,16 +28,18 @@ fn windows_line_ends_stay() {
 
 #[test]
 fn formatting_keeps_meaning_and_comments_and_is_idempotent() {
-    let mut texts: Vec<_> = space_files("examples").into_iter().map(|(_, text)| text).collect();
+    let mut texts: Vec<_> = texts_under("examples", "space").into_iter().map(|(_, text)| text).collect();
     texts.push(include_str!("untidy.space").into());
     let (mut dice, mut formatted_count) = (Xoshiro256PlusPlus::seed_from_u64(1), 0);
-    for round in 0..super::fuzz::rounds(300) {
+    for round in 0..rounds(300) {
         let text = &texts[round % texts.len()];
         let text = ruffle(&if round % 3 == 0 { mutate(text, text, &mut dice) } else { text.clone() }, &mut dice);
         let Ok(formatted) = format("ruffled", &text) else { continue };
         formatted_count += 1;
-        assert_eq!(meaning(&formatted), meaning(&text), "{text}");
-        assert_eq!(comments(&formatted), comments(&text), "{text}");
+        assert_eq!(lines(&formatted), lines(&text), "{text}");
+        if let (Some(after), Some(before)) = (meaning(&formatted), meaning(&text)) {
+            assert_eq!(after, before, "{text}");
+        }
         assert_eq!(format("formatted", &formatted).unwrap(), formatted, "{text}");
     }
     assert!(formatted_count > 100, "only {formatted_count} texts parsed");
@@ -47,37 +48,30 @@ fn formatting_keeps_meaning_and_comments_and_is_idempotent() {
 /// Adds spaces, comments and now and then a line break.
 fn ruffle(text: &str, dice: &mut impl Rng) -> String {
     let (mut ruffled, mut copied) = (String::new(), 0);
-    for token in Tokens::new(text) {
-        ruffled += &text[copied..token.start as usize];
-        ruffled += match (token.kind, dice.random_range(0..300)) {
-            (TokenKind::LineBreak, 0..30) => " # after",
-            (TokenKind::LineBreak, 30..60) => "\n\n\n   # between\n",
+    for (sort, piece) in pieces(text) {
+        ruffled += &text[copied..piece.start];
+        ruffled += match (sort, dice.random_range(0..300)) {
+            (Sort::LineBreak, 0..30) => " # after",
+            (Sort::LineBreak, 30..60) => "\n\n\n   # between\n",
             (_, 0) => "\n",
             (_, 1) => " # within\n                ",
             (_, 2..20) => "   ",
             (_, 20..25) => "\t\u{a0}",
             _ => "",
         };
-        ruffled += token.text;
-        copied = token.end();
+        copied = piece.end;
+        ruffled += &text[piece];
     }
     ruffled
 }
 
-/// The AST, printed without its spans.
-fn meaning(text: &str) -> String {
-    let source = Sources::default().add("text", text);
-    let print = |kind| match kind {
-        DeclarationKind::Measure(Measure { name, body: MeasureBody::Table(table) }) => {
-            format!("{name:?} {:?}", table.entries(&source).collect::<Vec<_>>())
-        }
-        kind => format!("{kind:?}"),
-    };
-    let printed: String =
-        declarations(&source).map(|(it, _)| format!("{:?} {}\n", it.keyword, print(it.kind))).collect();
-    printed.split("Span {").map(|piece| piece.split_once('}').map_or(piece, |(_, rest)| rest)).collect()
+/// What the first few states do, and the codes of the messages.
+fn meaning(text: &str) -> Option<(String, Vec<&'static str>)> {
+    behaviour(text, Engine::Interpreter).map(|it| (it.steps, it.messages.iter().map(|message| message.code).collect()))
 }
 
-fn comments(text: &str) -> Vec<&str> {
-    Tokens::new(text).filter(|token| token.kind == TokenKind::Comment).map(|token| token.text.trim_end()).collect()
+/// The code and the comment of each line, without their spaces.
+fn lines(text: &str) -> Vec<String> {
+    let lines = text.split(['\n', '\r', ';', '#']).map(|line| line.split_whitespace().collect::<String>());
+    lines.filter(|line| !line.is_empty()).collect()
 }

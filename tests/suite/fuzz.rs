@@ -1,103 +1,55 @@
 //! No text makes the parser, the checker or an engine crash, hang or fail in silence.
 
-use std::time::Duration;
-
-use rand::{RngExt, SeedableRng};
+use rand::SeedableRng;
+use rand::seq::IndexedRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
-use spacec::check::{Checked, Overrides, check, index};
-use spacec::diagnostic::{Diagnostic, Sources};
-use spacec::search::{Player, Problem, Reductions};
-use spacec::{Engine, Halt, Inputs, Model, Refusal, Watch};
+use spacec::{Diagnostic, Engine};
 
-use crate::support::mutate::{mutate, space_files};
-
-/// `FUZZ=1000 cargo test` runs a thousand times as many.
-pub fn rounds(usual: usize) -> usize {
-    usual * std::env::var("FUZZ").map_or(1, |factor| factor.parse().unwrap())
-}
-
-fn checked(text: &str) -> Checked {
-    let mut sources = Sources::default();
-    let file = sources.add("text", text);
-    check(&mut sources, &file, &Overrides::default(), &Watch::unlimited()).unwrap()
-}
+use crate::support::behaviour::{Behaviour, behaviour, messages};
+use crate::support::files::texts_under;
+use crate::support::mutate::{mutants, mutate};
+use crate::support::rounds;
 
 fn codes(text: &str) -> Vec<&'static str> {
-    checked(text).diagnostics.iter().map(|diagnostic| diagnostic.code).collect()
+    messages(text).iter().map(|diagnostic| diagnostic.code).collect()
+}
+
+/// A panic shows the text that caused it.
+fn tried(text: &str, engine: Engine) -> Option<Behaviour> {
+    std::panic::catch_unwind(|| behaviour(text, engine)).unwrap_or_else(|_| panic!("{text}"))
 }
 
 #[test]
-fn a_mutated_file_gives_a_program_or_an_error_with_its_place() {
-    let texts: Vec<_> = ["examples", "tests"].into_iter().flat_map(space_files).map(|(_, text)| text).collect();
-    let mut dice = Xoshiro256PlusPlus::seed_from_u64(2);
-    for _ in 0..rounds(600) {
-        let [text, donor] = [(); 2].map(|()| &texts[dice.random_range(0..texts.len())]);
-        let text = mutate(text, donor, &mut dice);
-        let sound = std::panic::catch_unwind(|| {
-            let Checked { program, diagnostics } = checked(&text);
-            assert_ne!(program.is_some(), diagnostics.iter().any(Diagnostic::is_error));
-            let mut sources = Sources::default();
-            let file = sources.add("text", &text);
-            let (_, names) = index(&sources, &file, &Watch::unlimited()).unwrap();
-            let labels = diagnostics.iter().flat_map(|found| &found.labels).map(|label| label.span);
-            let fixes = diagnostics.iter().flat_map(|found| &found.fix).map(|fix| fix.span);
-            assert!(labels.chain(fixes).chain(names.into_keys()).all(|span| sources.text(span).is_some()));
-        });
-        assert!(sound.is_ok(), "{text}");
+fn a_mutated_file_runs_or_gives_an_error_with_its_place() {
+    for text in mutants(2).take(rounds(600)) {
+        for message in tried(&text, Engine::Interpreter).into_iter().flat_map(|it| it.messages) {
+            let mut spans = message.labels.iter().map(|label| label.span).chain(message.fix.iter().map(|fix| fix.span));
+            assert!(message.code != "internal" && spans.all(|span| message.sources.text(span).is_some()), "{text}");
+        }
     }
 }
 
 #[test]
 #[cfg(feature = "native")]
 fn a_mutated_file_that_checks_runs_alike_on_both_engines() {
-    let mut texts: Vec<_> = space_files("examples").into_iter().map(|(_, text)| text).collect();
+    let mut texts: Vec<_> = texts_under("examples", "space").into_iter().map(|(_, text)| text).collect();
     texts.push(include_str!("untidy.space").into());
     texts.retain(|text| text.contains("state ") && text.len() < 1500);
     let mut dice = Xoshiro256PlusPlus::seed_from_u64(3);
     let mutants = std::iter::repeat_with(|| {
-        let text = &texts[dice.random_range(0..texts.len())];
+        let text = texts.choose(&mut dice).unwrap();
         mutate(text, text, &mut dice)
     });
-    for text in mutants.filter(|text| !texts.contains(text) && checked(text).program.is_some()).take(rounds(20)) {
-        let runs = std::panic::catch_unwind(|| [Engine::Interpreter, Engine::Native].map(|engine| log(&text, engine)));
-        if let [Some(plain), Some(optimised)] = runs.unwrap_or_else(|_| panic!("{text}")) {
-            assert_eq!(plain, optimised, "{text}");
-            assert!(!plain.contains("[internal]"), "{text}{plain}");
+    let plain_runs = mutants.filter_map(|text| Some((tried(&text, Engine::Interpreter)?, text)));
+    for (plain, text) in
+        plain_runs.filter(|(plain, text)| !plain.steps.is_empty() && !texts.contains(text)).take(rounds(20))
+    {
+        let told = |it: Behaviour| it.steps + &it.messages.iter().map(Diagnostic::render).collect::<String>();
+        if let Some(optimised) = tried(&text, Engine::Native).map(told) {
+            assert_eq!(told(plain), optimised, "{text}");
+            assert!(!optimised.contains("[internal]"), "{text}{optimised}");
         }
     }
-}
-
-/// What the first few states do, up to any error; `None` if that takes too long. Only native code is optimised.
-fn log(text: &str, engine: Engine) -> Option<String> {
-    let watch = Watch::new(Some(Duration::from_secs(1)), None);
-    let inputs = Inputs { engine: Some(engine), unoptimised: engine == Engine::Interpreter, ..Inputs::default() };
-    let model = match Model::from_text("text", text, &inputs, &watch) {
-        Ok(model) => model,
-        Err(Refusal::Mistakes(mistakes)) => return Some(mistakes[0].render()),
-        Err(Refusal::Limit(_)) => return None,
-    };
-    let mut log = String::new();
-    match model.problem(None, &watch).and_then(|mut problem| wander(&mut *problem, &mut log)) {
-        Ok(()) => Some(log),
-        Err(Halt::Error(error)) => Some(log + &error.within(model.sources()).render()),
-        Err(Halt::Limit(_)) => None,
-    }
-}
-
-fn wander(problem: &mut dyn Problem, log: &mut String) -> Result<(), Halt> {
-    let mut states = Vec::from_iter(problem.start()?);
-    for step in 0..12 {
-        let Some(state) = states.get(step * step % states.len().max(1)).cloned() else { break };
-        let measures = [problem.evaluate(&state, Player::Max)?, problem.estimate(&state)?, problem.objective(&state)?];
-        *log += &format!("{:?} {} {measures:?}\n", problem.describe(&state)?, problem.is_goal(&state)?);
-        let mut rules = Reductions::new(state.len());
-        problem.reductions(&state, &mut rules)?;
-        for rule in rules.iter() {
-            *log += &format!("{} ", rule.cost);
-            states.extend(rule.states().map(Box::from));
-        }
-    }
-    Ok(())
 }
 
 #[test]

@@ -3,9 +3,11 @@
 use std::collections::{HashMap, VecDeque};
 use std::num::NonZeroUsize;
 
+use indexmap::IndexSet;
 use itertools::{Itertools, iproduct};
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::SplitMix64;
 use spacec::analysis::explore;
-use spacec::search::store::{Visited, words};
 use spacec::search::{
     self, Action, BitField, Cost, Costs, Described, Event, Facts, Gene, ItemFields, Observer, Options, Problem,
     Repeats, State, Status, Successors, Ties, Word,
@@ -13,7 +15,7 @@ use spacec::search::{
 use spacec::{Halt, Kind, Limit, Value, Watch};
 
 use crate::paths::summary;
-use crate::support::{by, solve};
+use crate::support::solve;
 
 #[test]
 fn the_quick_loops_take_the_states_that_the_plain_loop_takes() {
@@ -23,7 +25,7 @@ fn the_quick_loops_take_the_states_that_the_plain_loop_takes() {
         world.facts.width = 1 + seed as usize % 3;
         let weight = (name == "astar" && seed == 5).then_some(1.5);
         let repeats = (name == "idastar" && seed % 2 == 1).then_some(Repeats::Parent);
-        let options = Options { weight, repeats, node_limit: Some(1200), ..by(name) };
+        let options = Options { weight, repeats, node_limit: Some(1200), ..Options::using(name) };
         let mut traced = Taken::default();
         search::solve(&mut world.clone(), &options, &Watch::unlimited(), Some(&mut traced)).unwrap();
         solve(&mut world, &options);
@@ -37,7 +39,7 @@ fn the_quick_loops_take_the_states_that_the_plain_loop_takes() {
 #[test]
 fn deferring_moves_changes_nothing() {
     let (mut quick, mut plain) = (World::new(1, 24, Costs::Whole), World::new(1, 24, Costs::Whole));
-    let options = Options { node_limit: Some(70_000), ..by("astar") };
+    let options = Options { node_limit: Some(70_000), ..Options::using("astar") };
     let deferring = solve(&mut quick, &options);
     let storing = solve(&mut plain, &Options { repeats: Some(Repeats::Expanded), ..options });
     assert!(quick.tested == plain.tested);
@@ -46,9 +48,9 @@ fn deferring_moves_changes_nothing() {
 
 #[test]
 fn threads_change_nothing() {
-    for (name, bits, seed) in [("bfs", 17, 0), ("bfs", 17, 1), ("idastar", 16, 2), ("idastar", 16, 3)] {
+    for (name, bits, seed) in [("bfs", 17, 0), ("bfs", 17, 3), ("idastar", 16, 2), ("idastar", 16, 3)] {
         let world = World::new(seed, bits, Costs::Constant(1.0));
-        let with = |count| Options { threads: NonZeroUsize::new(count), ..by(name) };
+        let with = |count| Options { threads: NonZeroUsize::new(count), ..Options::using(name) };
         let (alone, together) = (solve(&mut world.clone(), &with(1)), solve(&mut world.clone(), &with(3)));
         assert!(alone.status == Status::Solved && alone.stats.expanded > 30_000, "{name} {:?}", alone.stats);
         assert_eq!(summary(&alone), summary(&together));
@@ -96,21 +98,44 @@ fn every_shape_of_state_has_a_rank_of_its_own() {
         Gene::Set(ItemFields { first: field(17, 1), count: 4 }),
         Gene::List { length: field(40, 2), slots: vec![vec![choice(42, 1, 1)], vec![choice(43, 1, 1)]] },
     ];
-    let (mut visited, mut moves) = (
-        Visited::new(&Facts { genes: genes.clone(), ..Facts::new(Kind::Path, 1) }, &Watch::unlimited()),
-        Successors::new(1),
-    );
-    for order in (0..5).permutations(5).map(|order| order.iter().fold(0, |all, item| all << 3 | item)) {
-        for (choice, set, list) in iproduct!(0..3, 0..16, [0, 1, 5, 2, 6, 10, 14, 14]) {
-            moves.push(1.0, &[choice | order << 2 | set << 17 | list << 40]);
-        }
-        visited.compact(&Watch::unlimited()).unwrap();
-        visited.preparer()(&mut moves);
-        visited.add(&mut moves).unwrap();
-        moves.clear();
+    let orders = (0..5).permutations(5).map(|order| order.iter().fold(0, |all, item| all << 3 | item));
+    let states = iproduct!(orders, 0..3, 0..16, [0, 1, 5, 2, 6, 10, 14]);
+    let states = states.map(|(order, choice, set, list)| choice | order << 2 | set << 17 | list << 40).collect_vec();
+    assert_eq!(states.len() as f64, Gene::count_states(&genes));
+    let mut heap = Heap { facts: Facts { genes, ..Facts::new(Kind::Path, 1) }, states: states.into_iter().collect() };
+    let census = explore(&mut heap, &Options::default(), &Watch::unlimited()).unwrap();
+    assert_eq!(census.states, heap.states.len() as u64);
+}
+
+/// Each state leads to itself, and to its two children in a binary heap of all the states.
+struct Heap {
+    facts: Facts,
+    states: IndexSet<Word>,
+}
+
+impl Problem for Heap {
+    fn facts(&self) -> &Facts {
+        &self.facts
     }
-    assert!(matches!(visited, Visited::Marked(_)));
-    assert_eq!(visited.len() as f64, Gene::count_states(&genes));
+
+    fn start(&mut self) -> Result<Option<State>, Halt> {
+        Ok(Some([self.states[0]].into()))
+    }
+
+    fn is_goal(&mut self, _: &[Word]) -> Result<bool, Halt> {
+        Ok(false)
+    }
+
+    fn successors(&mut self, state: &[Word], out: &mut Successors) -> Result<(), Halt> {
+        let at = self.states.get_index_of(&state[0]).unwrap();
+        let next = [at, 2 * at + 1, 2 * at + 2].into_iter().filter_map(|next| self.states.get_index(next));
+        next.for_each(|&next| out.push(1.0, &[next]));
+        Ok(())
+    }
+
+    fn describe(&mut self, state: &[Word]) -> Result<Described, Halt> {
+        Ok(Value::Int(state[0] as i64).into())
+    }
 }
 
 /// The states that a trace shows to be tested for a goal.
@@ -154,7 +179,7 @@ impl World {
     }
 
     fn draw(&self, state: Word, purpose: u64, below: u64) -> u64 {
-        (words::hash(&[state, self.seed << 8 | purpose]) >> 32) % below
+        SplitMix64::seed_from_u64(state << 16 | self.seed << 8 | purpose).next_u64() % below
     }
 
     fn measure(&self, state: Word, purpose: u64, below: u64) -> Cost {

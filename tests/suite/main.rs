@@ -23,5 +23,4 @@ mod playing;
 mod problems;
 mod programs;
 mod reductions;
-mod store;
 pub mod support;

@@ -4,15 +4,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::support::command::Folder;
-
-const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+use crate::support::files::{ROOT, files_under, texts_under};
 
 #[test]
 fn every_problem_checks_and_every_command_prints_what_is_shown() {
     let mut commands = 0;
     for page in pages() {
         let folder = Folder::with(&[("docs/.keep", "")]);
-        for example in files_under(&Path::new(ROOT).join("examples")) {
+        for example in files_under("examples") {
             folder.write(example.strip_prefix(ROOT).unwrap().to_str().unwrap(), fs::read(&example).unwrap());
         }
         for block in fs::read_to_string(&page).unwrap().split("```").skip(1).step_by(2) {
@@ -46,9 +45,24 @@ fn every_link_leads_to_a_file() {
 fn the_index_lists_every_example() {
     let examples = Path::new(ROOT).join("examples");
     let index = fs::read_to_string(examples.join("README.md")).unwrap();
-    for file in files_under(&examples).iter().filter(|file| file.extension().is_some_and(|it| it == "space")) {
+    for (file, _) in texts_under("examples", "space") {
         let link = format!("({})", file.strip_prefix(&examples).unwrap().display()).replace('\\', "/");
         assert!(index.contains(&link), "{link} is not in the index");
+    }
+}
+
+#[test]
+fn each_module_imports_only_those_above_it_in_the_architecture() {
+    let rows = include_str!("../../docs/architecture.md").lines().filter(|line| line.starts_with("| `"));
+    let order: Vec<_> = rows.flat_map(|row| row.split(" | ").next().unwrap().split('`').skip(1).step_by(2)).collect();
+    let rank = |module: &str| order.iter().position(|it| *it == module).unwrap_or_else(|| panic!("`{module}`: no row"));
+    for (file, text) in texts_under("src", "rs") {
+        let top = file.strip_prefix(Path::new(ROOT).join("src")).unwrap().iter().next().unwrap();
+        let module = top.to_str().unwrap().trim_end_matches(".rs");
+        for path in text.split("crate::").skip(1) {
+            let imported = path.split(|next: char| !next.is_alphanumeric()).next().unwrap();
+            assert!(rank(imported) <= rank(module), "{} imports `{imported}`", file.display());
+        }
     }
 }
 
@@ -73,12 +87,6 @@ fn commands_in(kind: &str, body: &str, folder: &Folder) -> Vec<(String, Option<S
 }
 
 fn pages() -> Vec<PathBuf> {
-    let docs = files_under(&Path::new(ROOT).join("docs")).into_iter();
-    let pages = docs.filter(|file| file.extension().is_some_and(|it| it == "md"));
+    let pages = texts_under("docs", "md").into_iter().map(|(page, _)| page);
     pages.chain(["README.md", "examples/README.md"].map(|page| Path::new(ROOT).join(page))).collect()
-}
-
-fn files_under(folder: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    entries.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
 }

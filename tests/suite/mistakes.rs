@@ -1,15 +1,14 @@
 //! What a user is told about each file in `tests/faulty`, and about faulty overrides.
 
-use spacec::Watch;
-use spacec::check::{Overrides, check};
-use spacec::diagnostic::{Diagnostic, Sources};
+use spacec::Diagnostic;
 
+use crate::support::behaviour::messages;
 use crate::support::command::Folder;
-use crate::support::mutate::space_files;
+use crate::support::files::texts_under;
 
 #[test]
 fn each_faulty_file_gets_its_messages_on_both_engines() {
-    for (path, text) in space_files("tests/faulty") {
+    for (path, text) in texts_under("tests/faulty", "space") {
         let name = path.file_stem().unwrap().to_str().unwrap();
         let folder = Folder::with(&[("problem.space", &text)]);
         let said = |engine| folder.transcript(&[&format!("run problem.space{engine}")]).replace(engine, "");
@@ -25,18 +24,13 @@ fn each_faulty_file_gets_its_messages_on_both_engines() {
 
 #[test]
 fn each_offered_fix_removes_its_mistake() {
-    let diagnose = |text: &str| {
-        let mut sources = Sources::default();
-        let file = sources.add("text", text);
-        check(&mut sources, &file, &Overrides::default(), &Watch::unlimited()).unwrap().diagnostics
-    };
-    for (path, text) in space_files("tests/faulty") {
-        let before = diagnose(&text);
+    for (path, text) in texts_under("tests/faulty", "space") {
+        let before = messages(&text);
         for (mistake, fix) in before.iter().filter_map(|found| Some((found, found.fix.as_ref()?))) {
             let mut mended = text.clone();
             mended.replace_range(fix.span.start as usize..fix.span.end as usize, &fix.replacement);
             let count = |all: &[Diagnostic]| all.iter().filter(|found| found.message == mistake.message).count();
-            assert!(count(&diagnose(&mended)) < count(&before), "{}: {}", path.display(), mistake.message);
+            assert!(count(&messages(&mended)) < count(&before), "{}: {}", path.display(), mistake.message);
         }
     }
 }

@@ -7,7 +7,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use spacec::search::{self, *};
 use spacec::{Direction, Halt, Kind, Value, Watch};
 
-use crate::support::{by, solve};
+use crate::support::solve;
 
 const LOCAL: [&str; 4] = ["hill", "anneal", "tabu", "genetic"];
 
@@ -145,14 +145,14 @@ fn only_candidates_are_reported_and_only_proofs_claim_an_optimum() {
             selection: Some(Selection::Roulette),
             crossing: Some(Crossing::OnePoint),
             polish: Some(0),
-            ..by("genetic")
+            ..Options::using("genetic")
         };
         let limited = LOCAL
-            .map(by)
+            .map(Options::using)
             .into_iter()
             .chain([textbook])
             .map(|options| Options { node_limit: Some(600 + seed), ..options });
-        for options in limited.chain(["exhaustive", "auto"].map(by)) {
+        for options in limited.chain(["exhaustive", "auto"].map(Options::using)) {
             let (outcome, state, value) = problem.solve(&options);
             assert!(candidates.contains(&state) && problem.value(state) == value, "{options:?}, seed {seed}");
             assert_eq!(outcome.optimal == Optimal::Yes, outcome.strategy == "exhaustive");
@@ -168,7 +168,7 @@ fn the_best_state_ever_seen_is_the_answer_and_a_trace_changes_nothing() {
     let valid = valid_states();
     for (seed, strategy) in itertools::iproduct!(0..8, LOCAL) {
         let (mut problem, mut events) = (Jumble::new(seed, &valid), Vec::new());
-        let options = Options { node_limit: Some(1500), ..by(strategy) };
+        let options = Options { node_limit: Some(1500), ..Options::using(strategy) };
         let traced = search::solve(&mut problem, &options, &Watch::unlimited(), Some(&mut events)).unwrap();
         let (outcome, _, value) = problem.solve(&options);
         assert_eq!(traced.solutions, outcome.solutions);
@@ -183,8 +183,10 @@ fn the_best_state_ever_seen_is_the_answer_and_a_trace_changes_nothing() {
 #[test]
 fn threads_change_no_answer() {
     let valid = valid_states();
-    let breeding = Options { generations: Some(1), polish: Some(200), ..by("genetic") };
-    for (seed, options) in itertools::iproduct!([2, 7], [Options { restarts: Some(600), ..by("hill") }, breeding]) {
+    let breeding = Options { generations: Some(1), polish: Some(200), ..Options::using("genetic") };
+    for (seed, options) in
+        itertools::iproduct!([2, 7], [Options { restarts: Some(600), ..Options::using("hill") }, breeding])
+    {
         let [one, two] = [1, 2].map(|threads| {
             let (outcome, ..) =
                 Jumble::new(seed, &valid).solve(&Options { threads: threads.try_into().ok(), ..options.clone() });

@@ -7,10 +7,10 @@ use spacec::search::{
     self, Cost, Costs, Event, Optimal, Options, Outcome, Repeats, Setting, Solution, SolutionCount, Status, Strategy,
     Ties,
 };
-use spacec::{Limit, Value, Watch};
+use spacec::{Kind, Limit, Value, Watch};
 
+use crate::support;
 use crate::support::graph::Graph;
-use crate::support::{self, by};
 
 const OPTIMAL: [&str; 10] =
     ["auto", "ucs", "astar", "anytime", "bnb", "idastar", "bidirectional", "best-dfs", "dfs-best", "local-best"];
@@ -67,7 +67,7 @@ fn the_cheapest_solutions_are_those_of_brute_force() {
         let graph = Graph::random(seed, 7);
         let wanted = loop_free_costs(&graph, &mut vec![0], 0.0).into_iter().sorted_by(Cost::total_cmp).collect_vec();
         for (count, most) in [(SolutionCount::All, usize::MAX), (SolutionCount::Cheapest(size(3).unwrap()), 3)] {
-            let outcome = solve(&graph, &Options { solutions: Some(count), ..by(name) });
+            let outcome = solve(&graph, &Options { solutions: Some(count), ..Options::using(name) });
             let costs = outcome.solutions.iter().map(|solution| replay(&graph, solution).unwrap()).collect_vec();
             assert_eq!(costs.len(), wanted.len().min(most), "{graph:?}");
             assert!(costs.iter().zip(&wanted).all(|(&a, &b)| close(a, b)), "{costs:?} {wanted:?}");
@@ -83,8 +83,8 @@ fn auto_does_not_trust_an_overestimate() {
         graph.facts.has_heuristic = true;
         let state = seed as usize % graph.edges.len();
         graph.estimates[state] = [4.0, 50.0, Cost::INFINITY][seed as usize % 3];
-        let outcome = solve(&graph, &by("auto"));
-        assert_eq!(judge(&graph, &by("auto"), &outcome), Ok(()), "{graph:?}");
+        let outcome = solve(&graph, &Options::using("auto"));
+        assert_eq!(judge(&graph, &Options::using("auto"), &outcome), Ok(()), "{graph:?}");
         assert_eq!(outcome.optimal, Optimal::Yes);
     }
 }
@@ -96,7 +96,11 @@ fn a_negative_estimate_hides_no_cheaper_path() {
         graph.name_states();
         graph.facts.has_heuristic = true;
         graph.estimates.iter_mut().skip(seed as usize % 2).step_by(2).for_each(|estimate| *estimate -= 9.0);
-        assert_eq!(judge(&graph, &by(name), &solve(&graph, &by(name))), Ok(()), "{name} {graph:?}");
+        assert_eq!(
+            judge(&graph, &Options::using(name), &solve(&graph, &Options::using(name))),
+            Ok(()),
+            "{name} {graph:?}"
+        );
     }
 }
 
@@ -105,7 +109,7 @@ fn costs_too_large_to_be_exact_prove_nothing() {
     for (cost, name) in iproduct!([2f64.powi(53), Cost::MAX], OPTIMAL) {
         let mut graph = Graph::new(vec![vec![(1, cost)], vec![(2, cost)], vec![]], vec![2]);
         graph.name_states();
-        let outcome = solve(&graph, &by(name));
+        let outcome = solve(&graph, &Options::using(name));
         assert_ne!(outcome.status, Status::Unsolvable, "{name}");
         assert_eq!(outcome.optimal, Optimal::Unknown, "{name}");
     }
@@ -126,7 +130,8 @@ fn a_long_path_needs_no_deep_stack() {
 }
 
 fn strategies(graph: &Graph) -> impl Iterator<Item = &'static Strategy> {
-    search::path::STRATEGIES.iter().filter(|strategy| strategy.name != "bidirectional" || graph.facts.goals.is_some())
+    let for_paths = Strategy::all().filter(|strategy| strategy.kinds[0] == Kind::Path);
+    for_paths.filter(|strategy| strategy.name != "bidirectional" || graph.facts.goals.is_some())
 }
 
 /// Limits small enough to matter on a small graph.
@@ -141,7 +146,7 @@ fn settings(strategy: &Strategy, seed: u64) -> Options {
         weight: [None, None, Some(0.5), Some(3.0)][pick(4)].filter(|_| uses(Setting::Weight)),
         no_backtrack: uses(Setting::NoBacktrack) && pick(4) == 3,
         ties: TIES[seed as usize % 4].filter(|_| uses(Setting::Ties)),
-        ..by(strategy.name)
+        ..Options::using(strategy.name)
     }
 }
 

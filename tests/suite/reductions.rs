@@ -7,7 +7,7 @@ use spacec::search::*;
 use spacec::{Halt, Kind, Value};
 
 use crate::support::graph::Graph;
-use crate::support::{by, solve};
+use crate::support::solve;
 
 const CHEAPEST: [&str; 3] = ["auto", "aostar", "knuth"];
 const ALL: [&str; 5] = ["auto", "aostar", "knuth", "andor", "andor-ids"];
@@ -133,7 +133,7 @@ fn every_strategy_agrees_with_brute_force() {
                 least.iter().map(|cost| cost.min([0.0, 2.0, Cost::INFINITY][dice.random_range(0..3)])).collect();
         }
         for strategy in ALL {
-            let (outcome, costs) = problem.solve(by(strategy));
+            let (outcome, costs) = problem.solve(Options::using(strategy));
             let status = if least[0].is_finite() { Status::Solved } else { Status::Unsolvable };
             assert_eq!(outcome.status, status, "{strategy}, seed {seed}");
             if status == Status::Solved && CHEAPEST.contains(&strategy) {
@@ -168,7 +168,7 @@ fn the_cheapest_few_trees_are_those_of_brute_force() {
         all.truncate(30);
         for strategy in ["auto", "aostar", "knuth", "ucs"] {
             let mut problem = and_or(|state| nodes[state as usize].clone());
-            let (outcome, costs) = problem.solve(Options { solutions: Some(count), ..by(strategy) });
+            let (outcome, costs) = problem.solve(Options { solutions: Some(count), ..Options::using(strategy) });
             assert_eq!(costs, all, "{strategy}, seed {seed}");
             assert!(outcome.solutions.iter().array_combinations().all(|[a, b]| a != b));
         }
@@ -181,7 +181,7 @@ fn path_strategies_find_trees() {
         let nodes = random_nodes(&mut Xoshiro256PlusPlus::seed_from_u64(seed), 5);
         let least = least_costs(&nodes)[0];
         for strategy in ["bfs", "dfs", "ids", "greedy", "ucs", "astar", "idastar", "bnb"] {
-            let (outcome, costs) = and_or(|state| nodes[state as usize].clone()).solve(by(strategy));
+            let (outcome, costs) = and_or(|state| nodes[state as usize].clone()).solve(Options::using(strategy));
             assert_eq!(outcome.status == Status::Unsolvable, least.is_infinite(), "{strategy}, seed {seed}");
             assert!(costs.iter().all(|&cost| cost == least || outcome.optimal == Optimal::Unknown));
         }
@@ -194,7 +194,7 @@ fn they_solve_path_problems() {
         let mut graph = Graph::random(seed, 12);
         let distance = graph.distances()[0];
         for strategy in &ALL[1..] {
-            let outcome = solve(&mut graph, &by(strategy));
+            let outcome = solve(&mut graph, &Options::using(strategy));
             match &outcome.solutions[..] {
                 [Solution::Path(path)] if CHEAPEST.contains(strategy) => assert!(!is_cheaper(distance, path.cost())),
                 [Solution::Path(path)] => assert!(!is_cheaper(path.cost(), distance)),
@@ -208,7 +208,7 @@ fn they_solve_path_problems() {
 fn dense_cycles_take_polynomial_work() {
     let mut problem = and_or(|state| Some((0..40).map(|other| (1.0, vec![other, (state + other) % 40])).collect()));
     for strategy in ALL {
-        let (outcome, _) = problem.solve(Options { node_limit: Some(40 * 40), ..by(strategy) });
+        let (outcome, _) = problem.solve(Options { node_limit: Some(40 * 40), ..Options::using(strategy) });
         assert_eq!(outcome.status, Status::Unsolvable, "{strategy}");
     }
 }
@@ -218,7 +218,7 @@ fn a_long_chain_takes_linear_work_and_no_stack() {
     const LENGTH: Word = 20_000;
     let mut problem = and_or(|state| (state < LENGTH).then(|| vec![(1.0, vec![state + 1, LENGTH])]));
     for strategy in ALL {
-        let (outcome, costs) = problem.solve(Options { node_limit: Some(6 * LENGTH), ..by(strategy) });
+        let (outcome, costs) = problem.solve(Options { node_limit: Some(6 * LENGTH), ..Options::using(strategy) });
         assert_eq!((outcome.stopped, costs), (None, vec![LENGTH as Cost]), "{strategy}");
     }
 }
@@ -227,7 +227,7 @@ fn a_long_chain_takes_linear_work_and_no_stack() {
 fn a_cost_too_large_to_hold_is_still_a_solution() {
     let mut problem = and_or(|state| (state < 1100).then(|| vec![(1.0, vec![state + 1, state + 1])]));
     for strategy in CHEAPEST {
-        assert_eq!(problem.solve(by(strategy)).0.status, Status::Solved, "{strategy}");
+        assert_eq!(problem.solve(Options::using(strategy)).0.status, Status::Solved, "{strategy}");
     }
 }
 
@@ -241,7 +241,7 @@ fn an_endless_branch_hides_no_tree() {
             _ => Some(vec![(step_cost, vec![state + 1])]),
         });
         for strategy in ["auto", "aostar", "andor-ids"] {
-            assert_eq!(problem.solve(by(strategy)).1, [3000.0 * step_cost], "{strategy}");
+            assert_eq!(problem.solve(Options::using(strategy)).1, [3000.0 * step_cost], "{strategy}");
         }
     }
 }
@@ -250,7 +250,7 @@ fn an_endless_branch_hides_no_tree() {
 fn a_limit_leaves_the_best_tree_so_far() {
     let mut problem = and_or(|state| (state != 1).then(|| vec![(1.0, vec![state + 2]), (1e9, vec![1, 1])]));
     for strategy in CHEAPEST {
-        let (outcome, costs) = problem.solve(Options { node_limit: Some(50), ..by(strategy) });
+        let (outcome, costs) = problem.solve(Options { node_limit: Some(50), ..Options::using(strategy) });
         assert_eq!((outcome.status, outcome.optimal, costs), (Status::Solved, Optimal::Unknown, vec![1e9]));
     }
 }

@@ -2,9 +2,9 @@
 
 use indexmap::IndexMap;
 
+use crate::check::common::missing_state;
 use crate::check::expr::parse_number;
-use crate::check::typed::missing_state;
-use crate::check::{Index, MAX_ERRORS, Mention, lints, outline};
+use crate::check::{Index, MAX_ERRORS, Mention, Purpose, lints, outline};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{Edge, EdgeDetails, ExprKind, StateId};
 use crate::syntax::ast::{self, Literal, PatternKind};
@@ -36,7 +36,7 @@ impl GraphBuilder {
         }
         let Some(from) = self.state(name_in_pattern(&rule.pattern), rule.pattern.span) else { return };
         if let Some(mention) = self.index.as_mut().and_then(|index| index.get_mut(&rule.pattern.span)) {
-            mention.declares = true;
+            mention.purpose = Purpose::Declaration;
         }
         for alternative in rule.alternatives {
             let first = self.edges.len();

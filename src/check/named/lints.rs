@@ -3,13 +3,14 @@
 use super::Listed;
 use super::builder::GraphBuilder;
 use crate::check::lints::{folded, look_alikes};
-use crate::check::names::nearest;
 use crate::check::outline::Outline;
+use crate::check::unknown::nearest;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::StateId;
 use crate::kind::Kind;
+use crate::syntax::Keyword;
 use crate::syntax::words::as_state;
-use crate::syntax::{Keyword, quoted};
+use crate::text::quoted;
 
 /// How many states are pointed out for one reason.
 const MOST_SHOWN: usize = 5;
@@ -116,10 +117,6 @@ pub fn suggest_state(
         .enumerate()
         .filter(|(state, other)| likely(StateId(*state as u32)) && ***other != *name);
     let states = states.map(|(_, name)| &**name);
-    let Some(near) = states.clone().find(|other| folded(other).eq(folded(name))).or_else(|| nearest(name, states))
-    else {
-        return diagnostic;
-    };
-    let written = as_state(near);
-    diagnostic.help(format!("did you mean `{written}`?")).fix(span, written)
+    let near = states.clone().find(|other| folded(other).eq(folded(name))).or_else(|| nearest(name, states));
+    diagnostic.respell(span, near.map(as_state).as_deref())
 }

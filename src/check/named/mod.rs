@@ -9,17 +9,18 @@ use std::sync::Arc;
 pub use builder::GraphBuilder;
 use builder::{name_in_expr, name_in_pattern, needs_types};
 
+use super::common::missing_state;
 use super::names::Global;
 use super::outline::{Measures, Outline};
 use super::scope::Context;
-use super::typed::missing_state;
 use super::{Checker, Checking, MAX_ERRORS, Reported};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{Graph, NamedGoal, StateId, Type};
 use crate::kind::Kind;
+use crate::syntax::Keyword;
 use crate::syntax::ast::{self, PatternKind};
 use crate::syntax::words::normalise;
-use crate::syntax::{Keyword, quoted};
+use crate::text::quoted;
 
 /// States, each with the place that names it.
 type Listed = Vec<(StateId, Span)>;

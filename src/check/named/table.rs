@@ -5,14 +5,15 @@ use itertools::Itertools;
 use super::builder::{GraphBuilder, name_in_pattern, plain_number};
 use super::lints::{Usage, suggest_state};
 use crate::check::lints::shadowed_arm;
-use crate::check::names::nearest;
 use crate::check::outline::{Keyed, Outline};
+use crate::check::unknown::nearest;
 use crate::check::{Checker, Checking, Mention};
 use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::ir::{Expr, ExprKind, NamedGoal, StateId, Table, Term};
 use crate::kind::Kind;
+use crate::syntax::Keyword;
 use crate::syntax::ast::{self, MeasureBody, PatternKind};
-use crate::syntax::{Keyword, quoted};
+use crate::text::{listed, quoted};
 
 /// How many faulty entries of one table are pointed out.
 const MOST_SHOWN: usize = 10;
@@ -130,16 +131,10 @@ impl Checker<'_> {
             self.report(suggest_state(warning.at(*span), graph, name, *span, |state| given[state.index()].is_none()));
         }
         let Some(&(first, first_span)) = missing.first() else { return Ok(()) };
-        let more = if missing.len() > MOST_SHOWN {
-            format!(" and {} more", missing.len() - MOST_SHOWN)
-        } else {
-            String::new()
-        };
-        let names = missing.iter().take(MOST_SHOWN).map(|(name, _)| quoted(name)).join(", ");
-        let error =
-            Diagnostic::error("missing-entry", format!("this `{}` has no value for {names}{more}", keyword.text()))
-                .at(table.span)
-                .label(first_span, "this state needs one");
+        let names = listed(missing.iter().take(MOST_SHOWN).map(|(name, _)| quoted(name)), missing.len());
+        let error = Diagnostic::error("missing-entry", format!("this `{}` has no value for {names}", keyword.text()))
+            .at(table.span)
+            .label(first_span, "this state needs one");
         let misspelt = nearest(first, strays.iter().map(|(name, _)| &**name));
         self.fail(match strays.iter().find(|(name, _)| Some(&**name) == misspelt) {
             Some((stray, span)) => error.label(*span, "this is in no rule").help(format!(

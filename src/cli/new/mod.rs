@@ -93,7 +93,7 @@ impl New {
             format!("{} {arrow} {}{cost}\n", as_state(&states[edge.from]), as_state(&states[edge.to]))
         });
         let (count, start, goal) =
-            (counted(states.len() as u64, "state"), end(&self.start, states.first()), end(&self.goal, states.last()));
+            (counted(states.len(), "state"), end(&self.start, states.first()), end(&self.goal, states.last()));
         let text = format!("# {count}, read as {form}.\nstart {start}\ngoal {goal}\n\n{}", rules.format(""));
         Ok(printable(&text).into_owned())
     }

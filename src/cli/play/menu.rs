@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::limits::Halt;
 use crate::search::{Choice, Problem, Successor, Successors, Word};
-use crate::text::normal;
+use crate::text::{normal, padding};
 
 /// A name for each move; none where play has ended.
 pub struct Menu(Vec<String>);
@@ -55,7 +55,7 @@ impl Menu {
         let digits = self.0.len().to_string().len();
         let items = (1..).zip(&self.0).map(|(number, name)| format!("  {number:>digits$}. {name}")).collect_vec();
         let column = items.iter().map(|item| item.width()).max().unwrap_or(1);
-        let pad = |item: &String| format!("{item}{}", " ".repeat(column - item.width()));
+        let pad = |item: &String| format!("{item}{}", padding(item, column));
         items.chunks((LINE / column).max(1)).map(|row| row.iter().map(pad).join("").trim_end().to_owned()).join("\n")
     }
 }

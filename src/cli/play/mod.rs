@@ -66,7 +66,7 @@ impl Play {
         let watch = limits.watch();
         let model = self.problem.open(&watch)?;
         let options = Options { strategy: self.strategy.clone(), ..self.effort.options() };
-        let (options, kind) = (self.settings.options(options, |_| true), model.kind());
+        let (options, kind) = (self.settings.added_to(options), model.kind());
         self.check(kind)?;
         let strategy = Strategy::choose(&options, kind)?;
         show_diagnostics(model.warnings());

@@ -148,7 +148,7 @@ impl<'a> Session<'a> {
                 format!("the value {} {}", if is_proved { "is" } else { "seems to be" }, Amount::from(*value)),
             ),
             Some(Solution::Path(path)) => {
-                (Some(path), format!("it reaches the goal in {}", counted(path.steps.len() as u64, "move")))
+                (Some(path), format!("it reaches the goal in {}", counted(path.steps.len(), "move")))
             }
             _ if is_proved => (None, "the goal cannot be reached from here".into()),
             _ => (None, "the search found nothing within its limits".into()),
@@ -170,7 +170,7 @@ impl<'a> Session<'a> {
             };
             Ok(format!("{result}, with payoff {}.", Amount::from(payoff)))
         } else if self.problem.is_goal(state)? {
-            Ok(format!("Solved in {}, at cost {}.", counted(moves as u64, "move"), Amount::from(*cost)))
+            Ok(format!("Solved in {}, at cost {}.", counted(moves, "move"), Amount::from(*cost)))
         } else {
             Ok("A dead end: there is no move.".into())
         }

@@ -2,6 +2,7 @@ use pest::iterators::Pair;
 
 use super::{Builder, Parts, Rule};
 use crate::syntax::ast::{self, *};
+use crate::syntax::token::goes_both_ways;
 
 impl Builder<'_> {
     pub fn declaration(&self, pair: Pair<Rule>) -> DeclarationKind {
@@ -73,10 +74,7 @@ impl Builder<'_> {
         ast::Rule {
             label: parts.inside(Rule::label).map(|name| self.word(name)),
             pattern: self.pattern(parts.one()),
-            both_ways: parts
-                .next()
-                .filter(|arrow| matches!(arrow.as_str(), "<->" | "↔"))
-                .map(|arrow| self.span(&arrow)),
+            both_ways: parts.next().filter(|arrow| goes_both_ways(arrow.as_str())).map(|arrow| self.span(&arrow)),
             alternatives: parts.map(|alternative| self.alternative(alternative)).collect(),
         }
     }

@@ -1,15 +1,13 @@
 //! What several tests share.
 
+pub mod behaviour;
 pub mod command;
+pub mod files;
 pub mod graph;
 pub mod mutate;
 
 use spacec::search::{self, Problem};
 use spacec::{Engine, Inputs, Options, Outcome, Watch};
-
-pub fn by(strategy: &str) -> Options {
-    Options { strategy: Some(strategy.into()), ..Options::default() }
-}
 
 /// Searches with no limits and no observer.
 pub fn solve(problem: &mut dyn Problem, options: &Options) -> Outcome {
@@ -20,4 +18,9 @@ pub fn solve(problem: &mut dyn Problem, options: &Options) -> Outcome {
 pub fn every_setting() -> [Inputs; 4] {
     [(Engine::Interpreter, true), (Engine::Interpreter, false), (Engine::Native, true), (Engine::Native, false)]
         .map(|(engine, unoptimised)| Inputs { engine: Some(engine), unoptimised, ..Inputs::default() })
+}
+
+/// `FUZZ=1000 cargo test` runs a thousand times as many.
+pub fn rounds(usual: usize) -> usize {
+    usual * std::env::var("FUZZ").map_or(1, |factor| factor.parse().unwrap())
 }

@@ -1,42 +1,75 @@
-//! The examples and the faulty files, and seeded changes to them.
+//! Seeded changes to the text of a file.
 
-use std::path::{Path, PathBuf};
+use std::ops::Range;
 
-use rand::{Rng, RngExt};
-use spacec::syntax::token::Tokens;
+use rand::seq::IndexedRandom;
+use rand::{Rng, RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
 
-/// The `.space` files under a folder of the project, with their texts.
-pub fn space_files(folder: impl AsRef<Path>) -> Vec<(PathBuf, String)> {
-    let entries = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder).read_dir().unwrap();
-    let mut paths: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
-    paths.sort();
-    let read = |path: PathBuf| match path.extension() {
-        None => space_files(path),
-        Some(extension) if extension == "space" => vec![(path.clone(), std::fs::read_to_string(path).unwrap())],
-        Some(_) => Vec::new(),
-    };
-    paths.into_iter().flat_map(read).collect()
+use super::files::texts_under;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sort {
+    Word,
+    Number,
+    Text,
+    Comment,
+    LineBreak,
+    Bracket,
+    Sign,
+}
+
+/// Roughly the tokens of a text.
+pub fn pieces(text: &str) -> Vec<(Sort, Range<usize>)> {
+    let (mut pieces, mut start) = (Vec::new(), 0);
+    while let Some(first) = text[start..].chars().next() {
+        let after = start + first.len_utf8();
+        let run = |goes_on: &dyn Fn(char) -> bool| text.len() - text[after..].trim_start_matches(goes_on).len();
+        let (sort, end) = match first {
+            '\n' => (Sort::LineBreak, after),
+            '#' => (Sort::Comment, run(&|next| next != '\n')),
+            '"' => (Sort::Text, text.ceil_char_boundary(run(&|next| !"\"\n".contains(next)) + 1)),
+            '(' | '[' | '{' | '}' | ']' | ')' => (Sort::Bracket, after),
+            '0'..='9' => (Sort::Number, run(&char::is_alphanumeric)),
+            _ if first.is_alphabetic() => (Sort::Word, run(&|next| next.is_alphanumeric() || next == '_')),
+            _ if first.is_whitespace() => (Sort::Sign, after),
+            _ => (Sort::Sign, run(&|next| "<>=./".contains(next))),
+        };
+        pieces.extend((first != ' ').then_some((sort, start..end)));
+        start = end;
+    }
+    pieces
 }
 
 /// Drops, replaces or adds a few tokens; the new ones come from `donor`, or from the text itself.
 pub fn mutate(text: &str, donor: &str, dice: &mut impl Rng) -> String {
     const ODD: [&str; 16] =
         ["[]", "{}", "_", "state", "0.5", "-", "\"", "\\", "\r", "\u{301}", "😀", "'", "..", "inf", ";", "\n"];
-    let mut text = text.to_string();
+    let (mut text, given) = (text.to_string(), pieces(donor));
     for _ in 0..dice.random_range(1..=3) {
-        let (own, given): (Vec<_>, Vec<_>) = (Tokens::new(&text).collect(), Tokens::new(donor).collect());
-        let Some(place) = own.get(dice.random_range(0..own.len().max(1))) else { break };
-        let alike: Vec<_> = own.iter().filter(|token| token.kind == place.kind).collect();
+        let own = pieces(&text);
+        let Some((sort, place)) = own.choose(dice).cloned() else { break };
+        let alike: Vec<_> = own.into_iter().filter(|(other, _)| *other == sort).collect();
         let first = dice.random_range(0..given.len());
-        let phrase = &donor[given[first].start as usize..given[(first + 5).min(given.len() - 1)].end()];
+        let phrase = |length: usize| &donor[given[first].1.start..given[(first + length).min(given.len()) - 1].1.end];
         let new = match dice.random_range(0..8) {
             0 => String::new(),
-            1 => ODD[dice.random_range(0..ODD.len())].into(),
-            2 => format!("{} {}", given[first].text, place.text),
-            3 => phrase.into(),
-            _ => alike[dice.random_range(0..alike.len())].text.into(),
+            1 => ODD.choose(dice).unwrap().to_string(),
+            2 => format!("{} {}", phrase(1), &text[place.clone()]),
+            3 => phrase(6).into(),
+            _ => text[alike.choose(dice).unwrap().1.clone()].into(),
         };
-        text.replace_range(place.bytes(), &new);
+        text.replace_range(place, &new);
     }
     text
+}
+
+/// Endless mutants of the examples and the tests' files.
+pub fn mutants(seed: u64) -> impl Iterator<Item = String> {
+    let files = [texts_under("examples", "space"), texts_under("tests", "space")].concat();
+    let mut dice = Xoshiro256PlusPlus::seed_from_u64(seed);
+    std::iter::repeat_with(move || {
+        let [(_, text), (_, donor)] = [(); 2].map(|()| files.choose(&mut dice).unwrap());
+        mutate(text, donor, &mut dice)
+    })
 }

@@ -1,131 +1,11 @@
-//! Cuts a file into declarations, and decides which line breaks within them separate anything.
+//! One declaration as it grows, and which line breaks within it separate anything.
 
-use super::token::{Token, TokenKind, Tokens};
-use super::words::{Keyword, is_reserved};
+use super::{Chunk, Imbalance, closer_of, ends_operand};
+use crate::syntax::token::{Token, TokenKind};
+use crate::syntax::words::Keyword;
 
-/// The tokens of one declaration, without comments or the line breaks that only continue a line.
-#[derive(Clone, Debug, Default)]
-pub struct Chunk<'a> {
-    /// Never empty.
-    pub tokens: Vec<Token<'a>>,
-    pub keyword: Option<Keyword>,
-    /// How far its first line is indented.
-    pub margin: usize,
-    pub imbalance: Option<Imbalance<'a>>,
-    /// Where its blocks of statements start in the text, in order.
-    blocks: Vec<u32>,
-}
-
-impl Chunk<'_> {
-    pub fn opens_block(&self, at: usize) -> bool {
-        self.tokens.get(at).is_some_and(|token| self.blocks.binary_search(&token.start).is_ok())
-    }
-
-    /// Whether the `else` at this position follows a block.
-    pub fn takes_block(&self, at: usize) -> bool {
-        self.tokens[at - 1].text == "}"
-            && (self.opens_block(at + 1) || self.tokens[at + 1].text == "if" && !self.blocks.is_empty())
-    }
-}
-
-/// The first brackets that do not pair up.
-#[derive(Clone, Copy, Debug)]
-pub enum Imbalance<'a> {
-    /// An opening bracket, and the wrong closing one that came instead, if any did.
-    Unclosed(Token<'a>, Option<Token<'a>>),
-    Unopened(Token<'a>),
-}
-
-#[derive(Clone, Debug)]
-pub struct Chunks<'a> {
-    tokens: Tokens<'a>,
-    /// The next token that is neither a comment nor a line break.
-    next: Option<Token<'a>>,
-    /// The line break before `next`.
-    line_break: Option<Token<'a>>,
-    /// How far the line of `next` is indented.
-    indent: usize,
-}
-
-impl<'a> Chunks<'a> {
-    pub fn new(text: &'a str) -> Self {
-        let mut chunks = Self { tokens: Tokens::new(text), next: None, line_break: None, indent: 0 };
-        chunks.advance();
-        chunks
-    }
-
-    fn advance(&mut self) {
-        self.line_break = None;
-        self.next = self.tokens.find(|token| {
-            if token.kind == TokenKind::LineBreak {
-                self.line_break = Some(*token);
-            }
-            !matches!(token.kind, TokenKind::LineBreak | TokenKind::Comment)
-        });
-        if let (Some(line_break), Some(next)) = (self.line_break, self.next) {
-            self.indent = next.start as usize - line_break.end();
-        }
-    }
-
-    /// Whether the line that `first` starts can only be a new declaration. This keeps a forgotten bracket or a
-    /// dangling operator from swallowing the rest of the file.
-    fn restarts(&self, first: Token, so_far: &Builder) -> bool {
-        if self.indent > so_far.chunk.margin {
-            return false;
-        }
-        let line = self.tokens.clone().take_while(|token| token.kind != TokenKind::LineBreak);
-        let keyword = Keyword::parse(first.text).filter(|keyword| *keyword != Keyword::Require);
-        if let (Some(keyword), Some(second)) = (keyword, line.clone().next()) {
-            let declares = match second.kind {
-                TokenKind::Word => !is_reserved(second.text) || second.text == "when",
-                TokenKind::Number | TokenKind::Str => true,
-                TokenKind::Open => second.start as usize > first.end() && !so_far.in_block(),
-                _ => second.text == "=" && keyword.is_measure() && !so_far.in_block(),
-            };
-            if declares {
-                return true;
-            }
-        }
-        let mut depth = 0;
-        let mut unmatched = std::iter::once(first).chain(line).map_while(|token| {
-            depth += i32::from(token.kind == TokenKind::Open) - i32::from(token.kind == TokenKind::Close);
-            (depth >= 0).then_some(token)
-        });
-        let needs_no_arrow = so_far.has_arrow || so_far.chunk.keyword.is_some() || !so_far.open.is_empty();
-        needs_no_arrow && first.text != "|" && unmatched.any(|token| token.kind == TokenKind::Arrow)
-    }
-}
-
-impl<'a> Iterator for Chunks<'a> {
-    type Item = Chunk<'a>;
-
-    fn next(&mut self) -> Option<Chunk<'a>> {
-        while self.next?.text == ";" {
-            self.advance();
-        }
-        let mut builder = Builder::new(self.indent);
-        while let Some(token) = self.next {
-            if let Some(line_break) = self.line_break.filter(|_| !builder.chunk.tokens.is_empty()) {
-                let continues = builder.continues_with(token, || self.tokens.clone().next());
-                if !continues && builder.open.is_empty() || self.restarts(token, &builder) {
-                    break;
-                }
-                if !continues {
-                    builder.separate(line_break);
-                }
-            }
-            if token.text == ";" && builder.open.is_empty() {
-                break;
-            }
-            builder.push(token, self.indent);
-            self.advance();
-        }
-        Some(builder.finish())
-    }
-}
-
-struct Builder<'a> {
-    chunk: Chunk<'a>,
+pub struct Builder<'a> {
+    pub chunk: Chunk<'a>,
     open: Vec<Bracket<'a>>,
     /// Outside all brackets.
     outermost: Pending,
@@ -163,7 +43,7 @@ struct Pending {
 }
 
 impl<'a> Builder<'a> {
-    fn new(margin: usize) -> Self {
+    pub fn new(margin: usize) -> Self {
         Self {
             chunk: Chunk { tokens: Vec::with_capacity(8), margin, ..Chunk::default() },
             open: Vec::new(),
@@ -175,7 +55,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn continues_with(&self, next: Token, after_next: impl FnOnce() -> Option<Token<'a>>) -> bool {
+    pub fn continues_with(&self, next: Token, after_next: impl FnOnce() -> Option<Token<'a>>) -> bool {
         let holds = self.open.last().map(|bracket| bracket.holds);
         if holds == Some(Holds::OneLine) || wants_more(&self.chunk.tokens) {
             return true;
@@ -201,11 +81,20 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn in_block(&self) -> bool {
+    pub fn in_brackets(&self) -> bool {
+        !self.open.is_empty()
+    }
+
+    /// Whether an arrow could still be this declaration's own.
+    pub fn awaits_arrow(&self) -> bool {
+        !self.has_arrow && self.chunk.keyword.is_none() && !self.in_brackets()
+    }
+
+    pub fn in_block(&self) -> bool {
         self.open.first().is_some_and(|bracket| bracket.holds == Holds::Statements)
     }
 
-    fn separate(&mut self, line_break: Token<'a>) {
+    pub fn separate(&mut self, line_break: Token<'a>) {
         if let Some(bracket) = self.open.last_mut() {
             bracket.breaks.push(self.chunk.tokens.len());
         }
@@ -213,7 +102,7 @@ impl<'a> Builder<'a> {
     }
 
     /// `indent` is that of the token's line.
-    fn push(&mut self, token: Token<'a>, indent: usize) {
+    pub fn push(&mut self, token: Token<'a>, indent: usize) {
         if let [first] = self.chunk.tokens[..] {
             self.chunk.keyword =
                 Keyword::parse(first.text).filter(|_| token.kind != TokenKind::Arrow && token.text != ":");
@@ -237,7 +126,7 @@ impl<'a> Builder<'a> {
         let holds = if token.text == "{" { self.brace_holds() } else { Holds::OneLine };
         if holds == Holds::Statements {
             self.has_body = true;
-            self.chunk.blocks.push(token.start);
+            self.chunk.blocks.push(token.start());
         }
         self.open.push(Bracket { token, indent, holds, breaks: Vec::new(), pending: Pending::default() });
     }
@@ -267,7 +156,7 @@ impl<'a> Builder<'a> {
     fn become_comprehension(&mut self) {
         let Some(bracket) = self.open.last_mut().filter(|bracket| bracket.holds == Holds::Items) else { return };
         // A field may be called `for`: it comes first, or after a comma or another field.
-        let start = self.chunk.tokens.partition_point(|token| token.start <= bracket.token.start);
+        let start = self.chunk.tokens.partition_point(|token| token.start() <= bracket.token.start());
         if self.chunk.tokens.len() > start && self.chunk.tokens.get(start + 1).is_none_or(|second| second.text != ":") {
             bracket.holds = Holds::OneLine;
             bracket.breaks.iter().for_each(|&at| self.chunk.tokens[at].kind = TokenKind::Comment);
@@ -278,7 +167,7 @@ impl<'a> Builder<'a> {
         self.open.last_mut().map_or(&mut self.outermost, |bracket| &mut bracket.pending)
     }
 
-    fn finish(mut self) -> Chunk<'a> {
+    pub fn finish(mut self) -> Chunk<'a> {
         if let [only] = self.chunk.tokens[..] {
             self.chunk.keyword = Keyword::parse(only.text);
         }
@@ -294,26 +183,6 @@ fn take_one(count: &mut usize) -> bool {
     let had_one = *count > 0;
     *count -= usize::from(had_one);
     had_one
-}
-
-pub fn closer_of(opener: &str) -> &'static str {
-    match opener {
-        "(" => ")",
-        "[" => "]",
-        _ => "}",
-    }
-}
-
-/// Whether the last of these tokens ends a value, so that a `-` after it would subtract.
-pub fn ends_operand(tokens: &[Token]) -> bool {
-    match tokens {
-        [.., dot, last] if dot.text == "." => last.kind == TokenKind::Word,
-        [.., last] => match last.kind {
-            TokenKind::Word => !is_reserved(last.text) || matches!(last.text, "true" | "false"),
-            kind => matches!(kind, TokenKind::Number | TokenKind::Str | TokenKind::Close),
-        },
-        [] => false,
-    }
 }
 
 /// Whether a line that ends with these tokens is unfinished.

@@ -1,0 +1,92 @@
+//! A figure in which each state stands once, and the parts of a rule meet at a junction.
+
+use super::figure::{Arrangement, Edge, Figure, Look, Node, Phase};
+use crate::search::Described;
+use std::collections::HashMap;
+
+pub const AND_OR_LEGEND: &str =
+    "An arc joins parts that are all needed. Double border: terminal. ✓ solvable, × unsolvable. Bold: the solution.";
+
+/// A state, a label and parts.
+pub type RuleKey = (usize, String, Vec<usize>);
+
+pub struct Graph {
+    pub figure: Figure,
+    states: HashMap<String, usize>,
+    /// The edges of each rule application.
+    rules: HashMap<RuleKey, std::ops::Range<usize>>,
+    /// The edges between two states that have none back yet.
+    one_way: HashMap<(usize, usize), usize>,
+}
+
+impl Graph {
+    pub fn new(legend: &str) -> Self {
+        let figure = Figure::new(Arrangement::Graph, &[legend]);
+        Self { figure, states: HashMap::new(), rules: HashMap::new(), one_way: HashMap::new() }
+    }
+
+    pub fn find(&self, state: &Described) -> Option<usize> {
+        self.states.get(&state.value.to_string()).copied()
+    }
+
+    pub fn state(&mut self, state: &Described, now: usize) -> usize {
+        let rank = self.figure.nodes.len();
+        let unseen = || Node { look: Look::Faint, phases: vec![(now, Phase::Open)], rank, ..Node::of(state) };
+        *self.states.entry(state.value.to_string()).or_insert_with(|| self.figure.add(unseen()))
+    }
+
+    pub fn rule(&mut self, from: usize, label: String, parts: Vec<usize>, now: usize) {
+        let key = (from, label.clone(), parts);
+        if self.rules.contains_key(&key) {
+            return;
+        }
+        let first = self.figure.edges.len();
+        let edges = if let [to] = key.2[..] {
+            let edge = self.arrow(from, to, label);
+            edge..edge + 1
+        } else {
+            // Where the figure is cut, a junction stays as long as all the states that it joins do.
+            let (phases, rank) = (vec![(now, Phase::Closed)], key.2.iter().fold(from, |rank, &part| rank.max(part)));
+            let junction = Node { look: Look::Junction, needs_all: true, phases, rank, ..Node::default() };
+            let from = self.figure.add_child(Some(from), label, junction);
+            self.figure.edges.extend(key.2.iter().map(|&to| Edge { from, to, ..Edge::default() }));
+            first..self.figure.edges.len()
+        };
+        self.rules.insert(key, edges);
+    }
+
+    /// A move and its reverse share an edge.
+    fn arrow(&mut self, from: usize, to: usize, label: String) -> usize {
+        let edges = &mut self.figure.edges;
+        if let Some(back) = self.one_way.remove(&(to, from)) {
+            edges[back].both_ways = true;
+            if edges[back].label != label {
+                let [there, again] =
+                    [&edges[back].label, &label].map(|label| if label.is_empty() { "1" } else { label });
+                edges[back].label = format!("{there}\nback: {again}");
+            }
+            return back;
+        }
+        self.one_way.insert((from, to), edges.len());
+        edges.push(Edge { from, to, label, ..Edge::default() });
+        edges.len() - 1
+    }
+
+    pub fn mark(&mut self, index: usize, look: Look) {
+        let badge = match look {
+            Look::Solvable => "✓",
+            Look::Unsolvable => "×",
+            _ => "",
+        };
+        let node = &mut self.figure.nodes[index];
+        (node.look, node.badge, node.rank) = (look, badge.into(), index);
+    }
+
+    pub fn highlight_rule(&mut self, rule: &RuleKey) {
+        for edge in &mut self.figure.edges[self.rules.get(rule).cloned().unwrap_or_default()] {
+            edge.in_solution = true;
+            let end = &mut self.figure.nodes[edge.to];
+            end.in_solution |= end.look == Look::Junction;
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! What a text comes to, as far as a library user can see.
+
+use std::time::Duration;
+
+use spacec::search::{Player, Problem, Reductions};
+use spacec::{Diagnostic, Engine, Halt, Inputs, Model, Refusal, Watch};
+
+/// The errors of a text, or else its warnings.
+pub fn messages(text: &str) -> Vec<Diagnostic> {
+    match text.parse::<Model>() {
+        Ok(model) => model.warnings().to_vec(),
+        Err(Refusal::Mistakes(mistakes)) => mistakes,
+        Err(Refusal::Limit(limit)) => panic!("{limit}"),
+    }
+}
+
+pub struct Behaviour {
+    /// What the first few states do, up to any error.
+    pub steps: String,
+    pub messages: Vec<Diagnostic>,
+}
+
+/// `None` if it takes too long. Only native code is optimised.
+pub fn behaviour(text: &str, engine: Engine) -> Option<Behaviour> {
+    let watch = Watch::new(Some(Duration::from_secs(1)), None);
+    let inputs = Inputs { engine: Some(engine), unoptimised: engine == Engine::Interpreter, ..Inputs::default() };
+    let model = match Model::from_text("text", text, &inputs, &watch) {
+        Ok(model) => model,
+        Err(Refusal::Mistakes(messages)) => return Some(Behaviour { steps: String::new(), messages }),
+        Err(Refusal::Limit(_)) => return None,
+    };
+    let (mut steps, mut messages) = (String::new(), model.warnings().to_vec());
+    match model.problem(None, &watch).and_then(|mut problem| wander(&mut *problem, &mut steps)) {
+        Ok(()) => {}
+        Err(Halt::Error(error)) => messages.push(error.within(model.sources())),
+        Err(Halt::Limit(_)) => return None,
+    }
+    Some(Behaviour { steps, messages })
+}
+
+fn wander(problem: &mut dyn Problem, log: &mut String) -> Result<(), Halt> {
+    let mut states = Vec::from_iter(problem.start()?);
+    for step in 0..12 {
+        let Some(state) = states.get(step * step % states.len().max(1)).cloned() else { break };
+        let measures = [problem.evaluate(&state, Player::Max)?, problem.estimate(&state)?, problem.objective(&state)?];
+        *log += &format!("{:?} {} {measures:?}\n", problem.describe(&state)?, problem.is_goal(&state)?);
+        let mut rules = Reductions::new(state.len());
+        problem.reductions(&state, &mut rules)?;
+        for rule in rules.iter() {
+            *log += &format!("{} ", rule.cost);
+            states.extend(rule.states().map(Box::from));
+        }
+    }
+    Ok(())
+}
