@@ -4,10 +4,14 @@
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
+    /// Moves from a start to a goal.
     #[default]
     Path,
+    /// A tree of subproblems, all of whose leaves are terminal.
     Reduction,
+    /// The state with the best objective.
     Optimisation,
+    /// The value of a position, and the best line of play.
     Game,
 }
 

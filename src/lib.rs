@@ -1,4 +1,6 @@
 #![doc = include_str!("../docs/library.md")]
+// An internal type that leaks into the API would also escape the lint for dead code.
+#![warn(unnameable_types)]
 // A few helpers of the private modules serve only the command.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 

@@ -17,10 +17,13 @@ use crate::text::listed;
 #[derive(Clone, Debug, Default, serde::Serialize)]
 pub struct HeuristicTest {
     pub name: String,
+    /// Whether it never overestimates; `None` if a sample cannot tell.
     pub admissible: Option<bool>,
+    /// Whether no move lowers it by more than the move costs; `None` if a sample cannot tell.
     pub consistent: Option<bool>,
     /// Whether every state was tested.
     pub exact: bool,
+    /// How many were tested.
     pub states: usize,
     /// The smallest counterexample, and any error in a rule that ended the sample.
     #[serde(skip)]

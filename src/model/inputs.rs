@@ -24,6 +24,7 @@ pub enum Given {
     Text(String),
     /// A data file, read as the param's type says.
     File(PathBuf),
+    /// Read as the param's type says.
     Json(serde_json::Value),
 }
 

@@ -12,6 +12,7 @@ use crate::value::Value;
 /// A graph to draw, as DOT or SVG.
 #[derive(Clone, Debug, Default)]
 pub struct Figure {
+    /// The first line of its caption.
     pub title: String,
     pub(super) legend: Vec<String>,
     pub(super) arrangement: Arrangement,

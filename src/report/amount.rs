@@ -11,6 +11,7 @@ use crate::value::Value;
 /// A cost or value as it is reported.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Amount {
+    /// Exact, also where a sum is too large for a [`Cost`] to be.
     Whole(i128),
     Real(f64),
 }
@@ -27,6 +28,7 @@ impl<S, M> Solution<S, M> {
 }
 
 impl Amount {
+    /// The nearest float.
     pub fn real(self) -> f64 {
         match self {
             Self::Whole(whole) => whole as f64,

@@ -35,6 +35,7 @@ impl Table {
         format!("{}|{rule}\n{}", row(&self.headings), self.rows.iter().map(row).format(""))
     }
 
+    /// A cell that a spreadsheet would run as a formula gets a `'` before it.
     pub fn csv(&self) -> String {
         let mut writer = csv::Writer::from_writer(Vec::new());
         for row in std::iter::once(&self.headings).chain(&self.rows) {

@@ -67,6 +67,7 @@ impl Solution<Described, Move> {
         }
     }
 
+    /// A row for each step of a path, or each node of a tree.
     pub fn table(&self) -> Table {
         match self {
             Self::Path(path) => path_table(path, "Step"),

@@ -25,13 +25,14 @@ pub enum Event {
     Round { limit: &'static str, value: Cost },
     /// A state leaves the frontier.
     Step(Box<Step>),
-    /// A reduction strategy lists the rules of a subproblem. Calls of `andor` nest by `depth`.
+    /// A reduction strategy lists the rules of a subproblem, each with its cost and parts.
+    /// Calls of `andor` nest by `depth`.
     Reduce { depth: usize, state: Described, rules: Vec<(Move, Cost, Vec<Described>)> },
     /// `andor` tries one of the rules of the subproblem at `depth`.
     Try { depth: usize, rule: Move, parts: Vec<Described> },
     /// A subproblem is marked.
     Mark { depth: usize, state: Described, mark: Mark },
-    /// A game search enters a position.
+    /// A game search enters a position. `window` is α and β, where it has them.
     Enter { depth: usize, state: Described, by: Move, player: Player, window: Option<(Cost, Cost)> },
     /// It leaves the position that it entered last, with the moves that a cut spared.
     Leave { depth: usize, value: Cost, leaf: bool, window: Option<(Cost, Cost)>, pruned: Vec<Described> },
@@ -63,6 +64,7 @@ pub enum Mark {
     Provisional,
     /// It lies below the depth limit.
     CutOff,
+    /// An earlier call found this out.
     Remembered {
         solvable: bool,
     },
@@ -104,8 +106,11 @@ pub struct Node {
     pub state: Described,
     /// In a list of successors, the move and its cost k.
     pub by: Option<(Move, Cost)>,
+    /// The cost of the path to it.
     pub g: Option<Cost>,
+    /// The heuristic's estimate of the rest.
     pub h: Option<Cost>,
+    /// What the strategy makes of the two; mostly their sum.
     pub f: Option<Cost>,
 }
 
@@ -113,9 +118,11 @@ pub struct Node {
 #[derive(Clone, Debug, Default)]
 pub struct Nodes {
     pub first: Vec<Node>,
+    /// How many come after `first`.
     pub omitted: usize,
 }
 
 impl Nodes {
+    /// The most that a strategy puts in `first`.
     pub const MOST_SHOWN: usize = 30;
 }

@@ -16,6 +16,7 @@ pub struct Facts {
     pub has_constraints: bool,
     /// Whether estimates, objectives and payoffs are whole numbers wherever they are finite.
     pub whole_measures: bool,
+    /// Which way the objective of an optimisation is to go.
     pub direction: Direction,
     /// A value that the objective is never below.
     pub floor: Cost,
@@ -52,7 +53,9 @@ impl Facts {
 pub enum Costs {
     /// Every move costs this.
     Constant(Cost),
+    /// Every cost is a whole number.
     Whole,
+    /// Nothing is known.
     Real,
 }
 
@@ -111,6 +114,7 @@ impl BitField {
     }
 
     #[inline]
+    /// `value` must fit in the field.
     pub fn set(self, state: &mut [Word], value: u64) {
         let (word, shift) = (&mut state[self.offset / 64], self.offset % 64);
         *word = *word & !(self.mask() << shift) | value << shift;
@@ -124,6 +128,7 @@ impl BitField {
 
 impl ItemFields {
     #[inline]
+    /// The field of one item.
     pub fn at(self, index: usize) -> BitField {
         BitField { offset: self.first.offset + index * self.first.bits as usize, ..self.first }
     }

@@ -51,7 +51,9 @@ pub enum Optimal {
 /// The work that a search did.
 #[derive(Clone, Debug, Default, serde::Serialize)]
 pub struct Stats {
+    /// The states whose moves were listed.
     pub expanded: u64,
+    /// The successors that those moves made, repeats included.
     pub generated: u64,
     /// The most states held at once.
     pub stored: u64,

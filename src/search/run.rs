@@ -27,8 +27,11 @@ pub struct Run<'a> {
     pub strategy: &'static str,
     /// The best first.
     pub solutions: Vec<Solution>,
+    /// No solution costs less than this, if the heuristic is admissible.
     pub bound: Option<Cost>,
+    /// Remarks for people.
     pub notes: Vec<String>,
+    /// [`count_expansion`](Self::count_expansion) keeps `expanded`; the other counts are the strategy's to keep.
     pub stats: Stats,
 }
 
@@ -36,7 +39,9 @@ pub struct Run<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Conclusion {
     Solved(Optimal),
+    /// With how sure that is: a dead end may be only the heuristic's word.
     Unsolvable(Optimal),
+    /// It found nothing, and proved nothing.
     GaveUp,
 }
 
@@ -87,6 +92,7 @@ impl<'a> Run<'a> {
 }
 
 impl Strategy {
+    /// As [`solve`], but by this strategy, which need not be in the table. The options are not checked against it.
     pub fn run(
         &self,
         problem: &mut dyn Problem,

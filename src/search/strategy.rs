@@ -11,14 +11,22 @@ use crate::text::closest;
 /// A way to search, with its names, the settings it takes and what it promises.
 #[derive(Debug)]
 pub struct Strategy {
+    /// What [`Options::strategy`] and `--strategy` call it.
     pub name: &'static str,
     pub aliases: &'static [&'static str],
+    /// The kinds of problem that it solves; it is listed under the first.
     pub kinds: &'static [Kind],
+    /// Any other setting that is given to it is an error.
     pub settings: &'static [Setting],
+    /// What it does, in a line.
     pub summary: &'static str,
+    /// When it is sure to find a solution, in words.
     pub complete: &'static str,
+    /// When that solution is the best, in words.
     pub optimal: &'static str,
+    /// What it stores, in words.
     pub memory: &'static str,
+    /// Puts its answers in [`Run::solutions`], and says what it has proved.
     pub search: fn(&mut Run) -> Result<Conclusion, Halt>,
 }
 

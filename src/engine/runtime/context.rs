@@ -71,7 +71,7 @@ pub enum Field {
 
 /// Why compiled code did not finish.
 #[derive(Clone, Debug)]
-pub enum Stop {
+pub(crate) enum Stop {
     Limit(Limit),
     Error(Diagnostic),
     /// Optimised code met an error; the plain code will say which.

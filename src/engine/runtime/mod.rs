@@ -9,7 +9,7 @@ pub mod routines;
 mod scratch;
 
 pub use block::{Block, peek, poke};
-pub use context::{Context, Field, Stop, Tally};
+pub(crate) use context::{Context, Field, Stop, Tally};
 pub use heap::Heap;
 pub use scratch::Scratch;
 
