@@ -151,6 +151,11 @@ impl Watch {
     }
 }
 
+/// Runs a step of a recursion whose depth the user's file decides, on a new piece of stack if need be.
+pub fn deeper<T>(step: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(256 << 10, 4 << 20, step)
+}
+
 pub fn resident_bytes() -> usize {
     memory_stats::memory_stats().map_or(0, |usage| usage.physical_mem)
 }

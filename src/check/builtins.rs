@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::calls::wrong_count;
 use super::expr::Typed;
-use super::shapes::{converts, is_number, is_unknown, join, map_children};
+use super::shapes::{converts, is_unknown, join, map_children};
 use super::{Checker, Checking, Reported};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::*;
@@ -95,9 +95,9 @@ impl Checker<'_> {
                 let (one, zero) = (number(1), number(0));
                 return Ok((ExprKind::If(Box::new(argument), one, zero), Type::INT));
             }
-            (Truncate | Floor | Ceil | Round, Type::Int(_)) => return Ok(argument.into()),
+            (Truncate | Floor | Ceil | Round, Type::Int(_)) => return Ok(argument.into_typed()),
             (Truncate | Floor | Ceil | Round, _) => (self.numeric(argument)?, Type::INT),
-            (ToFloat, _) => return Ok(self.coerce(argument, &Type::FLOAT)?.into()),
+            (ToFloat, _) => return Ok(self.coerce(argument, &Type::FLOAT)?.into_typed()),
             (Sqrt, _) => (self.coerce(argument, &Type::FLOAT)?, Type::FLOAT),
             (Abs, ty) => {
                 let ty = self.erase(ty);
@@ -121,7 +121,7 @@ impl Checker<'_> {
             _ => {
                 let wanted = if unary != Sum {
                     Type::Bool
-                } else if is_number(&item) {
+                } else if item.is_number() {
                     item.clone()
                 } else {
                     Type::INT

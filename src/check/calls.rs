@@ -13,7 +13,7 @@ use crate::text::counted;
 impl Checker<'_> {
     pub(super) fn call(&mut self, name: &Word, arguments: &[ast::Expr], span: Span) -> Checking<Typed> {
         match self.callee(&name.text, name.span) {
-            Some(Global::Variant(id, index)) => Ok(self.variant(id, index, arguments, name.span)?.into()),
+            Some(Global::Variant(id, index)) => Ok(self.variant(id, index, arguments, name.span)?.into_typed()),
             Some(Global::Function(item, id)) => {
                 let (result, arguments) = (self.type_of(item, name.span), self.each(arguments, Self::expr));
                 let (result, function) = (result?, &self.functions[id.0]);

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::shapes::{children, converts, is_unknown, join, loosen, map_children, same_form, sequence_item};
+use super::shapes::{converts, is_unknown, join, loosen, map_children, same_form, sequence_item};
 use super::{Checker, Checking};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{
@@ -76,7 +76,7 @@ impl Checker<'_> {
         self.match_origin(&expr.ty, to, expr.span)?;
         let (span, from) = (expr.span, expr.ty.clone());
         let (mut patterns, mut parts): (Vec<_>, Vec<_>) =
-            children(&from).into_iter().map(|ty| self.temporary(ty, span)).unzip();
+            from.children().into_iter().map(|ty| self.temporary(ty, span)).unzip();
         Ok(match to.item() {
             Some(item) => {
                 let list = if from.item().is_some_and(is_unknown) {
@@ -135,7 +135,7 @@ impl Checker<'_> {
             return Ok(());
         }
         self.match_origin(from, to, span)?;
-        children(from).into_iter().zip(children(to)).try_for_each(|(from, to)| self.match_origins(from, to, span))
+        from.children().into_iter().zip(to.children()).try_for_each(|(from, to)| self.match_origins(from, to, span))
     }
 
     /// An array keeps its indices. Only one that starts at 0 is a list, and so can be made into any other.

@@ -37,8 +37,8 @@ impl Checker<'_> {
         use ast::ExprKind as Written;
         Ok(match &expr.kind {
             Written::Literal(literal) => self.constant(literal, expr.span)?,
-            Written::Name(name) => self.name(name, expr.span)?.into(),
-            Written::Group(inner) => self.expr(inner)?.into(),
+            Written::Name(name) => self.name(name, expr.span)?.into_typed(),
+            Written::Group(inner) => self.expr(inner)?.into_typed(),
             Written::Format(pieces) => (ExprKind::Format(self.each(pieces, Self::expr)?), Type::Str),
             Written::Tuple(fields) => {
                 let fields = self.each(fields, Self::expr)?;
@@ -226,8 +226,8 @@ pub fn parse_number(text: &str) -> Option<Typed> {
     Some((ExprKind::Int(digits.parse().ok()?), Type::INT))
 }
 
-impl From<Expr> for Typed {
-    fn from(expr: Expr) -> Self {
-        (expr.kind, expr.ty)
+impl Expr {
+    pub(super) fn into_typed(self) -> Typed {
+        (self.kind, self.ty)
     }
 }

@@ -39,7 +39,7 @@ use scope::Scope;
 
 use crate::diagnostic::{Diagnostic, Source, Sources, Span};
 use crate::ir::{Constant, Enum, Function, Local, Program, Requirement, Space};
-use crate::limits::{Limit, Watch};
+use crate::limits::{Limit, Watch, deeper};
 use crate::syntax::ast::{Declaration, DeclarationKind};
 use crate::syntax::{self, MAX_ERRORS};
 use crate::text::quoted;
@@ -238,13 +238,12 @@ impl<'a> Checker<'a> {
         checked
     }
 
-    /// Runs a step of a recursion whose depth the file decides.
+    /// Runs a step of a recursion, unless a limit has been reached.
     fn descend<T>(&mut self, step: impl FnOnce(&mut Self) -> Checking<T>) -> Checking<T> {
-        const RED_ZONE: usize = 256 << 10;
         if self.watch.poll().is_err() {
             return Err(Reported);
         }
-        stacker::maybe_grow(RED_ZONE, 8 * RED_ZONE, || step(self))
+        deeper(|| step(self))
     }
 
     fn text(&self, span: Span) -> &'a str {

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::expr::Typed;
-use super::shapes::{is_number, join, map_children, sequence_item};
+use super::shapes::{join, map_children, sequence_item};
 use super::{Checker, Checking, Reported};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Binary, Comparison, Expr, ExprKind, Type};
@@ -14,13 +14,13 @@ impl Checker<'_> {
         use Arithmetic::*;
         let common = join(&self.erase(&left.ty), &self.erase(&right.ty));
         let (binary, ty) = match (operator, common) {
-            (Divide, Some(ty)) if is_number(&ty) => (Binary::Divide, Type::FLOAT),
-            (Add, Some(ty)) if is_number(&ty) => (Binary::Add, ty),
-            (Subtract, Some(ty)) if is_number(&ty) => (Binary::Subtract, ty),
-            (Multiply, Some(ty)) if is_number(&ty) => (Binary::Multiply, ty),
-            (FloorDivide, Some(ty)) if is_number(&ty) => (Binary::FloorDivide, ty),
-            (Modulo, Some(ty)) if is_number(&ty) => (Binary::Modulo, ty),
-            (Power, Some(ty)) if is_number(&ty) => (Binary::Power, ty),
+            (Divide, Some(ty)) if ty.is_number() => (Binary::Divide, Type::FLOAT),
+            (Add, Some(ty)) if ty.is_number() => (Binary::Add, ty),
+            (Subtract, Some(ty)) if ty.is_number() => (Binary::Subtract, ty),
+            (Multiply, Some(ty)) if ty.is_number() => (Binary::Multiply, ty),
+            (FloorDivide, Some(ty)) if ty.is_number() => (Binary::FloorDivide, ty),
+            (Modulo, Some(ty)) if ty.is_number() => (Binary::Modulo, ty),
+            (Power, Some(ty)) if ty.is_number() => (Binary::Power, ty),
             (Add, Some(ty @ Type::Set(_))) => (Binary::Union, ty),
             (Subtract, Some(ty @ Type::Set(_))) => (Binary::Difference, ty),
             (Intersect, Some(ty @ Type::Set(_))) => (Binary::Intersection, ty),

@@ -2,7 +2,7 @@
 
 use super::names::Global;
 use super::scope::Context;
-use super::shapes::{is_number, is_unknown, loosen, sequence_item};
+use super::shapes::{is_unknown, loosen, sequence_item};
 use super::{Checker, Checking, Reported};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{EnumId, Expr, LocalId, Pattern, Type};
@@ -77,7 +77,7 @@ impl Checker<'_> {
 
     fn literal_pattern(&mut self, literal: &Literal, ty: &Type, span: Span) -> Checking<Pattern> {
         let (kind, own) = self.constant(literal, span)?;
-        let fits = |ty: &Type| (loosen(ty) == own || is_number(&own) && matches!(ty, Type::Float(_))).then_some(());
+        let fits = |ty: &Type| (loosen(ty) == own || own.is_number() && matches!(ty, Type::Float(_))).then_some(());
         self.shaped(&Ok(ty.clone()), span, fits)?;
         let value = self.coerce(Expr { kind, ty: own, span }, ty)?;
         self.warn_if_out_of_range(&value, ty);

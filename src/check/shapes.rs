@@ -16,11 +16,7 @@ pub fn is_unknown(ty: &Type) -> bool {
 }
 
 pub fn has_unknown(ty: &Type) -> bool {
-    is_unknown(ty) || children(ty).into_iter().any(has_unknown)
-}
-
-pub fn is_number(ty: &Type) -> bool {
-    matches!(ty, Type::Int(_) | Type::Float(_))
+    ty.contains(&is_unknown)
 }
 
 /// The item of a list, an array or a permutation.
@@ -28,15 +24,7 @@ pub fn sequence_item(ty: &Type) -> Option<&Type> {
     ty.item().filter(|_| !matches!(ty, Type::Str | Type::Set(_)))
 }
 
-/// The types of the values directly inside a value.
-pub fn children(ty: &Type) -> Vec<&Type> {
-    match ty.item() {
-        Some(item) if *ty != Type::Str => vec![item],
-        _ => ty.fields(),
-    }
-}
-
-/// The same kind of compound, with each of its [`children`] replaced.
+/// The same kind of compound, with each of its [`Type::children`] replaced.
 pub fn map_children(ty: &Type, mut replace: impl FnMut(&Type) -> Type) -> Type {
     match ty {
         Type::Tuple(fields) => Type::Tuple(fields.iter().map(replace).collect()),
@@ -78,7 +66,7 @@ pub fn join(a: &Type, b: &Type) -> Option<Type> {
         _ if a == b || is_unknown(b) => a.clone(),
         _ if is_unknown(a) => b.clone(),
         (Type::Int(_), Type::Int(_)) => Type::INT,
-        _ if is_number(a) && is_number(b) => Type::FLOAT,
+        _ if a.is_number() && b.is_number() => Type::FLOAT,
         (Type::Tuple(a), Type::Tuple(b)) if a.len() == b.len() => {
             Type::Tuple(a.iter().zip(&**b).map(|(a, b)| join(a, b)).collect::<Option<_>>()?)
         }

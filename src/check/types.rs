@@ -7,7 +7,6 @@ use itertools::Itertools;
 
 use super::items::ItemKind;
 use super::scope::Context;
-use super::shapes::{children, is_number};
 use super::{Checker, Checking, Purpose};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{Bounds, Constant, ConstantId, Definition, End, EnumId, Expr, ExprKind, Role, Type};
@@ -108,7 +107,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn numeric(&mut self, value: Expr) -> Checking<Expr> {
-        if is_number(&value.ty) {
+        if value.ty.is_number() {
             return Ok(value);
         }
         let message =
@@ -170,7 +169,7 @@ impl Checker<'_> {
                 self.resolve_enum(*id)?;
                 self.enums[id.0].variants.iter().flat_map(|variant| variant.payload.clone()).collect_vec()
             }
-            _ => children(ty).into_iter().cloned().collect(),
+            _ => ty.children().into_iter().cloned().collect(),
         };
         let floats = if matches!(ty, Type::Set(_)) { Floats::Infinite } else { floats };
         let bounded =
@@ -188,7 +187,7 @@ impl Checker<'_> {
             *parts += 1;
             depth <= MAX_TYPE_DEPTH
                 && *parts <= MAX_TYPE_PARTS
-                && children(ty).iter().all(|ty| fits(ty, depth + 1, parts))
+                && ty.children().iter().all(|ty| fits(ty, depth + 1, parts))
         }
         if fits(&ty, 0, &mut 0) {
             return Ok(ty);

@@ -43,6 +43,10 @@ impl Type {
         Self::List { item: Arc::new(item), capacity: None }
     }
 
+    pub fn is_number(&self) -> bool {
+        matches!(self, Self::Int(_) | Self::Float(_))
+    }
+
     /// What iterating over a value of this type gives.
     pub fn item(&self) -> Option<&Type> {
         match self {
@@ -54,10 +58,19 @@ impl Type {
         }
     }
 
-    /// Whether this type, or one inside it, passes a test. It does not look into enums.
+    /// As [`item`](Self::item), but a string has none.
+    pub fn member(&self) -> Option<&Type> {
+        self.item().filter(|_| *self != Self::Str)
+    }
+
+    /// The types of the values directly inside a value. It does not look into enums.
+    pub fn children(&self) -> Vec<&Type> {
+        self.member().map_or_else(|| self.fields(), |item| vec![item])
+    }
+
+    /// Whether this type, or one of its [`children`](Self::children) at any depth, passes a test.
     pub fn contains(&self, test: &dyn Fn(&Type) -> bool) -> bool {
-        let item = self.item().filter(|_| *self != Self::Str);
-        test(self) || item.into_iter().chain(self.fields()).any(|part| part.contains(test))
+        test(self) || self.children().into_iter().any(|part| part.contains(test))
     }
 
     /// Whether it has ranges or lengths that a value could break.

@@ -35,9 +35,7 @@ fn gap(condition: &Expr) -> Expr {
     let mut terms = vec![float(ExprKind::Float(1.0), span)];
     if let ExprKind::Compare(first, links) = &condition.kind {
         let lefts = std::iter::once(&**first).chain(links.iter().map(|(_, right)| right));
-        for (left, (comparison, right)) in
-            lefts.zip(links).filter(|(left, _)| matches!(left.ty, Type::Int(_) | Type::Float(_)))
-        {
+        for (left, (comparison, right)) in lefts.zip(links).filter(|(left, _)| left.ty.is_number()) {
             let minus = |a, b| float(ExprKind::Binary(Binary::Subtract, Box::new(real(a)), Box::new(real(b))), span);
             let excess = |a, b| fold(Unary::Max, vec![minus(a, b), float(ExprKind::Float(0.0), span)], span);
             terms.extend(match comparison {

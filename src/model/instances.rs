@@ -107,7 +107,7 @@ impl Dependencies {
             Space::Typed(space) => program.constants_read(space.searched()),
             Space::Named(_) => HashSet::default(),
         };
-        let is_table = |ty: &Type| ty.contains(&|part| *part != Type::Str && part.item().is_some());
+        let is_table = |ty: &Type| ty.contains(&|part| part.member().is_some());
         let mut shapes_code = vec![false; program.constants.len()];
         for &id in program.evaluation_order.iter().rev() {
             shapes_code[id.0] |= program[id].role == Role::Bound || searched.contains(&id) && is_table(&program[id].ty);

@@ -1,9 +1,10 @@
 //! Between boxed values and [`Value`]s.
 
-use super::{Block, Context, Stop, deeper};
+use super::{Block, Context, Stop};
 use crate::ir::{EnumId, Type};
 use crate::kernel::Word;
 use crate::layout::{Order, Shape};
+use crate::limits::deeper;
 use crate::value::Value;
 
 /// A [`Value`] is printed and dropped by recursion, so its depth has a limit.

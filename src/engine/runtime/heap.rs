@@ -7,10 +7,10 @@ use foldhash::HashMap;
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 
-use super::{Block, Context, Scratch, Stop, deeper, poke};
+use super::{Block, Context, Scratch, Stop, poke};
 use crate::kernel::{Width, Word};
 use crate::layout::Shape;
-use crate::limits::{Limit, Watch};
+use crate::limits::{Limit, Watch, deeper};
 
 #[derive(Default)]
 pub struct Heap(Mutex<Contents>);

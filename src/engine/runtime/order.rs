@@ -4,9 +4,10 @@ use std::cmp::Ordering;
 
 use foldhash::HashSet;
 
-use super::{Block, Context, deeper};
+use super::{Block, Context};
 use crate::kernel::Word;
 use crate::layout::{Shape, Types};
+use crate::limits::deeper;
 
 /// One comparison. A tree that shares its subtrees may be exponentially larger than its blocks, so a long comparison
 /// remembers which of them are equal.

@@ -3,12 +3,13 @@
 use foldhash::HashMap;
 use itertools::{EitherOrBoth, Itertools};
 
-use super::{Block, Context, Stop, deeper};
+use super::{Block, Context, Stop};
 use crate::diagnostic::Diagnostic;
 use crate::engine::Procedure;
 use crate::ir::{Binary, LibraryBody, LibraryFunction, Type};
 use crate::kernel::{Routine, Word};
 use crate::layout::Shape;
+use crate::limits::deeper;
 use crate::value::Value;
 
 /// The deepest that recursive functions may call each other.

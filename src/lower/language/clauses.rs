@@ -1,11 +1,11 @@
 //! The `for`s, `let`s and guards of comprehensions, rules and goals.
 
 use super::collections::{as_item, item_type};
-use crate::engine::runtime::deeper;
 use crate::ir::{Clause, Type};
 use crate::kernel::BinaryOp::*;
 use crate::kernel::Reg;
 use crate::layout::{Order, Shape};
+use crate::limits::deeper;
 use crate::lower::control::Label;
 use crate::lower::loops::{Body, Carry};
 use crate::lower::values::Val;

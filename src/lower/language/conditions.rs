@@ -1,8 +1,9 @@
 //! Conditions, lowered straight to branches so that each side knows what was tested.
 
-use crate::engine::runtime::{deeper, routines};
+use crate::engine::runtime::routines;
 use crate::ir::{Comparison, End, Expr, ExprKind, Type, Unary};
 use crate::kernel::{BinaryOp, Interval, Reg};
+use crate::limits::deeper;
 use crate::lower::control::Label;
 use crate::lower::values::Val;
 use crate::lower::{Flow, Lowerer};

@@ -3,8 +3,9 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use crate::engine::runtime::{deeper, routines};
+use crate::engine::runtime::routines;
 use crate::ir::{Arm, Binary, Expr, ExprKind, Type, Unary};
+use crate::limits::deeper;
 use crate::lower::failure::Mistake;
 use crate::lower::values::{Access, Val};
 use crate::lower::{Flow, Lowerer, Variable};

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::collections::item_type;
-use crate::engine::runtime::deeper;
 use crate::ir::{Expr, ExprKind, Pattern, Space, Statement, Type};
+use crate::limits::deeper;
 use crate::lower::control::{Label, Slot};
 use crate::lower::loops::Carry;
 use crate::lower::values::{Access, Val};

@@ -51,9 +51,7 @@ impl Typed {
     pub(super) fn move_of(&mut self, made: &Inspected) -> Result<Move, Halt> {
         let (space, types) = (self.space.clone(), self.evaluator.setting.types.clone());
         let (rule, program) = (&space.rules[made.rule], &types.program);
-        let is_long = |ty: &Type| {
-            ty.contains(&|part| matches!(part, Type::Record(_)) || *part != Type::Str && part.item().is_some())
-        };
+        let is_long = |ty: &Type| ty.contains(&|part| matches!(part, Type::Record(_)) || part.member().is_some());
         let arguments = rule.arguments();
         let shown = made
             .locals
