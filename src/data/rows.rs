@@ -1,13 +1,15 @@
 //! The rows and cells of delimited text, with their places in the file.
 
-use csv::StringRecord;
+use std::borrow::Cow;
+use std::ops::Range;
 
 use super::{Mark, Number};
 use crate::diagnostic::{Diagnostic, Source, Span};
 
 /// The rows of a table that are not blank.
 pub struct Rows<'a> {
-    reader: csv::Reader<&'a [u8]>,
+    /// Where the next row starts.
+    next: usize,
     row: Row<'a>,
 }
 
@@ -15,17 +17,23 @@ pub struct Rows<'a> {
 pub struct Row<'a> {
     source: &'a Source,
     pub separator: u8,
-    record: StringRecord,
+    cells: Vec<Cell<'a>>,
     width: usize,
+}
+
+#[derive(Clone)]
+struct Cell<'a> {
+    /// Its bytes in the file, from one separator to the next.
+    written: Range<usize>,
+    text: Cow<'a, str>,
+    is_unclosed: bool,
 }
 
 impl<'a> Rows<'a> {
     pub const SEPARATORS: [u8; 4] = *b",;\t|";
 
     pub fn new(source: &'a Source, separator: u8) -> Self {
-        let mut builder = csv::ReaderBuilder::new();
-        let reader = builder.has_headers(false).flexible(true).delimiter(separator).from_reader(source.text.as_bytes());
-        Self { reader, row: Row { source, separator, record: StringRecord::new(), width: 0 } }
+        Self { next: 0, row: Row { source, separator, cells: Vec::new(), width: 0 } }
     }
 
     /// The decimal marks that the numbers in some columns leave no doubt of.
@@ -49,9 +57,18 @@ impl<'a> Rows<'a> {
 
     /// The next row, in the memory of the last.
     pub fn advance(&mut self) -> Option<&Row<'a>> {
-        // Reading cannot fail: the text is in memory, and rows may have any length.
-        while self.reader.read_record(&mut self.row.record).ok()? {
-            if let Some(last) = (0..self.row.record.len()).rfind(|&column| !self.row.cell(column).is_empty()) {
+        let text = &self.row.source.text;
+        while self.next < text.len() {
+            self.row.cells.clear();
+            loop {
+                let cell = Cell::read(text, self.next, self.row.separator);
+                self.next = cell.written.end + 1;
+                self.row.cells.push(cell);
+                if text.as_bytes().get(self.next - 1) != Some(&self.row.separator) {
+                    break;
+                }
+            }
+            if let Some(last) = self.row.cells.iter().rposition(|cell| !cell.text.is_empty()) {
                 self.row.width = last + 1;
                 return Some(&self.row);
             }
@@ -75,11 +92,7 @@ impl Row<'_> {
 
     /// Trimmed; empty past the end of the row.
     pub fn cell(&self, column: usize) -> &str {
-        let padded = self.record.get(column).unwrap_or("");
-        let cell = padded.trim();
-        // The reader does not see the quotes in `a, "b"`.
-        let quoted = cell.strip_prefix('"').and_then(|cell| cell.strip_suffix('"'));
-        quoted.filter(|_| !padded.starts_with('"')).unwrap_or(cell)
+        self.cells.get(column).map_or("", |cell| &cell.text)
     }
 
     /// Without the empty cells at the end.
@@ -105,51 +118,61 @@ impl Row<'_> {
             .help(format!("write {thousands} or {fraction}0"))
     }
 
-    /// The reader reports no quote that is left open: it takes the rows that follow for part of the cell.
+    /// Whether the cell is `""`, which is an empty text and no gap.
+    pub fn is_empty_text(&self, column: usize) -> bool {
+        self.source.text[self.written(column)].trim() == "\"\""
+    }
+
     pub fn check_quotes(&self) -> Result<(), Diagnostic> {
-        let has_lines = |text: &str| text.bytes().any(|byte| matches!(byte, b'\r' | b'\n'));
-        if !has_lines(self.record.as_slice()) {
-            return Ok(());
-        }
-        for (start, written) in self.written_cells().filter(|(_, written)| has_lines(written)) {
-            let within = written.trim_end().strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
-            if within.is_none_or(|within| within.replace("\"\"", "").contains('"')) {
-                return Err(Diagnostic::error("unclosed-quote", "the quote that opens this cell is not closed")
-                    .at(self.source.span(start..start + 1))
-                    .help("end the cell with a quote, and write a quote within it twice"));
-            }
-        }
-        Ok(())
+        let Some(Cell { written, .. }) = self.cells.iter().find(|cell| cell.is_unclosed) else { return Ok(()) };
+        let quote = written.end - self.source.text[written.clone()].trim_start().len();
+        Err(Diagnostic::error("unclosed-quote", "the quote that opens this cell is not closed")
+            .at(self.source.span(quote..quote + 1))
+            .help("end the cell with a quote, and write a quote within it twice"))
     }
 
     pub fn span(&self, column: usize) -> Span {
-        let (start, written) = self.written(column);
-        self.source.span(start..start + written.len())
+        self.source.span(self.written(column))
     }
 
-    /// Where a cell starts in the file, and how it is written there; past the last cell, the end of the row.
-    pub fn written(&self, column: usize) -> (usize, &str) {
-        let end = || self.written_cells().last().map_or((0, ""), |(start, cell)| (start + cell.len(), ""));
-        self.written_cells().nth(column).unwrap_or_else(end)
+    /// Past the last cell, the end of the row.
+    fn written(&self, column: usize) -> Range<usize> {
+        let end = self.cells.last().map_or(0, |cell| cell.written.end);
+        self.cells.get(column).map_or(end..end, |cell| cell.written.clone())
     }
+}
 
-    /// The reader keeps only where a row starts, so this splits the row again, by the same rules.
-    fn written_cells(&self) -> impl Iterator<Item = (usize, &str)> {
-        let text = &self.source.text;
-        let row = text[self.record.position().map_or(0, |at| at.byte() as usize)..].trim_start_matches(['\r', '\n']);
-        let mut next = text.len() - row.len();
-        self.record.iter().map(move |_| {
-            let (start, rest) = (next, text.get(next..).unwrap_or(""));
-            let (mut special, mut quoted) = (true, false);
-            let length = rest.bytes().position(|byte| {
-                // Once a cell has text outside quotes, a quote is plain text too.
-                special &= quoted || byte == b'"';
-                quoted ^= special && byte == b'"';
-                !quoted && (byte == self.separator || matches!(byte, b'\r' | b'\n'))
-            });
-            let cell = &rest[..length.unwrap_or(rest.len())];
-            next += cell.len() + 1;
-            (start, cell)
-        })
+impl<'a> Cell<'a> {
+    /// Quotes may have spaces outside them. Those that enclose only a part of the cell are part of its text.
+    fn read(file: &'a str, start: usize, separator: u8) -> Self {
+        let is_end = |byte: u8| byte == separator || matches!(byte, b'\r' | b'\n');
+        let end_after =
+            |from: usize| file.as_bytes()[from..].iter().copied().position(is_end).map_or(file.len(), |at| from + at);
+        let bare = |end: usize| Self { written: start..end, text: file[start..end].trim().into(), is_unclosed: false };
+        let unquoted = bare(end_after(start));
+        if !unquoted.text.starts_with('"') {
+            return unquoted;
+        }
+        let open = file.len() - file[start..].trim_start().len() + 1;
+        let Some(close) = closing_quote(file, open) else { return Self { is_unclosed: true, ..unquoted } };
+        let (within, end) = (file[open..close].trim(), end_after(close));
+        match file[close + 1..end].trim() {
+            "" if within.contains('"') => Self { text: within.replace("\"\"", "\"").into(), ..bare(end) },
+            "" => Self { text: within.into(), ..bare(end) },
+            // That quote opens a cell of a later row.
+            _ if file[open..close].contains(['\r', '\n']) => Self { is_unclosed: true, ..unquoted },
+            _ => bare(end),
+        }
+    }
+}
+
+/// The next quote that is not written twice.
+fn closing_quote(file: &str, mut from: usize) -> Option<usize> {
+    loop {
+        let quote = from + file[from..].find('"')?;
+        if !file[quote + 1..].starts_with('"') {
+            return Some(quote);
+        }
+        from = quote + 2;
     }
 }

@@ -40,7 +40,7 @@ pub fn parse(
         let mut record = Vec::with_capacity(fields.len());
         for ((name, ty), &column) in fields.iter().zip(&columns) {
             let cell = row.cell(column);
-            if cell.is_empty() && !(*ty == Type::Str && row.written(column).1 == "\"\"") {
+            if cell.is_empty() && !(*ty == Type::Str && row.is_empty_text(column)) {
                 return Err(empty_cell(row, column, name, ty).into());
             }
             let value = cell::read(cell, ty, program, || row.mark(column, &marks));

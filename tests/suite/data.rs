@@ -55,10 +55,17 @@ fn every_spelling_of_a_table_gives_one_answer() {
 fn a_stray_quote_loses_no_rows_and_moves_no_message() {
     let run = |table: &str| roads_from("t.csv", table).run("run roads.space --set roads=@t.csv");
     let table = |first, second| format!("from,to,length,note\nHà Nội,Vinh,1,{first}\nVinh,Thanh Hóa,2,{second}\n");
-    for (first, second) in [("\"two\nlines\"", "x"), ("\"a \"\"b\"\"\r\n\"", "x"), ("5\" wide", "\"x\"")] {
+    for (first, second) in [
+        ("\"two\nlines\"", "x"),
+        ("\"a \"\"b\"\"\r\n\"", "x"),
+        ("5\" wide", "\"x\""),
+        (" \"a, b\" ", "\t\"c,\nd\""),
+        ("\"Big\" road", "x"),
+    ] {
         assert_eq!(run(&table(first, second)).code, 0, "{first}");
     }
     for (faulty, code, place) in [
+        (table("x", " \"open"), "unclosed-quote", "t.csv:3:19"),
         (table("\"open", "x"), "unclosed-quote", "t.csv:2:"),
         (table("\"open", "\"x\""), "unclosed-quote", "t.csv:2:"),
         ("from,to,length,\"note\na,b,1,x\n".into(), "unclosed-quote", "t.csv:1:16"),
