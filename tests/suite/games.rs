@@ -206,6 +206,14 @@ fn monte_carlo_finds_the_best_move_of_small_games() {
 }
 
 #[test]
+fn monte_carlo_takes_a_repeat_for_a_draw() {
+    let model: spacec::Model = "start A\nA -> B\nB -> A | L\npayoff { L: 1 }".parse().unwrap();
+    let options = Options { node_limit: Some(5000), ..Options::using("mcts") };
+    let outcome = solve(&mut *model.problem(None, &spacec::Watch::unlimited()).unwrap(), &options);
+    assert!(outcome.solutions[0].amount().real() < 0.05, "{outcome:?}");
+}
+
+#[test]
 fn a_very_long_game_needs_no_stack() {
     const LENGTH: usize = 20_000;
     let node = |number| Node {

@@ -143,7 +143,7 @@ fn only_candidates_are_reported_and_only_proofs_claim_an_optimum() {
         let candidates = problem.candidates(&valid);
         let textbook = Options {
             selection: Some(Selection::Roulette),
-            crossing: Some(Crossing::OnePoint),
+            crossing: (problem.start.is_none() || !problem.facts.has_rules).then_some(Crossing::OnePoint),
             polish: Some(0),
             ..Options::using("genetic")
         };

@@ -42,9 +42,58 @@ fn optimisations() {
 }
 
 #[test]
-fn an_optimum_on_a_curved_constraint_is_reached() {
-    let area = Folder::examples().json("run ../tests/problems/can.space")["value"].as_f64().unwrap();
-    assert!((area / (300.0 * std::f64::consts::TAU.cbrt()) - 1.0).abs() < 1e-3, "{area}");
+fn an_optimum_on_curved_constraints_is_reached() {
+    let ball = "state array[0..<4] of -2.0..2.0\nfn inside() = sum(x^2 for x in state) <= 1\nconstraint inside()\nmaximize = sum(state)";
+    let lens = "state (0.0..9.0, 0.0..9.0)\nstart (4, 1)\nconstraint all((state[0] - c)^2 + state[1]^2 <= 25 for c in [0, 8])\nmaximize = state[1]";
+    let can = include_str!("../problems/can.space");
+    let least_metal = 300.0 * std::f64::consts::TAU.cbrt();
+    let climbs = itertools::iproduct!(["hill", "gradient"], [(can, least_metal), (ball, 2.0), (lens, 3.0)]);
+    for (strategy, (text, best)) in climbs.chain(["tabu", "auto"].map(|strategy| (strategy, (can, least_metal)))) {
+        let run = Folder::with(&[("a.space", text)]).json(&format!("run a.space --strategy {strategy}"));
+        assert!((run["value"].as_f64().unwrap() / best - 1.0).abs() < 1e-6, "{text}: {run}");
+    }
+}
+
+#[test]
+fn a_climb_from_no_start_ends_at_the_top_of_its_slope() {
+    let folder =
+        Folder::with(&[("a.space", "state (0..20, -5.0..5.0)\nmaximize = -(state[0] - 7)^2 - (state[1] - 1)^2")]);
+    for seed in 0..6 {
+        let best = folder.json(&format!("run a.space --strategy gradient --seed {seed}"))["best"].take();
+        assert!((best[1].as_f64().unwrap() - 1.0).abs() < 1e-4, "{best}");
+    }
+}
+
+#[test]
+fn a_state_that_cannot_be_drawn_needs_a_start() {
+    let run = |text: String| Folder::with(&[("a.space", &text)]).json("run a.space --strategy anneal --node-limit 500");
+    for ty in ["set of set of 0..2", "list[2] of Shape", "permutation of (bool, bool)", "(bool, 1..0)", "2.0..1.0"] {
+        let result = run(format!("enum Shape {{ Dot, Disc(0.0..1.0) }}\nstate {ty}\nminimize = 1"));
+        let is_refused = result["diagnostics"].as_array().unwrap().iter().any(|it| it["severity"] == "error");
+        assert!(is_refused, "{ty}: {result}");
+    }
+    for item in ["set of set of bool", "1..0", "2.0..1.0"] {
+        let result = run(format!("state (list[2] of {item}, bool)\nstart ([], true)\nmaximize = len(state[0])"));
+        assert!(result["status"] == "error" || result["value"] == 0, "{item}: {result}");
+    }
+}
+
+#[test]
+fn a_tree_too_dear_to_compare_exactly_is_not_called_optimal() {
+    let text = "state int\nstart 99\nterminal 0\n99 -> 60 cost 2 | 60 cost 1\nn -> n - 1, n - 1 when n <= 60";
+    for strategy in ["auto", "knuth", "aostar"] {
+        let result = Folder::with(&[("a.space", text)]).json(&format!("run a.space --strategy {strategy}"));
+        assert_eq!(result["optimal"], "unknown", "{strategy}");
+    }
+}
+
+#[test]
+fn crossing_is_refused_where_only_the_rules_make_states() {
+    let folder = Folder::with(&[("a.space", "start a\na -> b\nmaximize { a: 1, b: 2 }")]);
+    assert_eq!(
+        folder.json("run a.space --strategy genetic --crossover 0.5")["diagnostics"][0]["code"],
+        "unused-option"
+    );
 }
 
 #[test]

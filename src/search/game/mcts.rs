@@ -3,7 +3,7 @@
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::position::{next_player, report};
+use super::position::{Ancestors, Key, next_player, report};
 use crate::limits::Halt;
 use crate::search::{Choice, Conclusion, Cost, Event, Optimal, Player, Position, Run, Successors};
 
@@ -33,6 +33,8 @@ struct Tree {
     high: Cost,
     dice: Xoshiro256PlusPlus,
     moves: Successors,
+    /// The positions of the current game that lie within the tree.
+    line: Ancestors,
 }
 
 /// A node holds no state: each game replays the moves from the root.
@@ -47,7 +49,8 @@ struct Node {
 impl Tree {
     fn new(run: &Run, root: &Position) -> Self {
         let (dice, moves) = (Xoshiro256PlusPlus::seed_from_u64(run.options.seed), Successors::new(root.state.len()));
-        Self { nodes: vec![Node::default()], low: Cost::INFINITY, high: Cost::NEG_INFINITY, dice, moves }
+        let line = Ancestors::new(root.state.len());
+        Self { nodes: vec![Node::default()], low: Cost::INFINITY, high: Cost::NEG_INFINITY, dice, moves, line }
     }
 
     fn grow(&mut self, run: &mut Run, root: &Position) -> Result<(), Halt> {
@@ -78,10 +81,19 @@ impl Tree {
         Ok(())
     }
 
-    /// One game: within the tree until a node is added, then at random.
+    /// One game: within the tree until a node is added, then at random. A repeat is endless play only where the
+    /// players chose it, within the tree.
     fn play(&mut self, run: &mut Run, mut at: Position, visited: &mut Vec<usize>) -> Result<Cost, Halt> {
         let mut node = Some(0);
+        self.line.clear();
         for ply in 0..LONGEST_GAME {
+            if ply < visited.len() {
+                let key = Key::new(&at.state, at.player);
+                if self.line.find(key).is_some() {
+                    break;
+                }
+                self.line.push(key);
+            }
             self.moves.clear();
             run.count_expansion()?;
             if !run.problem.is_goal(&at.state)? {

@@ -78,6 +78,16 @@ pub fn randomise(genes: &[Gene], state: &mut [Word], dice: &mut Dice) {
     }
 }
 
+/// Whether values can be made from nothing. An opaque word can only be copied, and an empty range has no values.
+pub fn can_draw(gene: &Gene) -> bool {
+    match gene {
+        Gene::Opaque { .. } => false,
+        Gene::Float { low, high, .. } => low <= high,
+        Gene::List { slots, .. } => slots.iter().flatten().all(can_draw),
+        Gene::Choice { .. } | Gene::Int { .. } | Gene::Permutation(_) | Gene::Set(_) => true,
+    }
+}
+
 /// Roughly how many choices the genes stand for; the effort of a search is fitted to it.
 pub fn size(genes: &[Gene]) -> u64 {
     const NUMBER: u64 = 8;

@@ -8,8 +8,9 @@ use super::genes::Dice;
 use super::space::{Point, Space, is_unbeatable, stage};
 use super::team::Team;
 use super::walker::Walker;
+use crate::diagnostic::Diagnostic;
 use crate::limits::Halt;
-use crate::search::{Cost, Crossing, Run, Selection, is_cheaper};
+use crate::search::{Cost, Crossing, Run, Selection, Setting, is_cheaper};
 
 const POPULATION: usize = 50;
 const CROSSOVER: f64 = 0.9;
@@ -18,6 +19,11 @@ const MUTATION: f64 = 0.3;
 const PATIENCE: usize = 60;
 
 pub fn genetic(run: &mut Run, space: &Space) -> Result<(), Halt> {
+    let is_crossing = |setting: &Setting| matches!(setting, Setting::Crossover | Setting::Crossing);
+    if let Some(setting) = run.options.given().find(is_crossing).filter(|_| space.reachable_only) {
+        let error = Diagnostic::error("unused-option", format!("`genetic` does not use {} here", setting.flag()));
+        return Err(error.help("with a start and rules, only the rules make states, so nothing is crossed").into());
+    }
     let size = run.options.population.map_or(POPULATION, usize::from);
     run.watch.reserve(size.saturating_mul(4 * size_of_val(&*space.origin.state) + 256))?;
     let polish = run.options.polish.map_or(space.size.pow(2).min(10_000), |moves| moves as u64);

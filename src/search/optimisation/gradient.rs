@@ -5,13 +5,14 @@
 
 use std::collections::VecDeque;
 
-use super::genes::set_float;
-use super::space::{Space, stage};
-use super::team::{Team, attempts};
+use super::creep::creep;
+use super::floats::{Axis, axes, dot};
+use super::hill::climbs;
+use super::space::Space;
 use super::walker::{Walker, price};
 use crate::diagnostic::Diagnostic;
 use crate::limits::Halt;
-use crate::search::{Gene, Run, State};
+use crate::search::{Run, State};
 
 const REMEMBERED: usize = 10;
 const MOST_STEPS: usize = 10_000;
@@ -22,17 +23,11 @@ pub fn gradient(run: &mut Run, space: &Space) -> Result<(), Halt> {
         let error = Diagnostic::error("strategy-misfit", format!("`gradient` has no slope to follow: {why}"));
         return Err(error.help("these fit: auto, hill, anneal, tabu, genetic").into());
     }
-    let count = attempts(run).unwrap_or(1);
-    Team::new(run, count).repeat(run, count, &|run, attempt| {
-        let mut walker = Walker::for_attempt(run, space, attempt)?;
-        descend(&mut walker)?;
-        let loss = walker.at().loss;
-        stage(walker.run, "climb", (attempt + 1) as f64, loss)
-    })
+    climbs(run, space, descend)
 }
 
 pub fn applies(space: &Space) -> bool {
-    !space.reachable_only && !axes(space).is_empty()
+    !axes(space).is_empty()
 }
 
 pub fn descend(walker: &mut Walker) -> Result<(), Halt> {
@@ -55,14 +50,7 @@ pub fn descend(walker: &mut Walker) -> Result<(), Halt> {
             bends.push_front(bend);
         }
     }
-    Ok(())
-}
-
-#[derive(Clone, Copy)]
-struct Axis {
-    word: usize,
-    low: f64,
-    high: f64,
+    creep(walker)
 }
 
 /// A step, and how the slope changed along it.
@@ -71,14 +59,8 @@ struct Bend {
     change: Vec<f64>,
 }
 
-fn axes(space: &Space) -> Vec<Axis> {
-    let axis =
-        |gene: &Gene| if let Gene::Float { word, low, high } = *gene { Some(Axis { word, low, high }) } else { None };
-    space.genes.iter().filter_map(axis).collect()
-}
-
 fn position(axes: &[Axis], walker: &Walker) -> Vec<f64> {
-    axes.iter().map(|axis| f64::from_bits(walker.at().state[axis.word])).collect()
+    axes.iter().map(|axis| axis.get(&walker.at().state)).collect()
 }
 
 /// Only candidates are evaluated, so at an edge the difference is one-sided. A slope that leads over the edge is zero.
@@ -86,17 +68,17 @@ fn slope_along(axes: &[Axis], walker: &mut Walker) -> Result<Vec<f64>, Halt> {
     const NUDGE: f64 = 1e-6;
     walker.run.count_expansion()?;
     let (mut state, loss) = (walker.at().state.clone(), walker.at().loss);
-    let mut slope_along = |&Axis { word, low, high }: &Axis| {
-        let here = f64::from_bits(state[word]);
+    let mut slope_along = |axis: &Axis| {
+        let (here, Axis { low, high, .. }) = (axis.get(&state), *axis);
         let mut side = |sign: f64| {
             walker.run.watch.poll()?;
             walker.run.stats.generated += 1;
-            set_float(&mut state, word, here + sign * NUDGE * here.abs().max((high - low).min(1.0)), low, high);
-            let there = price(walker.run, &state)?.map(|loss| (f64::from_bits(state[word]), loss));
+            axis.set(&mut state, here + sign * NUDGE * here.abs().max((high - low).min(1.0)));
+            let there = price(walker.run, &state)?.map(|loss| (axis.get(&state), loss));
             Ok::<_, Halt>(there.filter(|(_, loss)| loss.is_finite()).unwrap_or((here, loss)))
         };
         let ((left, left_loss), (right, right_loss)) = (side(-1.0)?, side(1.0)?);
-        state[word] = here.to_bits();
+        axis.set(&mut state, here);
         let slope = (right_loss - left_loss) / (right - left);
         let is_held = here == low && slope > 0.0 || here == high && slope < 0.0;
         Ok(if is_held || !slope.is_finite() { 0.0 } else { slope })
@@ -134,7 +116,7 @@ fn search_line(axes: &[Axis], direction: &[f64], walker: &mut Walker) -> Result<
     let (from, mut state): (_, State) = (position(axes, walker), walker.at().state.clone());
     let mut improves = |power: i32| {
         for ((axis, from), along) in axes.iter().zip(&from).zip(direction) {
-            set_float(&mut state, axis.word, from + 2_f64.powi(power) * along, axis.low, axis.high);
+            axis.set(&mut state, from + 2_f64.powi(power) * along);
         }
         walker.run.stats.generated += 1;
         let better = price(walker.run, &state)?.filter(|&loss| loss < walker.at().loss);
@@ -147,10 +129,6 @@ fn search_line(axes: &[Axis], direction: &[f64], walker: &mut Walker) -> Result<
         }
     }
     Ok(whole_step)
-}
-
-fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
 fn minus(a: &[f64], b: &[f64]) -> Vec<f64> {

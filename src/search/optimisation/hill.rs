@@ -1,5 +1,6 @@
 //! Hill climbing: move to the best neighbour while that is strictly better.
 
+use super::creep::creep;
 use super::space::{Space, stage};
 use super::team::{Team, attempts};
 use super::walker::Walker;
@@ -7,10 +8,21 @@ use crate::limits::Halt;
 use crate::search::Run;
 
 pub fn hill(run: &mut Run, space: &Space) -> Result<(), Halt> {
+    climbs(run, space, |walker| {
+        climb(walker, walker.space.longest_climb())?;
+        creep(walker)
+    })
+}
+
+/// Improves the origin, which might otherwise stay the best state seen, and a random candidate for each restart.
+pub fn climbs(run: &mut Run, space: &Space, improve: fn(&mut Walker) -> Result<(), Halt>) -> Result<(), Halt> {
     let count = attempts(run).unwrap_or(1);
     Team::new(run, count).repeat(run, count, &|run, attempt| {
-        let mut walker = Walker::for_attempt(run, space, attempt)?;
-        climb(&mut walker, space.longest_climb())?;
+        let mut walker = Walker::new(run, space, attempt);
+        if attempt > 0 {
+            walker.scatter()?;
+        }
+        improve(&mut walker)?;
         let loss = walker.at().loss;
         stage(walker.run, "climb", (attempt + 1) as f64, loss)
     })

@@ -3,10 +3,12 @@
 mod anneal;
 mod auto;
 mod budget;
+mod creep;
 mod crossover;
 mod edits;
 mod exhaustive;
 mod feasible;
+mod floats;
 mod genes;
 mod genetic;
 mod gradient;

@@ -3,6 +3,7 @@
 use super::edits::Edits;
 use super::feasible::some_candidate;
 use super::genes;
+use crate::diagnostic::Diagnostic;
 use crate::kind::Direction;
 use crate::limits::Halt;
 use crate::search::{Cost, Event, Gene, Run, Solution, State, Word};
@@ -31,8 +32,12 @@ pub struct Point {
 impl Space {
     /// None if no candidate turns up.
     pub fn new(run: &mut Run) -> Result<Option<Self>, Halt> {
-        let facts = run.problem.facts().clone();
         let start = start(run)?;
+        let mut facts = run.problem.facts().clone();
+        if !facts.has_rules && !facts.genes.iter().all(genes::can_draw) {
+            run.notes.push("a part of the state stays as it is in the start, since only rules could change it".into());
+        }
+        facts.genes.retain(|gene| genes::can_draw(gene) || matches!(gene, Gene::Opaque { .. }));
         let has_start = start.is_some();
         let Some(state) = start.map_or_else(|| some_candidate(run, &facts.genes), |start| Ok(Some(start)))? else {
             return Ok(None);
@@ -61,7 +66,14 @@ impl Space {
 
 /// The start, which may be missing only if the genes can make states.
 pub fn start(run: &mut Run) -> Result<Option<State>, Halt> {
-    if run.problem.facts().genes.is_empty() { run.start().map(Some) } else { run.problem.start() }
+    let (start, genes) = (run.problem.start()?, &run.problem.facts().genes);
+    if start.is_some() || !genes.is_empty() && genes.iter().all(genes::can_draw) {
+        return Ok(start);
+    }
+    let error = Diagnostic::error("missing-start", "no state of this type can be drawn at random")
+        .help("it has an empty range, or a part such as a set of sets, a huge set or a variant with a float")
+        .help("write that part as an array, or give a `start` and rules that change it");
+    Err(error.into())
 }
 
 /// The state whose genes have their first values. Any others are those of the start.

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use foldhash::HashSet;
 use rand::RngExt;
 
+use super::creep::creep;
 use super::space::{Space, stage};
 use super::team::{Team, attempts_in_time};
 use super::walker::Walker;
@@ -24,7 +25,7 @@ pub fn tabu(run: &mut Run, space: &Space) -> Result<(), Halt> {
 fn roam(mut walker: Walker, attempt: u64) -> Result<(), Halt> {
     let first = words::hash(&walker.at().state);
     let (mut recent, mut tabu) = (VecDeque::from([first]), HashSet::from_iter([first]));
-    let (mut losses, mut least, mut priced, mut last_gain) = (Vec::new(), walker.at().loss, 0, 0);
+    let (mut losses, mut best, mut priced, mut last_gain) = (Vec::new(), walker.at().clone(), 0, 0);
     while walker.can_improve()
         && priced - last_gain < walker.space.usual_moves()
         && priced < walker.space.longest_climb()
@@ -36,11 +37,14 @@ fn roam(mut walker: Walker, attempt: u64) -> Result<(), Halt> {
         recent.push_back(words::hash(&walker.at().state));
         recent.drain(..recent.len().saturating_sub(TENURE)).for_each(|oldest| _ = tabu.remove(&oldest));
         priced += losses.len() as u64;
-        if is_cheaper(walker.at().loss, least) {
-            (least, last_gain) = (walker.at().loss, priced);
+        if is_cheaper(walker.at().loss, best.loss) {
+            (best, last_gain) = (walker.at().clone(), priced);
         }
     }
-    stage(walker.run, "climb", (attempt + 1) as f64, least)
+    walker.jump(&best.state, best.loss)?;
+    creep(&mut walker)?;
+    let loss = walker.at().loss;
+    stage(walker.run, "climb", (attempt + 1) as f64, loss)
 }
 
 /// Moves to the best neighbour whose hash is not in `tabu`, and adds it. Ties are broken at random.
