@@ -82,6 +82,20 @@ impl<'a> Run<'a> {
         Run::new(self.problem, options, self.watch, self.strategy)
     }
 
+    /// What can still be claimed if the cost of the solution is too large to have been compared exactly.
+    fn unless_rounded(&mut self, optimal: Optimal) -> Optimal {
+        let cost = match self.solutions.first() {
+            Some(Solution::Path(path)) => path.cost(),
+            Some(Solution::Tree(tree)) => tree.cost(),
+            _ => 0.0,
+        };
+        if cost < EXACT_BELOW || optimal == Optimal::Unknown {
+            return optimal;
+        }
+        self.notes.push("costs past 2^53 are rounded, so a cheaper solution may exist".into());
+        Optimal::Unknown
+    }
+
     /// Where the options say to begin, or else the problem's start.
     pub fn start(&mut self) -> Result<State, Halt> {
         if let Some(position) = &self.options.from {
@@ -104,7 +118,7 @@ impl Strategy {
         let observer = observer.map(|observer| observer as &mut dyn Observer);
         let mut run = Run { observer, ..Run::new(problem, options, watch, self.name) };
         let (status, optimal, stopped) = match (self.search)(&mut run) {
-            Ok(Conclusion::Solved(optimal)) => (Status::Solved, optimal, None),
+            Ok(Conclusion::Solved(optimal)) => (Status::Solved, run.unless_rounded(optimal), None),
             Ok(Conclusion::Unsolvable(optimal)) => (Status::Unsolvable, optimal, None),
             Ok(Conclusion::GaveUp) => (Status::GaveUp, Optimal::Unknown, None),
             Err(Halt::Limit(limit)) if run.solutions.is_empty() => (Status::Limit, Optimal::Unknown, Some(limit)),

@@ -71,3 +71,23 @@ fn an_endless_branch_hides_no_path() {
         assert_eq!(folder.json(&format!("run endless.space --strategy {strategy}"))["cost"], 4, "{strategy}");
     }
 }
+
+#[test]
+fn runners_up_cost_a_few_searches_however_long_the_path() {
+    let folder = Folder::with(&[("steps.space", &UNEVEN_STEPS.replace(".7", ".40").replace(": 7", ": 40"))]);
+    let [one, three, trees] = ["ucs", "ucs --solutions 3", "knuth --solutions 3"]
+        .map(|options| folder.json(&format!("run steps.space --strategy {options}")));
+    let costs = |run: &serde_json::Value| {
+        [0, 1, 2].map(|rank| format!("{:.6}", run["solutions"][rank]["cost"].as_f64().unwrap()))
+    };
+    assert_eq!(costs(&three), costs(&trees));
+    let [one, three] = [one, three].map(|run| run["stats"]["expanded"].as_u64().unwrap());
+    assert!(three < 6 * one, "{three} expansions against {one}");
+}
+
+#[test]
+fn names_that_are_numbers_are_ordered_by_size() {
+    let folder = Folder::with(&[("a.space", "start 1\ngoal a\n1 -> a | 10 | 9 | 2")]);
+    let trace = folder.json("run a.space --strategy bfs --ties name --trace")["trace"].take();
+    assert_eq!([1, 2, 3, 4].map(|step| trace[step]["state"].clone()), ["2", "9", "10", "a"]);
+}

@@ -18,7 +18,7 @@ pub fn beam(run: &mut Run) -> Result<Conclusion, Halt> {
     let mut levels = Levels::new(width(run));
     let mut search = Search::begin(run, Plan::new(Order::Estimate, Repeats::All, Merit::Nothing), &mut levels)?;
     while levels.descend(run, &mut search) && search.next_goal(run, &mut levels)?.is_none() {}
-    Ok(search.bound.conclude(run, Optimal::Unknown))
+    Ok(search.bound.conclude(Optimal::Unknown))
 }
 
 pub fn anytime(run: &mut Run) -> Result<Conclusion, Halt> {
@@ -32,7 +32,7 @@ pub fn anytime(run: &mut Run) -> Result<Conclusion, Halt> {
         bound = improving_beam(run, plan, width, bound)?;
         if bound.is_final() {
             run.bound = None;
-            return Ok(bound.conclude(run, if_admissible(run)));
+            return Ok(bound.conclude(if_admissible(run)));
         }
         bound = bound.raised(Cost::INFINITY);
         run.bound = Some(bound.floor);

@@ -13,11 +13,11 @@ pub const fn plan(order: Order) -> Plan {
 }
 
 pub fn ucs(run: &mut Run) -> Result<Conclusion, Halt> {
-    Ok(least_first(run, Order::Cost)?.conclude(run, Optimal::Yes))
+    Ok(least_first(run, Order::Cost)?.conclude(Optimal::Yes))
 }
 
 pub fn greedy(run: &mut Run) -> Result<Conclusion, Halt> {
-    Ok(first_goal(run, plan(Order::Estimate), &mut Sorted::default())?.conclude(run, Optimal::Unknown))
+    Ok(first_goal(run, plan(Order::Estimate), &mut Sorted::default())?.conclude(Optimal::Unknown))
 }
 
 pub fn astar(run: &mut Run) -> Result<Conclusion, Halt> {
@@ -28,13 +28,13 @@ pub fn astar(run: &mut Run) -> Result<Conclusion, Halt> {
         );
     }
     let optimal = if weight > 1.0 && run.problem.facts().has_heuristic { Optimal::Unknown } else { if_admissible(run) };
-    Ok(least_first(run, Order::Total { weight })?.conclude(run, optimal))
+    Ok(least_first(run, Order::Total { weight })?.conclude(optimal))
 }
 
 fn least_first(run: &mut Run, order: Order) -> Result<Bound, Halt> {
     let bound = quick::or_plain(run, (plan(order), plain), &[Repeats::All], &mut |run| quick::best_first(run, order))?;
     run.bound = None;
-    cheapest::add_runners_up(run, plan(order))?;
+    cheapest::add_runners_up(run, order)?;
     Ok(bound)
 }
 

@@ -38,7 +38,7 @@ pub fn bidirectional(run: &mut Run) -> Result<Conclusion, Halt> {
         let path = path_through(run, start, states, Parallel::Cheapest)?;
         bound.improve(run, path);
     }
-    Ok(bound.conclude(run, Optimal::Yes))
+    Ok(bound.conclude(Optimal::Yes))
 }
 
 /// One of the two searches.

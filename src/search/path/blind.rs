@@ -12,15 +12,15 @@ const BLIND: Plan = Plan::new(Order::Blind, Repeats::All, Merit::Nothing);
 pub fn bfs(run: &mut Run) -> Result<Conclusion, Halt> {
     let optimal = if_costs_are_equal(run);
     let plain = |run: &mut Run, plan| first_goal(run, plan, &mut Queue::default());
-    Ok(quick::or_plain(run, (BLIND, plain), &[Repeats::All], &mut quick::breadth_first)?.conclude(run, optimal))
+    Ok(quick::or_plain(run, (BLIND, plain), &[Repeats::All], &mut quick::breadth_first)?.conclude(optimal))
 }
 
 pub fn dfs(run: &mut Run) -> Result<Conclusion, Halt> {
-    Ok(first_goal(run, BLIND, &mut Stack::default())?.conclude(run, Optimal::Unknown))
+    Ok(first_goal(run, BLIND, &mut Stack::default())?.conclude(Optimal::Unknown))
 }
 
 pub fn random(run: &mut Run) -> Result<Conclusion, Halt> {
-    Ok(first_goal(run, BLIND, &mut Lottery::new(run.options.seed))?.conclude(run, Optimal::Unknown))
+    Ok(first_goal(run, BLIND, &mut Lottery::new(run.options.seed))?.conclude(Optimal::Unknown))
 }
 
 pub fn dls(run: &mut Run) -> Result<Conclusion, Halt> {
@@ -28,14 +28,14 @@ pub fn dls(run: &mut Run) -> Result<Conclusion, Halt> {
         Diagnostic::error("missing-option", "`dls` needs --depth")
             .help("give the most steps that a path may have, or let --strategy ids try each depth in turn")
     })?;
-    Ok(limited(run, depth)?.conclude(run, Optimal::Unknown))
+    Ok(limited(run, depth)?.conclude(Optimal::Unknown))
 }
 
 pub fn ids(run: &mut Run) -> Result<Conclusion, Halt> {
     let (optimal, mut depth) = (if_costs_are_equal(run), 0);
     loop {
         run.emit(|_| Ok(Event::Round { limit: "depth", value: depth as Cost }))?;
-        match limited(run, depth)?.conclude(run, optimal) {
+        match limited(run, depth)?.conclude(optimal) {
             Conclusion::GaveUp if run.options.depth != Some(depth) => depth += 1,
             conclusion => return Ok(conclusion),
         }

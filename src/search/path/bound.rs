@@ -1,6 +1,6 @@
 //! What a search has left out, and so what it has proved.
 
-use crate::search::{Conclusion, Cost, Costs, EXACT_BELOW, Optimal, Path, Run, Solution, is_cheaper, slack};
+use crate::search::{Conclusion, Cost, Costs, Optimal, Path, Run, Solution, is_cheaper, slack};
 
 /// A limit on g + h, with an account of all that was refused, for this or any other reason.
 #[derive(Clone, Copy, Debug)]
@@ -53,19 +53,13 @@ impl Bound {
     }
 
     /// The conclusion of a search that has ended. `optimal` is what the strategy can claim for a solution.
-    pub fn conclude(&self, run: &mut Run, optimal: Optimal) -> Conclusion {
-        let Some(best) = self.best else {
-            return match (self.least_refused.is_finite(), self.met_dead_end) {
-                (true, _) => Conclusion::GaveUp,
-                (false, true) => Conclusion::Unsolvable(Optimal::IfAdmissible),
-                (false, false) => Conclusion::Unsolvable(Optimal::Yes),
-            };
-        };
-        if best >= EXACT_BELOW && optimal != Optimal::Unknown {
-            run.notes.push("costs past 2^53 are rounded, so a cheaper path may exist".into());
-            return Conclusion::Solved(Optimal::Unknown);
+    pub fn conclude(&self, optimal: Optimal) -> Conclusion {
+        match (self.best, self.least_refused.is_finite(), self.met_dead_end) {
+            (Some(_), ..) => Conclusion::Solved(optimal),
+            (None, true, _) => Conclusion::GaveUp,
+            (None, false, true) => Conclusion::Unsolvable(Optimal::IfAdmissible),
+            (None, false, false) => Conclusion::Unsolvable(Optimal::Yes),
         }
-        Conclusion::Solved(optimal)
     }
 }
 

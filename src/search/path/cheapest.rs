@@ -2,18 +2,21 @@
 //!
 //! Every path not yet found follows a found one for some steps and then leaves it. Each such detour is a search of its
 //! own. One that falls behind the others is put off, so none can run on for ever while another holds the next answer.
+//! Whenever they have doubled the work done, a survey sharpens the estimates that they share.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::plain::{Node, Plan, Search, Sorted, sort_key};
+use super::best_first::plan;
+use super::plain::{Node, Order, Search, Sorted, sort_key};
+use super::survey::{Survey, Surveyed};
 use crate::limits::{Halt, Limit};
 use crate::search::store::StateTable;
 use crate::search::{Action, Choice, Cost, Options, Path, Run, Solution, SolutionCount, Stats, Word, is_cheaper};
 
 /// Adds to the cheapest path, which the run holds, as many more as `--solutions` asks for.
-pub fn add_runners_up(run: &mut Run, plan: Plan) -> Result<(), Halt> {
+pub fn add_runners_up(run: &mut Run, order: Order) -> Result<(), Halt> {
     let (Some(count), Some(Solution::Path(first))) = (run.options.solutions, run.solutions.first().cloned()) else {
         return Ok(());
     };
@@ -21,6 +24,7 @@ pub fn add_runners_up(run: &mut Run, plan: Plan) -> Result<(), Halt> {
         SolutionCount::Cheapest(count) => count.get(),
         SolutionCount::All => usize::MAX,
     };
+    let (mut survey, mut surveyed_at) = (Survey::new(run, &first.start, order)?, run.stats.expanded);
     let mut detours = Detours::default();
     detours.branch_from(run, first, 0, Vec::new())?;
     while run.solutions.len() < wanted
@@ -32,8 +36,12 @@ pub fn add_runners_up(run: &mut Run, plan: Plan) -> Result<(), Halt> {
             run.solutions.insert(run.solutions.partition_point(is_no_dearer), Solution::Path(path.clone()));
             detours.branch_from(run, path, detour.fork, detour.taken)?;
         } else {
+            if run.stats.expanded > 2 * surveyed_at {
+                survey.extend(run, run.stats.expanded)?;
+                surveyed_at = run.stats.expanded;
+            }
             let rival = detours.waiting.values().next().map_or(Cost::INFINITY, |rival| rival.floor);
-            if detour.advance(run, plan, rival)? {
+            if detour.advance(run, &survey, rival)? {
                 detours.add(detour);
             }
         }
@@ -94,30 +102,31 @@ impl Detours {
 impl Detour {
     /// Searches afresh, for twice as long as before and at least until its floor passes `rival`. Says whether the
     /// detour may still hold a path.
-    fn advance(&mut self, run: &mut Run, plan: Plan, rival: Cost) -> Result<bool, Halt> {
+    fn advance(&mut self, run: &mut Run, survey: &Survey, rival: Cost) -> Result<bool, Halt> {
         // A trace shows the search for the first path alone. Each search drops all repeats, so that no path has a loop.
         let node_limit = run.options.node_limit.map(|limit| limit.saturating_sub(run.stats.expanded));
         let options = Options { ties: run.options.ties, node_limit, ..Options::default() };
-        let mut aside = run.aside(&options);
-        let (outcome, Stats { expanded, generated, stored, .. }) = (self.search(&mut aside, plan, rival), aside.stats);
+        let mut problem = Surveyed { problem: run.problem, survey };
+        let mut aside = Run::new(&mut problem, &options, run.watch, run.strategy);
+        let (outcome, Stats { expanded, generated, stored, .. }) = (self.search(&mut aside, rival), aside.stats);
         run.stats.expanded += expanded;
         run.stats.generated += generated;
         run.stats.stored = run.stats.stored.max(stored);
         outcome
     }
 
-    fn search(&mut self, run: &mut Run, plan: Plan, rival: Cost) -> Result<bool, Halt> {
+    fn search(&mut self, run: &mut Run, rival: Cost) -> Result<bool, Halt> {
         let Route { path, states } = &*self.route;
         let is_banned = |from: &Node, by: Choice, to: &[Word]| {
             from.depth == 0 && self.taken.contains(&by) || states.find(to).is_some_and(|id| id.index() <= self.fork)
         };
-        let (mut search, mut frontier) = (Search::new(run, plan), Sorted::default());
+        let (mut search, mut frontier) = (Search::new(run, plan(Order::TOTAL)), Sorted::default());
         search.ban = Some(&is_banned);
         let fork = self.fork.checked_sub(1).map_or(&path.start, |last| &path.steps[last].state);
         search.plant(run, fork, self.g, &mut frontier)?;
         let mut steps = 0;
         while let Some(id) = search.take(&mut frontier) {
-            let floor = plan.order.measure(search.tree[id].g, search.tree[id].h);
+            let floor = search.tree[id].f();
             if steps > 2 * self.effort && is_cheaper(rival, floor) {
                 (self.floor, self.effort) = (floor, steps);
                 return Ok(true);

@@ -9,7 +9,7 @@ use crate::search::{Conclusion, Optimal, Repeats, Run};
 pub fn hill(run: &mut Run) -> Result<Conclusion, Halt> {
     let plan = Plan::new(Order::Estimate, Repeats::All, Merit::CheaperInTime);
     if !run.options.no_backtrack {
-        return Ok(first_goal(run, plan, &mut Stack::default())?.conclude(run, Optimal::Unknown));
+        return Ok(first_goal(run, plan, &mut Stack::default())?.conclude(Optimal::Unknown));
     }
     let bound = first_goal(run, plan, &mut Foothold { next: None, height: i64::MAX })?;
     Ok(if bound.best.is_some() { Conclusion::Solved(Optimal::Unknown) } else { Conclusion::GaveUp })
@@ -20,7 +20,7 @@ pub fn bnb(run: &mut Run) -> Result<Conclusion, Halt> {
     let mut frontier = Stack::default();
     let mut search = Search::begin(run, plan, &mut frontier)?;
     while search.next_goal(run, &mut frontier)?.is_some() {}
-    Ok(search.bound.conclude(run, if_admissible(run)))
+    Ok(search.bound.conclude(if_admissible(run)))
 }
 
 /// A frontier of one node: the best successor, if it improves on its parent.

@@ -12,7 +12,7 @@ pub fn idastar(run: &mut Run) -> Result<Conclusion, Halt> {
         let mut rounds = quick::Rounds::new(run)?;
         deepen_from_start(run, &mut |run, bound| rounds.search(run, bound))
     })?;
-    Ok(bound.conclude(run, if_admissible(run)))
+    Ok(bound.conclude(if_admissible(run)))
 }
 
 fn plain(run: &mut Run, plan: Plan) -> Result<Bound, Halt> {

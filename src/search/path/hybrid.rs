@@ -33,7 +33,7 @@ pub fn dfs_best(run: &mut Run) -> Result<Conclusion, Halt> {
         let mut search = Search::begin(run, DEPTH_FIRST, &mut stack)?;
         descend(run, &mut search, stack, bound, depth)
     })?;
-    Ok(bound.conclude(run, if_admissible(run)))
+    Ok(bound.conclude(if_admissible(run)))
 }
 
 pub fn staged(run: &mut Run) -> Result<Conclusion, Halt> {
@@ -49,7 +49,7 @@ pub fn staged(run: &mut Run) -> Result<Conclusion, Halt> {
         room = keep(run).max(2 * search.tree.len());
     }
     let optimal = if search.bound.is_final() { if_admissible(run) } else { Optimal::Unknown };
-    Ok(search.bound.conclude(run, optimal))
+    Ok(search.bound.conclude(optimal))
 }
 
 /// Makes the search remember only the states of its tree, all of which it has expanded except for the `leaves`.
@@ -80,7 +80,7 @@ fn best_first_then_descend(run: &mut Run, depth: usize) -> Result<Conclusion, Ha
         search.plan = DEPTH_FIRST;
     }
     let bound = deepen(run, search.bound, &mut |run, bound| descend(run, &mut search, top.clone(), bound, depth))?;
-    Ok(bound.conclude(run, if_admissible(run)))
+    Ok(bound.conclude(if_admissible(run)))
 }
 
 /// One round of depth-first search. A node at `depth` or below has for its children the frontier of a burst.

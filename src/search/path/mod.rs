@@ -13,6 +13,7 @@ mod hybrid;
 mod plain;
 mod quick;
 mod replay;
+mod survey;
 mod table;
 
 pub(super) use best_first::astar;

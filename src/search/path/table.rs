@@ -56,7 +56,7 @@ pub const STRATEGIES: &[Strategy] = &[
     },
     Strategy {
         name: "ids",
-        aliases: &[],
+        aliases: &["iddfs"],
         kinds: PATHS_AND_TREES,
         settings: &[Depth, Repeats, Ties],
         summary: "Iterative deepening: dls at depths 0, 1, 2 and so on",
@@ -78,7 +78,7 @@ pub const STRATEGIES: &[Strategy] = &[
     },
     Strategy {
         name: "ucs",
-        aliases: &[],
+        aliases: &["dijkstra"],
         kinds: PATHS_AND_TREES,
         settings: &[Repeats, Ties, Solutions],
         summary: "Uniform cost: takes the least g",
@@ -100,10 +100,10 @@ pub const STRATEGIES: &[Strategy] = &[
     },
     Strategy {
         name: "astar",
-        aliases: &[],
+        aliases: &["a*"],
         kinds: PATHS_AND_TREES,
         settings: &[Heuristic, Weight, Repeats, Ties, Solutions],
-        summary: "A*: takes the least g + h, or g + W·h with --weight",
+        summary: "Takes the least g + h, or g + W·h with --weight",
         complete: "yes",
         optimal: "if h is admissible and W is at most 1",
         memory: "every state seen",
@@ -155,10 +155,10 @@ pub const STRATEGIES: &[Strategy] = &[
     },
     Strategy {
         name: "idastar",
-        aliases: &[],
+        aliases: &["ida*"],
         kinds: PATHS_AND_TREES,
         settings: &[Heuristic, Repeats, Ties],
-        summary: "IDA*: depth first under a rising bound on g + h",
+        summary: "Depth first under a rising bound on g + h",
         complete: "yes",
         optimal: "if h is admissible",
         memory: "one path",

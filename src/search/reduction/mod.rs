@@ -51,7 +51,7 @@ pub(super) const STRATEGIES: &[Strategy] = &[
     },
     Strategy {
         name: "aostar",
-        aliases: &[],
+        aliases: &["ao*"],
         kinds: KINDS,
         settings: &[Setting::Heuristic, Setting::Solutions],
         summary: "grows the tree that the heuristic finds most promising",

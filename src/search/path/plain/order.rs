@@ -95,14 +95,22 @@ fn turn_negative(bits: i64) -> i64 {
     bits ^ ((bits >> 63) & i64::MAX)
 }
 
+/// Names that are numbers go by their size, and come before the others.
 #[derive(Clone, Debug, PartialEq)]
 struct Name(Rc<Value>);
+
+impl Name {
+    fn size(&self) -> Cost {
+        let Value::Str(name) = &*self.0 else { return Cost::INFINITY };
+        name.parse().ok().filter(|size: &Cost| size.is_finite()).unwrap_or(Cost::INFINITY)
+    }
+}
 
 impl Eq for Name {}
 
 impl Ord for Name {
     fn cmp(&self, other: &Self) -> Ordering {
-        self.0.order_by_name(&other.0)
+        self.size().total_cmp(&other.size()).then_with(|| self.0.order_by_name(&other.0))
     }
 }
 
