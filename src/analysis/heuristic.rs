@@ -2,15 +2,16 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::ops::Range;
 
 use itertools::Itertools;
 
 use super::sample::{Rule, Sample, Sampled, Solved};
 use crate::diagnostic::Diagnostic;
-use crate::limits::{Halt, Watch};
+use crate::limits::{Halt, Limit, Watch};
 use crate::report::Amount;
 use crate::search::store::StateId;
-use crate::search::{Cost, Problem, Word, is_cheaper};
+use crate::search::{Cost, Options, Problem, Word, is_cheaper};
 use crate::text::listed;
 
 /// `None` is undecided: the sample held no counterexample.
@@ -25,6 +26,9 @@ pub struct HeuristicTest {
     pub exact: bool,
     /// How many were tested.
     pub states: usize,
+    /// The limit that cut the sample short.
+    #[serde(skip)]
+    pub stopped: Option<Limit>,
     /// The smallest counterexample, and any error in a rule that ended the sample.
     #[serde(skip)]
     pub warnings: Vec<Diagnostic>,
@@ -37,22 +41,20 @@ impl HeuristicTest {
     }
 }
 
-/// Tests the heuristic of a path problem or a reduction.
-pub fn test_heuristic(name: &str, problem: &mut dyn Problem, watch: &Watch) -> Result<HeuristicTest, Halt> {
+/// Tests the heuristic of a path problem or a reduction. Of the options it reads the node limit.
+pub fn test_heuristic(
+    name: &str,
+    problem: &mut dyn Problem,
+    options: &Options,
+    watch: &Watch,
+) -> Result<HeuristicTest, Halt> {
     let mut test = Test { name, sample: Sample::new(problem, watch)?, problem, estimates: Vec::new() };
-    let faulty_rule = test.grow(watch)?;
-    let overestimate = test.overestimate(&test.sample.solve(watch)?)?;
-    let inconsistency = test.inconsistency()?;
-    let exact = test.sample.is_whole();
-    let verdict = |refuted: bool| (refuted || exact).then_some(!refuted);
-    Ok(HeuristicTest {
-        name: name.to_owned(),
-        admissible: verdict(overestimate.is_some()),
-        consistent: verdict(overestimate.is_some() || inconsistency.is_some()),
-        exact,
-        states: test.sample.states.len(),
-        warnings: overestimate.or(inconsistency).into_iter().chain(faulty_rule).collect(),
-    })
+    match test.grow(options.node_limit.unwrap_or(u64::MAX), watch) {
+        Err(Halt::Limit(limit)) => {
+            watch.with_grace(|| test.judge(None, watch)).map(|test| HeuristicTest { stopped: Some(limit), ..test })
+        }
+        grown => test.judge(grown?, watch),
+    }
 }
 
 struct Test<'a> {
@@ -65,7 +67,7 @@ struct Test<'a> {
 impl Test<'_> {
     /// Takes in turn the oldest state and the one with the least estimate, so that even a sample is likely to hold
     /// goals. A search may never meet an error that this meets, so that is only a warning.
-    fn grow(&mut self, watch: &Watch) -> Result<Option<Diagnostic>, Halt> {
+    fn grow(&mut self, mut nodes_left: u64, watch: &Watch) -> Result<Option<Diagnostic>, Halt> {
         for state in 0..self.problem.facts().named_states.unwrap_or(0) {
             self.sample.add(&[state as Word])?;
         }
@@ -73,17 +75,15 @@ impl Test<'_> {
         let mut fault = None;
         for turn in 0_usize.. {
             watch.poll()?;
-            for id in self.estimates.len() as u32..self.sample.states.len() as u32 {
-                let estimate = self.problem.estimate(self.sample.state(StateId(id)))?;
-                promising.push(Reverse((estimate.max(0.0).to_bits(), id)));
-                self.estimates.push(estimate);
-            }
+            let new = self.estimate_new()?;
+            promising.extend(new.map(|id| Reverse((self.estimates[id as usize].max(0.0).to_bits(), id))));
             if fault.is_some() || oldest == self.sample.states.len() || !self.sample.has_room(budget) {
                 break;
             }
             let id = (turn % 2 == 1).then(|| promising.pop()).flatten().map_or(oldest as u32, |Reverse((_, id))| id);
             oldest += usize::from(id as usize == oldest);
             if self.sample.states[id as usize] == Sampled::Unvisited {
+                nodes_left = nodes_left.checked_sub(1).ok_or(Limit::Nodes)?;
                 match self.sample.visit(self.problem, StateId(id)) {
                     Err(Halt::Error(error)) => fault = Some(error.into_warning()),
                     visited => visited?,
@@ -91,6 +91,32 @@ impl Test<'_> {
             }
         }
         Ok(fault)
+    }
+
+    /// Gives the ids of the states that had no estimate.
+    fn estimate_new(&mut self) -> Result<Range<u32>, Halt> {
+        let new = self.estimates.len() as u32..self.sample.states.len() as u32;
+        for id in new.clone().map(StateId) {
+            self.estimates.push(self.problem.estimate(self.sample.state(id))?);
+        }
+        Ok(new)
+    }
+
+    fn judge(&mut self, faulty_rule: Option<Diagnostic>, watch: &Watch) -> Result<HeuristicTest, Halt> {
+        self.estimate_new()?;
+        let overestimate = self.overestimate(&self.sample.solve(watch)?)?;
+        let inconsistency = self.inconsistency()?;
+        let exact = self.sample.is_whole();
+        let verdict = |refuted: bool| (refuted || exact).then_some(!refuted);
+        Ok(HeuristicTest {
+            name: self.name.to_owned(),
+            admissible: verdict(overestimate.is_some()),
+            consistent: verdict(overestimate.is_some() || inconsistency.is_some()),
+            exact,
+            states: self.sample.states.len(),
+            stopped: None,
+            warnings: overestimate.or(inconsistency).into_iter().chain(faulty_rule).collect(),
+        })
     }
 
     fn overestimate(&mut self, solved: &[Option<Solved>]) -> Result<Option<Diagnostic>, Halt> {

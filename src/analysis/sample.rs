@@ -45,7 +45,7 @@ pub struct Solved {
 impl Sample {
     /// Enough for every arrangement of nine things, and still walked in a moment.
     pub const MOST_STATES: usize = 400_000;
-    const MOST_WORDS: usize = 8 << 20;
+    pub(super) const MOST_WORDS: usize = 8 << 20;
 
     pub fn new(problem: &mut dyn Problem, watch: &Watch) -> Result<Self, Halt> {
         let table = StateTable::new(problem.facts().width, watch);

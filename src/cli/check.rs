@@ -7,9 +7,11 @@ use super::limits::LimitArgs;
 use super::output::{Exit, Format, OutputArgs, print};
 use super::progress::progress;
 use crate::analysis::{HeuristicTest, test_heuristic};
+use crate::diagnostic::Diagnostic;
 use crate::kind::Kind;
 use crate::limits::{Halt, Watch};
 use crate::model::{Model, Refusal};
+use crate::search::Options;
 use crate::text::{counted, printable};
 
 /// Find the mistakes in a file, and test its heuristics
@@ -41,16 +43,23 @@ impl Check {
         }
         self.output.check("a check", &[Format::Text, Format::Json], &self.problem.files(&model))?;
         let tests = self.tests(&model, &watch).map_err(|halt| failure(&model, halt))?;
+        let findings = match tests.iter().all(|test| test.states == 0) {
+            true => try_rules(&model, &self.limits.options(), &watch).map_err(|halt| failure(&model, halt))?,
+            false => tests.iter().flat_map(|test| test.warnings.clone()).collect(),
+        };
         drop(progress);
-        let warnings = with_warnings(&model, tests.iter().flat_map(|test| test.warnings.clone()));
-        let result = json!({ "status": "ok", "kind": model.kind(), "heuristics": tests });
+        let warnings = with_warnings(&model, findings);
+        let stopped = tests.iter().find_map(|test| test.stopped).or(watch.poll().err());
+        let (exit, status) = Exit::of_survey(stopped);
+        let result = json!({ "status": status, "stopped": stopped, "kind": model.kind(), "heuristics": tests });
         self.output.deliver(&result, &warnings, |_| {
             let (file, kind) = (self.problem.name(), model.kind());
             let count = if warnings.is_empty() { "no warnings".into() } else { counted(warnings.len(), "warning") };
             let verdicts: String = tests.iter().map(|test| format!("`{}` {}.\n", test.name, verdict(test))).collect();
-            Ok(printable(&format!("{file} is {kind}, with no errors and {count}.\n{verdicts}")).into_owned())
+            let stop = stopped.map(|limit| format!("{limit}.\n")).unwrap_or_default();
+            Ok(printable(&format!("{file} is {kind}, with no errors and {count}.\n{verdicts}{stop}")).into_owned())
         })?;
-        Ok(Exit::Answered)
+        Ok(exit)
     }
 
     fn tests(&self, model: &Model, watch: &Watch) -> Result<Vec<HeuristicTest>, Halt> {
@@ -62,12 +71,30 @@ impl Check {
         }
         let names =
             model.heuristics().into_iter().filter(|name| self.heuristic.as_ref().is_none_or(|only| only == name));
-        names.map(|name| test_heuristic(&name, &mut *model.problem(Some(&name), watch)?, watch)).collect()
+        let test =
+            |name: &str| test_heuristic(name, &mut *model.problem(Some(name), watch)?, &self.limits.options(), watch);
+        let tests = names.map(|name| match test(&name) {
+            Err(Halt::Limit(limit)) => Ok(HeuristicTest { stopped: Some(limit), ..HeuristicTest::undecided(&name) }),
+            tested => tested,
+        });
+        tests.collect()
     }
+}
+
+/// Where no test of a heuristic has done so, runs the rules near the start. An error that they meet is a warning.
+fn try_rules(model: &Model, options: &Options, watch: &Watch) -> Result<Vec<Diagnostic>, Halt> {
+    const MOST_TRIED: u64 = 2000;
+    if model.kind() == Kind::Optimisation || watch.poll().is_err() {
+        return Ok(Vec::new());
+    }
+    let options =
+        Options { node_limit: options.node_limit.into_iter().chain([MOST_TRIED]).min(), ..Options::default() };
+    Ok(test_heuristic("none", &mut *model.problem(Some("none"), watch)?, &options, watch)?.warnings)
 }
 
 fn verdict(test: &HeuristicTest) -> String {
     let verdict = match (test.admissible, test.consistent) {
+        _ if test.states == 0 && test.stopped.is_some() => return "is not tested".into(),
         _ if test.states == 0 => return "estimates no cost, so it is not tested".into(),
         (Some(false), _) => "is neither admissible nor consistent",
         (Some(true), Some(true)) => "is admissible and consistent",

@@ -8,7 +8,7 @@ use super::input::{ProblemArgs, failure};
 use super::limits::{LimitArgs, poll_interrupt};
 use super::output::{Both, Exit, Format, OutputArgs};
 use super::progress::progress;
-use super::settings::{EffortArgs, SettingArgs};
+use super::settings::SettingArgs;
 use crate::diagnostic::Diagnostic;
 use crate::kind::Kind;
 use crate::limits::{Halt, resident_bytes};
@@ -44,8 +44,6 @@ pub struct Compare {
     #[command(flatten)]
     limits: LimitArgs,
     #[command(flatten)]
-    effort: EffortArgs,
-    #[command(flatten)]
     settings: SettingArgs,
 }
 
@@ -73,7 +71,7 @@ impl Compare {
         }
         drop(progress);
         let comparison = Comparison { runs };
-        let (exit, status) = if poll_interrupt().is_ok() { (Exit::Answered, "ok") } else { (Exit::Limit, "limit") };
+        let (exit, status) = Exit::of_survey(poll_interrupt().err());
         let result = Both { first: serde_json::json!({ "status": status }), second: &comparison };
         self.output.deliver(&result, model.warnings(), |format| {
             Ok(match format {
@@ -109,7 +107,7 @@ impl Compare {
         limits.time_limit.get_or_insert(TIME_FOR_EACH);
         let watch = limits.watch();
         let options =
-            self.settings.added_to(self.effort.options()).keeping(|setting| strategy.settings.contains(&setting));
+            self.settings.added_to(self.limits.options()).keeping(|setting| strategy.settings.contains(&setting));
         let (result, memory) = match model.problem(heuristic.as_deref().or(Some("none")), &watch) {
             Ok(mut problem) => {
                 with_peak_memory(|| strategy.run(&mut *problem, &options, &watch, None).map_err(Halt::from))

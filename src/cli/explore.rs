@@ -7,7 +7,6 @@ use super::input::{ProblemArgs, failure};
 use super::limits::LimitArgs;
 use super::output::{Exit, Format, OutputArgs};
 use super::progress::progress;
-use super::settings::EffortArgs;
 use crate::analysis::{Census, explore};
 use crate::limits::Halt;
 use crate::model::Refusal;
@@ -25,8 +24,6 @@ pub struct Explore {
     pub output: OutputArgs,
     #[command(flatten)]
     limits: LimitArgs,
-    #[command(flatten)]
-    effort: EffortArgs,
 }
 
 impl Explore {
@@ -36,7 +33,7 @@ impl Explore {
         self.output.check("a state space", Format::value_variants(), &self.problem.files(&model))?;
         let failed = |halt: Halt| failure(&model, halt);
         let mut problem = model.problem(Some("none"), &watch).map_err(failed)?;
-        let census = explore(&mut *problem, &self.effort.options(), &watch).map_err(|error| failure(&model, error))?;
+        let census = explore(&mut *problem, &self.limits.options(), &watch).map_err(|error| failure(&model, error))?;
         drop(progress);
         let mut figure = || {
             let mut figure = watch.with_grace(|| Figure::of_space(&mut *problem, &watch)).map_err(failed)?;
@@ -52,7 +49,7 @@ impl Explore {
                 Format::Text | Format::Json => format!("{}\n{}\n", layers(&census, MOST_ROWS), summary(&census)),
             })
         })?;
-        Ok(if census.stopped.is_some() { Exit::Limit } else { Exit::Answered })
+        Ok(Exit::of_survey(census.stopped).0)
     }
 }
 
@@ -83,7 +80,7 @@ fn summary(census: &Census) -> String {
 
 fn fields(census: &Census) -> serde_json::Value {
     json!({
-        "status": if census.stopped.is_some() { "limit" } else { "ok" },
+        "status": Exit::of_survey(census.stopped).1,
         "stopped": census.stopped,
         "states": census.states,
         "goals": census.goals,

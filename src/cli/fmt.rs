@@ -39,9 +39,10 @@ impl Fmt {
                 output::print(&format!("{}\n", printable(&source.name)))?;
                 return Ok(Exit::Refuted);
             }
-            (false, _) if file == Path::new("-") => _ = output::print(&formatted)?,
-            (false, false) => OutputArgs { format: None, output: Some(file.into()) }.write(&formatted)?,
-            (_, true) => {}
+            (false, is_same) if !is_same || file == Path::new("-") => {
+                OutputArgs { format: None, output: Some(file.into()) }.write(&formatted)?;
+            }
+            _ => {}
         }
         Ok(Exit::Answered)
     }

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{RwLock, mpsc};
 
 use itertools::Itertools;
-use rayon::iter::{ParallelBridge, ParallelIterator};
 use serde_json::json;
 
 use super::input::{Document, JsonText};
@@ -30,6 +30,8 @@ struct Instance {
 struct Batch<'a> {
     run: &'a Run,
     options: Options,
+    /// How many lines run at once.
+    threads: usize,
     /// The model from which the others are made.
     base: Model,
     /// The params that a line lent to `base`, where the file could not be opened without.
@@ -63,11 +65,16 @@ impl Run {
         progress.set_length(instances.len() as u64);
 
         let (mut worst, mut kept) = (Exit::Answered, String::new());
-        let batch = Batch { run: self, options: self.options(), base, lent, memory: RwLock::new(()) };
+        let (mut options, cores) = (self.options(), std::thread::available_parallelism().map_or(1, NonZeroUsize::get));
+        let threads = options.threads.map_or(cores, |threads| threads.get().min(4 * cores)).min(instances.len());
+        if instances.len() > 1 {
+            options.threads = Some(NonZeroUsize::MIN);
+        }
+        let batch = Batch { run: self, options, threads, base, lent, memory: RwLock::new(()) };
         batch.in_order(&instances, |exit, line| {
             worst = worst.max(exit);
             progress.inc(1);
-            if self.output.output.is_none() {
+            if self.output.file().is_none() {
                 return progress.suspend(|| output::print(&line));
             }
             kept += &line;
@@ -97,24 +104,23 @@ impl Run {
 impl Batch<'_> {
     /// Gives each result to `report` as soon as those before it have been given.
     fn in_order(
-        mut self,
+        &self,
         instances: &[Instance],
         mut report: impl FnMut(Exit, String) -> Result<Reader, Diagnostic>,
     ) -> Result<(), Diagnostic> {
-        let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        let threads = self.options.threads.map_or(cores, |threads| threads.get().min(4 * cores)).min(instances.len());
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(WORKER_STACK).build();
-        let pool =
-            pool.map_err(|error| Diagnostic::error("no-threads", format!("threads cannot be started: {error}")))?;
-        if instances.len() > 1 {
-            self.options.threads = Some(NonZeroUsize::MIN);
-        }
-        pool.in_place_scope(|scope| {
+        let taken = AtomicUsize::new(0);
+        let take = || Some(taken.fetch_add(1, Relaxed)).filter(|&index| index < instances.len());
+        std::thread::scope(|scope| {
             let (sender, results) = mpsc::channel();
-            let batch = &self;
             // Once nobody receives, sending fails, which ends the work.
-            let work = move |(index, instance)| sender.send((index, batch.written(instance))).ok();
-            scope.spawn(move |_| _ = instances.iter().enumerate().par_bridge().try_for_each(work));
+            let work = move || {
+                _ = std::iter::from_fn(take).try_for_each(|index| sender.send((index, self.written(&instances[index]))))
+            };
+            let hire = |_| std::thread::Builder::new().stack_size(WORKER_STACK).spawn_scoped(scope, work.clone()).ok();
+            if (0..self.threads).filter_map(hire).count() == 0 {
+                work();
+            }
+            drop(work);
             let (mut early, mut next) = (BTreeMap::new(), 0);
             for (index, result) in results {
                 early.insert(index, result);
@@ -159,7 +165,7 @@ impl Batch<'_> {
             Err(Refusal::Limit(limit)) => Some(*limit),
             Err(Refusal::Mistakes(_)) => None,
         };
-        if stopped != Some(Limit::Memory) || rayon::current_num_threads() == 1 {
+        if stopped != Some(Limit::Memory) || self.threads == 1 {
             return result;
         }
         let _alone = self.memory.write();

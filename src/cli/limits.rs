@@ -1,14 +1,17 @@
-//! Limits on time and memory, and Ctrl-C.
+//! What every run obeys, whatever its strategy: the limits, the seed, and Ctrl-C.
 
+use std::num::NonZeroUsize;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 use std::time::Duration;
 
 use super::output::Exit;
+use super::settings::{count, positive};
 use crate::limits::{Limit, Watch};
+use crate::search::Options;
 
 #[derive(clap::Args, Clone, Copy)]
-#[command(next_help_heading = "Limits")]
+#[command(next_help_heading = "Any run")]
 pub struct LimitArgs {
     /// Stop after this long
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
@@ -16,9 +19,22 @@ pub struct LimitArgs {
     /// Stop at this much memory, such as 500M or 2G; left out, most of what is free
     #[arg(long, value_name = "SIZE", value_parser = size)]
     memory_limit: Option<usize>,
+    /// Stop after this many expansions
+    #[arg(long, value_name = "N", value_parser = count::<u64>)]
+    node_limit: Option<u64>,
+    /// Use at most this many; left out, long searches use every core
+    #[arg(long, value_name = "N", value_parser = positive)]
+    threads: Option<NonZeroUsize>,
+    /// Where chance starts, if any is used
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = count::<u64>)]
+    seed: u64,
 }
 
 impl LimitArgs {
+    pub fn options(&self) -> Options {
+        Options { node_limit: self.node_limit, threads: self.threads, seed: self.seed, ..Options::default() }
+    }
+
     /// Starts the clock.
     pub fn watch(&self) -> Interruptible {
         static DEFAULT_MEMORY: std::sync::LazyLock<Option<usize>> = std::sync::LazyLock::new(most_of_free_memory);

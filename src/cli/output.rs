@@ -9,9 +9,10 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::diagnostic::Diagnostic;
+use crate::limits::Limit;
 use crate::model::Refusal;
 use crate::report::Table;
-use crate::search::{Stats, Status};
+use crate::search::{Optimal, Stats, Status};
 use crate::text::{counted, printable};
 
 #[derive(clap::Args, Default)]
@@ -20,7 +21,7 @@ pub struct OutputArgs {
     /// Left out, what the extension of --output says, or else text
     #[arg(long)]
     pub format: Option<Format>,
-    /// Write to a file, not to standard output
+    /// Write to a file, not to standard output, which is -
     #[arg(long, short, value_name = "FILE")]
     pub output: Option<PathBuf>,
 }
@@ -56,19 +57,27 @@ impl OutputArgs {
         self.format.or_else(|| Format::from_str(extension?, true).ok()).unwrap_or(Format::Text)
     }
 
+    /// `None` is standard output.
+    pub fn file(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|file| *file != Path::new("-"))
+    }
+
     /// Refuses, before any work is done, a format that `what` lacks and a file that cannot or must not be written.
     pub fn check(&self, what: &str, formats: &[Format], inputs: &[&Path]) -> Result<(), Diagnostic> {
         if !formats.contains(&self.format()) {
             return Err(Diagnostic::error("bad-format", format!("{what} cannot be written as {}", self.format()))
                 .help(format!("the formats are {}", formats.iter().format(", "))));
         }
-        let Some(file) = &self.output else { return Ok(()) };
+        let Some(file) = self.file() else { return Ok(()) };
         let extension = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         if self.format.is_none() && ["png", "jpg", "jpeg", "pdf"].contains(&extension.as_str()) {
             return Err(Diagnostic::error("bad-format", format!("nothing is written as {extension}"))
                 .help("write a picture as .svg, which browsers and slides can show"));
         }
         folder_of(file).read_dir().map_err(|error| unwritable(file, &error))?;
+        if file.is_dir() {
+            return Err(unwritable(file, &ErrorKind::IsADirectory.into()));
+        }
         let real = file.canonicalize().ok();
         if real.is_some() && inputs.iter().any(|input| input.canonicalize().ok() == real) {
             let message = format!("`{}` is an input, so it will not be written over", file.display());
@@ -94,7 +103,7 @@ impl OutputArgs {
     }
 
     pub fn write(&self, text: &str) -> Result<(), Diagnostic> {
-        match &self.output {
+        match self.file() {
             Some(file) => replace(file, text).map_err(|error| unwritable(file, &error)),
             None => print(text).map(drop),
         }
@@ -124,6 +133,13 @@ impl Format {
 impl std::fmt::Display for Format {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         self.to_possible_value().iter().try_for_each(|value| out.write_str(value.get_name()))
+    }
+}
+
+impl Exit {
+    /// The exit code and the `status` of a command that looks for no solution.
+    pub fn of_survey(stopped: Option<Limit>) -> (Self, &'static str) {
+        if stopped.is_some() { (Self::Limit, "limit") } else { (Self::Answered, "ok") }
     }
 }
 
@@ -167,7 +183,12 @@ pub fn json_line(result: &impl Serialize, diagnostics: &[Diagnostic]) -> String 
 pub fn refusal_line(refusal: &Refusal, head: &serde_json::Value) -> String {
     let (second, diagnostics) = match refusal {
         Refusal::Mistakes(mistakes) => (json!({ "status": "error" }), &mistakes[..]),
-        Refusal::Limit(limit) => (json!({ "status": "limit", "stopped": limit, "stats": Stats::default() }), &[][..]),
+        Refusal::Limit(limit) => {
+            let (optimal, stats) = (Optimal::Unknown, Stats::default());
+            let fields =
+                json!({ "status": "limit", "strategy": null, "optimal": optimal, "stopped": limit, "stats": stats });
+            (fields, &[][..])
+        }
     };
     json_line(&Both { first: head, second }, diagnostics)
 }
@@ -179,8 +200,10 @@ pub enum Reader {
     Gone,
 }
 
+/// A terminal gets no control codes. A pipe gets the text as it is, which `fmt` must not change.
 pub fn print(text: &str) -> Result<Reader, Diagnostic> {
     let mut out = io::stdout().lock();
+    let text = if out.is_terminal() { &printable(&text.replace("\r\n", "\n")).into_owned() } else { text };
     match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
         Ok(()) => Ok(Reader::Present),
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(Reader::Gone),

@@ -10,7 +10,7 @@ use super::input::{ProblemArgs, failure, with_warnings};
 use super::limits::LimitArgs;
 use super::output::{Exit, Format, OutputArgs, remark};
 use super::progress::progress;
-use super::settings::{EffortArgs, SettingArgs};
+use super::settings::SettingArgs;
 use crate::analysis::explain_unsolvable;
 use crate::diagnostic::Diagnostic;
 use crate::kind::Kind;
@@ -54,8 +54,6 @@ pub struct Run {
     #[command(flatten)]
     pub limits: LimitArgs,
     #[command(flatten)]
-    effort: EffortArgs,
-    #[command(flatten)]
     settings: SettingArgs,
 }
 
@@ -92,7 +90,7 @@ impl Run {
     }
 
     pub fn options(&self) -> Options {
-        self.settings.added_to(Options { strategy: self.strategy.clone(), ..self.effort.options() })
+        self.settings.added_to(Options { strategy: self.strategy.clone(), ..self.limits.options() })
     }
 
     /// The strategy, if it and the output have a use for every option given.
@@ -147,7 +145,7 @@ impl Run {
 
     /// What may vary from run to run, and what the output does not show.
     fn remarks(&self, Searched { outcome, trace, .. }: &Searched) -> Vec<String> {
-        let is_shown = self.output.format() == Format::Text && self.output.output.is_none();
+        let is_shown = self.output.format() == Format::Text && self.output.file().is_none();
         let omission = trace.as_ref().filter(|_| !is_shown).and_then(|trace| trace.omission(Language::En));
         let summary = (!is_shown).then(|| outcome.summary()).into_iter().chain(omission.map(String::from));
         summary

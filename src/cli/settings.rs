@@ -2,31 +2,20 @@
 
 use std::num::NonZeroUsize;
 
+use crate::data;
 use crate::search::{Crossing, Options, Repeats, Selection, SolutionCount, Ties};
-
-/// What any search obeys.
-#[derive(clap::Args)]
-#[command(next_help_heading = "Limits")]
-pub struct EffortArgs {
-    /// Stop after this many expansions
-    #[arg(long, value_name = "N")]
-    node_limit: Option<u64>,
-    /// Left out, long searches use every core
-    #[arg(long, value_name = "N")]
-    threads: Option<NonZeroUsize>,
-}
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Settings (`spacec strategies` says who uses which)")]
 pub struct SettingArgs {
     /// The most steps or plies
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = count::<usize>)]
     depth: Option<usize>,
     /// The states that a beam keeps
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = positive)]
     width: Option<NonZeroUsize>,
     /// The states that a hybrid may store
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = positive)]
     keep: Option<NonZeroUsize>,
     /// Order by g + W·h
     #[arg(long, value_name = "W", value_parser = weight)]
@@ -44,13 +33,13 @@ pub struct SettingArgs {
     #[arg(long, value_name = "K|all", value_parser = solution_count)]
     solutions: Option<SolutionCount>,
     /// Start again from this many random states
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = count::<usize>)]
     restarts: Option<usize>,
     /// The states in a generation
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = positive)]
     population: Option<NonZeroUsize>,
     /// The most generations
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = count::<usize>)]
     generations: Option<usize>,
     /// The chance that two parents are crossed
     #[arg(long, value_name = "P", value_parser = chance)]
@@ -65,23 +54,13 @@ pub struct SettingArgs {
     #[arg(long)]
     crossing: Option<Crossing>,
     /// The random moves that each child tries, keeping those that do no harm
-    #[arg(long, value_name = "MOVES")]
+    #[arg(long, value_name = "MOVES", value_parser = count::<usize>)]
     polish: Option<usize>,
-    /// Where chance starts
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
-}
-
-impl EffortArgs {
-    pub fn options(&self) -> Options {
-        Options { node_limit: self.node_limit, threads: self.threads, ..Options::default() }
-    }
 }
 
 impl SettingArgs {
     pub fn added_to(&self, options: Options) -> Options {
         Options {
-            seed: self.seed,
             depth: self.depth,
             width: self.width,
             keep: self.keep,
@@ -103,6 +82,17 @@ impl SettingArgs {
     }
 }
 
+/// Large numbers may be written as `1_000_000` or `1e6`.
+pub fn count<T: TryFrom<u64>>(text: &str) -> Result<T, &'static str> {
+    let digits = text.replace('_', "");
+    let whole = digits.parse::<u64>().ok().or_else(|| data::whole(digits.parse().ok()?)?.try_into().ok());
+    whole.and_then(|whole| whole.try_into().ok()).ok_or("give a whole number from 0 up")
+}
+
+pub fn positive(text: &str) -> Result<NonZeroUsize, &'static str> {
+    count(text).ok().and_then(NonZeroUsize::new).ok_or("give a whole number from 1 up")
+}
+
 fn weight(text: &str) -> Result<f64, &'static str> {
     text.parse()
         .ok()
@@ -117,6 +107,6 @@ fn chance(text: &str) -> Result<f64, &'static str> {
 fn solution_count(text: &str) -> Result<SolutionCount, &'static str> {
     match text {
         "all" => Ok(SolutionCount::All),
-        _ => text.parse().map(SolutionCount::Cheapest).map_err(|_| "give a number from 1 up, or `all`"),
+        _ => positive(text).map(SolutionCount::Cheapest).map_err(|_| "give a number from 1 up, or `all`"),
     }
 }

@@ -29,7 +29,7 @@ pub fn report(error: &clap::Error) -> Exit {
             let (message, advice) = said.split_once("\n\n").unwrap_or((said, ""));
             let message = Diagnostic::error("bad-usage", message.split_whitespace().join(" "));
             let advice = advice.lines().map(|line| line.trim().trim_start_matches("tip: "));
-            advice.filter(|line| !line.is_empty()).fold(message, Diagnostic::help)
+            advice.filter(|line| !line.is_empty() && !line.starts_with("to pass")).fold(message, Diagnostic::help)
         }
     };
     OutputArgs { format: asks_for_json().then_some(Format::Json), output: None }.refuse(&mistake.into())

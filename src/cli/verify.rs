@@ -7,10 +7,9 @@ use serde::Serialize;
 use super::input::{Document, ProblemArgs, failure, with_warnings};
 use super::limits::LimitArgs;
 use super::output::{Exit, Format, OutputArgs};
-use crate::analysis::{Verdict, verify};
-use crate::kind::Kind;
+use super::progress::progress;
+use crate::analysis::{Finding, Verdict, verify};
 use crate::model::Refusal;
-use crate::report::Amount;
 
 /// Replay a solution from any source, and name its first wrong step
 #[derive(clap::Args)]
@@ -18,7 +17,7 @@ use crate::report::Amount;
 pub struct Verify {
     #[command(flatten)]
     problem: ProblemArgs,
-    /// An object with a `path` or a `tree`, as `run --format json` writes it; - for standard input
+    /// An object with a `path`, a `tree` or a `best`, as `run --format json` writes it; - for standard input
     #[arg(value_name = "SOLUTION.json")]
     solution: PathBuf,
     #[command(flatten)]
@@ -30,8 +29,8 @@ pub struct Verify {
 #[derive(Serialize)]
 struct Verified {
     status: &'static str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    cost: Option<Amount>,
+    #[serde(flatten)]
+    finding: Option<Finding>,
 }
 
 impl Verify {
@@ -41,20 +40,23 @@ impl Verify {
         let model = self.problem.open(&watch)?;
         let inputs = [self.problem.files(&model), vec![&self.solution]].concat();
         self.output.check("a verdict", &[Format::Text, Format::Json], &inputs)?;
+        let progress = progress("Verifying");
         let verdict =
-            model.problem(Some("none"), &watch).and_then(|mut problem| verify(&mut *problem, &solution, &watch));
-        let (exit, status, cost, fault) = match verdict.map_err(|halt| failure(&model, halt))? {
-            Verdict::Valid(cost) => (Exit::Answered, "ok", Some(cost), None),
+            verify(&model, &solution, &self.limits.options(), &watch).map_err(|halt| failure(&model, halt))?;
+        drop(progress);
+        let (exit, status, finding, fault) = match verdict {
+            Verdict::Valid(finding) => (Exit::Answered, "ok", Some(finding), None),
             Verdict::Invalid(fault) => (Exit::Refuted, "invalid", None, Some(fault)),
         };
-        let words = match cost {
-            None => "Invalid.\n".into(),
-            Some(_) if model.kind() == Kind::Game => {
-                "Valid as a line of play. The game's value is not tested.\n".into()
-            }
-            Some(cost) => format!("Valid, at cost {cost}.\n"),
-        };
-        self.output.deliver(&Verified { status, cost }, &with_warnings(&model, fault), |_| Ok(words))?;
+        let words = finding.as_ref().map_or_else(|| "Invalid.\n".into(), in_words);
+        self.output.deliver(&Verified { status, finding }, &with_warnings(&model, fault), |_| Ok(words))?;
         Ok(exit)
     }
+}
+
+fn in_words(Finding { cost, value, untested }: &Finding) -> String {
+    let measure =
+        cost.map(|cost| format!(", at cost {cost}")).or(value.map(|value| format!(", with the value {value}")));
+    let untested = untested.map(|sentence| format!(" {sentence}"));
+    format!("Valid{}.{}\n", measure.unwrap_or_default(), untested.unwrap_or_default())
 }

@@ -21,7 +21,7 @@ use script::{Files, Script};
 
 use crate::data;
 use crate::diagnostic::{Diagnostic, Sources};
-use crate::ir::Space;
+use crate::ir::{Space, Type};
 use crate::kind::Kind;
 use crate::limits::{Halt, Watch};
 use crate::lower::Entry;
@@ -58,6 +58,15 @@ impl Model {
         let settled = setting.settle(&everything, &script, &inputs.params, &mut files, watch);
         settled.map_err(|halt| script.refusal(halt, &files))?;
         Ok(Self { script: Arc::new(script), params: inputs.params.clone(), files, setting, variations: Arc::default() })
+    }
+
+    /// The same model with another start, which is given as JSON.
+    pub fn starting_at(&self, state: &serde_json::Value, watch: &Watch) -> Result<Self, Refusal> {
+        let Script { file, path, inputs, program, .. } = &*self.script;
+        let ty = if let Space::Typed(space) = &program.space { &space.state } else { &Type::Str };
+        let start = Some(data::from_json(state, ty, program)?.to_string());
+        let inputs = Inputs { start, params: self.params.clone(), ..inputs.clone() };
+        Self::load(&file.name, file.text.clone(), path.as_deref(), &inputs, watch)
     }
 
     /// Runs a strategy with its default options, the first heuristic, and no limits.

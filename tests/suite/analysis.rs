@@ -19,7 +19,7 @@ fn heuristics_are_judged_as_brute_force_judges_them() {
         let admissible = h.iter().zip(&distances).all(|(h, distance)| *h <= distance + 1e-9);
         let mut inner = graph.edges.iter().enumerate().filter(|(from, _)| !graph.goals.contains(from));
         let consistent = inner.all(|(from, edges)| edges.iter().all(|&(to, cost)| h[from] <= cost + h[to] + 1e-9));
-        let test = test_heuristic("h", &mut graph, &Watch::unlimited()).unwrap();
+        let test = test_heuristic("h", &mut graph, &Default::default(), &Watch::unlimited()).unwrap();
         assert_eq!(
             (test.admissible, test.consistent),
             (Some(admissible), Some(admissible && consistent)),
@@ -51,6 +51,23 @@ fn a_sample_can_refute_a_heuristic_but_not_prove_it() {
 }
 
 #[test]
+fn a_limit_ends_the_sample_but_not_the_verdict() {
+    let line = "state int\nstart 0\ngoal 9\nn -> n + 1 | n - 1\nheuristic = 2 * abs(9 - state)";
+    let result = Folder::with(&[("line.space", line)]).json("check line.space --node-limit 50");
+    let fields = json!([result["status"], result["stopped"], result["heuristics"][0]["admissible"]]);
+    assert_eq!(fields, json!(["limit", "nodes", false]));
+}
+
+#[test]
+fn check_tries_the_rules_of_a_file_without_a_heuristic() {
+    let code = |goal: i32| {
+        let text = format!("state 0..4\nstart 0\ngoal {goal}\nn -> n + 2");
+        Folder::with(&[("a.space", &text)]).json("check a.space")["diagnostics"][0]["code"].clone()
+    };
+    assert_eq!([code(3), code(4)], [json!("out-of-range"), json!(null)]);
+}
+
+#[test]
 fn an_unsolvable_problem_says_why() {
     let files = [
         ("apart.space", "start A\ngoal D\nA <-> B\nC -> D"),
@@ -76,6 +93,9 @@ fn what_run_finds_verify_accepts() {
         "reductions/integral",
         "reductions/matrix_chain",
         "games/game_tree",
+        "games/nim",
+        "optimisation/knapsack",
+        "optimisation/rosenbrock",
     ] {
         let solution = examples.run(&format!("run {file}.space --format json")).out;
         let ran = examples.run_with_input(&format!("verify {file}.space -"), &solution);
@@ -102,14 +122,36 @@ fn verify_names_the_first_wrong_step() {
         ("tree", json!({ "tree": [node("p", &[1]), node("t", &[])] })),
         ("tree", json!({ "tree": [node("p", &[1, 2]), node("q", &[0]), node("t", &[])] })),
         ("tree", json!({ "tree": [node("p", &[7])] })),
+        ("game", json!({ "path": ["A", "B", "x"], "value": 3 })),
+        ("game", json!({ "path": ["A", "B", "x"], "value": 5 })),
+        ("game", json!({ "path": ["A", "B", "y"], "value": 3 })),
+        ("game", json!({ "path": ["A", "c"], "value": 2.5, "optimal": "unknown" })),
+        ("game", json!({ "path": ["A", "x"] })),
+        ("best", json!({ "best": 6, "value": 36 })),
+        ("best", json!({ "best": 6, "value": 37 })),
+        ("best", json!({ "best": 5 })),
+        ("best", json!({ "best": 8 })),
+        ("best", json!({ "best": 10 })),
+        ("best", json!({ "best": "six" })),
+        ("best", json!({ "path": [0] })),
+        ("peak", json!({ "best": "the top" })),
+        ("peak", json!({ "best": "sky" })),
+        ("wide", json!({ "best": vec![1; 1000] })),
     ];
     let folder = Folder::with(&[
         ("road.space", "start A\ngoal C\ngo: A -> B cost 2\nB -> C cost 3 | A cost 1"),
         ("tree.space", "start p\nterminal t\np -> q, t\nq -> p | t"),
+        ("game.space", "start A\nA -> B | c\nB -> x | y\npayoff { x: 3, y: 5, c: 2 }"),
+        ("best.space", "state 0..9\nstart 0\nconstraint state != 8\nn -> n + 2 when n < 8\nmaximize = state^2"),
+        ("peak.space", "start foot\nfoot -> \"the top\"\nmaximize { foot: 0, _: 9 }"),
+        (
+            "wide.space",
+            "state array[0..<1000] of int\nstart repeat(0, 1000)\noperator up(i in 0..<1000, by in 1..9) { state[i] += by }\nmaximize = state[0]",
+        ),
     ]);
     let verdicts = claims.map(|(problem, claim)| {
         folder.write("claim.json", claim.to_string());
-        format!("{claim}\n{}", folder.transcript(&[&format!("verify {problem}.space claim.json")]))
+        format!("{:.200}\n{}", claim.to_string(), folder.transcript(&[&format!("verify {problem}.space claim.json")]))
     });
     assert_snapshot!(verdicts.concat());
 }

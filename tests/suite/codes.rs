@@ -2,14 +2,19 @@
 
 use std::collections::BTreeSet;
 
+use spacec::search::{Described, Facts, Options, Problem, State, Successors, Word, solve};
+use spacec::{Halt, Kind, Value, Watch};
+
 use crate::support::command::Folder;
 use crate::support::files::texts_under;
+use crate::support::graph::Graph;
 
 const PAGE: &str = include_str!("../../docs/diagnostics.md");
 
-/// No small file or command brings these about.
-const WITHOUT_EXAMPLE: [&str; 6] =
-    ["bad-option", "file-too-large", "no-threads", "picture-failed", "fickle-problem", "internal"];
+/// Each of these has a test of its own below.
+const NEED_MORE_THAN_A_FILE: [&str; 3] = ["file-too-large", "bad-option", "fickle-problem"];
+/// Only a fault in the program or a library brings these about.
+const FAULTS: [&str; 2] = ["picture-failed", "internal"];
 
 /// Each code with its example.
 fn rows() -> impl Iterator<Item = (&'static str, &'static str)> {
@@ -22,12 +27,53 @@ fn rows() -> impl Iterator<Item = (&'static str, &'static str)> {
 #[test]
 fn each_example_gives_its_code() {
     let is_built = |code| code != "editor-protocol" || cfg!(feature = "lsp");
-    let examples = rows().filter(|(code, _)| !WITHOUT_EXAMPLE.contains(code) && is_built(*code));
+    let examples =
+        rows().filter(|(code, _)| !NEED_MORE_THAN_A_FILE.contains(code) && !FAULTS.contains(code) && is_built(*code));
     let gives =
         |code, said: &str| said.contains(&format!("[{code}]")) || said.contains(&format!("\"code\":\"{code}\""));
     let wrong = examples.map(|(code, example)| (code, run(example))).filter(|(code, said)| !gives(*code, said));
     let wrong: String = wrong.map(|(code, said)| format!("not {code}:\n{said}\n")).collect();
     assert!(wrong.is_empty(), "{wrong}");
+}
+
+#[test]
+fn a_file_of_over_512_mib_is_too_large() {
+    let folder = Folder::with(&[]);
+    std::fs::File::create(folder.path("p.space")).unwrap().set_len((512 << 20) + 1).unwrap();
+    assert_eq!(folder.json("run p.space")["diagnostics"][0]["code"], "file-too-large");
+}
+
+#[test]
+fn a_negative_weight_is_a_bad_option() {
+    let options = Options { weight: Some(-1.0), ..Options::using("astar") };
+    let error = solve(&mut Graph::random(0, 3), &options, &Watch::unlimited(), None).unwrap_err();
+    assert_eq!(error.code, "bad-option");
+}
+
+#[test]
+fn a_move_that_is_offered_only_once_makes_a_fickle_problem() {
+    struct Fickle(Facts, Option<Word>);
+    impl Problem for Fickle {
+        fn facts(&self) -> &Facts {
+            &self.0
+        }
+        fn start(&mut self) -> Result<Option<State>, Halt> {
+            Ok(Some([0].into()))
+        }
+        fn is_goal(&mut self, state: &[Word]) -> Result<bool, Halt> {
+            Ok(state == [1])
+        }
+        fn successors(&mut self, _: &[Word], out: &mut Successors) -> Result<(), Halt> {
+            self.1.take().into_iter().for_each(|next| out.push(1.0, &[next]));
+            Ok(())
+        }
+        fn describe(&mut self, _: &[Word]) -> Result<Described, Halt> {
+            Ok(Value::Int(0).into())
+        }
+    }
+    let mut problem = Fickle(Facts::new(Kind::Path, 1), Some(1));
+    let error = solve(&mut problem, &Options::using("bfs"), &Watch::unlimited(), None).unwrap_err();
+    assert_eq!(error.code, "fickle-problem");
 }
 
 fn run(example: &str) -> String {

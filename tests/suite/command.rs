@@ -31,6 +31,9 @@ fn mistakes_on_the_command_line() {
         "compare paths/romania.space --strategy bfs,dfs --width 2",
         "compare paths/romania.space --strategy bfs,dfs --heuristic straight_line",
         "play -",
+        "play games/caro.space --strategy retrograde --heuristic heuristic",
+        "run paths/romania.space --threads 0",
+        "run paths/romania.space --output paths",
     ]));
 }
 
@@ -160,10 +163,43 @@ fn the_time_limit_holds_while_standard_input_is_silent() {
 }
 
 #[test]
-fn verify_claims_no_value_for_a_game() {
-    let claim = r#"{"value": 99, "path": ["A", "B", "b1"]}"#;
-    let ran = Folder::examples().run_with_input("verify games/game_tree.space -", claim);
-    assert_eq!(ran.out, "Valid as a line of play. The game's value is not tested.\n");
+fn every_command_that_searches_takes_the_limits_and_the_seed() {
+    let folder = Folder::with(&[
+        ("a.space", "start a\ngoal c\na -> b\nb -> c\nheuristic = 0"),
+        ("a.json", r#"{"path": ["a", "b", "c"]}"#),
+    ]);
+    for command in ["run a.space", "check a.space", "explore a.space", "verify a.space a.json"] {
+        let codes =
+            ["1e3", "1"].map(|nodes| folder.run(&format!("{command} --threads 1 --seed 7 --node-limit {nodes}")).code);
+        assert_eq!(codes, [0, 4], "{command}");
+    }
+}
+
+#[test]
+fn a_limit_while_loading_has_the_fields_of_any_other() {
+    let text = "fn spin(): int { while true { } }\nconst first = spin()\nstate int\nstart first\ngoal 0";
+    let result = Folder::with(&[("spin.space", text)]).json("run spin.space --time-limit 0.1");
+    let fields = ["status", "strategy", "optimal", "stopped"].map(|field| result.get(field).cloned());
+    assert_eq!(fields, [json!("limit"), Json::Null, json!("unknown"), json!("time")].map(Some));
+}
+
+#[test]
+fn a_dash_is_standard_output_and_strategies_have_their_textbook_names() {
+    let run = |options| Folder::examples().run(&format!("run paths/romania.space {options}")).out;
+    assert_eq!(run("--strategy A* --output -"), run("--strategy astar"));
+    assert!(run("--strategy Dijkstra").contains("Solved by ucs"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn fmt_keeps_control_codes_from_a_terminal_but_not_from_a_pipe() {
+    let text = "start a # \u{1b}[2J\n";
+    let folder = Folder::with(&[("a.space", text)]);
+    assert_eq!(folder.run_with_input("fmt -", text).out.matches('\u{1b}').count(), 1);
+    let line = format!("'{}' fmt - < a.space", env!("CARGO_BIN_EXE_spacec"));
+    let mut on_terminal = std::process::Command::new("script");
+    let shown = on_terminal.args(["-qc", &line, "/dev/null"]).current_dir(folder.path("")).output().unwrap().stdout;
+    assert!(String::from_utf8(shown).unwrap().contains("# \u{fffd}[2J"));
 }
 
 #[test]

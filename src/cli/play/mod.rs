@@ -9,12 +9,12 @@ use std::time::Duration;
 use super::input::{ProblemArgs, failure};
 use super::limits::{LimitArgs, receive};
 use super::output::{Exit, show_diagnostics};
-use super::settings::{EffortArgs, SettingArgs};
+use super::settings::SettingArgs;
 use crate::diagnostic::Diagnostic;
 use crate::kind::Kind;
 use crate::limits::Halt;
 use crate::model::Refusal;
-use crate::search::{Options, Player, Strategy};
+use crate::search::{Options, Player, Setting, Strategy};
 use session::Session;
 
 const EXAMPLES: &str = "\
@@ -43,8 +43,6 @@ pub struct Play {
     #[command(flatten)]
     limits: LimitArgs,
     #[command(flatten)]
-    effort: EffortArgs,
-    #[command(flatten)]
     settings: SettingArgs,
 }
 
@@ -65,10 +63,13 @@ impl Play {
         let time = limits.time_limit.take();
         let watch = limits.watch();
         let model = self.problem.open(&watch)?;
-        let options = Options { strategy: self.strategy.clone(), ..self.effort.options() };
+        let options = Options { strategy: self.strategy.clone(), ..self.limits.options() };
         let (options, kind) = (self.settings.added_to(options), model.kind());
         self.check(kind)?;
         let strategy = Strategy::choose(&options, kind)?;
+        if self.heuristic.as_ref().is_some_and(|name| name != "none") {
+            strategy.require(Setting::Heuristic, kind)?;
+        }
         show_diagnostics(model.warnings());
         let time = time.unwrap_or(Duration::from_secs(if kind == Kind::Game { 1 } else { 10 }));
         let play = || {

@@ -46,10 +46,10 @@ impl<'a> Claim<'a> {
             };
             // A path may list bare states.
             let (state, rule) = entry.get("state").map_or((entry, &Json::Null), |state| (state, rule));
-            Ok(Claimed { state, operator: rule["operator"].as_str(), cost: cost(rule)?, children })
+            Ok(Claimed { state, operator: rule["operator"].as_str(), cost: number(rule, "cost")?, children })
         };
         let nodes = entries.iter().enumerate().map(node).collect::<Result<_, Diagnostic>>()?;
-        Ok(Self { form, nodes, cost: cost(solution)? })
+        Ok(Self { form, nodes, cost: number(solution, "cost")? })
     }
 
     /// The nodes under the root, each before its children; or a node that lies under itself.
@@ -85,17 +85,21 @@ fn children(entry: &Json, count: usize) -> Result<Vec<usize>, Diagnostic> {
     children.ok_or_else(|| malformed(format!("`children` must list positions from 0 to {}", count - 1)))
 }
 
-fn cost(entry: &Json) -> Result<Option<Cost>, Diagnostic> {
-    match &entry["cost"] {
-        Json::Null => Ok(None),
-        cost => cost.as_f64().map(Some).ok_or_else(|| malformed("a `cost` must be a number".into())),
-    }
+/// An infinite number is written as text.
+pub fn number(entry: &Json, field: &str) -> Result<Option<Cost>, Diagnostic> {
+    let number = match &entry[field] {
+        Json::Null => return Ok(None),
+        Json::String(text) => text.parse().ok().filter(|number: &Cost| number.is_infinite()),
+        number => number.as_f64(),
+    };
+    number.map(Some).ok_or_else(|| malformed(format!("a `{field}` must be a number")))
 }
 
-fn malformed(message: String) -> Diagnostic {
+pub fn malformed(message: String) -> Diagnostic {
     Diagnostic::error("bad-solution-file", message)
         .help(r#"a path is {"path": [{"state": …}, {"state": …}, …]}"#)
         .help(r#"a tree is {"tree": [{"state": …, "children": [1, 2]}, {"state": …}, …]}, the root first"#)
+        .help(r#"an optimisation's answer is {"best": …}"#)
 }
 
 impl Claimed<'_> {

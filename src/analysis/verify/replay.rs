@@ -1,43 +1,30 @@
-//! Replays a solution from any source against the rules.
+//! Replays a path or a tree against the rules.
 
 use itertools::Itertools;
-use serde_json::Value as Json;
 
-use super::MOST_NAMED;
 use super::claim::{Claim, Claimed, Form, agrees};
-use crate::diagnostic::Diagnostic;
+use super::invalid;
+use crate::analysis::MOST_NAMED;
 use crate::kind::Kind;
-use crate::limits::{Halt, Watch};
+use crate::limits::Halt;
 use crate::report::Amount;
-use crate::search::{Choice, Cost, Problem, Reductions, State, Word};
+use crate::search::{Choice, Cost, Reductions, Run, State, Word};
 use crate::text::{clipped, listed, normal};
 use crate::value::Value;
 
-/// Whether a claimed solution holds.
-#[derive(Clone, Debug)]
-pub enum Verdict {
-    /// With its cost.
-    Valid(Amount),
-    /// With the first thing that is wrong.
-    Invalid(Diagnostic),
+pub struct Replayed {
+    pub cost: Amount,
+    /// The moves, each parent's before its children's.
+    pub choices: Vec<Choice>,
 }
 
-const INVALID: &str = "invalid-solution";
-
-/// `solution` is an object with a `path` or a `tree`. Operators and costs may be left out; those given must be right.
-pub fn verify(problem: &mut dyn Problem, solution: &Json, watch: &Watch) -> Result<Verdict, Halt> {
-    let claim = Claim::read(solution)?;
-    match (Replay { problem, claim: &claim, watch }).whole() {
-        Ok(cost) => Ok(Verdict::Valid(cost)),
-        Err(Halt::Error(fault)) if fault.code == INVALID => Ok(Verdict::Invalid(fault)),
-        Err(halt) => Err(halt),
-    }
+pub fn replay(run: &mut Run, claim: &Claim) -> Result<Replayed, Halt> {
+    Replay { run, claim }.whole()
 }
 
-struct Replay<'a> {
-    problem: &'a mut dyn Problem,
+struct Replay<'a, 'r> {
+    run: &'a mut Run<'r>,
     claim: &'a Claim<'a>,
-    watch: &'a Watch,
 }
 
 /// A rule application that exists.
@@ -47,19 +34,20 @@ struct Offer {
     parts: Vec<(State, Value)>,
 }
 
-impl Replay<'_> {
-    fn whole(&mut self) -> Result<Amount, Halt> {
+impl Replay<'_, '_> {
+    fn whole(&mut self) -> Result<Replayed, Halt> {
         let nodes = &self.claim.nodes;
         let circular = |node| invalid(format!("node {node} is part of its own solution"));
         let order = self.claim.parents_first().map_err(circular)?;
         let mut states: Vec<Option<State>> = vec![None; nodes.len()];
-        let mut costs = vec![Amount::Whole(0); nodes.len()];
+        let (mut costs, mut choices) = (vec![Amount::Whole(0); nodes.len()], Vec::new());
         states[0] = Some(self.start()?);
         for &index in &order {
-            self.watch.poll()?;
+            self.run.watch.poll()?;
             let state = states[index].take().unwrap_or_default();
             if let Some(offer) = self.step(index, &state)? {
                 costs[index] = offer.cost.into();
+                choices.push(offer.choice);
                 nodes[index]
                     .children
                     .iter()
@@ -74,13 +62,13 @@ impl Replay<'_> {
             Some(claimed) if !agrees(claimed, costs[0].real()) => {
                 Err(invalid(format!("the solution costs {}, not {}", costs[0], Amount::from(claimed))).into())
             }
-            _ => Ok(costs[0]),
+            _ => Ok(Replayed { cost: costs[0], choices }),
         }
     }
 
     fn start(&mut self) -> Result<State, Halt> {
-        let start = self.problem.start()?.ok_or_else(|| invalid("the problem has no start".into()))?;
-        let (value, claimed) = (self.problem.describe(&start)?.value, &self.claim.nodes[0]);
+        let start = self.run.problem.start()?.ok_or_else(|| invalid("the problem has no start".into()))?;
+        let (value, claimed) = (self.run.problem.describe(&start)?.value, &self.claim.nodes[0]);
         if !claimed.is(&value) {
             return Err(invalid(format!("the solution starts at {claimed}, but the start is {}", shown(&value))).into());
         }
@@ -90,7 +78,7 @@ impl Replay<'_> {
     /// The cheapest rule application that does what a node claims; none where it rightly ends.
     fn step(&mut self, index: usize, state: &[Word]) -> Result<Option<Offer>, Halt> {
         let node = &self.claim.nodes[index];
-        let (is_goal, is_game) = (self.problem.is_goal(state)?, self.problem.facts().kind == Kind::Game);
+        let (is_goal, is_game) = (self.run.problem.is_goal(state)?, self.run.problem.facts().kind == Kind::Game);
         if node.children.is_empty() && (is_goal || is_game) {
             return Ok(None);
         }
@@ -120,7 +108,7 @@ impl Replay<'_> {
         fitting.sort_by(|a, b| a.cost.total_cmp(&b.cost));
         let mut moves = Vec::new();
         for offer in fitting {
-            let label = self.problem.describe_move(state, offer.choice)?.label;
+            let label = self.run.problem.describe_move(state, offer.choice)?.label;
             let named_right = label.as_deref().zip(node.operator).is_none_or(|(label, claimed)| names(claimed, label));
             if named_right && node.cost.is_none_or(|claimed| agrees(claimed, offer.cost)) {
                 return Ok(Some(offer));
@@ -132,10 +120,12 @@ impl Replay<'_> {
     }
 
     fn offers(&mut self, state: &[Word]) -> Result<Vec<Offer>, Halt> {
+        self.run.count_expansion()?;
         let mut reductions = Reductions::new(state.len());
-        self.problem.reductions(state, &mut reductions)?;
+        self.run.problem.reductions(state, &mut reductions)?;
         let offers = reductions.iter().enumerate().map(|(index, reduction)| {
-            let parts = reduction.states().map(|part| Ok::<_, Halt>((part.into(), self.problem.describe(part)?.value)));
+            let parts =
+                reduction.states().map(|part| Ok::<_, Halt>((part.into(), self.run.problem.describe(part)?.value)));
             Ok(Offer { choice: Choice(index), cost: reduction.cost, parts: parts.try_collect()? })
         });
         offers.collect()
@@ -178,8 +168,4 @@ fn described(label: Option<&str>, cost: Option<Cost>) -> String {
 
 fn shown(value: &Value) -> String {
     clipped(&value.bare(), 120).into_owned()
-}
-
-fn invalid(message: String) -> Diagnostic {
-    Diagnostic::error(INVALID, message)
 }

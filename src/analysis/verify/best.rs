@@ -1,0 +1,82 @@
+//! An optimisation's `best` must be a candidate, and have the value claimed.
+
+use serde_json::Value as Json;
+
+use super::claim::{agrees, malformed, number};
+use super::{Finding, invalid};
+use crate::analysis::Sample;
+use crate::diagnostic::Diagnostic;
+use crate::limits::{Halt, Watch};
+use crate::model::{Model, Refusal};
+use crate::report::Amount;
+use crate::search::store::StateId;
+use crate::search::{Cost, Run};
+use crate::value::Value;
+
+pub fn verify(run: &mut Run, model: &Model, solution: &Json) -> Result<Finding, Halt> {
+    let best = solution.get("best").ok_or_else(|| malformed("the solution has no `best`".into()))?;
+    let (state, value) = appraise(model, best, run.watch)?;
+    if let Some(claimed) = number(solution, "value")?.filter(|&claimed| !agrees(claimed, value)) {
+        let [value, claimed] = [value, claimed].map(Amount::from);
+        return Err(invalid(format!("the value of `best` is {value}, not {claimed}")).into());
+    }
+    let untested = match is_within_reach(run, &state, value)? {
+        Some(true) => None,
+        Some(false) => return Err(invalid("the rules do not lead from the start to `best`".into()).into()),
+        None => Some("There are too many states to tell whether the rules reach it."),
+    };
+    Ok(Finding { value: Some(value.into()), untested, ..Finding::default() })
+}
+
+/// The state and its objective. Making it the start tests it against the state type and the constraints.
+fn appraise(model: &Model, best: &Json, watch: &Watch) -> Result<(Value, Cost), Halt> {
+    let moved = model.starting_at(best, watch).map_err(|refusal| match refusal {
+        Refusal::Mistakes(mistakes) => no_candidate(&mistakes).into(),
+        Refusal::Limit(limit) => Halt::from(limit),
+    })?;
+    let mut problem = moved.problem(Some("none"), watch)?;
+    let state = problem.start().map_err(|halt| halt.map_error(|error| no_candidate(&[error])))?.unwrap_or_default();
+    Ok((problem.describe(&state)?.value, problem.objective(&state)?))
+}
+
+fn no_candidate(mistakes: &[Diagnostic]) -> Diagnostic {
+    let mut errors = mistakes.iter().filter(|mistake| mistake.is_error());
+    match errors.next() {
+        Some(error) if error.code == "bad-start" => {
+            let broken = invalid("`best` breaks a constraint".into());
+            error.labels.iter().take(1).fold(broken, |broken, label| broken.at(label.span))
+        }
+        Some(error) => invalid(format!("`best` is no state of this problem: {error}")),
+        None => invalid("`best` is no state of this problem".into()),
+    }
+}
+
+/// With both a start and rules, only the states that they reach are candidates. `None` if those are too many.
+fn is_within_reach(run: &mut Run, best: &Value, value: Cost) -> Result<Option<bool>, Halt> {
+    if !run.problem.facts().has_rules || run.problem.start()?.is_none() {
+        return Ok(Some(true));
+    }
+    let (mut sample, budget) = (Sample::new(run.problem, run.watch)?, Sample::budget(run.problem));
+    let mut prices = Vec::new();
+    for id in (0..).map(StateId) {
+        if id.index() == sample.states.len() {
+            break;
+        }
+        run.count_expansion()?;
+        let state = sample.state(id);
+        let objective = run.problem.objective(state)?;
+        if objective == value && run.problem.describe(state)?.value == *best {
+            return Ok(Some(true));
+        }
+        if sample.has_room(budget) {
+            // Prices are small, where the successors of one large state may fill the memory.
+            prices.clear();
+            run.problem.price_moves(state, objective, &mut prices)?;
+            if prices.len() * state.len() > Sample::MOST_WORDS {
+                return Ok(None);
+            }
+            sample.visit(run.problem, id)?;
+        }
+    }
+    Ok(sample.is_whole().then_some(false))
+}

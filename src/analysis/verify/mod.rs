@@ -1,0 +1,61 @@
+//! Tests a solution from any source against the rules.
+
+mod best;
+mod claim;
+mod play;
+mod replay;
+
+use serde_json::Value as Json;
+
+use crate::diagnostic::Diagnostic;
+use crate::kind::Kind;
+use crate::limits::{Halt, Watch};
+use crate::model::Model;
+use crate::report::Amount;
+use crate::search::{Options, Run};
+use claim::Claim;
+
+/// Whether a claimed solution holds.
+#[derive(Clone, Debug)]
+pub enum Verdict {
+    Valid(Finding),
+    /// With the first thing that is wrong.
+    Invalid(Diagnostic),
+}
+
+/// What was shown of a valid solution.
+#[derive(Clone, Debug, Default, serde::Serialize)]
+pub struct Finding {
+    /// That of a path or a tree.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cost: Option<Amount>,
+    /// That of an optimisation's state, or of a game that was solved again.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub value: Option<Amount>,
+    /// A sentence on what was left out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub untested: Option<&'static str>,
+}
+
+const INVALID: &str = "invalid-solution";
+
+/// `solution` is an object with a `path`, a `tree` or a `best`. Whatever else it gives must be right. Of the options
+/// this reads the node limit and threads.
+pub fn verify(model: &Model, solution: &Json, options: &Options, watch: &Watch) -> Result<Verdict, Halt> {
+    let mut problem = model.problem((model.kind() != Kind::Game).then_some("none"), watch)?;
+    let run = &mut Run::new(&mut *problem, options, watch, "verify");
+    let finding = match model.kind() {
+        Kind::Optimisation => best::verify(run, model, solution),
+        Kind::Game => play::verify(run, solution),
+        Kind::Path | Kind::Reduction => replay::replay(run, &Claim::read(solution)?)
+            .map(|replayed| Finding { cost: Some(replayed.cost), ..Finding::default() }),
+    };
+    match finding {
+        Err(Halt::Error(fault)) if fault.code == INVALID => Ok(Verdict::Invalid(fault)),
+        finding => finding.map(Verdict::Valid),
+    }
+}
+
+fn invalid(message: String) -> Diagnostic {
+    Diagnostic::error(INVALID, message)
+}

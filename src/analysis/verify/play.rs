@@ -1,0 +1,49 @@
+//! A game's line must be legal. A `value` that is claimed as exact must be that of every position on it.
+
+use serde_json::Value as Json;
+
+use super::claim::{Claim, agrees, number};
+use super::replay::replay;
+use super::{Finding, invalid};
+use crate::limits::{Halt, Limit};
+use crate::report::Amount;
+use crate::search::{Cost, Optimal, Options, Position, Run, Solution, Successors, solve};
+
+pub fn verify(run: &mut Run, solution: &Json) -> Result<Finding, Halt> {
+    let claim = Claim::read(solution)?;
+    let choices = replay(run, &claim)?.choices;
+    let Some(claimed) = number(solution, "value")?.filter(|_| solution["optimal"] != "unknown") else {
+        let untested = Some("It claims no exact value, so the moves were not judged.");
+        return Ok(Finding { untested, ..Finding::default() });
+    };
+    let mut position = Position::first(run)?;
+    let value = value_of(run, &position)?;
+    if !agrees(claimed, value) {
+        let [value, claimed] = [value, claimed].map(Amount::from);
+        return Err(invalid(format!("the game's value is {value}, not {claimed}")).into());
+    }
+    for (step, choice) in (1..).zip(choices) {
+        let mut moves = Successors::new(position.state.len());
+        run.problem.successors(&position.state, &mut moves)?;
+        position = position.after(run.problem, choice)?.0;
+        let after = if moves.len() == 1 { value } else { value_of(run, &position)? };
+        if !agrees(after, value) {
+            let (state, [value, after]) = (run.problem.describe(&position.state)?, [value, after].map(Amount::from));
+            let message =
+                format!("step {step}: the move to {} changes the value from {value} to {after}", state.name());
+            return Err(invalid(message).into());
+        }
+    }
+    Ok(Finding { value: Some(value.into()), ..Finding::default() })
+}
+
+fn value_of(run: &mut Run, position: &Position) -> Result<Cost, Halt> {
+    let node_limit = run.options.node_limit.map(|limit| limit.saturating_sub(run.stats.expanded));
+    let options = Options { from: Some(position.clone()), node_limit, ..run.options.clone() };
+    let outcome = solve(run.problem, &options, run.watch, None)?;
+    run.stats.expanded += outcome.stats.expanded;
+    match (outcome.optimal, outcome.solutions.first()) {
+        (Optimal::Yes, Some(&Solution::Play { value, .. })) => Ok(value),
+        _ => Err(outcome.stopped.unwrap_or(Limit::Cancelled).into()),
+    }
+}
