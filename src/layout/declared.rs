@@ -126,8 +126,7 @@ impl Types {
             match ty {
                 Type::Enum(inner) if *inner == id => return true,
                 Type::Enum(inner) if seen.insert(*inner) => pending.extend(payloads(*inner)),
-                Type::Str => {}
-                _ => pending.extend(ty.item().into_iter().chain(ty.fields())),
+                _ => pending.extend(ty.children()),
             }
         }
         false

@@ -15,7 +15,7 @@ use crate::lower::{Flow, Lowerer};
 const EMPTY: Mistake = Mistake("empty-collection", Some("test for that first, as in `if len(xs) > 0 then … else …`"));
 const BAD_SLICE: Mistake = Mistake("bad-index", None);
 const ABSENT: Mistake = Mistake("absent-item", Some("test for it first with `in`"));
-const NEGATIVE_COUNT: Mistake = Mistake("bad-argument", None);
+const BAD_COUNT: Mistake = Mistake("bad-argument", None);
 
 /// The evaluated ends of a slice, as indices.
 #[derive(Clone, Copy)]
@@ -220,7 +220,7 @@ impl Lowerer<'_> {
         let possible = self.code.lies_in(times, Interval::new(0, Collection::LONGEST));
         let message =
             format_args!("`repeat` cannot make {{}} items: the count must be from 0 to {}", Collection::LONGEST);
-        self.ensure(possible, NEGATIVE_COUNT, message, &[times])?;
+        self.ensure(possible, BAD_COUNT, message, &[times])?;
         let (start, times) = (self.code.int(0), self.code.narrow(times, Interval::new(0, Collection::LONGEST)));
         self.view(&Val::Items(Rc::new([item])), start, times, Step::Still)
     }

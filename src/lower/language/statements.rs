@@ -16,8 +16,19 @@ pub struct Exits<'a> {
     /// For `return`, or for a `require` that fails.
     pub end: Label,
     pub result: &'a Type,
-    /// For `break`, and for `continue`.
-    pub innermost_loop: Option<(Label, Label)>,
+    pub innermost_loop: Option<LoopExits>,
+}
+
+#[derive(Clone, Copy)]
+pub struct LoopExits {
+    on_break: Label,
+    on_continue: Label,
+}
+
+impl Exits<'_> {
+    fn within_loop(self, on_break: Label, on_continue: Label) -> Self {
+        Self { innermost_loop: Some(LoopExits { on_break, on_continue }), ..self }
+    }
 }
 
 impl Lowerer<'_> {
@@ -48,11 +59,11 @@ impl Lowerer<'_> {
             Statement::While(condition, body) => self.block(|this, end| {
                 Err(this.repeat(&this.assigned_in(body), i64::MAX, &mut |this, ()| {
                     this.test(condition, end)?;
-                    this.block(|this, next| this.statements(body, Exits { innermost_loop: Some((end, next)), ..exits }))
+                    this.block(|this, next| this.statements(body, exits.within_loop(end, next)))
                 }))
             }),
-            Statement::Break => Err(self.leave(exits.innermost_loop.ok_or(Gone)?.0, None)),
-            Statement::Continue => Err(self.leave(exits.innermost_loop.ok_or(Gone)?.1, None)),
+            Statement::Break => Err(self.leave(exits.innermost_loop.ok_or(Gone)?.on_break, None)),
+            Statement::Continue => Err(self.leave(exits.innermost_loop.ok_or(Gone)?.on_continue, None)),
             Statement::Require(condition) => self.test(condition, exits.end),
             Statement::Return(value) => {
                 // A local that is returned is never changed again, so it need not be copied.
@@ -75,7 +86,7 @@ impl Lowerer<'_> {
             this.each_of(&val, &items.ty, &carried, &mut |this, item| {
                 this.block(|this, next| {
                     this.bind(pattern, item, item_type(&items.ty), next)?;
-                    this.statements(body, Exits { innermost_loop: Some((end, next)), ..exits })
+                    this.statements(body, exits.within_loop(end, next))
                 })
             })
         })
