@@ -89,7 +89,7 @@ fn try_rules(model: &Model, options: &Options, watch: &Watch) -> Result<Vec<Diag
     }
     let options =
         Options { node_limit: options.node_limit.into_iter().chain([MOST_TRIED]).min(), ..Options::default() };
-    Ok(test_heuristic("none", &mut *model.problem(Some("none"), watch)?, &options, watch)?.warnings)
+    Ok(test_heuristic("none", &mut *model.problem(Some(Model::NO_HEURISTIC), watch)?, &options, watch)?.warnings)
 }
 
 fn verdict(test: &HeuristicTest) -> String {

@@ -95,7 +95,8 @@ impl Compare {
         };
         let is_unused = |setting| strategies.iter().all(|strategy| !strategy.settings.contains(&setting));
         let unused = self.settings.added_to(Options::default()).keeping(is_unused);
-        let is_heuristic_unused = self.heuristic.iter().any(|name| name != "none") && is_unused(Setting::Heuristic);
+        let is_heuristic_unused =
+            self.heuristic.iter().any(|name| name != Model::NO_HEURISTIC) && is_unused(Setting::Heuristic);
         for setting in unused.given().chain(is_heuristic_unused.then_some(Setting::Heuristic)) {
             strategies.iter().try_for_each(|strategy| strategy.require(setting, kind))?;
         }
@@ -108,7 +109,7 @@ impl Compare {
         let watch = limits.watch();
         let options =
             self.settings.added_to(self.limits.options()).keeping(|setting| strategy.settings.contains(&setting));
-        let (result, memory) = match model.problem(heuristic.as_deref().or(Some("none")), &watch) {
+        let (result, memory) = match model.problem(heuristic.as_deref().or(Some(Model::NO_HEURISTIC)), &watch) {
             Ok(mut problem) => {
                 with_peak_memory(|| strategy.run(&mut *problem, &options, &watch, None).map_err(Halt::from))
             }

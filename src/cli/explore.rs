@@ -9,7 +9,7 @@ use super::output::{Exit, Format, OutputArgs};
 use super::progress::progress;
 use crate::analysis::{Census, explore};
 use crate::limits::Halt;
-use crate::model::Refusal;
+use crate::model::{Model, Refusal};
 use crate::picture::{Figure, page};
 use crate::report::Table;
 use crate::text::{counted, grouped};
@@ -32,7 +32,7 @@ impl Explore {
         let model = self.problem.open(&watch)?;
         self.output.check("a state space", Format::value_variants(), &self.problem.files(&model))?;
         let failed = |halt: Halt| failure(&model, halt);
-        let mut problem = model.problem(Some("none"), &watch).map_err(failed)?;
+        let mut problem = model.problem(Some(Model::NO_HEURISTIC), &watch).map_err(failed)?;
         let census = explore(&mut *problem, &self.limits.options(), &watch).map_err(|error| failure(&model, error))?;
         drop(progress);
         let mut figure = || {

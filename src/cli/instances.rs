@@ -44,13 +44,8 @@ impl Run {
     pub fn run_instances(&self, path: &Path) -> Result<Exit, Refusal> {
         let progress = progress("Solving");
         let document = Document::read(path, &self.limits.watch())?;
-        let lines = document
-            .source
-            .lines()
-            .zip(1..)
-            .filter(|(bytes, _)| !document.source.text[bytes.clone()].trim().is_empty());
-        let read = |(bytes, line)| Instance { line, params: JsonText { document: &document, bytes }.params() };
-        let instances = lines.map(read).collect_vec();
+        let read = |(line, bytes)| Instance { line, params: JsonText { document: &document, bytes }.params() };
+        let instances = document.source.filled_lines().map(read).collect_vec();
         if instances.is_empty() {
             return Err(Diagnostic::error("no-instances", format!("`{}` is empty", document.source.name)).into());
         }

@@ -10,7 +10,7 @@ use super::input::{ProblemArgs, failure, with_warnings};
 use super::limits::LimitArgs;
 use super::output::{Exit, Format, OutputArgs, remark};
 use super::progress::progress;
-use super::settings::SettingArgs;
+use super::settings::{self, SettingArgs};
 use crate::analysis::explain_unsolvable;
 use crate::diagnostic::Diagnostic;
 use crate::kind::Kind;
@@ -18,7 +18,7 @@ use crate::limits::{Halt, Watch};
 use crate::model::{Model, Refusal};
 use crate::picture::{Figure, page};
 use crate::report::{Language, Table, Trace};
-use crate::search::{Described, Move, Observer, Options, Outcome, Problem, Setting, Solution, Status, Strategy};
+use crate::search::{Described, Move, Observer, Options, Outcome, Problem, Solution, Status, Strategy};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -95,10 +95,7 @@ impl Run {
 
     /// The strategy, if it and the output have a use for every option given.
     pub fn strategy(&self, kind: Kind) -> Result<&'static Strategy, Diagnostic> {
-        let strategy = Strategy::choose(&self.options(), kind)?;
-        if self.heuristic.as_ref().is_some_and(|name| name != "none") {
-            strategy.require(Setting::Heuristic, kind)?;
-        }
+        let strategy = settings::choose(&self.options(), self.heuristic.as_deref(), kind)?;
         if self.lang.is_some() && !self.is_traced(kind) {
             return Err(Diagnostic::error("unused-option", "--lang is for the table of a trace").help("add --trace"));
         }

@@ -3,7 +3,10 @@
 use std::num::NonZeroUsize;
 
 use crate::data;
-use crate::search::{Crossing, Options, Repeats, Selection, SolutionCount, Ties};
+use crate::diagnostic::Diagnostic;
+use crate::kind::Kind;
+use crate::model::Model;
+use crate::search::{Crossing, Options, Repeats, Selection, Setting, SolutionCount, Strategy, Ties};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Settings (`spacec strategies` says who uses which)")]
@@ -80,6 +83,15 @@ impl SettingArgs {
             ..options
         }
     }
+}
+
+/// The strategy that the options name, if it has a use for them and for the heuristic.
+pub fn choose(options: &Options, heuristic: Option<&str>, kind: Kind) -> Result<&'static Strategy, Diagnostic> {
+    let strategy = Strategy::choose(options, kind)?;
+    if heuristic.is_some_and(|name| name != Model::NO_HEURISTIC) {
+        strategy.require(Setting::Heuristic, kind)?;
+    }
+    Ok(strategy)
 }
 
 /// Large numbers may be written as `1_000_000` or `1e6`.

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::{Mark, Number, Row, Rows};
 use crate::diagnostic::{Diagnostic, Source};
-use crate::text::{clipped, normal};
+use crate::text::{normal, quoted};
 
 pub struct Edges {
     /// How the file was read, in words.
@@ -162,7 +162,7 @@ impl Line<'_> {
 
     fn cost<'m>(&self, index: usize, marks: impl FnOnce() -> &'m Vec<Mark>) -> Result<f64, Diagnostic> {
         let (cell, column) = (self.cell(index), self.column(index));
-        let no_cost = || self.mistake(index, format!("a cost is a number from 0 up, not `{}`", clipped(cell, 60)));
+        let no_cost = || self.mistake(index, format!("a cost is a number from 0 up, not {}", quoted(cell)));
         let cost = Number::read(cell).ok_or_else(no_cost)?.value(|| self.row.mark(column, marks()));
         let cost = cost.ok_or_else(|| self.row.ambiguous(column))?;
         if (0.0..f64::INFINITY).contains(&cost) { Ok(cost) } else { Err(no_cost()) }

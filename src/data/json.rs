@@ -134,7 +134,7 @@ impl<'de> Visitor<'de> for Typed<'_> {
             Ok(item) => Ok(item.map(|item| items.push(item)).is_some()),
             Err(error) => Err(self.within(format!("[{}]", items.len()), error)),
         };
-        match (self.ty, self.ty.item()) {
+        match (self.ty, self.ty.member()) {
             (Type::Tuple(parts), _) => {
                 parts.iter().try_for_each(|part| read(part).map(drop))?;
                 let length = items.len() + std::iter::from_fn(|| array.next_element::<IgnoredAny>().ok()?).count();
@@ -143,7 +143,7 @@ impl<'de> Visitor<'de> for Typed<'_> {
                 }
                 Ok(Value::Tuple(items))
             }
-            (Type::Str, _) | (_, None) => self.refuse(Unexpected::Other("an array")),
+            (_, None) => self.refuse(Unexpected::Other("an array")),
             (_, Some(item)) => {
                 while read(item)? {}
                 Ok(if matches!(self.ty, Type::Set(_)) { Value::Set(items) } else { Value::List(items) })

@@ -39,11 +39,10 @@ pub fn parse(source: &Source, ty: &Type, program: &Program, watch: &Watch, take:
     if extension == "json" {
         return json::parse(source, 0..source.text.len(), ty, program, watch).map(Parsed::Whole);
     }
-    let item = ty.item().filter(|_| *ty != Type::Str).ok_or_else(|| misfit(source))?;
+    let item = ty.member().ok_or_else(|| misfit(source))?;
     match (extension.as_str(), item) {
         ("jsonl" | "ndjson", _) => {
-            let mut filled = source.lines().filter(|line| !source.text[line.clone()].trim().is_empty());
-            filled.try_for_each(|line| take(json::parse(source, line, item, program, watch)?))?;
+            source.filled_lines().try_for_each(|(_, line)| take(json::parse(source, line, item, program, watch)?))?;
         }
         ("csv" | "tsv", Type::Record(fields)) => table::parse(source, fields, program, watch, take)?,
         ("csv" | "tsv", _) => return Err(misfit(source).into()),

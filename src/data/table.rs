@@ -9,7 +9,7 @@ use super::{Row, Rows, Sink};
 use crate::diagnostic::{Diagnostic, Source};
 use crate::ir::{Program, Type};
 use crate::limits::{Halt, Watch};
-use crate::text::{clipped, normal};
+use crate::text::{normal, quoted};
 use crate::value::{Name, Value};
 
 /// How far down the header may be.
@@ -25,8 +25,7 @@ pub fn parse(
     let (mut rows, header) = find_header(source, fields)?;
     header.check_quotes()?;
     let columns: Vec<usize> = fields.iter().map(|(name, _)| column_of(name, &header)).try_collect()?;
-    let is_numeric = |ty: &Type| matches!(ty, Type::Int(_) | Type::Float(_));
-    let numeric = || columns.iter().zip(fields).filter(|(_, (_, ty))| is_numeric(ty)).map(|(&column, _)| column);
+    let numeric = || columns.iter().zip(fields).filter(|(_, (_, ty))| ty.is_number()).map(|(&column, _)| column);
     let marks = LazyCell::new(|| Rows::new(source, header.separator).marks(&numeric().collect_vec()));
     let headings = header.cells().collect_vec();
     while let Some(row) = rows.advance() {
@@ -114,10 +113,10 @@ fn empty_cell(row: &Row, column: usize, name: &str, ty: &Type) -> Diagnostic {
 }
 
 fn bad_cell(row: &Row, column: usize, name: &str, fault: Fault) -> Diagnostic {
-    let cell = clipped(row.cell(column), 60);
+    let cell = quoted(row.cell(column));
     match fault {
         Fault::Expected(wanted) => {
-            Diagnostic::error("bad-cell", format!("the column `{name}` needs {wanted}, not `{cell}`"))
+            Diagnostic::error("bad-cell", format!("the column `{name}` needs {wanted}, not {cell}"))
                 .at(row.span(column))
         }
         Fault::Ambiguous => row.ambiguous(column),

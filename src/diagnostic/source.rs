@@ -46,6 +46,11 @@ impl Source {
         (0..self.line_starts().len()).map(|index| self.line(index))
     }
 
+    /// The lines that are not blank, each with its number from 1.
+    pub fn filled_lines(&self) -> impl Iterator<Item = (usize, Range<usize>)> {
+        (1..).zip(self.lines()).filter(|(_, bytes)| !self.text[bytes.clone()].trim().is_empty())
+    }
+
     /// The line that holds a byte: its index from 0, and its bytes.
     pub fn line_at(&self, byte: usize) -> (usize, Range<usize>) {
         let index = self.line_starts().partition_point(|&start| start as usize <= byte) - 1;

@@ -40,6 +40,9 @@ pub struct Model {
 }
 
 impl Model {
+    /// The name that stands for no heuristic.
+    pub const NO_HEURISTIC: &str = "none";
+
     /// Reads and checks a file. The data that it loads is found from its folder.
     pub fn open(path: &Path, inputs: &Inputs, watch: &Watch) -> Result<Self, Refusal> {
         let text = data::read_text(path, watch)?;
@@ -76,7 +79,8 @@ impl Model {
         Ok(outcome.map_err(|error| error.within(self.sources()))?)
     }
 
-    /// The problem to search. `heuristic` names one of the file's, or is `"none"`; left out, it is the first.
+    /// The problem to search. `heuristic` names one of the file's, or is [`Self::NO_HEURISTIC`]; left out, it is
+    /// the first.
     pub fn problem(&self, heuristic: Option<&str>, watch: &Watch) -> Result<Box<dyn Problem + Send>, Halt> {
         let heuristic = self.choose_heuristic(heuristic)?;
         let evaluator = Evaluator::new(self.setting.clone(), self.files.sources.clone(), watch);
@@ -139,10 +143,10 @@ impl Model {
         let names = self.heuristics();
         let Some(wanted) = wanted.map(normal) else { return Ok((!names.is_empty()).then_some(0)) };
         let position = names.iter().position(|name| *name == wanted);
-        if position.is_some() || wanted == "none" {
+        if position.is_some() || wanted == Self::NO_HEURISTIC {
             return Ok(position);
         }
-        let choices = names.iter().map(String::as_str).chain(["none"]);
+        let choices = names.iter().map(String::as_str).chain([Self::NO_HEURISTIC]);
         let error = Diagnostic::error("unknown-heuristic", format!("there is no heuristic called `{wanted}`"));
         Err(match closest(&wanted, choices.clone()) {
             None => error.help(format!("the choices are: {}", choices.format(", "))),

@@ -19,9 +19,9 @@ pub struct Comparison {
 /// One strategy with one heuristic.
 #[derive(Debug, Default, Serialize)]
 pub struct Contender {
-    pub strategy: &'static str,
-    pub heuristic: Option<String>,
-    pub status: &'static str,
+    strategy: &'static str,
+    heuristic: Option<String>,
+    status: Ending,
     stopped: Option<Limit>,
     cost: Option<Amount>,
     value: Option<Amount>,
@@ -34,6 +34,16 @@ pub struct Contender {
     pub error: Option<Diagnostic>,
 }
 
+/// How a contender's run ended.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Ending {
+    #[default]
+    Error,
+    #[serde(untagged)]
+    Searched(Status),
+}
+
 impl Contender {
     pub fn new(
         strategy: &'static str,
@@ -44,15 +54,12 @@ impl Contender {
         let entered = Self { strategy, heuristic, memory, ..Self::default() };
         let outcome = match result {
             Ok(outcome) => outcome,
-            Err(Halt::Limit(limit)) => return Self { status: "limit", stopped: Some(limit), ..entered },
-            Err(Halt::Error(error)) => return Self { status: "error", error: Some(error), ..entered },
+            Err(Halt::Limit(limit)) => {
+                return Self { status: Ending::Searched(Status::Limit), stopped: Some(limit), ..entered };
+            }
+            Err(Halt::Error(error)) => return Self { status: Ending::Error, error: Some(error), ..entered },
         };
-        let status = match outcome.status {
-            Status::Solved => "solved",
-            Status::Unsolvable => "unsolvable",
-            Status::GaveUp => "gave-up",
-            Status::Limit => "limit",
-        };
+        let status = Ending::Searched(outcome.status);
         let (cost, value, branching) = match outcome.solutions.first() {
             Some(best @ Solution::Path(path)) => {
                 (Some(best.amount()), None, branching(outcome.stats.generated, path.steps.len()))
@@ -64,6 +71,16 @@ impl Contender {
         Self { status, stopped, cost, value, optimal, stats: Some(outcome.stats), branching, ..entered }
     }
 
+    /// Its strategy, its heuristic, and its status unless that is `solved`.
+    pub fn caption(&self) -> String {
+        let status = (!self.is_solved()).then(|| spelt(self.status));
+        [self.strategy.to_owned()].into_iter().chain(self.heuristic.clone()).chain(status).join(", ")
+    }
+
+    fn is_solved(&self) -> bool {
+        self.status == Ending::Searched(Status::Solved)
+    }
+
     fn row(&self) -> [String; 12] {
         fn cell<T>(value: Option<T>, write: impl FnOnce(T) -> String) -> String {
             value.map(write).unwrap_or_default()
@@ -72,14 +89,10 @@ impl Contender {
         [
             self.strategy.into(),
             self.heuristic.clone().unwrap_or_default(),
-            self.status.to_owned() + &cell(self.stopped, |limit| format!(" ({limit:?})").to_lowercase()),
+            spelt(self.status) + &cell(self.stopped, |limit| format!(" ({})", spelt(limit))),
             cell(self.cost, |cost| cost.to_string()),
             cell(self.value, |value| value.to_string()),
-            cell(self.optimal, |optimal| match optimal {
-                Optimal::Yes => "yes".into(),
-                Optimal::IfAdmissible => "if-admissible".into(),
-                Optimal::Unknown => "unknown".into(),
-            }),
+            cell(self.optimal, spelt),
             cell(stats, |stats| stats.expanded.to_string()),
             cell(stats, |stats| stats.stored.to_string()),
             cell(self.branching, |branching| format!("{branching:.2}")),
@@ -94,7 +107,7 @@ impl Comparison {
     /// The work that each heuristic left to the strategies that found a solution with every one of them.
     pub fn heuristics(&self) -> Option<String> {
         let informed = || self.runs.iter().filter_map(|run| Some((run.heuristic.as_ref()?, run)));
-        let is_finished = |run: &Contender| run.status == "solved" && run.stopped.is_none();
+        let is_finished = |run: &Contender| run.is_solved() && run.stopped.is_none();
         let counts =
             |run: &Contender| informed().all(|(_, rival)| rival.strategy != run.strategy || is_finished(rival));
         let mut totals: IndexMap<&String, u64> = IndexMap::new();
@@ -106,6 +119,7 @@ impl Comparison {
         (totals.len() > 1)
             .then(|| format!("Expanded in all, by the strategies that always finished: {}.", totals.join(", ")))
     }
+
     /// A row for each run.
     pub fn table(&self) -> Table {
         let headings = [
@@ -124,6 +138,11 @@ impl Comparison {
         ];
         Table::new(headings, self.runs.iter().map(Contender::row))
     }
+}
+
+/// A variant as JSON spells it.
+fn spelt(variant: impl Serialize) -> String {
+    serde_json::json!(variant).as_str().unwrap_or_default().into()
 }
 
 /// The b for which b + b² + … down to the depth of the solution makes as many nodes as were generated.

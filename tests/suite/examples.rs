@@ -63,6 +63,15 @@ fn reduction_and_game_traces() {
 }
 
 #[test]
+fn traces_of_the_strong_searches_and_of_an_optimiser() {
+    assert_snapshot!(Folder::examples().transcript(&[
+        "run games/game_tree.space --strategy retrograde --trace",
+        "run games/game_tree.space --strategy pvs --trace",
+        "run optimisation/queens.space --strategy hill --restarts 1 --trace",
+    ]));
+}
+
+#[test]
 fn traces_for_a_report() {
     assert_snapshot!(Folder::examples().transcript(&[
         "run paths/ban_do.space --trace --strategy astar --lang vi",

@@ -76,16 +76,6 @@ fn gradient_stops_at_a_bound_and_slides_along_it() {
 }
 
 #[test]
-fn traces_show_each_step() {
-    insta::assert_snapshot!(Folder::examples().transcript(&[
-        "run reduction.space --strategy aostar --trace",
-        "run games/game_tree.space --strategy retrograde --trace",
-        "run games/game_tree.space --strategy pvs --trace",
-        "run optimisation/queens.space --strategy hill --restarts 1 --trace",
-    ]));
-}
-
-#[test]
 fn a_depth_limit_is_quick_where_a_position_occurs_at_many_depths() {
     let result = run("games/nim.space --set heaps=[5,6,7] --depth 9 --node-limit 20000");
     assert_eq!((&result["status"], &result["stopped"]), (&json!("solved"), &Value::Null));

@@ -34,7 +34,7 @@ fn appraise(model: &Model, best: &Json, watch: &Watch) -> Result<(Value, Cost), 
         Refusal::Mistakes(mistakes) => no_candidate(&mistakes).into(),
         Refusal::Limit(limit) => Halt::from(limit),
     })?;
-    let mut problem = moved.problem(Some("none"), watch)?;
+    let mut problem = moved.problem(Some(Model::NO_HEURISTIC), watch)?;
     let state = problem.start().map_err(|halt| halt.map_error(|error| no_candidate(&[error])))?.unwrap_or_default();
     Ok((problem.describe(&state)?.value, problem.objective(&state)?))
 }

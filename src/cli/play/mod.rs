@@ -9,12 +9,12 @@ use std::time::Duration;
 use super::input::{ProblemArgs, failure};
 use super::limits::{LimitArgs, receive};
 use super::output::{Exit, show_diagnostics};
-use super::settings::SettingArgs;
+use super::settings::{self, SettingArgs};
 use crate::diagnostic::Diagnostic;
 use crate::kind::Kind;
 use crate::limits::Halt;
 use crate::model::Refusal;
-use crate::search::{Options, Player, Setting, Strategy};
+use crate::search::{Options, Player};
 use session::Session;
 
 const EXAMPLES: &str = "\
@@ -66,10 +66,7 @@ impl Play {
         let options = Options { strategy: self.strategy.clone(), ..self.limits.options() };
         let (options, kind) = (self.settings.added_to(options), model.kind());
         self.check(kind)?;
-        let strategy = Strategy::choose(&options, kind)?;
-        if self.heuristic.as_ref().is_some_and(|name| name != "none") {
-            strategy.require(Setting::Heuristic, kind)?;
-        }
+        let strategy = settings::choose(&options, self.heuristic.as_deref(), kind)?;
         show_diagnostics(model.warnings());
         let time = time.unwrap_or(Duration::from_secs(if kind == Kind::Game { 1 } else { 10 }));
         let play = || {

@@ -57,11 +57,8 @@ fn source_line(rule: Span, sources: &Sources) -> Option<String> {
 /// A table of runs, under a bar for the states that each expanded.
 pub fn comparison_page(title: &str, comparison: &Comparison) -> String {
     let table = comparison.table();
-    let bars = comparison.runs.iter().filter_map(|run| {
-        let remarks = run.heuristic.as_deref().into_iter().chain((run.status != "solved").then_some(run.status));
-        Some(([run.strategy].into_iter().chain(remarks).join(", "), run.stats.as_ref()?.expanded))
-    });
-    let bars = bars.collect_vec();
+    let bars =
+        comparison.runs.iter().filter_map(|run| Some((run.caption(), run.stats.as_ref()?.expanded))).collect_vec();
     let length = |count: u64| (count as f64).ln_1p();
     let longest = bars.iter().map(|&(_, count)| length(count)).fold(1.0, f64::max);
     let bars = bars.iter().map(|(name, count)| {
