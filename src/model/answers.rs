@@ -1,33 +1,103 @@
 //! Builds what `yields` makes of a solution, from the leaves up.
 
+use itertools::Itertools;
+
+use super::Evaluator;
+use crate::engine::runtime::{Context, Stop};
+use crate::ir::{Expr, Type};
+use crate::kernel::Word;
 use crate::limits::{Halt, Watch};
+use crate::lower::Variable;
 use crate::search::{Tree, TreeNode};
 use crate::value::Value;
 
-/// `answer` gets a node and the answers of its parts, in order.
+/// A boxed value in the workshop, if the state has an answer.
+pub type Answer = Option<Word>;
+
+/// What the answer of one node is made from.
+pub struct Parts<'a> {
+    pub answers: Vec<Answer>,
+    workshop: &'a mut Option<Workshop>,
+}
+
+/// Answers often grow on the way up, so they stay boxed here, and a step costs only what its `yields` does.
+pub struct Workshop {
+    evaluator: Evaluator,
+    context: Context,
+    /// The words that were in use after the last tidying.
+    kept: usize,
+}
+
 pub fn build(
     tree: &Tree,
     watch: &Watch,
-    mut answer: impl FnMut(&TreeNode, Vec<Option<Value>>) -> Result<Option<Value>, Halt>,
+    mut answer: impl FnMut(&TreeNode, Parts) -> Result<Answer, Halt>,
 ) -> Result<Option<Value>, Halt> {
     let mut uses_left = vec![0_usize; tree.nodes.len()];
     tree.nodes.iter().flat_map(children).for_each(|&child| uses_left[child] += 1);
-    let mut answers: Vec<Option<Value>> = vec![None; tree.nodes.len()];
+    let (mut answers, mut workshop): (Vec<Answer>, Option<Workshop>) = (vec![None; tree.nodes.len()], None);
     for (at, node) in tree.nodes.iter().enumerate().rev() {
         watch.poll()?;
-        // Answers often grow on the way up, so each is dropped at its last use.
+        workshop.iter_mut().try_for_each(|workshop| workshop.tidy(&mut answers))?;
         let take = |&child: &usize| {
             uses_left[child] -= 1;
-            if uses_left[child] == 0 { answers[child].take() } else { answers[child].clone() }
+            if uses_left[child] == 0 { answers[child].take() } else { answers[child] }
         };
-        answers[at] = answer(node, children(node).iter().map(take).collect())?;
+        answers[at] =
+            answer(node, Parts { answers: children(node).iter().map(take).collect(), workshop: &mut workshop })?;
     }
-    Ok(answers.into_iter().next().flatten())
+    workshop.zip(answers.first().copied().flatten()).map(|(workshop, word)| workshop.finished(word)).transpose()
 }
 
-/// The answer of a rule with no `yields`: that of its part, if it has just one.
-pub fn passed_on(mut parts: Vec<Option<Value>>) -> Option<Value> {
-    parts.pop().filter(|_| parts.is_empty())?
+impl<'a> Parts<'a> {
+    /// The answer of a rule with no `yields`: that of its part, if it has just one.
+    pub fn passed_on(self) -> Answer {
+        self.answers.into_iter().exactly_one().ok()?
+    }
+
+    pub fn in_workshop(self, evaluator: &Evaluator) -> (Vec<Answer>, &'a mut Workshop) {
+        let open =
+            || Workshop { context: evaluator.setting.context(&evaluator.watch), evaluator: evaluator.clone(), kept: 0 };
+        (self.answers, self.workshop.get_or_insert_with(open))
+    }
+}
+
+impl Workshop {
+    pub fn boxed(&mut self, value: &Value, ty: &Type) -> Result<Word, Halt> {
+        self.context.encode(value, ty).map_err(|stop| self.evaluator.placed(stop))
+    }
+
+    pub fn list_of(&mut self, items: &[Word]) -> Result<Word, Halt> {
+        Ok(self.context.block_of(items).map_err(|stop| self.evaluator.placed(stop))?.0)
+    }
+
+    /// Reading a local that is not among the variables is the error of a part that has no answer.
+    pub fn run(&mut self, yields: &Expr, variables: &[(Variable, &Type, Word)]) -> Result<Word, Halt> {
+        let answer = self.evaluator.setting.run(&mut self.context, yields, None, variables);
+        self.context.point_at(yields.span);
+        answer.map_err(|halt| self.evaluator.placed(halt))
+    }
+
+    /// Frees all but the answers, once the rest is most of the memory.
+    fn tidy(&mut self, answers: &mut [Answer]) -> Result<(), Halt> {
+        const SMALL: usize = 1 << 22;
+        if self.context.scratch.taken() < SMALL + 8 * self.kept {
+            return Ok(());
+        }
+        let values: Vec<_> = answers.iter().flatten().map(|&word| self.finished(word)).try_collect()?;
+        let types = self.context.types.clone();
+        self.context.scratch.top = 0;
+        for (word, value) in answers.iter_mut().flatten().zip(&values) {
+            *word = self.boxed(value, types.program.answer.as_ref().ok_or(Stop::Failed)?)?;
+        }
+        self.kept = self.context.scratch.taken();
+        Ok(())
+    }
+
+    fn finished(&self, answer: Word) -> Result<Value, Halt> {
+        let ty = self.context.types.program.answer.as_ref().ok_or(Stop::Failed)?;
+        self.context.decode(answer, ty).map_err(|stop| self.evaluator.placed(stop))
+    }
 }
 
 fn children(node: &TreeNode) -> &[usize] {

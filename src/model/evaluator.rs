@@ -151,20 +151,9 @@ impl Evaluator {
         Self { setting, sources, watch: watch.clone() }
     }
 
-    /// Reading a local that is not bound is the error of a part that has no answer.
     pub fn evaluate(&self, expr: &Expr, bindings: &[(LocalId, &Value)]) -> Result<Value, Halt> {
-        self.evaluate_in(&mut self.setting.context(&self.watch), expr, bindings, Vec::new())
-    }
-
-    /// `boxed` are more variables, which lie in the context's memory.
-    pub fn evaluate_in<'t>(
-        &'t self,
-        context: &mut Context,
-        expr: &Expr,
-        bindings: &[(LocalId, &Value)],
-        mut boxed: Vec<(Variable, &'t Type, Word)>,
-    ) -> Result<Value, Halt> {
-        let mut evaluate = || -> Result<Value, Halt> {
+        let evaluate = || -> Result<Value, Halt> {
+            let (context, mut boxed) = (&mut self.setting.context(&self.watch), Vec::new());
             for &(id, value) in bindings {
                 let ty = &self.setting.types.program[id].ty;
                 boxed.push((Variable::Local(id), ty, context.encode(value, ty)?));

@@ -145,7 +145,12 @@ impl Strategy {
                 outcome.notes.push("a solution was found, but the limit came while its states were being shown".into());
                 Ok(Outcome { status: Status::Limit, optimal: Optimal::Unknown, stopped: Some(limit), ..outcome })
             }
-            Err(Halt::Limit(limit)) => Ok(Outcome { stopped: Some(limit), ..outcome }),
+            Err(Halt::Limit(limit)) => {
+                outcome
+                    .notes
+                    .push("the limit came before `yields` had built the answer, or all solutions were shown".into());
+                Ok(Outcome { stopped: Some(limit), ..outcome })
+            }
             Err(Halt::Error(error)) => Err(error),
         }
     }

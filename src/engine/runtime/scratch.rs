@@ -29,6 +29,11 @@ impl Scratch {
         Ok(block)
     }
 
+    /// The words below the mark.
+    pub fn taken(&self) -> usize {
+        self.chunks.iter().take((self.top >> 32) as usize).map(Vec::capacity).sum::<usize>() + self.top as u32 as usize
+    }
+
     pub fn words(&self) -> usize {
         self.chunks.iter().map(Vec::capacity).sum()
     }

@@ -9,11 +9,13 @@ use foldhash::HashMap;
 use measure::Measure;
 use moves::Moves;
 
-use super::{Evaluator, answers};
+use super::Evaluator;
+use super::answers::{self, Answer, Parts};
 use crate::diagnostic::Span;
-use crate::ir::{EdgeDetails, Expr, Graph, LocalId, StateId};
+use crate::ir::{EdgeDetails, Expr, Graph, LocalId, StateId, Type};
 use crate::kind::Kind;
 use crate::limits::{Halt, Watch};
+use crate::lower::Variable;
 use crate::search::*;
 use crate::value::Value;
 
@@ -90,7 +92,7 @@ impl Named {
         }
     }
 
-    fn yields(&self, node: &TreeNode, parts: Vec<Option<Value>>) -> Result<Option<Value>, Halt> {
+    fn yields(&self, node: &TreeNode, parts: Parts) -> Result<Answer, Halt> {
         let (state, goals) = (id(&node.state), &self.formulas.graph.goals);
         let (yields, names) = match &node.reduced {
             None => (self.goals.get(&state).and_then(|at| goals[*at].yields.as_deref()), &[][..]),
@@ -99,9 +101,14 @@ impl Named {
                 None => (None, &[][..]),
             },
         };
-        let Some(yields) = yields else { return Ok(answers::passed_on(parts)) };
-        let named: Vec<_> = names.iter().zip(&parts).filter_map(|(name, part)| name.zip(part.as_ref())).collect();
-        self.formulas.value(yields, state, &named).map(Some)
+        let Some(yields) = yields else { return Ok(parts.passed_on()) };
+        let Formulas { graph, evaluator, .. } = &self.formulas;
+        let (answers, workshop) = parts.in_workshop(evaluator);
+        let name = (graph.state, workshop.boxed(&self.formulas.name(state), &Type::Str)?);
+        let locals = names.iter().zip(answers).filter_map(|(name, answer)| name.zip(answer)).chain([name]);
+        let program = &evaluator.setting.types.program;
+        let variables: Vec<_> = locals.map(|(id, word)| (Variable::Local(id), &program[id].ty, word)).collect();
+        workshop.run(yields, &variables).map(Some)
     }
 }
 

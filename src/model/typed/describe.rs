@@ -2,11 +2,12 @@
 
 use itertools::Itertools;
 
-use super::{More, Typed, answers};
+use super::{More, Typed};
 use crate::engine::runtime::Block;
 use crate::ir::{Arity, Effect, LocalId, Type};
 use crate::limits::Halt;
 use crate::lower::{Entry, Variable};
+use crate::model::answers::{Answer, Parts};
 use crate::search::{Choice, Move, TreeNode, Word};
 use crate::value::Value;
 
@@ -75,30 +76,35 @@ impl Typed {
         made.locals.iter().map(shown).collect()
     }
 
-    pub(super) fn answer_at(&mut self, node: &TreeNode, answers: Vec<Option<Value>>) -> Result<Option<Value>, Halt> {
+    pub(super) fn answer_at(&mut self, node: &TreeNode, parts: Parts) -> Result<Answer, Halt> {
         let (space, types) = (self.space.clone(), self.evaluator.setting.types.clone());
+        let program = &types.program;
         let Some(applied) = &node.reduced else {
             let block = self.ask(Entry::GoalAnswer, &node.state, More::default())?;
-            let ty = types.program.answer.as_ref().filter(|_| block != 0);
-            return ty.map(|ty| self.decode(Block(block).items()[0], ty)).transpose();
+            let Some(ty) = program.answer.as_ref().filter(|_| block != 0) else { return Ok(None) };
+            let answer = self.decode(Block(block).items()[0], ty)?;
+            return parts.in_workshop(&self.evaluator).1.boxed(&answer, ty).map(Some);
         };
         let state = self.value_of(&node.state)?;
         let made = self.inspect(&node.state, applied.by)?;
-        let Effect::Parts { parts, yields: Some(yields) } = &space.rules[made.rule].effect else {
-            return Ok(answers::passed_on(answers));
+        let Effect::Parts { parts: written, yields: Some(yields) } = &space.rules[made.rule].effect else {
+            return Ok(parts.passed_on());
         };
-        let (mut answers, mut named) = (answers.into_iter(), Vec::new());
-        for (part, &count) in parts.iter().zip(&made.counts) {
-            let own = answers.by_ref().take(count).collect_vec().into_iter().collect::<Option<Vec<_>>>();
-            let answer =
-                own.and_then(|mut own| if part.arity == Arity::Each { Some(Value::List(own)) } else { own.pop() });
-            named.extend(part.answer.zip(answer));
+        let (answers, workshop) = parts.in_workshop(&self.evaluator);
+        let (mut answers, mut locals) = (answers.into_iter(), Vec::new());
+        for &(id, word) in &made.locals {
+            locals.push((id, workshop.boxed(&self.decode(word, &program[id].ty)?, &program[id].ty)?));
         }
-        let mut boxed =
-            made.locals.iter().map(|&(id, word)| (Variable::Local(id), &types.program[id].ty, word)).collect_vec();
-        boxed.push((Variable::State, &space.state, self.context.encode(&state, &space.state)?));
-        let named = named.iter().map(|(id, answer)| (*id, answer)).collect_vec();
-        let answer = self.evaluator.evaluate_in(&mut self.context, yields, &named, boxed);
+        for (part, &count) in written.iter().zip(&made.counts) {
+            let own = answers.by_ref().take(count).collect_vec().into_iter().collect::<Option<Vec<_>>>();
+            if let Some((id, own)) = part.answer.zip(own) {
+                locals.push((id, if part.arity == Arity::Each { workshop.list_of(&own)? } else { own[0] }));
+            }
+        }
+        let mut variables =
+            locals.into_iter().map(|(id, word)| (Variable::Local(id), &program[id].ty, word)).collect_vec();
+        variables.push((Variable::State, &space.state, workshop.boxed(&state, &space.state)?));
+        let answer = workshop.run(yields, &variables);
         answer.map(Some).map_err(|halt| super::explain::with_help(halt, format!("in the state {}", state.brief())))
     }
 }
