@@ -12,7 +12,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::*;
 use crate::syntax::ast::Word;
 
-const UNARY: [(&str, Unary); 19] = [
+const UNARY: [(&str, Unary); 21] = [
     ("abs", Unary::Abs),
     ("sqrt", Unary::Sqrt),
     ("int", Unary::Truncate),
@@ -26,6 +26,8 @@ const UNARY: [(&str, Unary); 19] = [
     ("sorted", Unary::Sorted),
     ("list", Unary::ToList),
     ("set", Unary::ToSet),
+    ("subsets", Unary::Subsets),
+    ("permutations", Unary::Permutations),
     ("sum", Unary::Sum),
     ("count", Unary::Count),
     ("any", Unary::Any),
@@ -37,6 +39,10 @@ const UNARY: [(&str, Unary); 19] = [
 pub fn builtin_names() -> impl Iterator<Item = &'static str> {
     let library = LIBRARY.iter().map(|function| function.name);
     UNARY.iter().map(|(name, _)| *name).chain(["repeat", "index_of", "load"]).chain(library).unique()
+}
+
+fn subsets_type(item: Type) -> Type {
+    Type::list(Type::Set(Arc::new(item)))
 }
 
 impl Checker<'_> {
@@ -53,6 +59,11 @@ impl Checker<'_> {
             ("min" | "max", Some(unary)) if arguments.len() > 1 => {
                 let (values, ty) = self.unify(arguments, "the values")?;
                 self.reduce(unary, Expr { kind: ExprKind::List(values), ty: Type::list(ty), span })
+            }
+            ("subsets", _) if arguments.len() > 1 => {
+                let [items, size] = self.exactly(name, arguments)?;
+                let (ty, size) = (subsets_type(self.item_of(&items)?), self.coerce(size, &Type::INT)?);
+                Ok((ExprKind::Binary(Binary::SubsetsOfSize, Box::new(items), Box::new(size)), ty))
             }
             (_, Some(unary)) => {
                 let [argument] = self.exactly(name, arguments)?;
@@ -118,6 +129,8 @@ impl Checker<'_> {
             Reversed if items.ty == Type::Str => Type::Str,
             Reversed | Sorted | ToList => Type::list(item),
             ToSet => Type::Set(Arc::new(item)),
+            Subsets => subsets_type(item),
+            Permutations => Type::list(Type::list(item)),
             _ => {
                 let wanted = if unary != Sum {
                     Type::Bool

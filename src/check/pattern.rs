@@ -2,7 +2,7 @@
 
 use super::names::Global;
 use super::scope::Context;
-use super::shapes::{is_unknown, loosen, sequence_item};
+use super::shapes::{is_unknown, loosen, slice_of};
 use super::{Checker, Checking, Reported};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{EnumId, Expr, LocalId, Pattern, Type};
@@ -63,6 +63,9 @@ impl Checker<'_> {
                 }
                 Type::Tuple(fields) => {
                     error.help(format!("this tuple has {} parts; `_` stands for any one", fields.len()))
+                }
+                Type::Set(_) => {
+                    error.help("a set is taken apart by `for`, `min` or `max`; `list(…)` makes a list of it")
                 }
                 _ => error,
             })
@@ -171,9 +174,9 @@ impl Checker<'_> {
 
     fn list_pattern(&mut self, items: &[ast::Pattern], ty: &Checking<Type>, span: Span) -> Checking<Pattern> {
         let is_rest = |item: &ast::Pattern| matches!(item.kind, PatternKind::Rest(_));
-        let item = self.shaped(ty, span, |ty| sequence_item(ty).cloned());
-        let types = item.map(|ty| {
-            items.iter().map(|item| if is_rest(item) { Type::list(ty.clone()) } else { ty.clone() }).collect()
+        let types = self.shaped(ty, span, |ty| {
+            let one = ty.item().filter(|_| !matches!(ty, Type::Set(_)))?;
+            Some(items.iter().map(|item| if is_rest(item) { slice_of(ty) } else { one.clone() }).collect())
         });
         let mut before = self.parts(items, types)?;
         if let Some(second) = items.iter().filter(|item| is_rest(item)).nth(1) {

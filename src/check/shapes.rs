@@ -24,6 +24,11 @@ pub fn sequence_item(ty: &Type) -> Option<&Type> {
     ty.item().filter(|_| !matches!(ty, Type::Str | Type::Set(_)))
 }
 
+/// The type of some consecutive items of a sequence or a string.
+pub fn slice_of(ty: &Type) -> Type {
+    sequence_item(ty).cloned().map_or_else(|| ty.clone(), Type::list)
+}
+
 /// The same kind of compound, with each of its [`Type::children`] replaced.
 pub fn map_children(ty: &Type, mut replace: impl FnMut(&Type) -> Type) -> Type {
     match ty {

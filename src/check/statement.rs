@@ -1,11 +1,12 @@
 //! The statements of functions and operators.
 
 use super::scope::{Context, Guess};
-use super::shapes::{join, map_children, same_form};
+use super::shapes::{join, map_children, same_form, slice_of};
 use super::{Checker, Checking, Reported};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::ir::{Expr, ExprKind, Pattern, Statement, Type};
+use crate::ir::{Expr, ExprKind, Local, Pattern, Statement, Type};
 use crate::syntax::ast::{self, Arithmetic, Literal, PatternKind, StatementKind};
+use crate::value::Name;
 
 impl Checker<'_> {
     pub(super) fn block(&mut self, statements: &[ast::Statement]) -> Checking<Vec<Statement>> {
@@ -78,18 +79,51 @@ impl Checker<'_> {
         value: &ast::Expr,
     ) -> Checking<Statement> {
         let (declared, value) = (declared.map(|ty| self.ty(ty)), self.expr(value));
-        let ty = declared.clone().unwrap_or_else(|| match (self.erased_type(&value)?, &written.kind) {
-            (own, PatternKind::Name(_)) => Ok(self.scope.widen(Guess::Local(written.span), &own)),
-            (own, _) => Ok(own),
-        });
+        let ty = declared.clone().unwrap_or_else(|| Ok(self.guess_for(written, &self.erased_type(&value)?)));
         let value = value.and_then(|value| self.coerce(value, &ty.clone()?));
         let pattern = self.pattern(written, &ty)?;
-        if let (Pattern::Bind(local), PatternKind::Name(name)) = (&pattern, &written.kind) {
-            self.locals[local.0].ty = ty?;
-            self.index_value(name, written.span);
+        self.keep_bounds(&pattern, &ty?);
+        if let (Pattern::Bind(_), PatternKind::Name(name)) = (&pattern, &written.kind) {
             self.await_use(name);
         }
         Ok(Statement::Let(pattern, declared.transpose()?, value?))
+    }
+
+    /// The type of a value, widened by what is later stored in the names that a pattern gives its parts.
+    fn guess_for(&mut self, written: &ast::Pattern, own: &Type) -> Type {
+        match (&written.kind, own) {
+            (PatternKind::Name(_), _) => self.scope.widen(Guess::Local(written.span), own),
+            (PatternKind::Tuple(parts), Type::Tuple(types)) if parts.len() == types.len() => {
+                Type::Tuple(parts.iter().zip(&**types).map(|(part, ty)| self.guess_for(part, ty)).collect())
+            }
+            (PatternKind::Record(parts), Type::Record(fields)) => {
+                let field = |(name, ty): &(Name, Type)| {
+                    let part = parts.iter().find(|(named, _)| named.text == *name);
+                    (name.clone(), part.map_or_else(|| ty.clone(), |(_, part)| self.guess_for(part, ty)))
+                };
+                Type::Record(fields.iter().map(field).collect())
+            }
+            _ => own.clone(),
+        }
+    }
+
+    /// Gives each local of a pattern its part of the type, with the ranges and lengths that binding it erased.
+    fn keep_bounds(&mut self, pattern: &Pattern, ty: &Type) {
+        match (pattern, ty.item()) {
+            (Pattern::Bind(id), _) => {
+                self.locals[id.0].ty = ty.clone();
+                let Local { name, span, .. } = self.locals[id.0].clone();
+                self.index_value(&name, span);
+            }
+            (Pattern::Tuple(parts), _) => {
+                parts.iter().zip(ty.fields()).for_each(|(part, ty)| self.keep_bounds(part, ty))
+            }
+            (Pattern::List { before, rest, after }, Some(item)) => {
+                before.iter().chain(after).for_each(|part| self.keep_bounds(part, item));
+                rest.iter().for_each(|rest| self.keep_bounds(rest, &slice_of(ty)));
+            }
+            _ => {}
+        }
     }
 
     fn assign(
@@ -99,13 +133,35 @@ impl Checker<'_> {
         values: &[ast::Expr],
         span: Span,
     ) -> Checking<Statement> {
+        let places = match places {
+            [ast::Expr { kind: ast::ExprKind::Tuple(places), .. }] => places,
+            _ => places,
+        };
         let (places, values) = (self.each(places, Self::place), self.each(values, Self::expr));
         let (places, values) = (places?, values?);
+        match &values[..] {
+            [tuple @ Expr { ty: Type::Tuple(types), .. }] if places.len() > 1 => {
+                let (names, parts) = types.iter().map(|ty| self.temporary(ty, tuple.span)).unzip();
+                let stores = self.store(places, operator, parts, span)?;
+                let block = vec![Statement::Let(Pattern::Tuple(names), None, tuple.clone()), stores];
+                Ok(Statement::If(Expr::never(span), Vec::new(), block))
+            }
+            _ => self.store(places, operator, values, span),
+        }
+    }
+
+    fn store(
+        &mut self,
+        places: Vec<Expr>,
+        operator: Option<Arithmetic>,
+        values: Vec<Expr>,
+        span: Span,
+    ) -> Checking<Statement> {
         if places.len() != values.len() {
             let message =
                 format!("the two sides differ in length: {} on the left, {} on the right", places.len(), values.len());
             let error = Diagnostic::error("bad-assignment", message).at(span);
-            return self.fail(error.help("a tuple is taken apart by `let (a, b) = pair`"));
+            return self.fail(error.help("give a value for each place, or one tuple with a part for each"));
         }
         let values = self.each(places.iter().zip(values), |checker, (place, mut value)| {
             if let Some(operator) = operator {

@@ -113,10 +113,10 @@ impl Checker<'_> {
         let message =
             format!("expected a number, but {} is `{}`", self.quote(value.span), self.describe_loosely(&value.ty));
         let error = Diagnostic::error("type-mismatch", message).at(value.span);
-        self.fail(if value.ty == Type::Bool {
-            error.help("to make it a number, write `if … then 1 else 0`")
-        } else {
-            error
+        self.fail(match value.ty {
+            Type::Bool => error.help("to make it a number, write `if … then 1 else 0`"),
+            Type::Enum(id) => error.help(format!("`index_of({}, …)` numbers a variant", self.enums[id.0].name)),
+            _ => error,
         })
     }
 

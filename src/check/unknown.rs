@@ -51,8 +51,15 @@ impl Checker<'_> {
             "integer" | "long" | "i32" | "i64" | "nat" => error.respell(span, Some("int")),
             "double" | "real" | "number" | "f64" => error.respell(span, Some("float")),
             "boolean" => error.respell(span, Some("bool")),
-            _ if self.globals.values.contains_key(name) => {
-                error.help(format!("`{name}` is a value; the numbers below it are the type `0..<{name}`"))
+            _ if self.globals.values.contains_key(name) || self.scope.bindings.contains_key(name) => {
+                let follows = |words: &str| {
+                    self.text(Span { start: span.start.saturating_sub(words.len() as u32), end: span.start }) == words
+                };
+                error.help(match name {
+                    _ if follows("in set of ") => format!("`{name}` is a value: write `subsets({name})`"),
+                    _ if follows("in permutation of ") => format!("`{name}` is a value: write `permutations({name})`"),
+                    _ => format!("`{name}` is a value; the numbers below it are the type `0..<{name}`"),
+                })
             }
             _ => error.respell(span, near),
         };
@@ -79,6 +86,9 @@ impl Checker<'_> {
             "str" | "string" => error.help("put values into text with braces: `\"{value}\"`"),
             "pow" => error.help("a power is written `x ^ n`"),
             "enumerate" | "zip" => error.help("go through the indices: `for i in 0..<len(items)`"),
+            "first" | "head" => error.help("the first item is `items[0]`, and the least of a set `min(items)`"),
+            "rest" | "tail" => error.help("the items after the first are `items[1..]`"),
+            "combinations" | "powerset" => error.respell(*span, Some("subsets")),
             "log" => error.respell(*span, Some("ln")),
             "length" | "size" => error.respell(*span, Some("len")),
             _ => error.respell(*span, near),

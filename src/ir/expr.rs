@@ -99,6 +99,10 @@ pub enum Unary {
     ToList,
     /// A set literal is this of a list.
     ToSet,
+    /// A list of sets, the smaller first.
+    Subsets,
+    /// A list of lists.
+    Permutations,
     Sum,
     Count,
     Any,
@@ -129,6 +133,8 @@ pub enum Binary {
     Repeat,
     /// `index_of(items, x)`.
     IndexOf,
+    /// `subsets(items, size)`.
+    SubsetsOfSize,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -140,6 +140,8 @@ impl Shape {
 impl Collection {
     /// The most items in any collection.
     pub const LONGEST: i64 = 1 << 28;
+    /// The most values that are listed to be gone through, where arithmetic cannot number them.
+    pub const MOST_LISTED: i64 = 1 << 20;
     /// The most possible items that a set has a bit for.
     pub const WIDEST_SET: i64 = 1 << 14;
 

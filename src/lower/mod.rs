@@ -42,7 +42,7 @@ pub struct Compiler {
     /// The functions that read any of those.
     varying_functions: Vec<bool>,
     kept: Vec<Arc<dyn Any + Send + Sync>>,
-    functions: HashMap<(FunctionId, Mode, Use, Vec<Shape>), Arc<Procedure>>,
+    functions: HashMap<(FunctionId, Mode, Use, Vec<language::Passing>), Arc<Procedure>>,
     constants: values::KnownConstants,
     shortcuts: shortcuts::Prepared,
 }

@@ -83,6 +83,113 @@ fn a_stack_or_a_queue_shrinks_without_changing_its_copies() {
 }
 
 #[test]
+fn a_slice_that_is_passed_is_a_list_like_any_other() {
+    let tails = "fn tails(xs: list[3] of list of 0..9): list of list of list of int {
+        if xs == [] { return [] }
+        xs[0] += [len(xs)]
+        return [xs] + tails(xs[1..])
+    }
+    fn both(xs: list of list of int) = (tails(xs[2..]), xs)";
+    assert_gives(tails, "both([[x] for x in 0..n])", "([[[2, 2], [3]], [[3, 1]]], [[0], [1], [2], [3]])");
+    assert_gives(tails, "both([[x] for x in 0..2 * n])", "wrong-length");
+    assert_gives(tails, "both([[x * x * x] for x in 0..n])", "out-of-range");
+    let from_one = "fn ends(a: array[1..2] of int, k: int): int = if k == 0 then 10 * a[1] + a[2] else ends(a, k - 1)";
+    assert_gives(from_one, "ends([x for x in 0..n][2..], n)", "23");
+}
+
+#[test]
+fn a_string_matches_a_list_pattern() {
+    let parts =
+        "fn parts(s: str) = match s { [\"1\", ..rest] => rest + \"!\", [a, b] => b + a, [] => \"none\", _ => s }";
+    assert_gives(
+        parts,
+        "[parts(s) for s in [\"{n * 41}\", \"{n * 9}\", \"\", \"{n}\"]]",
+        r#"["23!", "72", "none", "3"]"#,
+    );
+}
+
+#[test]
+fn the_names_of_a_pattern_keep_their_declared_ranges() {
+    for (pattern, value) in [
+        ("(a, _): (0..7, int)", "(1, 2)"),
+        ("{ x: (_, a) }: { x: (int, 0..7) }", "{ x: (2, 1) }"),
+        ("[.., a]: list of 0..7", "[2, 1]"),
+    ] {
+        let add = format!("fn add(k: int) {{ let {pattern} = {value}; a += k; return a }}");
+        assert_gives(&add, "add(2 * n)", "7");
+        assert_gives(&add, "add(3 * n)", "out-of-range");
+    }
+    let push = "fn push(k: int) { let [_, ..rest]: array[1..2] of 0..7 = [1, 2]; rest += [k]; return rest }";
+    assert_gives(push, "push(n)", "[2, 3]");
+    assert_gives(push, "push(n * n)", "out-of-range");
+}
+
+#[test]
+fn the_names_of_a_pattern_take_their_types_from_their_use() {
+    let gather = "fn gather(k: int) {
+        let (total, { seen: seen }) = (0, { seen: {} })
+        for x in 1..k { total += x / 4; seen += {x} }
+        return (total, seen)
+    }";
+    assert_gives(gather, "gather(n)", "(1.5, {1, 2, 3})");
+}
+
+#[test]
+fn a_tuple_is_assigned_to_several_places() {
+    let fibonacci = "fn next(a: int, b: int) = (b, a + b)
+    fn after(k: int) {
+        let pair: array[1..2] of 0..9 = [0, 1]
+        let (sum, steps) = (0, [])
+        for i in 1..k {
+            pair[1], pair[2] = next(pair[1], pair[2])
+            (sum, steps) += (i / 2, [i])
+        }
+        return (pair, sum, steps)
+    }";
+    assert_gives(fibonacci, "after(n)", "([2, 3], 3.0, [1, 2, 3])");
+    assert_gives(fibonacci, "after(2 * n)", "out-of-range");
+}
+
+#[test]
+fn subsets_come_by_size_and_then_ascend() {
+    assert_gives("", "subsets(reversed(1..n))", "[{}, {1}, {2}, {3}, {1, 2}, {1, 3}, {2, 3}, {1, 2, 3}]");
+    assert_gives("", "subsets(\"{n}1{n}2\", 2)", r#"[{"1", "2"}, {"1", "3"}, {"2", "3"}]"#);
+    assert_gives("", "[len(subsets(1..n, k)) for k in [-1, 0, 1, 2, 3, 4, 2^62]]", "[0, 1, 3, 3, 1, 0, 0]");
+    assert_gives("", "(subsets(n..0), subsets({}), subsets([], 1))", "([{}], [{}], [])");
+    assert_gives("", "len(subsets(1..n * 100, 299))", "300");
+    assert_gives("", "len(subsets(1..n * 7))", "too-many-items");
+    assert_gives("", "len(subsets(1..n * 100, 150))", "too-many-items");
+}
+
+#[test]
+fn permutations_go_by_position() {
+    assert_gives("", "permutations([n, 1, 1])", "[[3, 1, 1], [3, 1, 1], [1, 3, 1], [1, 1, 3], [1, 3, 1], [1, 1, 3]]");
+    assert_gives("", "(permutations({n, 1}), permutations(n..0), permutations([]))", "([[1, 3], [3, 1]], [[]], [[]])");
+    assert_gives("", "len(permutations(1..n * 100))", "too-many-items");
+}
+
+#[test]
+fn choices_do_not_change_with_their_source() {
+    let choose = "fn choose(k: int) {
+        let rows = [[x] for x in 2..k]
+        rows[0][0] = 0
+        let made = (subsets(rows, 2), permutations(rows), min(rows))
+        rows[0][0] = 9
+        return made
+    }";
+    assert_gives(choose, "choose(n)", "([{[0], [3]}], [[[0], [3]], [[3], [0]]], [0])");
+}
+
+#[test]
+fn min_and_max_take_items_of_any_type() {
+    let pairs = "fn pairs(k: int) = [(x * x % 5, \"{x}\") for x in 1..k]";
+    assert_gives(pairs, "(min(pairs(n)), max(pairs(n)), max(set(pairs(n))))", r#"((1, "1"), (4, "3"), (4, "3"))"#);
+    assert_gives(pairs, "min(pairs(n - 3))", "empty-collection");
+    assert_gives("", "(min({x * 10^9 for x in 1..n}), max({x / 2 for x in 1..n}))", "(1000000000, 1.5)");
+    assert_gives("", "max({x * 10^9 for x in n..0})", "empty-collection");
+}
+
+#[test]
 fn nested_loops_compile_in_time() {
     let nested = (0..20).fold("1".to_owned(), |inner, depth| format!("len([{inner} for x{depth} in 2..<n])"));
     assert_gives("", &nested, "1");

@@ -8,7 +8,7 @@ use crate::diagnostic::Diagnostic;
 use crate::engine::Procedure;
 use crate::ir::{Binary, LibraryBody, LibraryFunction, Type};
 use crate::kernel::{Routine, Word};
-use crate::layout::Shape;
+use crate::layout::{Collection, Shape};
 use crate::limits::deeper;
 use crate::value::Value;
 
@@ -126,6 +126,28 @@ routines! {
         Ok(set.0)
     }
 
+    /// The position of the least item, if there is any.
+    LEAST(context, list: Block, item: &Shape) {
+        Ok(list.items().iter().position_min_by(|&&a, &&b| context.compare(a, b, item)).unwrap_or(0) as Word)
+    }
+
+    GREATEST(context, list: Block, item: &Shape) {
+        Ok(list.items().iter().position_max_by(|&&a, &&b| context.compare(a, b, item)).unwrap_or(0) as Word)
+    }
+
+    SUBSETS(context, set: Block) {
+        list_choices(context, set.items().iter().copied().powerset(), "subsets")
+    }
+
+    /// A negative size reads as one that is too large.
+    SUBSETS_OF_SIZE(context, set: Block, size: usize) {
+        list_choices(context, set.items().iter().copied().combinations(size.min(set.len() + 1)), "subsets")
+    }
+
+    PERMUTATIONS(context, list: Block) {
+        list_choices(context, list.items().iter().copied().permutations(list.len()), "permutations")
+    }
+
     IS_MEMBER(context, set: Block, item: Word, shape: &Shape) {
         Ok(context.find(set, item, shape).is_ok().into())
     }
@@ -207,6 +229,22 @@ routines! {
         let overflow = || context.error("overflow", format!("{} ^ {exponent} does not fit an int", base as i64));
         Ok(power.ok_or_else(overflow)? as Word)
     }
+}
+
+/// `choices` must know its length, as far as a `usize` can.
+fn list_choices(context: &mut Context, choices: impl Iterator<Item = Vec<Word>>, noun: &str) -> Result<Word, Stop> {
+    let (count, most) = (choices.size_hint().0, Collection::MOST_LISTED as usize);
+    if count > most {
+        return Err(
+            context.error("too-many-items", format!("there are too many {noun} to go through; the limit is {most}"))
+        );
+    }
+    let list = context.allocate(count, 0)?;
+    for (item, choice) in list.items_mut().iter_mut().zip_eq(choices) {
+        context.watch.poll()?;
+        *item = context.block_of(&choice)?.0;
+    }
+    Ok(list.0)
 }
 
 fn extend(context: &mut Context, list: Block, more: usize) -> Result<Block, Stop> {

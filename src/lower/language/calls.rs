@@ -1,19 +1,28 @@
 //! Calls. A function is inlined unless it is recursive or the code has grown too large.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use super::Exits;
 use crate::engine::runtime::{Field, routines};
 use crate::engine::{Effects, Procedure};
 use crate::ir::{Expr, Function, FunctionId, LibraryBody, LibraryFunction, Space, Statement, Type};
-use crate::kernel::{Address, Reg};
-use crate::layout::Shape;
-use crate::lower::values::{Access, Val};
+use crate::kernel::{Address, Interval, Reg};
+use crate::layout::{Collection, Order, Shape};
+use crate::lower::values::{Access, Step, Val, View};
 use crate::lower::{Flow, Lowerer, Variable};
 use crate::optimise::Memory;
 
 /// The expressions that may be lowered for one procedure before it stops inlining.
 const MOST_EFFORT_INLINED: usize = 200_000;
+
+/// How an argument reaches a function's own procedure.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Passing {
+    Whole(Shape),
+    /// As a block, a start and a length, so that recursion on the rest of a list copies nothing.
+    Slice(Arc<Collection>),
+}
 
 impl<'a> Lowerer<'a> {
     pub(super) fn call_function(&mut self, id: FunctionId, args: &[Expr]) -> Flow<Val> {
@@ -62,19 +71,16 @@ impl<'a> Lowerer<'a> {
     fn invoke(&mut self, id: FunctionId) -> Flow<Val> {
         let function = &self.program[id];
         let result = self.types.shape(&function.result).boxed();
-        let (mut shapes, mut words) = (Vec::new(), Vec::new());
+        let (mut passings, mut words) = (Vec::new(), Vec::new());
         for (variable, ty) in self.inputs_of(function) {
             let val = self.variable(variable)?.disowned(Access::Borrowed);
             // The result may point into the arguments.
             let val = if result.is_number() { val } else { self.snapshot(&val)? };
             let declared = self.types.shape(ty);
-            shapes.push(self.pass(
-                &val,
-                &if variable == Variable::State { declared.edited() } else { declared },
-                &mut words,
-            )?);
+            let declared = if variable == Variable::State { declared.edited() } else { declared };
+            passings.push(self.pass_argument(&val, &declared, &mut words)?);
         }
-        let procedure = self.procedure_for(id, shapes)?;
+        let procedure = self.procedure_for(id, passings)?;
         let (procedure, arguments) = (self.address_of(procedure), self.temporary(words.len()));
         words
             .into_iter()
@@ -95,6 +101,29 @@ impl<'a> Lowerer<'a> {
             inputs.push((Variable::State, &space.state));
         }
         inputs
+    }
+
+    fn pass_argument(&mut self, val: &Val, declared: &Shape, words: &mut Vec<Reg>) -> Flow<Passing> {
+        if let (Val::View(view), Shape::Collection(slice)) = (val, declared.boxed())
+            && let View { base: Val::Stored(block), start, len, step: Step::Forward } = &**view
+            && !block.is_packed()
+        {
+            words.extend([block.word, *start, *len]);
+            return Ok(Passing::Slice(slice));
+        }
+        self.pass(val, declared, words).map(Passing::Whole)
+    }
+
+    fn receive_argument(&mut self, passing: &Passing, next: &mut usize) -> Val {
+        match passing {
+            Passing::Whole(shape) => self.receive(shape, next),
+            Passing::Slice(slice) => {
+                let base = self.receive(&Collection::on_heap(Order::Sequence, slice.item.clone()).into(), next);
+                let ranges = [Interval::new(0, Collection::LONGEST), slice.len];
+                let [start, len] = ranges.map(|range| self.receive(&Shape::Int(range), next).reg());
+                Val::View(Rc::new(View { base, start, len, step: Step::Forward }))
+            }
+        }
     }
 
     /// Adds a value's words to the arguments, packed if it is so already; gives the shape that they have.
@@ -121,8 +150,8 @@ impl<'a> Lowerer<'a> {
         Val::of_word(word, shape, Access::Frozen)
     }
 
-    fn procedure_for(&mut self, id: FunctionId, shapes: Vec<Shape>) -> Flow<Arc<Procedure>> {
-        let key = (id, self.mode, self.used, shapes);
+    fn procedure_for(&mut self, id: FunctionId, passings: Vec<Passing>) -> Flow<Arc<Procedure>> {
+        let key = (id, self.mode, self.used, passings);
         if let Some(procedure) = self.compiler.functions.get(&key) {
             return Ok(procedure.clone());
         }
@@ -132,8 +161,8 @@ impl<'a> Lowerer<'a> {
         let lowered = self.compiler.function(self.mode, self.used, self.watch, |this| {
             let (function, mut next) = (&this.program[id], 0);
             this.effort = effort;
-            for ((variable, _), shape) in this.inputs_of(function).into_iter().zip(&key.3) {
-                let val = this.receive(shape, &mut next);
+            for ((variable, _), passing) in this.inputs_of(function).into_iter().zip(&key.3) {
+                let val = this.receive_argument(passing, &mut next);
                 this.declare(variable, val);
             }
             this.body_of(function).and_then(|result| this.boxed(&result))

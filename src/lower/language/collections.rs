@@ -65,7 +65,7 @@ impl Lowerer<'_> {
     }
 
     /// Any collection but a string as it is, and a string as a list of strings.
-    fn listed(&mut self, items: &Expr) -> Flow<Val> {
+    pub(super) fn listed(&mut self, items: &Expr) -> Flow<Val> {
         if items.ty == Type::Str { self.collect(items) } else { self.expr(items) }
     }
 
@@ -99,11 +99,16 @@ impl Lowerer<'_> {
     /// The item that a walk in some direction meets first.
     fn end_item(&mut self, val: &Val, function: &str, step: Step) -> Flow<Val> {
         let sequence = self.sequence(val)?;
-        let (len, zero) = (self.len(&sequence), self.code.int(0));
-        let some = self.code.binary(Less, zero, len);
-        self.ensure(some, EMPTY, format_args!("`{function}` is given no items"), &[])?;
-        let position = if step == Step::Forward { zero } else { self.code.with(Subtract, len, 1) };
+        let len = self.ensure_items(&sequence, function)?;
+        let position = if step == Step::Forward { self.code.int(0) } else { self.code.with(Subtract, len, 1) };
         self.item(&sequence, position)
+    }
+
+    /// Gives the length of a sequence, which must not be empty.
+    fn ensure_items(&mut self, sequence: &Val, function: &str) -> Flow<Reg> {
+        let (len, zero) = (self.len(sequence), self.code.int(0));
+        let some = self.code.binary(Less, zero, len);
+        self.ensure(some, EMPTY, format_args!("`{function}` is given no items"), &[]).map(|()| len)
     }
 
     /// `sum`, and `count`, which sums truths.
@@ -132,10 +137,19 @@ impl Lowerer<'_> {
     pub(super) fn extreme(&mut self, op: Unary, items: &Expr) -> Flow<Val> {
         let (function, step) = if op == Unary::Min { ("min", Step::Forward) } else { ("max", Step::Backward) };
         let shape = self.unchecked_shape(item_type(&items.ty));
+        let set = matches!(items.ty, Type::Set(_)).then(|| self.expr(items)).transpose()?;
+        if let Some(set) = &set
+            && (!shape.is_number() || matches!(set, Val::Stored(block) if !block.is_packed()))
+        {
+            return self.end_item(set, function, step);
+        }
         if !shape.is_number() {
-            let val = self.listed(items)?;
-            let sorted = self.sorted_block(&val, &routines::SORTED, Order::Sequence)?;
-            return self.end_item(&Val::Stored(sorted), function, step);
+            let routine = if op == Unary::Min { &routines::LEAST } else { &routines::GREATEST };
+            let list = self.listed(items).and_then(|list| self.on_heap(&list))?;
+            let item = self.descriptor(&list.collection().item);
+            let position = self.call_surely(routine, &[list.word, item]);
+            self.ensure_items(&Val::Stored(list.clone()), function)?;
+            return self.item(&Val::Stored(list), position);
         }
         let worst = match (&shape, op) {
             (Shape::Int(range), _) => self.int(if op == Unary::Min { range.high } else { range.low }),
@@ -146,13 +160,17 @@ impl Lowerer<'_> {
             let none = this.int(0);
             let carried = [this.accumulator(worst, shape), this.accumulator(none, Shape::Int(Interval::TRUTH))];
             let [best, found] = &carried;
-            this.each(items, &carried, &mut |this, item| {
+            let consider = &mut |this: &mut Self, item: Val| {
                 seen = seen.join(&this.shape_of(&item));
                 let (better, yes) = (this.better(op, &this.get(best), &item), this.int(1));
                 this.set(best, better);
                 this.set(found, yes);
                 Ok(())
-            })?;
+            };
+            match &set {
+                Some(set) => this.for_each(set, &carried, consider)?,
+                None => this.each(items, &carried, consider)?,
+            }
             this.ensure(this.get(found).reg(), EMPTY, format_args!("`{function}` is given no items"), &[])?;
             this.unbox(this.get(best).reg(), &seen, Access::Frozen)
         })

@@ -56,6 +56,7 @@ impl Lowerer<'_> {
             ExprKind::Index(of, index) => self.index(of, index),
             ExprKind::Slice(of, bounds) => self.slice(of, bounds),
             ExprKind::Unary(op, operand) => self.unary(*op, operand),
+            ExprKind::Binary(Binary::SubsetsOfSize, items, size) => self.subsets(items, Some(size)),
             ExprKind::Binary(op, a, b) => {
                 let (left, right) = (self.expr(a)?, self.expr(b)?);
                 self.binary(*op, (left, &a.ty), (right, &b.ty))
@@ -99,6 +100,8 @@ impl Lowerer<'_> {
                 self.expr(operand).and_then(|val| self.unary_number(op, &val))
             }
             Len | Last | Reversed | Sorted | ToList | ToSet => self.unary_collection(op, operand),
+            Subsets => self.subsets(operand, None),
+            Permutations => self.permutations(operand),
             Sum | Count => self.sum(operand),
             Any | All => Ok(Val::Int(self.passes(|this, otherwise| this.test_items_of(op, operand, true, otherwise))?)),
             Min | Max => self.extreme(op, operand),

@@ -6,14 +6,11 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use crate::ir::Type;
-use crate::layout::{Shape, Types};
+use crate::layout::{Collection, Shape, Types};
 use crate::lower::failure::Mistake;
 use crate::lower::values::{Range, Val};
 use crate::lower::{Flow, Lowerer};
 use crate::value::Value;
-
-/// The most values that are listed beforehand, where arithmetic cannot number them.
-const MOST_LISTED: i64 = 1 << 20;
 
 impl Lowerer<'_> {
     pub(super) fn values_of(&mut self, ty: &Type) -> Flow<Val> {
@@ -22,8 +19,9 @@ impl Lowerer<'_> {
             let first = if let Shape::Int(range) = item { range.low } else { 0 };
             return Ok(Val::Range(Rc::new(Range { first: self.code.int(first), len: self.code.int(count), item })));
         }
-        if self.types.count(ty) > MOST_LISTED {
-            let message = format_args!("this type has too many values to go through; the limit is {MOST_LISTED}");
+        if self.types.count(ty) > Collection::MOST_LISTED {
+            let message =
+                format_args!("this type has too many values to go through; the limit is {}", Collection::MOST_LISTED);
             return Err(self.fail(Mistake("too-many-items", None), message, &[]));
         }
         let set = self.literal(&Value::Set(every_value(ty, self.types)), &Type::Set(Arc::new(ty.clone())))?;

@@ -2,6 +2,7 @@
 
 mod assignment;
 mod calls;
+mod choices;
 mod clauses;
 mod collections;
 mod conditions;
@@ -11,6 +12,7 @@ mod numbers;
 mod patterns;
 mod statements;
 
+pub use calls::Passing;
 pub use clauses::Draw;
 pub(super) use collections::item_type;
 pub use statements::Exits;

@@ -147,6 +147,9 @@ impl Lowerer<'_> {
             Val::Edited(edited) if edited.base.collection().packs_like(&known) => {
                 Val::Edited(Rc::new(Edited { shape: Arc::new(known), ..(**edited).clone() }))
             }
+            Val::View(_) if known.item == self.collection_of(&val).item && declared.len.high == Collection::LONGEST => {
+                val
+            }
             Val::Items(_) if known.order != Order::Permutation => val,
             _ => Val::Stored(self.stored_as(&val, declared)?),
         })

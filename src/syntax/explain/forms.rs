@@ -48,6 +48,28 @@ pub fn other_form(failure: &Failure) -> Option<Diagnostic> {
         "," if matches!(failure.statement(), Some([Token { text: "return", .. }, ..])) => {
             "several results go in parentheses: `return (a, b)`"
         }
+        "," if failure.text(2) == "in"
+            && failure.chunk.tokens[..failure.at].iter().any(|token| token.text == "for") =>
+        {
+            "each name has its own `for`, with no comma: `for a in xs for b in ys`"
+        }
+        "," if expects(Rule::CLOSE_BRACKET) && keyword.is_some() && failure.text(2) == "]" => {
+            "each index has its own brackets: `grid[r][c]`, of the type `array[Row] of array[Column] of …`"
+        }
+        "step" | "by" if expects(Rule::comparison) => "a range goes up by 1: multiply its items, or use `reversed`",
+        "yields" if keyword == Some(Keyword::Operator) => {
+            "an operator passes on the answer of its successor; only a rule, with `->`, has `yields`"
+        }
+        "{" if keyword == Some(Keyword::Enum) && expects(Rule::COMMA) => {
+            "a payload goes in parentheses: `Node(Tree, Tree)`, or `Node({ left: Tree, right: Tree })`"
+        }
+        ".." if before == "{" => "a record gives all its fields; to change one, assign to it in a copy: `p.x = 3`",
+        _ if (found == "let" && !expects(Rule::EOI) && !expects(Rule::OPEN_BRACE)
+            || before == "let" && expects(Rule::COLON))
+            && !(keyword == Some(Keyword::Operator) && failure.statement().is_none()) =>
+        {
+            "`let` gives no value: put the statements in a function, `fn name() { … }`, and call that"
+        }
         "|" | ".." | "..<" if expects(Rule::FAT_ARROW) => {
             "an arm has one pattern; for several values, write `x when x in …`"
         }
