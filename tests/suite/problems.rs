@@ -16,6 +16,11 @@ fn paths() {
         ("water_sort", "", 7.0),
         ("farmer", "", 7.0),
         ("electric_car", "", 4.75),
+        ("blocks", "", 8.0),
+        ("pegs", "", 13.0),
+        ("ski", "", 12.0),
+        ("align", "", 5.0),
+        ("paths/rush_hour", "", 8.0),
         ("paths/twenty_four", "--set numbers=[1,5,5,5]", 3.0),
     ]);
 }
@@ -27,6 +32,8 @@ fn reductions() {
         ("counterfeit", "--set coins=3 --set weighings=2", 4.0),
         ("sequents", "", 6.0),
         ("search_tree", "", 193.0),
+        ("mastermind", "", 21.0),
+        ("reductions/steiner", "", 21.0),
     ]);
 }
 
@@ -38,6 +45,7 @@ fn optimisations() {
         ("schedule", "", 23.0),
         ("line_fit", "", 4.2),
         ("factory", "", 36.0),
+        ("golomb", "", 11.0),
     ]);
 }
 
@@ -103,6 +111,8 @@ fn games() {
         ("grundy", "", -1.0),
         ("chomp", "", 1.0),
         ("ghost", "", 1.0),
+        ("hackenbush", "--set depth=3", 1.0),
+        ("games/dots_and_boxes", "--set rows=1 --set columns=3", -1.0),
         ("coins_row", "", -5.15),
     ]);
 }
@@ -124,6 +134,37 @@ fn constraints_that_chance_never_meets_are_worked_towards() {
             "{text}"
         );
     }
+}
+
+#[test]
+fn an_answer_may_grow_along_a_long_path() {
+    let typed = "state 0..6000\nstart 0\ngoal 6000 yields []\nn -> n + 1 as rest yields [n] + rest";
+    let forked = "state (bool, 0..3000)
+        start (false, 0)
+        terminal (true, 3000) yields []
+        (false, _) -> (true, 0) as a, (true, 1) as b yields a + [3000] + [n + 3000 for n in b]
+        (true, n) -> (true, n + 1) as rest when n < 3000 yields [n] + rest";
+    for text in [typed, forked] {
+        let answer = &Folder::with(&[("a.space", text)]).json("run a.space")["answer"];
+        assert!(*answer == Value::from_iter(0..6000), "{text}");
+    }
+}
+
+/// Copies of the rest would take gigabytes.
+#[test]
+fn recursion_on_a_slice_copies_nothing() {
+    let text = r#"param last = 1
+        fn total(xs: list of int): int = match xs { [] => 1 // last, [x, ..rest] => x + total(rest) }
+        fn mirrored(s: str): bool = match s { [a, ..inner, z] => a == z and mirrored(inner), _ => true }
+        state int
+        start 30_000
+        goal _ yields (total(list(1..state)), mirrored(join(repeat("aba", state), "")))"#;
+    let run =
+        |options: &str| Folder::with(&[("a.space", text)]).json(&format!("run a.space --memory-limit 1G {options}"));
+    for engine in ["--engine native", "--engine interpreter"] {
+        assert_eq!(run(engine)["answer"].to_string(), "[450015001,true]");
+    }
+    assert_eq!(run("--set last=0")["diagnostics"][0]["code"], "division-by-zero");
 }
 
 #[test]
