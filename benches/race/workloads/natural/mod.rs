@@ -1,6 +1,8 @@
 //! Models written the way a user naturally would, each in another style, against a fair twin.
 
 mod blocks;
+mod bridge;
+mod courier;
 mod cube;
 mod grid_tiles;
 mod jobs;
@@ -8,6 +10,9 @@ mod lights;
 mod miu;
 mod pegs;
 mod robots;
+mod rush_hour;
+mod top_spin;
+mod water_sort;
 
 use crate::race::Rival::ByHand;
 use crate::race::{Race, Score, command};
@@ -32,6 +37,11 @@ races! {
     cube: "bfs",
     jobs: "ucs",
     lights: "bfs",
+    bridge: "ucs",
+    courier: "astar",
+    rush_hour: "bfs",
+    top_spin: "idastar",
+    water_sort: "bfs",
 }
 
 fn steps<State>(path: Option<Vec<State>>) -> u32 {
