@@ -6,6 +6,7 @@ mod courier;
 mod cube;
 mod grid_tiles;
 mod jobs;
+mod knights;
 mod lights;
 mod miu;
 mod pegs;
@@ -39,6 +40,7 @@ races! {
     lights: "bfs",
     bridge: "ucs",
     courier: "astar",
+    knights: "astar",
     rush_hour: "bfs",
     top_spin: "idastar",
     water_sort: "bfs",
