@@ -1,13 +1,13 @@
 use arrayvec::ArrayVec;
 use pathfinding::prelude::bfs;
 
-const TUBES: usize = 9;
+const TUBES: usize = 10;
 
 /// A tube has four bits for each of its colours, which count from one. The top one is lowest.
 type Tubes = [u16; TUBES];
 
 pub fn solve() -> u32 {
-    let start = [0x1234, 0x5617, 0x3725, 0x6451, 0x2367, 0x4173, 0x5642, 0, 0];
+    let start = [0x1834, 0x5617, 0x3775, 0x8451, 0x2362, 0x4178, 0x5642, 0x6283, 0, 0];
     super::steps(bfs(&start, pours, |tubes| tubes.iter().all(|&tube| tube == (tube & 15) * 0x1111)))
 }
 
