@@ -1,6 +1,6 @@
 //! Builds a kernel function, computing nothing twice on any way through it.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::dominators::Dominators;
 use super::{Mode, flow, liveness};
@@ -17,6 +17,8 @@ pub struct Builder {
     pub(super) facts: HashMap<Reg, Vec<(BlockId, Interval)>>,
     /// Where each pure instruction was last computed.
     computed: HashMap<Inst, (BlockId, Reg)>,
+    /// The stores that do no harm if they are made where the code would not have made them.
+    drafts: HashSet<Reg>,
     discarded: Vec<bool>,
     size: usize,
     calls: usize,
@@ -48,6 +50,7 @@ impl Builder {
             ranges: Vec::new(),
             facts: HashMap::default(),
             computed: HashMap::default(),
+            drafts: HashSet::default(),
             discarded: vec![false],
             size: 0,
             calls: 0,
@@ -63,7 +66,7 @@ impl Builder {
         flow::tidy(&mut self.function);
         liveness::drop_dead(&mut self.function);
         if self.mode == Mode::Fast {
-            flow::branches_to_selects(&mut self.function);
+            flow::branches_to_selects(&mut self.function, &self.drafts);
             flow::merge_branches(&mut self.function);
             liveness::drop_dead(&mut self.function);
         }
@@ -125,6 +128,12 @@ impl Builder {
     pub fn store(&mut self, at: Address, value: Reg) {
         let inst = Inst::Store(self.fold_address(at), self.resolve(value));
         self.append(inst, Interval::ALL);
+    }
+
+    /// A store beyond the end of a list, in room that is there whichever branches were taken.
+    pub fn draft(&mut self, at: Address, value: Reg) {
+        self.store(at, value);
+        self.drafts.extend(self.function[self.current].body.last());
     }
 
     pub fn call(&mut self, routine: &'static Routine, args: &[Reg]) -> Reg {

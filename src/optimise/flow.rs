@@ -1,5 +1,7 @@
 //! Passes over the branches of a whole function.
 
+use foldhash::HashSet;
+
 use crate::kernel::{BinaryOp, Block, BlockId, Exit, Function, Inst, Reg, UnaryOp};
 
 /// Drops unreachable blocks, merges straight runs, and orders the rest so that a block follows those that dominate it.
@@ -47,15 +49,17 @@ pub fn skip_empty_blocks(function: &mut Function) {
 
 /// Computes both arms of a short branch and selects between them: in a search, branches on the state are
 /// mispredicted often, and each miss costs as much as some fifty instructions.
-pub fn branches_to_selects(function: &mut Function) {
+pub fn branches_to_selects(function: &mut Function, drafts: &HashSet<Reg>) {
     let order: Vec<_> = (0..function.blocks.len() as u32).map(BlockId).collect();
     let mut entries = count_entries(function, &order);
     for &block in order.iter().rev() {
         let Exit::Branch(truth, arms) = function[block].exit else { continue };
-        let [Some((target, yes)), Some((other, no))] = arms.map(|arm| short_arm(function, arm, &entries)) else {
+        let [Some((target, yes)), Some((other, no))] = arms.map(|arm| short_arm(function, arm, &entries, drafts))
+        else {
             continue;
         };
-        if target != other {
+        // The drafts of one arm would overwrite those of the other.
+        if target != other || arms.iter().all(|&arm| function[arm].body.iter().any(|reg| drafts.contains(reg))) {
             continue;
         }
         for arm in arms {
@@ -121,12 +125,12 @@ fn push(function: &mut Function, block: BlockId, inst: Inst) -> Reg {
 }
 
 /// Where an arm jumps, if it is short and harmless to run when it is not taken.
-fn short_arm(function: &Function, arm: BlockId, entries: &[u32]) -> Option<(BlockId, Vec<Reg>)> {
-    const LONGEST: usize = 10;
+fn short_arm(function: &Function, arm: BlockId, entries: &[u32], drafts: &HashSet<Reg>) -> Option<(BlockId, Vec<Reg>)> {
+    const LONGEST: usize = 20;
     let block = &function[arm];
     let Exit::Jump(target, args) = &block.exit else { return None };
-    let short =
-        block.body.len() + args.len() / 2 <= LONGEST && block.body.iter().all(|&reg| is_harmless(function, reg));
+    let short = block.body.len() + args.len() / 2 <= LONGEST
+        && block.body.iter().all(|&reg| is_harmless(function, reg) || drafts.contains(&reg));
     (short && entries[arm.index()] == 1).then(|| (*target, args.clone()))
 }
 

@@ -71,6 +71,19 @@ impl Builder {
         terms
     }
 
+    /// The range of `a - b`, once the terms that they share are cancelled. Both must be far from overflowing.
+    pub fn gap(&self, a: Reg, b: Reg) -> Interval {
+        let (mut terms, mut gap) = (self.terms_of(a), Interval::only(0));
+        for term @ (sign, reg) in self.terms_of(b) {
+            match terms.iter().position(|&own| own == term) {
+                Some(shared) => _ = terms.remove(shared),
+                None => gap = ranges::of_binary(if sign > 0 { Subtract } else { Add }, gap, self.range(reg)),
+            }
+        }
+        let add = |gap, (sign, reg)| ranges::of_binary(if sign > 0 { Add } else { Subtract }, gap, self.range(reg));
+        terms.into_iter().fold(gap, add)
+    }
+
     /// Whether the register lies in the range.
     pub fn lies_in(&mut self, reg: Reg, range: Interval) -> Reg {
         let actual = self.range(reg);

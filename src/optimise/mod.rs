@@ -9,6 +9,7 @@ mod fold;
 mod lanes;
 mod liveness;
 mod ranges;
+mod shuffle;
 
 pub use builder::{Builder, Checkpoint, Memory};
 

@@ -160,12 +160,16 @@ impl Lowerer<'_> {
 
     fn append_words(&mut self, out: &Carry, words: &[Reg]) -> Flow {
         let place = self.take_room(out, words.len())?;
-        words.iter().enumerate().for_each(|(position, &word)| self.code.store(Address::word(place, position), word));
+        words.iter().enumerate().for_each(|(position, &word)| self.code.draft(Address::word(place, position), word));
         Ok(())
     }
 
     fn append_state(&mut self, out: &Carry, parent: &Parent, state: &Val) -> Flow {
-        let (difference, place) = (self.difference(parent, state)?, self.take_room(out, parent.width())?);
+        let difference = self.difference(parent, state)?;
+        if let Some(words) = parent.words_after(&difference) {
+            return self.append_words(out, &words);
+        }
+        let place = self.take_room(out, parent.width())?;
         self.write_successor(parent, difference, place)
     }
 

@@ -74,6 +74,12 @@ impl Parent {
         self.storage.words()
     }
 
+    /// The whole numbers among its fields, each with the way to it.
+    pub fn numbers(&self) -> impl Iterator<Item = (&[usize], Reg)> {
+        let numbers = self.leaves.iter().filter(|leaf| matches!(leaf.declared, Shape::Int(_)));
+        numbers.map(|leaf| (&leaf.path[..], self.val.at_path(&leaf.path).reg()))
+    }
+
     /// All the words of a successor, if they are few and none lies in memory.
     pub fn words_after(&self, difference: &Difference) -> Option<Vec<Reg>> {
         let word =
@@ -171,7 +177,8 @@ impl Lowerer<'_> {
         let whole = |(position, (bits, mask)): (usize, (Reg, u64))| {
             let (before, used) = parent.words.get(&position).copied().unwrap_or((bits, 0));
             let kept = self.code.with(And, before, (used & !mask) as i64);
-            (position, self.code.binary(Or, kept, bits))
+            let word = self.code.binary(Or, kept, bits);
+            (position, self.code.reshuffled(word))
         };
         Ok(Difference { words: changed.into_iter().map(whole).collect(), blocks })
     }
