@@ -13,7 +13,6 @@ mod problem;
 mod reduction;
 mod run;
 mod solution;
-#[allow(dead_code, reason = "the stores keep `is_empty` beside `len`")]
 pub(crate) mod store;
 mod strategy;
 pub(crate) mod sweep;
@@ -26,7 +25,7 @@ pub use facts::{BitField, Costs, Facts, Gene, ItemFields};
 pub(crate) use optimisation::each_value;
 pub use options::{Crossing, Options, Repeats, Selection, Setting, SolutionCount, Ties};
 pub use outcome::{Optimal, Outcome, Stats, Status};
-pub use problem::{Choice, Cost, Described, Dive, Dived, Move, Player, Position, Problem, State, Word};
+pub use problem::{Choice, Cost, Described, Dive, Dived, Move, Outlook, Player, Position, Problem, State, Word};
 pub use reduction::as_paths;
 pub use run::{Conclusion, Run, solve};
 pub use solution::{Application, Path, PathStep, Solution, Tree, TreeNode};

@@ -44,6 +44,18 @@ pub struct Position {
     pub player: Player,
 }
 
+/// Bounds on the value of a game, from Max's side. Endless play counts, as 0.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Outlook {
+    pub low: Cost,
+    pub high: Cost,
+}
+
+impl Outlook {
+    /// Nothing is known.
+    pub const OPEN: Self = Self { low: Cost::NEG_INFINITY, high: Cost::INFINITY };
+}
+
 /// A search problem. The first five methods define it; the others add measures, names, or a faster way.
 pub trait Problem {
     /// What is known of the problem before any search.
@@ -146,6 +158,11 @@ pub trait Problem {
         let mut moves = Successors::new(state.len());
         self.successors(state, &mut moves)?;
         Ok(!moves.is_empty())
+    }
+
+    /// Bounds on the value of a game that goes on from a state which is not terminal.
+    fn outlook(&mut self, _state: &[Word]) -> Result<Outlook, Halt> {
+        Ok(Outlook::OPEN)
     }
 
     /// A whole bounded depth-first search in one call, below a state whose estimate is given. It tests each state for

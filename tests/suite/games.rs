@@ -6,7 +6,7 @@ use spacec::diagnostic::Diagnostic;
 use spacec::search::*;
 use spacec::{Halt, Kind, Value};
 
-use crate::support::solve;
+use crate::support::{every_setting, rounds, solve};
 
 const EXACT: [&str; 5] = ["minimax", "alphabeta", "pvs", "retrograde", "auto"];
 
@@ -14,6 +14,8 @@ const EXACT: [&str; 5] = ["minimax", "alphabeta", "pvs", "retrograde", "auto"];
 struct Game {
     facts: Facts,
     nodes: Vec<Node>,
+    /// For each node, or for none.
+    outlooks: Vec<Outlook>,
 }
 
 struct Node {
@@ -62,6 +64,11 @@ impl Problem for Game {
         Ok(self.nodes[state[0] as usize].estimates[to_move as usize])
     }
 
+    fn outlook(&mut self, state: &[Word]) -> Result<Outlook, Halt> {
+        assert!(!self.nodes[state[0] as usize].is_terminal, "a terminal state has no outlook");
+        Ok(self.outlooks.get(state[0] as usize).copied().unwrap_or(Outlook::OPEN))
+    }
+
     fn to_move(&mut self, state: &[Word]) -> Result<Option<Player>, Halt> {
         Ok(self.nodes[state[0] as usize].owner)
     }
@@ -71,6 +78,19 @@ impl Node {
     fn is_end(&self) -> bool {
         self.is_terminal || self.moves.is_empty()
     }
+}
+
+fn tightest_outlooks(nodes: &[Node], has_cycles: bool) -> Vec<Outlook> {
+    let range = |values: Vec<Cost>| Outlook {
+        low: values.iter().copied().fold(Cost::INFINITY, Cost::min),
+        high: values.into_iter().fold(Cost::NEG_INFINITY, Cost::max),
+    };
+    let mut outlooks = vec![range(nodes.iter().flat_map(|node| node.payoffs).chain([0.0]).collect()); nodes.len()];
+    for (number, node) in nodes.iter().enumerate().rev().filter(|_| !has_cycles) {
+        let later = node.moves.iter().flat_map(|&to| [outlooks[to].low, outlooks[to].high]);
+        outlooks[number] = range(if node.is_end() { node.payoffs.into() } else { later.collect() });
+    }
+    outlooks
 }
 
 impl Game {
@@ -90,7 +110,9 @@ impl Game {
                 owner: Some(if dice.random() { Player::Max } else { Player::Min }).filter(|_| has_owners),
             }
         };
-        Self { nodes: (0..count).map(node).collect(), facts: Facts { has_heuristic, ..Facts::new(Kind::Game, 1) } }
+        let nodes: Vec<_> = (0..count).map(node).collect();
+        let outlooks = if dice.random() { tightest_outlooks(&nodes, has_cycles) } else { Vec::new() };
+        Self { nodes, outlooks, facts: Facts { has_heuristic, ..Facts::new(Kind::Game, 1) } }
     }
 
     fn place(&self, number: usize, unless_owned: Player) -> Place {
@@ -142,7 +164,7 @@ impl Game {
 
 #[test]
 fn exact_strategies_agree_with_value_iteration() {
-    for seed in 0..1200 {
+    for seed in 0..rounds(1200) as u64 {
         let mut game = Game::random(seed, 1 + seed as usize % 13, seed % 2 == 0);
         EXACT.iter().for_each(|strategy| game.check_exact(strategy, seed));
     }
@@ -150,7 +172,10 @@ fn exact_strategies_agree_with_value_iteration() {
 
 #[test]
 fn the_strong_strategies_solve_larger_games() {
-    for seed in 0..6 {
+    for seed in 0..rounds(100) as u64 {
+        Game::random(seed, 60, false).check_exact("pvs", seed);
+    }
+    for seed in 0..rounds(6) as u64 {
         Game::random(seed, 1500, false).check_exact("pvs", seed);
         Game::random(seed, 100, true).check_exact("auto", seed);
     }
@@ -175,7 +200,7 @@ fn a_depth_limit_gives_the_value_of_minimax() {
 
 #[test]
 fn asking_afresh_at_every_move_ends_a_won_game() {
-    for (seed, strategy) in itertools::iproduct!(0..300, EXACT) {
+    for (seed, strategy) in itertools::iproduct!(0..rounds(300) as u64, EXACT) {
         let mut game = Game::random(seed, 10, true);
         let (_, value, mut line) = game.solve(strategy, None, (0, Player::Max));
         for _ in 0..20 {
@@ -213,6 +238,52 @@ fn monte_carlo_takes_a_repeat_for_a_draw() {
     assert!(outcome.solutions[0].amount().real() < 0.05, "{outcome:?}");
 }
 
+/// Games of taking from heaps, with a counter that may move either way or stand still, and payoffs that read it.
+#[test]
+fn the_range_of_a_payoff_changes_no_value() {
+    const STEPS: [&str; 7] = ["+ 1", "+ 1", "- 1", "+ n", "- n", "+ n - 1", "+ n - 2"];
+    const ENDS: [&str; 4] = ["won", "won and left % 2 == 0", "left == 0", "count == 24"];
+    const PAYOFFS: [&str; 7] = [
+        "if not won then 0 else if max_to_move then count - 45 else 45 - count",
+        "if max_to_move then -count else count",
+        "if won then 50 - count else 3",
+        "if won then -2 else count % 5 + 1",
+        "count + left",
+        "if max_to_move then -1 else 1",
+        "if won then 0.5 else count / 4",
+    ];
+    for seed in 0..rounds(60) {
+        let mut dice = Xoshiro256PlusPlus::seed_from_u64(seed as u64);
+        let mut one_of = |texts: &[&'static str]| texts[dice.random_range(0..texts.len())];
+        let (step, end, payoff) = (one_of(&STEPS), one_of(&ENDS), one_of(&PAYOFFS));
+        let (left, more) =
+            (one_of(&["5", "8", "9"]), one_of(&["", "operator wait when left == 3 {}", "heuristic = 99 - left"]));
+        let text = format!(
+            "state {{ left: 0..9, count: 5..40, won: bool }}
+             start {{ left: {left}, count: 20, won: false }}
+             operator take(n in 1..3) when n <= left {{ left -= n; count = count {step}; won = (left + count) % 7 == 0 }}
+             {more}
+             terminal when {end}
+             payoff = {payoff}"
+        );
+        let inputs = every_setting().into_iter().nth(seed % 4).unwrap();
+        let model = spacec::Model::from_text("game.space", &text, &inputs, &spacec::Watch::unlimited()).unwrap();
+        let [found, truth] = ["pvs", "retrograde"].map(|strategy| {
+            let outcome =
+                solve(&mut *model.problem(None, &spacec::Watch::unlimited()).unwrap(), &Options::using(strategy));
+            (outcome.optimal, outcome.solutions[0].amount().real())
+        });
+        assert_eq!(found, truth, "{text}");
+    }
+}
+
+#[test]
+fn the_best_payoff_ends_the_search_of_an_endless_game() {
+    let text = "state int; start 1; n -> n + 1 | 2 * n | 10; terminal 10; payoff = if max_to_move then -1 else 1";
+    let outcome = text.parse::<spacec::Model>().unwrap().solve("pvs").unwrap();
+    assert_eq!((outcome.optimal, outcome.solutions[0].amount().real()), (Optimal::Yes, 1.0));
+}
+
 #[test]
 fn a_very_long_game_needs_no_stack() {
     const LENGTH: usize = 20_000;
@@ -223,7 +294,8 @@ fn a_very_long_game_needs_no_stack() {
         payoffs: [7.0; 2],
         estimates: [0.0; 2],
     };
-    let mut game = Game { facts: Facts::new(Kind::Game, 1), nodes: (0..=LENGTH).map(node).collect() };
+    let mut game =
+        Game { facts: Facts::new(Kind::Game, 1), nodes: (0..=LENGTH).map(node).collect(), outlooks: Vec::new() };
     for strategy in EXACT {
         let (_, value, line) = game.solve(strategy, None, (0, Player::Max));
         assert_eq!((value, line.len()), (7.0, LENGTH + 1));

@@ -5,6 +5,7 @@ mod handles;
 mod listings;
 mod measures;
 mod moves;
+mod outlook;
 mod states;
 
 pub use dive::{MARKS, has_whole_costs, mark_of};
@@ -39,6 +40,8 @@ pub enum Entry {
     Estimate,
     Payoff,
     CanMove,
+    /// Takes where to put the most that Max can still get, and then the most that Min can.
+    Outlook,
     /// These four take where to append, the last place where a move made in a loop may begin, and the state's measure.
     /// They give the new end, or [`Signal::NeedsRoom`].
     Successors,
@@ -94,7 +97,9 @@ impl Compiler {
     ) -> Result<Compiled, Limit> {
         use Entry::*;
         let subject = Subject { space, heuristic: heuristic.map(|position| &space.heuristics[position].value) };
-        let used = if matches!(entry, Start | Unpack | Show | GoalAnswer) { Use::Once } else { Use::Often };
+        let used = if matches!(entry, Start | Unpack | Show | GoalAnswer | Outlook) { Use::Once } else { Use::Often };
+        // An outlook comes from range analysis, and a search must take the same course in either mode.
+        let mode = if entry == Outlook { Mode::Fast } else { mode };
         let mut room = 0;
         let function = self.function(mode, used, watch, |this| {
             this.span = space.state_span;
@@ -133,6 +138,7 @@ impl Lowerer<'_> {
             Payoff => self.with_side().exact_measure(space.payoff.as_ref().map(|payoff| &payoff.value)),
             Estimate => self.with_side().measured(subject.heuristic).map(|estimate| self.real(&estimate)),
             CanMove => self.can_move(space),
+            Outlook => self.outlook(space, parent),
             Successors => self.list_successors(Subject { heuristic: None, ..subject }, parent),
             EstimatedSuccessors => self.list_successors(subject, parent),
             Reductions => self.list_reductions(space, parent),

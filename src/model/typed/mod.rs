@@ -206,6 +206,12 @@ impl Problem for Typed {
         self.holds(Entry::CanMove, state)
     }
 
+    fn outlook(&mut self, state: &[Word]) -> Result<Outlook, Halt> {
+        let mut best: [Cost; 2] = [0.0; 2];
+        self.ask(Entry::Outlook, state, [&raw mut best as Word, 0, 0, 0])?;
+        Ok(Outlook { low: Player::Min.worth(best[1]), high: best[0] })
+    }
+
     fn to_move(&mut self, state: &[Word]) -> Result<Option<Player>, Halt> {
         if self.space.maximizer.is_none() {
             return Ok(None);

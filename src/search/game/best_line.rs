@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::position::report;
-use super::probe::Prober;
+use super::probe::{Horizon, Prober};
 use super::question::{Question, UNLIMITED, below};
 use crate::limits::Halt;
 use crate::search::{Choice, Cost, Position, Run};
@@ -12,9 +12,8 @@ use crate::search::{Choice, Cost, Position, Run};
 pub struct BestLine {
     pub value: Cost,
     pub depth: u32,
-    /// Whether the player whom the value favours takes the fewest moves to it. Where positions repeat, only that is
-    /// sure to make progress.
-    pub hurries: bool,
+    /// Whether the value is that of the game itself.
+    pub is_exact: bool,
 }
 
 impl BestLine {
@@ -45,17 +44,26 @@ impl BestLine {
         choices: &mut Vec<Choice>,
     ) -> Result<(), Halt> {
         let (mut position, mut depth, mut seen) = (root.clone(), self.depth, HashSet::new());
-        let mut blind = self.hurries.then(|| Prober::new(run)).transpose()?;
-        blind.iter_mut().for_each(|prober| prober.is_blind = true);
-        while depth > 0 && seen.insert(position.clone()) {
+        // Where positions repeat, only the fewest moves to a win are sure to make progress.
+        let is_won = self.is_exact && self.value != 0.0;
+        let mut blind = (is_won && prober.met_repeat).then(|| Prober::new(run)).transpose()?;
+        blind.iter_mut().for_each(|prober| prober.horizon = Horizon::Blind);
+        // A win is played out, though its proof may have rested on an outlook or a repeat, short of the end.
+        while (depth > 0 || is_won) && seen.insert(position.clone()) {
+            if self.is_exact {
+                prober.horizon = Horizon::Against(position.player);
+            }
             let choice = match (known.take(), &mut blind) {
-                (_, Some(blind)) if position.player.worth(self.value) > 0.0 => self.quickest(run, blind, &position)?,
+                (_, Some(blind)) if position.player.worth(self.value) > 0.0 => {
+                    self.first_securing(run, blind, &position, 1..UNLIMITED)?
+                }
                 (Some(choice), _) => Some(choice),
+                (None, _) if is_won => self.first_securing(run, prober, &position, [depth.max(2), UNLIMITED])?,
                 (None, _) => self.securing(run, prober, &position, depth)?,
             };
             let Some(choice) = choice else { break };
             choices.push(choice);
-            (position, depth) = (position.after(run.problem, choice)?.0, below(depth));
+            (position, depth) = (position.after(run.problem, choice)?.0, below(depth.max(1)));
         }
         Ok(())
     }
@@ -67,10 +75,17 @@ impl BestLine {
         Ok(verdict.filter(|verdict| secures(verdict.value)).and_then(|verdict| verdict.choice))
     }
 
-    fn quickest(self, run: &mut Run, blind: &mut Prober, at: &Position) -> Result<Option<Choice>, Halt> {
+    /// As `securing`, at the first of some depths at which there is such a move.
+    fn first_securing(
+        self,
+        run: &mut Run,
+        prober: &mut Prober,
+        at: &Position,
+        depths: impl IntoIterator<Item = u32>,
+    ) -> Result<Option<Choice>, Halt> {
         if run.problem.is_goal(&at.state)? || !run.problem.can_move(&at.state)? {
             return Ok(None);
         }
-        (1..UNLIMITED).find_map(|depth| self.securing(run, blind, at, depth).transpose()).transpose()
+        depths.into_iter().find_map(|depth| self.securing(run, prober, at, depth).transpose()).transpose()
     }
 }

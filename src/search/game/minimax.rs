@@ -159,7 +159,8 @@ impl Minimax {
         if self.met_repeat && value != 0.0 {
             // The leftmost winning move may be a step of a circle that the winner would then follow for ever.
             let prober = &mut Prober::new(run)?;
-            BestLine { value, depth: UNLIMITED, hurries: true }.report(run, prober, root, None)?;
+            prober.met_repeat = true;
+            BestLine { value, depth: UNLIMITED, is_exact: true }.report(run, prober, root, None)?;
         }
         Ok(Optimal::Yes)
     }

@@ -5,7 +5,7 @@
 //! move has won elsewhere.
 
 use super::position::{Ancestors, Key, next_player};
-use super::question::{Ground, Question, Verdict, below};
+use super::question::{Ground, Question, UNLIMITED, Verdict, below};
 use super::table::{Claim, Table};
 use crate::limits::Halt;
 use crate::search::store::words;
@@ -13,8 +13,7 @@ use crate::search::{Choice, Cost, Player, Position, Run, State, Successors, Word
 
 pub struct Prober {
     pub met_repeat: bool,
-    /// A blind prober looks only for forced wins: the horizon is worth 0, and a repeat is a position like another.
-    pub is_blind: bool,
+    pub horizon: Horizon,
     question: Question,
     table: Table,
     /// For each kind of move, how well it has done.
@@ -25,6 +24,16 @@ pub struct Prober {
     /// The moves that a glance did not settle, of all open calls.
     candidates: Vec<Candidate>,
     state: State,
+}
+
+/// What a position at the depth limit is worth.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Horizon {
+    Estimated,
+    /// 0, and a repeat is a position like another: only forced wins are looked for.
+    Blind,
+    /// It is lost for this player, who then secures only what is sure.
+    Against(Player),
 }
 
 struct Call {
@@ -55,7 +64,7 @@ impl Prober {
         let width = run.problem.facts().width;
         Ok(Self {
             met_repeat: false,
-            is_blind: false,
+            horizon: Horizon::Estimated,
             question: Question::securing(Player::Max, 0.0, 0),
             table: Table::new(width, run.options.depth.is_some(), run.watch)?,
             history: vec![0; 2 << HISTORY_BITS],
@@ -120,7 +129,10 @@ impl Prober {
 
     #[inline(always)]
     fn repeat(&self, key: Key) -> Option<Verdict> {
-        self.ancestors.find(key).filter(|_| !self.is_blind).map(|ply| Verdict::leaf(0.0, Ground::Repeat(ply)))
+        self.ancestors
+            .find(key)
+            .filter(|_| self.horizon != Horizon::Blind)
+            .map(|ply| Verdict::leaf(0.0, Ground::Repeat(ply)))
     }
 
     /// A sure claim counts if its proof fits in the depth. Under `--depth`, another counts only at its own depth, so
@@ -129,7 +141,8 @@ impl Prober {
     fn recall(&self, key: Key, depth: u32) -> Option<Verdict> {
         let settles = |claim: Claim| {
             let fits = if claim.is_sure { claim.depth < depth } else { claim.depth > depth && !self.table.by_depth };
-            (fits || claim.depth == depth) && self.question.winner(claim.value) == claim.winner
+            let is_trusted = claim.is_sure || self.horizon != Horizon::Against(claim.winner);
+            (fits || claim.depth == depth) && is_trusted && self.question.winner(claim.value) == claim.winner
         };
         let claim = self.table.find(key, depth, settles)?;
         Some(Verdict::leaf(claim.value, if claim.is_sure { Ground::Sure } else { Ground::Horizon }))
@@ -138,7 +151,11 @@ impl Prober {
     /// Opens a call for `self.state`, unless it has no move or lies on the horizon.
     fn open(&mut self, run: &mut Run, player: Player, depth: u32) -> Result<Option<Verdict>, Halt> {
         if depth == 0 && run.problem.can_move(&self.state)? {
-            let value = if self.is_blind { 0.0 } else { run.problem.evaluate(&self.state, player)? };
+            let value = match self.horizon {
+                Horizon::Estimated => run.problem.evaluate(&self.state, player)?,
+                Horizon::Blind => 0.0,
+                Horizon::Against(loser) => loser.worth(Cost::NEG_INFINITY),
+            };
             return Ok(Some(Verdict::leaf(value, Ground::Horizon)));
         }
         let (first_move, first_candidate) = (self.moves.len(), self.candidates.len());
@@ -165,14 +182,28 @@ impl Prober {
         Ok(None)
     }
 
-    /// Takes in the moves that end the game, and makes candidates of the others. Next to the horizon that test is much
-    /// of the work, so there it waits for the move's turn.
+    /// A heuristic need not keep within the payoffs, and the value under `--depth` must be that of minimax.
+    fn foresees(&self, run: &Run, depth: u32) -> bool {
+        match self.horizon {
+            _ if self.table.by_depth => false,
+            Horizon::Estimated => depth == UNLIMITED || !run.problem.facts().has_heuristic,
+            Horizon::Blind | Horizon::Against(_) => true,
+        }
+    }
+
+    /// Takes in the moves that end the game or whose outlook answers the question, and makes candidates of the others.
+    /// Next to the horizon the test for an end is much of the work, so there it waits for the move's turn.
     fn take_endings(&mut self, run: &mut Run, call: &mut Call, count: u32) -> Result<(), Halt> {
         for choice in 0..count {
             let state = self.moves.get(call.first_move + choice as usize).state;
             let player = next_player(run.problem, state, call.player)?;
-            if call.depth > 1 && run.problem.is_goal(state)? {
-                call.take_in(Verdict::leaf(run.problem.payoff(state, player)?, Ground::Sure), choice, self.question);
+            let value = match call.depth > 1 {
+                true if run.problem.is_goal(state)? => Some(run.problem.payoff(state, player)?),
+                true if self.foresees(run, call.depth) => self.question.settled_by(run.problem.outlook(state)?),
+                _ => None,
+            };
+            if let Some(value) = value {
+                call.take_in(Verdict::leaf(value, Ground::Sure), choice, self.question);
                 if call.is_won(self.question) {
                     run.stats.pruned += u64::from(count - choice - 1);
                     break;
@@ -211,7 +242,7 @@ impl Prober {
             .table
             .find(self.ancestors.last(), call.depth - 1, |claim| claim.winner == call.player)
             .map(|claim| claim.choice);
-        let estimates = call.depth > 2 && !self.is_blind && run.problem.facts().has_heuristic;
+        let estimates = call.depth > 2 && self.horizon == Horizon::Estimated && run.problem.facts().has_heuristic;
         for candidate in &mut self.candidates[call.first_candidate..] {
             let state = self.moves.get(call.first_move + candidate.choice as usize).state;
             candidate.kind = kind_of_move(&self.state, state, call.player);

@@ -7,7 +7,7 @@ use super::best_line::BestLine;
 use super::probe::Prober;
 use super::question::{Ground, Question, UNLIMITED, Verdict};
 use crate::limits::Halt;
-use crate::search::{Choice, Conclusion, Cost, Event, Optimal, Player, Position, Run};
+use crate::search::{Choice, Conclusion, Cost, Event, Optimal, Outlook, Player, Position, Run};
 
 pub fn pvs(run: &mut Run) -> Result<Conclusion, Halt> {
     Pvs::new(run)?.finish(run)
@@ -18,6 +18,7 @@ pub struct Pvs {
     pub prober: Prober,
     depth: u32,
     guess: Cost,
+    outlook: Outlook,
     proved: Bracket,
     /// The positions that deepening has expanded, and the budget of the last attempt to solve the game.
     deepening_work: u64,
@@ -36,7 +37,10 @@ struct Bracket {
 impl Pvs {
     pub fn new(run: &mut Run) -> Result<Self, Halt> {
         let (root, prober) = (Position::first(run)?, Prober::new(run)?);
-        Ok(Self { root, prober, depth: 0, guess: 0.0, proved: Bracket::OPEN, deepening_work: 0, last_budget: 0 })
+        let goes_to_the_end = run.options.depth.is_none() && !run.problem.is_goal(&root.state)?;
+        let outlook = if goes_to_the_end { run.problem.outlook(&root.state)? } else { Outlook::OPEN };
+        let proved = Bracket::OPEN;
+        Ok(Self { root, prober, depth: 0, guess: 0.0, outlook, proved, deepening_work: 0, last_budget: 0 })
     }
 
     pub fn finish(&mut self, run: &mut Run) -> Result<Conclusion, Halt> {
@@ -50,27 +54,36 @@ impl Pvs {
     pub fn round(&mut self, run: &mut Run) -> Result<Option<Conclusion>, Halt> {
         let limit = run.options.depth.map(|depth| depth.min(UNLIMITED as usize - 1) as u32);
         self.depth = (self.depth + 1).min(limit.unwrap_or(UNLIMITED));
-        match self.deepen(run) {
+        match (self.deepen(run), limit) {
             // The heuristic need be defined only at the depth that was asked for, so go straight there.
-            Err(Halt::Error(_)) if limit.is_some_and(|limit| self.depth < limit) => {
-                self.depth = UNLIMITED - 1;
+            (Err(Halt::Error(_)), Some(limit)) if self.depth < limit => {
+                self.depth = limit - 1;
                 return Ok(None);
             }
-            result => result?,
+            (result, _) => result?,
         }
-        if let Some(attempt) = self.attempt(run).filter(|_| limit.is_none() && !self.proved.is_closed()) {
-            self.close_in(run, self.proved, attempt)?;
+        if limit.is_none()
+            && !self.known().is_closed()
+            && let Some(attempt) = self.attempt(run)
+        {
+            self.close_in(run, self.known(), attempt)?;
         }
-        if !self.proved.is_closed() {
+        let known @ Bracket { low: value, choice, .. } = self.known();
+        if !known.is_closed() {
             return Ok((limit == Some(self.depth)).then_some(Conclusion::Solved(Optimal::Unknown)));
         }
-        let (value, depth) = (self.proved.low, if self.last_budget > 0 { UNLIMITED } else { self.depth });
-        self.announce(
-            run,
-            BestLine { value, depth, hurries: self.prober.met_repeat && value != 0.0 },
-            self.proved.choice,
-        )?;
+        let depth = if self.last_budget > 0 { UNLIMITED } else { self.depth };
+        // Where the outlook alone gave the value, any move is worth it.
+        let is_foregone = self.outlook.low == self.outlook.high && run.problem.can_move(&self.root.state)?;
+        let choice = choice.or(is_foregone.then_some(Choice(0)));
+        self.announce(run, BestLine { value, depth, is_exact: true }, choice)?;
         Ok(Some(Conclusion::Solved(Optimal::Yes)))
+    }
+
+    /// What has been proved, and what holds however the game is played.
+    fn known(&self) -> Bracket {
+        let Bracket { low, high, choice } = self.proved;
+        Bracket { low: low.max(self.outlook.low), high: high.min(self.outlook.high), choice }
     }
 
     fn deepen(&mut self, run: &mut Run) -> Result<(), Halt> {
@@ -82,10 +95,10 @@ impl Pvs {
             found = self.proved;
         }
         self.guess = found.of(mover);
-        if self.proved.is_closed() {
+        if self.known().is_closed() {
             return Ok(());
         }
-        self.announce(run, BestLine { value: self.guess, depth, hurries: false }, found.choice)
+        self.announce(run, BestLine { value: self.guess, depth, is_exact: false }, found.choice)
     }
 
     /// The budget of an attempt to solve the game, if one is due. With a heuristic, deepening keeps most of the time.

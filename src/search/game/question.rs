@@ -2,7 +2,7 @@
 //!
 //! Max *wins* a probe with a value at or above its threshold, and Min with one below.
 
-use crate::search::{Choice, Cost, Player};
+use crate::search::{Choice, Cost, Outlook, Player};
 
 /// A depth that is no limit.
 pub const UNLIMITED: u32 = u32::MAX;
@@ -44,6 +44,12 @@ impl Question {
     #[inline]
     pub fn winner(self, value: Cost) -> Player {
         if value >= self.threshold { Player::Max } else { Player::Min }
+    }
+
+    /// What the winner secures, if the same player wins however the game goes on.
+    #[inline]
+    pub fn settled_by(self, Outlook { low, high }: Outlook) -> Option<Cost> {
+        if high < self.threshold { Some(high) } else { (low >= self.threshold).then_some(low) }
     }
 }
 

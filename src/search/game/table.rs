@@ -57,7 +57,7 @@ impl Table {
 
     #[inline(always)]
     pub fn prefetch(&self, key: Key) {
-        prefetch(&self.tags[self.home(key, 0).0]);
+        prefetch(&self.tags, self.home(key, 0).0);
     }
 
     /// A claim about a position that meets a test; a sure one, if there is any.
