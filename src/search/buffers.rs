@@ -60,6 +60,12 @@ impl Successors {
         self.words.chunks_exact(self.stride).map(Successor::read)
     }
 
+    /// As [`get`](Self::get), but with no multiplication or loop where the compiler knows the width.
+    #[inline(always)]
+    pub(crate) fn get_of(&self, index: usize, width: usize) -> Successor<'_> {
+        Successor::read(&self.words[index * (Self::HEADER + width)..][..Self::HEADER + width])
+    }
+
     /// As [`iter`](Self::iter), but with no division where the compiler knows the width.
     #[inline(always)]
     pub(crate) fn iter_of(&self, width: usize) -> impl ExactSizeIterator<Item = Successor<'_>> + Clone {
@@ -83,7 +89,7 @@ impl Successors {
 
 impl<'a> Successor<'a> {
     #[inline]
-    fn read(record: &'a [Word]) -> Self {
+    pub(crate) fn read(record: &'a [Word]) -> Self {
         Self {
             cost: Cost::from_bits(record[0]),
             measure: Cost::from_bits(record[1]),

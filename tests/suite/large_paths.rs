@@ -47,6 +47,19 @@ fn deferring_moves_changes_nothing() {
 }
 
 #[test]
+fn listing_moves_before_their_turn_changes_nothing() {
+    for (name, costs, width) in [("ucs", Costs::Whole, 2), ("ucs", Costs::Real, 3), ("astar", Costs::Real, 2)] {
+        let mut quick = World::new(7, 17, costs);
+        (quick.facts.width, quick.goal, quick.is_consistent) = (width, Word::MAX, true);
+        let (mut plain, options) = (quick.clone(), Options { node_limit: Some(60_000), ..Options::using(name) });
+        let early = solve(&mut quick, &options).stats;
+        let in_turn = solve(&mut plain, &Options { repeats: Some(Repeats::Expanded), ..options }).stats;
+        assert!(quick.tested == plain.tested && early.expanded == 60_000, "{name} {early:?}");
+        assert_eq!(early.generated, in_turn.generated);
+    }
+}
+
+#[test]
 fn threads_change_nothing() {
     for (name, bits, seed) in [("bfs", 17, 0), ("bfs", 17, 3), ("idastar", 16, 2), ("idastar", 16, 3)] {
         let world = World::new(seed, bits, Costs::Constant(1.0));

@@ -25,7 +25,7 @@ impl KeySet {
     pub const WIDEST: usize = 2;
 
     pub fn new(width: usize, watch: &Watch) -> Self {
-        let lines = Pages::Small(vec![[0; LINE_WORDS]; 2]);
+        let lines = Pages::small(2);
         Self { log: Vec::new(), width, lines, shift: u64::BITS - 1, has_zero: false, watch: watch.clone() }
     }
 
@@ -37,33 +37,50 @@ impl KeySet {
         }
     }
 
-    pub fn add(&mut self, moves: &Successors) -> Result<(), Limit> {
-        if self.width == 1 { self.add_all::<1>(&moves.words) } else { self.add_all::<2>(&moves.words) }
+    /// Appends the new states to the log. It leaves the successors in disorder.
+    pub fn add(&mut self, moves: &mut Successors) -> Result<(), Limit> {
+        match self.width {
+            1 => self.add_all::<1, 3>(moves.words.as_chunks_mut().0),
+            _ => self.add_all::<2, 4>(moves.words.as_chunks_mut().0),
+        }
     }
 
-    fn add_all<const WIDTH: usize>(&mut self, moves: &[Word]) -> Result<(), Limit> {
-        const AHEAD: usize = 24;
-        let records = moves.chunks_exact(Successors::HEADER + WIDTH);
+    fn add_all<const WIDTH: usize, const N: usize>(&mut self, records: &mut [[Word; N]]) -> Result<(), Limit> {
         while 4 * (self.log.len() + records.len() * WIDTH) > 3 * LINE_WORDS * self.lines.len() {
             self.grow::<WIDTH>()?;
         }
-        let (lines, shift) = (&mut *self.lines, self.shift);
-        let mut ahead = records.clone().map(|record| (record[1] >> shift) as usize);
-        ahead.by_ref().take(AHEAD).for_each(|home| prefetch(&lines[home]));
-        for record in records {
-            if let Some(home) = ahead.next() {
-                prefetch(&lines[home]);
-            }
-            let state: [Word; WIDTH] = std::array::from_fn(|word| record[Successors::HEADER + word]);
+        let doubtful = self.sift::<WIDTH, N>(records);
+        let lines = &mut *self.lines;
+        for record in &records[..doubtful] {
+            let state = state_in::<WIDTH, N>(record);
             let is_new = match is_zero(&state) {
                 true => !std::mem::replace(&mut self.has_zero, true),
-                false => insert(lines, (record[1] >> shift) as usize, state),
+                false => insert(lines, (record[1] >> self.shift) as usize, state),
             };
             if is_new {
                 self.log.extend(state);
             }
         }
         Ok(())
+    }
+
+    /// Moves to the front the records whose states are not in their first line, and counts them. This is where memory
+    /// is waited for, so it has no branch that could be mispredicted.
+    fn sift<const WIDTH: usize, const N: usize>(&self, records: &mut [[Word; N]]) -> usize {
+        const AHEAD: usize = 64;
+        let (lines, mut kept) = (&*self.lines, 0);
+        let home = |record: &[Word; N]| (record[1] >> self.shift) as usize;
+        records.iter().take(AHEAD).for_each(|record| prefetch(lines, home(record)));
+        for index in 0..records.len() {
+            records.get(index + AHEAD).inspect(|later| prefetch(lines, home(later)));
+            let (record, at) = (records[index], home(&records[index]));
+            let state = state_in::<WIDTH, N>(&record);
+            let is_doubtful = !holds(&lines[at], state) | is_zero(&state);
+            prefetch(lines, (at + usize::from(is_doubtful & is_full::<WIDTH>(&lines[at]))) & (lines.len() - 1));
+            records[kept] = record;
+            kept += usize::from(is_doubtful);
+        }
+        kept
     }
 
     /// Both tables are in the order of the hashes, so this reads and writes memory in sequence.
@@ -85,11 +102,27 @@ impl KeySet {
     }
 }
 
-/// Says whether the state was new. Where in a line it lies cannot be foreseen, so all the slots are compared.
+#[inline(always)]
+fn state_in<const WIDTH: usize, const N: usize>(record: &[Word; N]) -> [Word; WIDTH] {
+    std::array::from_fn(|word| record[Successors::HEADER + word])
+}
+
+/// Where in a line a state lies cannot be foreseen, so all the slots are compared.
+#[inline(always)]
+fn holds<const WIDTH: usize>(line: &CacheLine, state: [Word; WIDTH]) -> bool {
+    let is_same = |slot: &[Word; WIDTH]| (0..WIDTH).fold(true, |same, word| same & (slot[word] == state[word]));
+    line.as_chunks().0.iter().fold(false, |found, slot| found | is_same(slot))
+}
+
+#[inline(always)]
+fn is_full<const WIDTH: usize>(line: &CacheLine) -> bool {
+    !is_zero(&line.as_chunks::<WIDTH>().0[LINE_WORDS / WIDTH - 1])
+}
+
+/// Says whether the state was new.
 #[inline(always)]
 fn insert<const WIDTH: usize>(lines: &mut [CacheLine], mut at: usize, state: [Word; WIDTH]) -> bool {
-    let difference = |slot: &[Word; WIDTH]| (0..WIDTH).fold(0, |bits, word| bits | (slot[word] ^ state[word]));
-    while lines[at].as_chunks().0.iter().map(difference).fold(Word::MAX, Word::min) != 0 {
+    while !holds(&lines[at], state) {
         if append(&mut lines[at], state) {
             return true;
         }
@@ -101,7 +134,7 @@ fn insert<const WIDTH: usize>(lines: &mut [CacheLine], mut at: usize, state: [Wo
 /// Says whether there was room. The others move up, so no address depends on how full the line is.
 #[inline(always)]
 fn append<const WIDTH: usize>(line: &mut CacheLine, state: [Word; WIDTH]) -> bool {
-    let has_room = line[LINE_WORDS - WIDTH..].iter().all(|&word| word == 0);
+    let has_room = !is_full::<WIDTH>(line);
     if has_room {
         *line = std::array::from_fn(|word| if word < WIDTH { state[word] } else { line[word - WIDTH] });
     }

@@ -46,6 +46,7 @@ impl Ranking {
     }
 
     /// Whether a state's word is its rank.
+    #[inline]
     pub fn is_identity(&self) -> bool {
         self.digits.is_empty()
     }
@@ -57,7 +58,12 @@ impl Ranking {
 
     #[inline(always)]
     pub fn rank(&self, state: Word) -> usize {
-        let mut rank = [if self.digits.is_empty() { state } else { 0 }];
+        if self.is_identity() { state as usize } else { self.rank_by_digits(state) }
+    }
+
+    #[inline(never)]
+    fn rank_by_digits(&self, state: Word) -> usize {
+        let mut rank = [0];
         self.digits.iter().rev().for_each(|digit| digit.append_to(rank.iter_mut().zip([state])));
         rank[0] as usize
     }

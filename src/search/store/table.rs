@@ -56,7 +56,7 @@ impl StateId {
 
 impl StateTable {
     pub fn new(width: usize, watch: &Watch) -> Self {
-        let (slots, index) = (Pages::Small(vec![0; 16]), Index::Hashed { bits: 4, ranking: None });
+        let (slots, index) = (Pages::small(16), Index::Hashed { bits: 4, ranking: None });
         Self { width, len: 0, states: Vec::new(), slots, index, room: 10, watch: watch.clone() }
     }
 
@@ -71,17 +71,43 @@ impl StateTable {
     /// Finds a state, or adds it.
     #[inline(always)]
     pub fn intern(&mut self, state: &[Word]) -> Result<Interned, Limit> {
-        self.make_room()?;
-        Ok(match self.probe(state) {
-            (_, Some(id)) => Interned { id, is_new: false },
-            (place, None) => Interned { id: self.add(place, state), is_new: true },
-        })
+        self.reserve(1)?;
+        Ok(self.intern_reserved(state))
     }
 
-    /// Gives a state the next number, even if it has one. The old number still leads to the state.
-    pub fn renumber(&mut self, state: &[Word]) -> Result<StateId, Limit> {
-        self.make_room()?;
-        Ok(self.add(self.probe(state).0, state))
+    /// Makes room for this many more numbers.
+    #[inline(always)]
+    pub fn reserve(&mut self, count: usize) -> Result<(), Limit> {
+        while self.len + count > self.room {
+            self.grow()?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn intern_reserved(&mut self, state: &[Word]) -> Interned {
+        match self.probe(state) {
+            (_, Some(id)) => Interned { id, is_new: false },
+            (place, None) => Interned { id: self.add(place, state), is_new: true },
+        }
+    }
+
+    /// Gives a state the next number, which is reserved, even if it has one. The old number still leads to the state.
+    #[cold]
+    pub fn renumber(&mut self, state: &[Word]) -> StateId {
+        self.add(self.probe(state).0, state)
+    }
+
+    /// Whether this is the state's number.
+    #[inline(always)]
+    pub fn has_at(&self, id: StateId, state: &[Word]) -> bool {
+        words::same(&self.states[id.index() * state.len()..(id.index() + 1) * state.len()], state)
+    }
+
+    /// Starts to fetch the words of a state.
+    #[inline(always)]
+    pub fn prefetch_words(&self, id: StateId) {
+        prefetch(&self.states, id.index() * self.width);
     }
 
     #[inline]
@@ -104,10 +130,6 @@ impl StateTable {
         self.len
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.len == 0
-    }
-
     /// Whether it has outgrown the nearer caches, so that prefetching pays.
     #[inline]
     pub fn is_large(&self) -> bool {
@@ -117,18 +139,24 @@ impl StateTable {
     /// Makes a look-up of this state, a little later, quicker.
     #[inline(always)]
     pub fn prefetch(&self, state: &[Word]) {
-        prefetch(&self.slots[self.home(state).slot]);
+        prefetch(&self.slots, self.home(state).slot);
     }
 
-    /// A little after [`prefetch`](Self::prefetch), does the same for the words that the look-up will compare. It
-    /// guesses the state's number, without a branch; the table must not be empty.
+    /// A little after [`prefetch`](Self::prefetch), does the same for the words that the look-up will compare.
     #[inline(always)]
     pub fn prefetch_match(&self, state: &[Word]) -> StateId {
-        let (slots, Place { slot, tag }) = (&*self.slots, self.home(state));
-        let id_at = |slot: usize| (slots[slot.min(slots.len() - 1)] ^ tag).wrapping_sub(1);
-        let id = StateId(id_at(slot).min(id_at(slot + 1)).min(self.len as u32 - 1));
-        prefetch(&self.states[id.index() * self.width]);
+        let id = self.guess(state);
+        self.prefetch_words(id);
         id
+    }
+
+    /// Some state's number, found without a branch; most likely this one's, if it has any. The table must not be empty.
+    #[inline(always)]
+    pub fn guess(&self, state: &[Word]) -> StateId {
+        let (slots, Place { slot, tag }) = (&*self.slots, self.home(state));
+        let id_at = |slot: usize| slots.get(slot).map_or(u32::MAX, |number| (number ^ tag).wrapping_sub(1));
+        let next = if matches!(self.index, Index::Direct(_)) { slot } else { slot + 1 };
+        StateId(id_at(slot).min(id_at(next)).min(self.len as u32 - 1))
     }
 
     #[inline(always)]
@@ -150,7 +178,7 @@ impl StateTable {
         }
         while slots[place.slot] != 0 {
             let number = slots[place.slot] ^ place.tag;
-            if (number as usize) < slots.len() && words::same(self.get(StateId(number - 1)), state) {
+            if (number as usize) < slots.len() && self.has_at(StateId(number - 1), state) {
                 return (place, Some(StateId(number - 1)));
             }
             place.slot = (place.slot + 1) & (slots.len() - 1);
@@ -164,11 +192,6 @@ impl StateTable {
         self.len += 1;
         self.slots[slot] = tag | self.len as u32;
         StateId(self.len as u32 - 1)
-    }
-
-    #[inline(always)]
-    fn make_room(&mut self) -> Result<(), Limit> {
-        if self.len < self.room { Ok(()) } else { self.grow() }
     }
 
     #[cold]

@@ -43,10 +43,6 @@ impl Visited {
         }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.len() == 0
-    }
-
     /// Replaces `out` with the states at these positions.
     pub fn read(&self, range: Range<usize>, width: usize, out: &mut Vec<Word>) {
         out.clear();
@@ -134,7 +130,7 @@ impl Marks {
         const CACHED: usize = 1 << 16;
         let bits = &mut *self.bits;
         if bits.len() > CACHED {
-            records.iter().for_each(|&[_, rank, _]| prefetch(&bits[rank as usize / 64]));
+            records.iter().for_each(|&[_, rank, _]| prefetch(bits, rank as usize / 64));
         }
         for records in records.chunks(64) {
             let mut fresh = 0;

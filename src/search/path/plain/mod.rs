@@ -8,7 +8,7 @@ mod trace;
 mod tree;
 
 pub use frontier::{Frontier, Lottery, Queue, Sorted, Stack};
-pub use order::{Order, Ranked, cost_of, exact_key, sort_key};
+pub use order::{Order, Ranked, cost_of, exact_key, rounded, sort_key, total};
 pub use repeats::{Merit, Seen};
 pub use tree::{Node, NodeId, SearchTree};
 

@@ -39,14 +39,14 @@ impl Order {
         !matches!(self, Self::Blind | Self::Cost)
     }
 
-    /// What it minimises. No cost is below 0, so an estimate that is would only make a goal look cheaper than it is.
+    /// What it minimises.
     #[inline]
     pub fn measure(self, g: Cost, h: Cost) -> Cost {
         match self {
             Self::Blind | Self::Bounded => 0.0,
             Self::Cost => g,
             Self::Estimate => h,
-            Self::Total { weight } => g + weight * if h > 0.0 { h } else { 0.0 },
+            Self::Total { weight } => total(g, weight, h),
         }
     }
 
@@ -70,13 +70,18 @@ impl Order {
     }
 }
 
-/// A number that sorts as the cost does. The last bits are rounded off, so that 0.1 + 0.2 ties with 0.3; from where
-/// that would join whole numbers, they are kept.
+/// A number that sorts as the [`rounded`] cost does.
 #[inline(always)]
 pub fn sort_key(cost: Cost) -> i64 {
-    const NOISE: i64 = (1 << 16) - 1;
-    let key = exact_key(cost);
-    if cost.abs() < (1u64 << 36) as Cost { (key + NOISE / 2) & !NOISE } else { key }
+    exact_key(rounded(cost))
+}
+
+/// The last bits are rounded off, so that 0.1 + 0.2 ties with 0.3; from where that would join whole numbers, they are
+/// kept.
+#[inline(always)]
+pub fn rounded(cost: Cost) -> Cost {
+    const NOISE: u64 = (1 << 16) - 1;
+    if cost.abs() < (1u64 << 36) as Cost { Cost::from_bits((cost.to_bits() + NOISE / 2) & !NOISE) } else { cost }
 }
 
 /// The bits of the cost, with those of a negative one turned over so that it sorts rightly.
@@ -118,4 +123,10 @@ impl PartialOrd for Name {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
+}
+
+/// No cost is below 0, so an estimate that is would only make a goal look cheaper than it is.
+#[inline(always)]
+pub fn total(g: Cost, weight: Cost, h: Cost) -> Cost {
+    g + weight * if h > 0.0 { h } else { 0.0 }
 }

@@ -64,7 +64,7 @@ impl Seen {
         if self.table.is_large() {
             moves.iter().for_each(|successor| self.table.prefetch(successor.state));
             let matches = moves.iter().map(|successor| self.table.prefetch_match(successor.state));
-            matches.for_each(|id| prefetch(&self.records[id.index()]));
+            matches.for_each(|id| prefetch(&self.records, id.index()));
         }
     }
 

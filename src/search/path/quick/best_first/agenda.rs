@@ -7,7 +7,7 @@ use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
 use super::bucket::{Bucket, Deferred};
-use crate::search::path::plain::{cost_of, exact_key, sort_key};
+use crate::search::path::plain::{cost_of, exact_key, rounded};
 use crate::search::store::StateId;
 use crate::search::{Cost, slack};
 
@@ -57,7 +57,7 @@ impl Agenda {
     /// does so only where other moves wait, which it must not overtake.
     #[inline(always)]
     pub fn defer(&mut self, (parent, choice): (StateId, u32), f: Cost, h: Cost, willing: bool) -> bool {
-        if let Some(index) = self.later_bucket(cost_of(sort_key(f)), h)
+        if let Some(index) = self.later_bucket(rounded(f), h)
             && (willing || !self.ring[index].deferred.is_empty())
         {
             self.occupy(index).deferred.push(parent, choice);
@@ -80,10 +80,10 @@ impl Agenda {
         }
     }
 
-    /// A node that will be taken soon.
+    /// Some nodes that will be taken soon, the next one last.
     #[inline]
-    pub fn peek(&self, ahead: usize) -> Option<StateId> {
-        self.sorted.get(self.sorted.len().wrapping_sub(ahead)).map(|entry| entry.id)
+    pub fn coming(&self, most: usize) -> &[Entry] {
+        &self.sorted[self.sorted.len().saturating_sub(most)..]
     }
 
     /// Moves on to the first bucket that has a node, in the ring or in the heap, and returns its deferred moves. Once
@@ -108,8 +108,18 @@ impl Agenda {
         self.sorted.push(entry);
     }
 
+    /// A bucket that fits in the cache is first rid of its closed nodes, which lie at random, so without a branch.
     #[inline(always)]
-    pub fn sort(&mut self) {
+    pub fn sort(&mut self, is_open: impl Fn(StateId) -> bool) {
+        const CACHED: usize = 1 << 10;
+        if self.sorted.len() < CACHED {
+            let (entries, mut kept) = (&mut self.sorted[..], 0);
+            for index in 0..entries.len() {
+                entries[kept] = entries[index];
+                kept += usize::from(is_open(entries[index].id));
+            }
+            self.sorted.truncate(kept);
+        }
         self.sorted.sort_unstable();
     }
 
@@ -147,7 +157,7 @@ impl Agenda {
     #[inline(always)]
     fn entry(&mut self, id: StateId, f: Cost, h: Cost) -> Entry {
         self.serial = self.serial.wrapping_add(1);
-        Entry { f: sort_key(f), h: exact_key(h), serial: self.serial, id }
+        Entry { f: rounded(f).to_bits() as i64, h: exact_key(h), serial: self.serial, id }
     }
 
     /// The place in the ring for a node, if its bucket is one of those to come.
@@ -185,7 +195,7 @@ impl Scale {
     /// A scale for all but the last few of these entries, and the number of buckets that it needs; perhaps none.
     fn suiting(entries: &mut [Entry], is_whole: bool, is_informed: bool) -> (Self, usize) {
         const MOST_BUCKETS: Cost = (1 << 14) as Cost;
-        const ROUGH_BUCKETS: usize = 256;
+        const ROUGH_BUCKETS: usize = 128;
         let (_, last, nearer) = entries.select_nth_unstable(entries.len() / 32);
         let least = nearer.iter().map(Entry::f).fold(Cost::INFINITY, Cost::min);
         let (spread, greatest_h) = (last.f() - least, nearer.iter().map(Entry::h).fold(0.0, Cost::max));

@@ -5,6 +5,7 @@
 
 mod agenda;
 mod bucket;
+mod foresight;
 mod nodes;
 mod successors;
 
@@ -12,9 +13,10 @@ use crate::limits::Halt;
 use crate::search::path::bound::Bound;
 use crate::search::path::plain::Order;
 use crate::search::path::replay::{Parallel, path_through};
-use crate::search::store::{Ranking, StateId, StateTable, prefetch};
-use crate::search::{Cost, Run, State, Successors};
+use crate::search::store::{Ranking, StateId, StateTable};
+use crate::search::{Cost, Problem, Run, State, Successors, Word};
 use agenda::{Agenda, Entry};
+use foresight::Foresight;
 use nodes::{Dense, Hashed, NO_PARENT, Nodes};
 use successors::Pace;
 
@@ -47,9 +49,12 @@ pub fn best_first(run: &mut Run, order: Order) -> Result<Bound, Halt> {
 /// A `WIDTH` of 0 stands for any.
 struct BestFirst<N, const WIDTH: usize> {
     order: Order,
+    /// That of h in f.
+    weight: Cost,
     nodes: N,
     agenda: Agenda,
     pace: Pace,
+    foresight: Foresight,
     /// How many deferred moves have been made again.
     redone: u64,
     /// The successors of the last node that could not be deferred.
@@ -64,9 +69,11 @@ impl<N: Nodes, const WIDTH: usize> BestFirst<N, WIDTH> {
     fn search(run: &mut Run, order: Order, nodes: N) -> Result<Option<Bound>, Halt> {
         let mut search = Self {
             order,
+            weight: order.measure(0.0, 1.0),
             nodes,
             agenda: Agenda::default(),
             pace: Pace::Eager,
+            foresight: Foresight::new(run.problem.facts().width),
             redone: 0,
             urgent: Vec::new(),
             floor: 0.0,
@@ -91,29 +98,22 @@ impl<N: Nodes, const WIDTH: usize> BestFirst<N, WIDTH> {
     fn first_goal(&mut self, run: &mut Run) -> Result<Option<StateId>, Halt> {
         let start = run.start()?;
         let (width, is_informed) = (if WIDTH == 0 { start.len() } else { WIDTH }, self.order.is_informed());
-        if let Some(id) = self.nodes.relax(&start, NO_PARENT, 0.0)? {
+        self.nodes.reserve(1)?;
+        if let Some(id) = self.nodes.relax(&start, NO_PARENT, 0.0) {
             self.offer(id, 0.0, if is_informed { run.problem.estimate(&start)? } else { 0.0 });
         }
         let (mut moves, mut expanded, before) = (Successors::new(width), 0u64, run.stats.generated);
         while !self.nodes.is_unfit()
-            && let Some(entry @ Entry { id, .. }) = self.take(run, &mut moves)?
+            && let Some(entry @ Entry { id, .. }) = self.take(run, &mut moves, width)?
         {
             if entry.f() > self.floor {
                 self.floor = entry.f();
             }
-            {
-                let state = self.nodes.state(id);
-                if run.problem.is_goal(state.as_ref())? {
-                    return Ok(Some(id));
-                }
-                run.count_expansion()?;
-                moves.clear();
-                match is_informed && self.pace != Pace::Sifting {
-                    true => run.problem.estimated_successors(state.as_ref(), entry.h(), &mut moves)?,
-                    false => run.problem.successors(state.as_ref(), &mut moves)?,
-                }
+            if run.problem.is_goal(self.nodes.state(id).as_ref())? {
+                return Ok(Some(id));
             }
-            run.stats.generated += moves.iter_of(width).len() as u64;
+            run.count_expansion()?;
+            run.stats.generated += self.list_moves(run.problem, &entry, &mut moves, width)? as u64;
             self.admit_successors(run, id, &moves, width)?;
             expanded += 1;
             if expanded & (expanded - 1) == 0 {
@@ -123,23 +123,49 @@ impl<N: Nodes, const WIDTH: usize> BestFirst<N, WIDTH> {
         Ok(None)
     }
 
+    /// Counts all the moves of a node, and leaves in `moves` at least those that may be of use.
     #[inline(always)]
-    fn take(&mut self, run: &mut Run, moves: &mut Successors) -> Result<Option<Entry>, Halt> {
+    fn list_moves(
+        &mut self,
+        problem: &mut dyn Problem,
+        entry: &Entry,
+        moves: &mut Successors,
+        width: usize,
+    ) -> Result<usize, Halt> {
+        let estimates = self.order.is_informed() && self.pace != Pace::Sifting;
+        let mut list = |state: &[Word], entry: &Entry, out: &mut Successors| match estimates {
+            true => problem.estimated_successors(state, entry.h(), out),
+            false => problem.successors(state, out),
+        };
+        moves.clear();
+        let recalled = self.nodes.large().and_then(|nodes| self.foresight.recall(nodes, entry.id, moves));
+        if recalled.is_none() {
+            list(self.nodes.state(entry.id).as_ref(), entry, moves)?;
+        }
+        if let Some(nodes) = self.nodes.large() {
+            if recalled.is_none() && self.pace != Pace::Deferring {
+                nodes.prefetch(moves.iter_of(width).map(|successor| successor.state));
+            }
+            if self.foresight.is_spent() {
+                self.foresight.look((nodes, width, self.pace), self.agenda.coming(Foresight::NODES), list);
+            }
+        }
+        Ok(recalled.unwrap_or(moves.iter_of(width).len()))
+    }
+
+    #[inline(always)]
+    fn take(&mut self, run: &mut Run, moves: &mut Successors, width: usize) -> Result<Option<Entry>, Halt> {
         loop {
             let Some(entry) = self.agenda.pop() else {
                 let Some(deferred) = self.agenda.advance() else { return Ok(None) };
                 if !deferred.is_empty() {
-                    self.redo(run, &deferred, moves)?;
+                    self.redo(run, &deferred, moves, width)?;
                 }
-                self.agenda.sort();
+                self.agenda.sort(|id| !self.nodes.is_closed(id));
                 continue;
             };
             // A node that a cheaper path has moved forward has been closed by the time its old entry comes up.
             if self.nodes.close(entry.id) {
-                if let (Some(Hashed { table, nodes, .. }), Some(soon)) = (self.nodes.large(), self.agenda.peek(3)) {
-                    prefetch(&table.get(soon)[0]);
-                    prefetch(&table.get(nodes[soon.index()].parent)[0]);
-                }
                 return Ok(Some(entry));
             }
         }

@@ -2,7 +2,7 @@
 
 use crate::limits::{Limit, Watch};
 use crate::search::store::{Interned, StateId, StateTable, prefetch};
-use crate::search::{Cost, Successor, Word, is_cheaper, slack};
+use crate::search::{Cost, Word, is_cheaper, slack};
 
 #[derive(Clone, Copy)]
 #[repr(C, packed)]
@@ -17,10 +17,15 @@ pub struct Node {
 pub const NO_PARENT: StateId = StateId(u32::MAX >> 1);
 
 pub trait Nodes {
+    /// Makes room for this many calls of `relax`.
+    fn reserve(&mut self, count: usize) -> Result<(), Limit>;
+
     /// Records a path to a state, if it is the first or the cheapest yet, and returns its node.
-    fn relax(&mut self, state: &[Word], parent: StateId, g: Cost) -> Result<Option<StateId>, Limit>;
+    fn relax(&mut self, state: &[Word], parent: StateId, g: Cost) -> Option<StateId>;
 
     fn node(&self, id: StateId) -> Node;
+
+    fn is_closed(&self, id: StateId) -> bool;
 
     /// Says whether the node was open.
     fn close(&mut self, id: StateId) -> bool;
@@ -47,33 +52,54 @@ pub struct Hashed {
 impl Hashed {
     /// Lets the waits for the nodes of all these states overlap.
     #[inline(always)]
-    pub fn prefetch<'a>(&self, moves: impl Iterator<Item = Successor<'a>> + Clone) {
-        moves.clone().for_each(|successor| self.table.prefetch(successor.state));
-        moves.for_each(|successor| prefetch(&self.nodes[self.table.prefetch_match(successor.state).index()]));
+    pub fn prefetch<'a>(&self, states: impl Iterator<Item = &'a [Word]> + Clone) {
+        for state in states.clone() {
+            self.table.prefetch(state);
+        }
+        for state in states {
+            self.prefetch_node(self.table.guess(state));
+        }
+    }
+
+    #[inline(always)]
+    pub fn prefetch_node(&self, id: StateId) {
+        self.table.prefetch_words(id);
+        prefetch(&self.nodes, id.index());
     }
 }
 
 impl Nodes for Hashed {
     #[inline(always)]
-    fn relax(&mut self, state: &[Word], parent: StateId, g: Cost) -> Result<Option<StateId>, Limit> {
-        let (Interned { mut id, is_new }, node) = (self.table.intern(state)?, Node { g, parent, is_closed: false });
+    fn reserve(&mut self, count: usize) -> Result<(), Limit> {
+        self.table.reserve(count)
+    }
+
+    #[inline(always)]
+    fn relax(&mut self, state: &[Word], parent: StateId, g: Cost) -> Option<StateId> {
+        let (Interned { mut id, is_new }, node) =
+            (self.table.intern_reserved(state), Node { g, parent, is_closed: false });
         if !is_new {
             let known = &mut self.nodes[id.index()];
             if !is_cheaper(g, known.g) {
-                return Ok(None);
+                return None;
             } else if !known.is_closed {
                 *known = node;
-                return Ok(Some(id));
+                return Some(id);
             }
-            id = self.table.renumber(state)?;
+            id = self.table.renumber(state);
         }
         self.nodes.push(node);
-        Ok(Some(id))
+        Some(id)
     }
 
     #[inline(always)]
     fn node(&self, id: StateId) -> Node {
         self.nodes[id.index()]
+    }
+
+    #[inline(always)]
+    fn is_closed(&self, id: StateId) -> bool {
+        self.nodes[id.index()].is_closed
     }
 
     #[inline(always)]
@@ -127,14 +153,24 @@ impl Dense {
 
 impl Nodes for Dense {
     #[inline(always)]
-    fn relax(&mut self, state: &[Word], parent: StateId, g: Cost) -> Result<Option<StateId>, Limit> {
+    fn reserve(&mut self, _: usize) -> Result<(), Limit> {
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn relax(&mut self, state: &[Word], parent: StateId, g: Cost) -> Option<StateId> {
         let known = &mut self.costs[state[0] as usize];
         if g >= *known || g + slack(g) >= *known {
-            return Ok(None);
+            return None;
         }
         self.len += usize::from(std::mem::replace(known, g).is_nan());
         self.has_reopened |= std::mem::replace(&mut self.links[state[0] as usize], parent.0 << 1) & 1 == 1;
-        Ok(Some(StateId(state[0] as u32)))
+        Some(StateId(state[0] as u32))
+    }
+
+    #[inline(always)]
+    fn is_closed(&self, id: StateId) -> bool {
+        self.links[id.index()] & 1 == 1
     }
 
     #[inline(always)]

@@ -3,9 +3,9 @@
 use super::BestFirst;
 use super::bucket::Deferred;
 use super::nodes::{Hashed, Node, Nodes};
-use crate::limits::{Halt, Limit};
-use crate::search::path::plain::Order;
-use crate::search::store::{StateId, prefetch, words};
+use crate::limits::Halt;
+use crate::search::path::plain::{Order, total};
+use crate::search::store::{StateId, words};
 use crate::search::{Cost, Costs, Run, Successor, Successors};
 
 /// How much is done for a successor when it is generated.
@@ -30,10 +30,11 @@ impl<N: Nodes, const WIDTH: usize> BestFirst<N, WIDTH> {
         moves: &Successors,
         width: usize,
     ) -> Result<(), Halt> {
+        self.nodes.reserve(moves.iter_of(width).len())?;
         match self.pace {
             Pace::Sifting => self.sift_successors(run, id, moves, width)?,
-            Pace::Eager => self.add_successors(id, moves, width)?,
-            Pace::Deferring | Pace::Relapsed => self.defer_successors(id, moves, width)?,
+            Pace::Eager => self.add_successors(id, moves, width),
+            Pace::Deferring | Pace::Relapsed => self.defer_successors(id, moves, width),
         }
         Ok(())
     }
@@ -41,81 +42,89 @@ impl<N: Nodes, const WIDTH: usize> BestFirst<N, WIDTH> {
     #[inline(always)]
     fn sift_successors(&mut self, run: &mut Run, id: StateId, moves: &Successors, width: usize) -> Result<(), Halt> {
         let Node { g, .. } = self.nodes.node(id);
-        self.nodes.large().inspect(|nodes| nodes.prefetch(moves.iter_of(width)));
         for Successor { cost, state, .. } in moves.iter_of(width) {
-            if let Some(child) = self.nodes.relax(state, id, g + cost)? {
-                self.offer(child, g + cost, run.problem.estimate(state)?);
+            if let Some(child) = self.nodes.relax(state, id, g + cost) {
+                let h = if self.order.is_informed() { run.problem.estimate(state)? } else { 0.0 };
+                self.offer(child, g + cost, h);
             }
         }
         Ok(())
     }
 
     #[inline(always)]
-    fn add_successors(&mut self, id: StateId, moves: &Successors, width: usize) -> Result<(), Limit> {
+    fn add_successors(&mut self, id: StateId, moves: &Successors, width: usize) {
         let Node { g, .. } = self.nodes.node(id);
-        self.nodes.large().inspect(|nodes| nodes.prefetch(moves.iter_of(width)));
-        moves.iter_of(width).try_for_each(|successor| self.add(id, g, successor))
+        for successor in moves.iter_of(width) {
+            self.add(id, g, successor);
+        }
     }
 
     /// The look-ups that cannot be put off come last, so that the rest is done while they wait for memory.
     #[inline(always)]
-    fn defer_successors(&mut self, id: StateId, moves: &Successors, width: usize) -> Result<(), Limit> {
+    fn defer_successors(&mut self, id: StateId, moves: &Successors, width: usize) {
         let (Node { g, parent, .. }, is_willing) = (self.nodes.node(id), self.pace == Pace::Deferring);
         let Some(Hashed { table, .. }) = self.nodes.large() else { return self.add_successors(id, moves, width) };
+        let before = &table.get(parent)[..width];
         self.urgent.clear();
         for (choice, Successor { cost, measure: h, state }) in moves.iter_of(width).enumerate() {
-            let f = self.order.measure(g + cost, h);
-            if !words::same(state, table.get(parent)) && !self.agenda.defer((id, choice as u32), f, h, is_willing) {
+            let f = total(g + cost, self.weight, h);
+            if !words::same(state, before) && !self.agenda.defer((id, choice as u32), f, h, is_willing) {
                 table.prefetch(state);
                 self.urgent.push(choice);
             }
         }
-        (0..self.urgent.len()).try_for_each(|index| self.add(id, g, moves.get(self.urgent[index])))
+        for index in 0..self.urgent.len() {
+            self.add(id, g, moves.get_of(self.urgent[index], width));
+        }
     }
 
     #[inline(always)]
-    fn add(&mut self, parent: StateId, g: Cost, Successor { cost, measure, state }: Successor) -> Result<(), Limit> {
-        if let Some(child) = self.nodes.relax(state, parent, g + cost)? {
+    fn add(&mut self, parent: StateId, g: Cost, Successor { cost, measure, state }: Successor) {
+        if let Some(child) = self.nodes.relax(state, parent, g + cost) {
             self.offer(child, g + cost, measure);
         }
-        Ok(())
     }
 
     #[inline(always)]
     pub(super) fn offer(&mut self, id: StateId, g: Cost, h: Cost) {
         match h {
             Cost::INFINITY => self.bound.met_dead_end = true,
-            _ => self.agenda.push(id, self.order.measure(g, h), h),
+            _ => self.agenda.push(id, total(g, self.weight, h), h),
         }
     }
 
     /// Makes deferred moves again, some at a time so that their look-ups overlap.
-    pub(super) fn redo(&mut self, run: &mut Run, deferred: &Deferred, moves: &mut Successors) -> Result<(), Halt> {
+    #[inline(always)]
+    pub(super) fn redo(
+        &mut self,
+        run: &mut Run,
+        deferred: &Deferred,
+        moves: &mut Successors,
+        width: usize,
+    ) -> Result<(), Halt> {
         const TOGETHER: usize = 32;
         let (mut deferred, mut group, level) = (deferred.iter(), Vec::new(), self.agenda.level());
-        while let Some(Hashed { table, nodes, .. }) = self.nodes.large() {
+        while let Some(nodes) = self.nodes.large() {
             run.watch.poll()?;
             group.extend(deferred.by_ref().take(TOGETHER));
             if group.is_empty() {
                 break;
             }
-            for &(parent, _) in &group {
-                prefetch(&table.get(parent)[0]);
-                prefetch(&nodes[parent.index()]);
-            }
+            group.iter().for_each(|&(parent, _)| nodes.prefetch_node(parent));
             moves.clear();
             for (parent, choice) in &mut group {
-                *choice += moves.len() as u32;
-                run.problem.successors(table.get(*parent), moves)?;
-                table.prefetch(moves.get(*choice as usize).state);
+                *choice += moves.iter_of(width).len() as u32;
+                run.problem.successors(nodes.table.get(*parent), moves)?;
             }
+            nodes.prefetch(group.iter().map(|&(_, index)| moves.get_of(index as usize, width).state));
             self.redone += group.len() as u64;
+            self.nodes.reserve(group.len())?;
             for (parent, index) in group.drain(..) {
-                let successor = moves.get(index as usize);
+                let successor = moves.get_of(index as usize, width);
                 let g = self.nodes.node(parent).g + successor.cost;
-                if let Some(id) = self.nodes.relax(successor.state, parent, g)? {
+                if let Some(id) = self.nodes.relax(successor.state, parent, g) {
                     let h = level.map_or_else(|| run.problem.estimate(successor.state), |f| Ok(f - g))?;
-                    self.agenda.push_current(id, self.order.measure(g, h), h);
+                    self.agenda.push_current(id, total(g, self.weight, h), h);
                 }
             }
         }
@@ -133,12 +142,14 @@ impl<N: Nodes, const WIDTH: usize> BestFirst<N, WIDTH> {
         let is_whole = whole_costs && (self.order == Order::Cost || self.order == Order::TOTAL && facts.whole_measures);
         self.agenda.calibrate(is_whole, self.order.is_informed());
         let stored = self.nodes.len() as u64;
+        self.foresight.forget();
         self.pace = match self.pace {
-            _ if !self.order.is_informed() => Pace::Eager,
             // Each move that is made again lists all its siblings, so that must stay rare.
             Pace::Deferring if self.redone < 2 * expanded => Pace::Deferring,
             Pace::Deferring | Pace::Relapsed => Pace::Relapsed,
-            _ if self.nodes.large().is_some() && 2 * stored > 3 * expanded => Pace::Deferring,
+            _ if self.order.is_informed() && self.nodes.large().is_some() && 2 * stored > 3 * expanded => {
+                Pace::Deferring
+            }
             _ if 5 * stored < 2 * generated => Pace::Sifting,
             _ => Pace::Eager,
         };
