@@ -9,6 +9,8 @@ pub struct Facts {
     pub kind: Kind,
     /// The words in a state; at least one.
     pub width: usize,
+    /// Whether states have parts that the problem holds for them, until [`backtrack`](super::Problem::backtrack).
+    pub holds_parts: bool,
     pub costs: Costs,
     pub has_heuristic: bool,
     /// Whether there are any rules. An optimisation without them takes its neighbours from the genes.
@@ -34,6 +36,7 @@ impl Facts {
         Self {
             kind,
             width,
+            holds_parts: false,
             costs: Costs::Real,
             has_heuristic: false,
             has_rules: true,

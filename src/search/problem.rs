@@ -136,6 +136,13 @@ pub trait Problem {
         Ok(None)
     }
 
+    /// Says that a depth-first search is about to expand a state at this depth. It will never again use the states
+    /// that it has generated from that depth or below since [`keep_states`](Self::keep_states).
+    fn backtrack(&mut self, _depth: usize) {}
+
+    /// Makes every state so far outlast any [`backtrack`](Self::backtrack).
+    fn keep_states(&mut self) {}
+
     /// A copy for another thread, in which states have the same words.
     fn fork(&self) -> Option<Box<dyn Problem + Send>> {
         None

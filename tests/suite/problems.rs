@@ -167,6 +167,23 @@ fn recursion_on_a_slice_copies_nothing() {
     assert_eq!(run("--set last=0")["diagnostics"][0]["code"], "division-by-zero");
 }
 
+/// The 16,000 states of 16 kB each do not fit the limit.
+#[test]
+fn depth_first_searches_free_the_lists_that_they_leave() {
+    let text = "state { padding: list of int, word: str }
+        start { padding: repeat(0, 2000), word: \"\" }
+        goal when word == \"bbbbbbbbbbbbb\" yields sum(padding)
+        operator add(letter in \"ab\") when len(word) < 13 {
+          padding[len(word)] = index_of(\"-ab\", letter)
+          word += letter
+        }";
+    let folder = Folder::with(&[("a.space", text)]);
+    for strategy in ["ids", "bnb", "idastar"] {
+        let run = folder.json(&format!("run a.space --strategy {strategy} --memory-limit 150M"));
+        assert_eq!((&run["answer"], &run["stopped"]), (&26.into(), &Value::Null), "{strategy}");
+    }
+}
+
 #[test]
 fn a_search_ends_at_zero_only_if_nothing_can_be_less() {
     let run = |objective: &str| {

@@ -96,7 +96,7 @@ impl Context {
         self.encode_with(value, ty, &mut |context, text| {
             codes.clear();
             codes.extend(text.chars().map(Word::from));
-            Ok(context.heap.lock().intern(&codes, &context.watch)?)
+            Ok(context.lock_heap().intern(&codes, &context.watch)?)
         })
     }
 

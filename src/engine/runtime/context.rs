@@ -2,6 +2,7 @@
 
 use std::mem::offset_of;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::{Block, Heap, Scratch};
 use crate::diagnostic::{Diagnostic, Span};
@@ -23,6 +24,7 @@ pub struct Context {
     pub(in crate::engine) executor: Executor,
     pub(in crate::engine) spare_frames: Vec<Vec<Word>>,
     pub(super) depth: usize,
+    pub(super) id: u64,
     reason: Option<Stop>,
     instance: Arc<[Word]>,
     pub heap: Arc<Heap>,
@@ -86,6 +88,7 @@ impl From<Limit> for Stop {
 
 impl Context {
     pub fn new(types: Arc<Types>, heap: Arc<Heap>, watch: Watch, executor: Executor) -> Self {
+        static MADE: AtomicU64 = AtomicU64::new(0);
         Self {
             stopped: 0,
             limit_flag: watch.flag().as_ptr() as Word,
@@ -97,6 +100,7 @@ impl Context {
             executor,
             spare_frames: Vec::new(),
             depth: 0,
+            id: MADE.fetch_add(1, Relaxed),
             reason: None,
             instance: Arc::default(),
             heap,

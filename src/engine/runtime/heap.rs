@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 
-use super::{Block, Context, Scratch, Stop, poke};
+use super::{Block, Context, Scratch, Stop, peek, poke};
 use crate::kernel::{Width, Word};
 use crate::layout::Shape;
 use crate::limits::{Limit, Watch, deeper};
@@ -21,12 +21,28 @@ pub struct Contents {
     interned: HashTable<(u64, Block)>,
     /// The address of each chunk of memory. It never moves, since compiled code reads it.
     chunks: Vec<Word>,
+    trail: Trail,
+}
+
+/// What one context has interned on its way down a depth-first search. Any other context that uses the heap may come
+/// to hold those blocks, so it ends the trail, and they stay.
+#[derive(Default)]
+struct Trail {
+    context: u64,
+    blocks: Vec<(u64, Block)>,
+    /// For each depth, how many of the blocks were made above it.
+    depths: Vec<usize>,
 }
 
 impl Default for Contents {
     fn default() -> Self {
         const MOST_CHUNKS: usize = 1 << 16;
-        Self { memory: Scratch::default(), interned: HashTable::new(), chunks: vec![0; MOST_CHUNKS] }
+        Self {
+            memory: Scratch::default(),
+            interned: HashTable::new(),
+            chunks: vec![0; MOST_CHUNKS],
+            trail: Trail::default(),
+        }
     }
 }
 
@@ -41,7 +57,7 @@ impl Heap {
         self.lock().memory.words()
     }
 
-    pub(super) fn lock(&self) -> MutexGuard<'_, Contents> {
+    fn lock(&self) -> MutexGuard<'_, Contents> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -60,15 +76,36 @@ impl Contents {
         let block = Block(self.memory.allocate(1 + items.len(), 0, watch)?.0 + 8);
         let handle = self.memory.top - (1 + items.len()) as Word;
         let chunk = self.chunks.get_mut((handle >> 32) as usize).ok_or(Limit::Memory)?;
-        // Other threads may be reading the address, so it is written only once.
-        if *chunk == 0 {
-            *chunk = block.0 - 8 * Word::from(handle as u32);
+        // Other threads may be reading the address, so it is written only for a new chunk.
+        let address = block.0 - 8 * Word::from(handle as u32);
+        if *chunk != address {
+            *chunk = address;
         }
         poke(block.0 - 8, Width::Eight, handle);
         poke(block.0, Width::Eight, items.len() as Word | Block::INTERNED);
         block.items_mut().copy_from_slice(items);
         self.interned.insert_unique(hash, (hash, block), |&(hash, _)| hash);
+        if !self.trail.depths.is_empty() {
+            self.trail.blocks.push((hash, block));
+        }
         Ok(block)
+    }
+
+    /// Frees the blocks of the trail that were made at this depth or below.
+    pub fn backtrack(&mut self, depth: usize) {
+        let Trail { blocks, depths, .. } = &mut self.trail;
+        depths.resize(depth + 1, blocks.len());
+        for (hash, block) in blocks.drain(depths[depth]..).rev() {
+            if let Ok(entry) = self.interned.find_entry(hash, |&(_, other)| other == block) {
+                entry.remove();
+            }
+            self.memory.top = peek(block.0 - 8, Width::Eight) - 1;
+        }
+    }
+
+    pub fn end_trail(&mut self) {
+        self.trail.blocks.clear();
+        self.trail.depths.clear();
     }
 
     fn find(&self, items: &[Word], hash: u64) -> Option<Block> {
@@ -77,6 +114,7 @@ impl Contents {
 
     /// A lasting block that is not looked for first.
     pub fn keep(&mut self, items: &[Word], watch: &Watch) -> Result<Block, Limit> {
+        self.end_trail();
         let block = self.memory.allocate(items.len(), 0, watch)?;
         block.items_mut().copy_from_slice(items);
         Ok(block)
@@ -84,6 +122,14 @@ impl Contents {
 }
 
 impl Context {
+    pub fn lock_heap(&self) -> MutexGuard<'_, Contents> {
+        let mut heap = self.heap.lock();
+        if std::mem::replace(&mut heap.trail.context, self.id) != self.id {
+            heap.end_trail();
+        }
+        heap
+    }
+
     /// The lasting form of a boxed value. Two such are equal exactly when their words are.
     pub fn intern(&self, value: Word, shape: &Shape) -> Result<Word, Stop> {
         self.interned(value, shape, IfNew::Add)
@@ -99,13 +145,13 @@ impl Context {
             return Ok(value);
         }
         let mut interning =
-            Interning { context: self, heap: &mut self.heap.lock(), if_new, blocks_seen: 0, done: None };
+            Interning { context: self, heap: &mut self.lock_heap(), if_new, blocks_seen: 0, done: None };
         Ok(interning.block(Block(value), shape)?.0)
     }
 
     /// A lasting block of these items.
     pub fn keep(&self, items: &[Word]) -> Result<Block, Stop> {
-        Ok(self.heap.lock().keep(items, &self.watch)?)
+        Ok(self.lock_heap().keep(items, &self.watch)?)
     }
 }
 

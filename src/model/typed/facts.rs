@@ -15,6 +15,7 @@ pub fn of(space: &TypedSpace, kind: Kind, heuristic: Option<usize>, types: &Type
     let mut genes = Vec::new();
     add_genes(&space.state, &shape, 0, types, &mut genes);
     Facts {
+        holds_parts: shape.has_pointers(),
         costs: costs_of(&space.rules),
         has_heuristic: heuristic.is_some(),
         has_rules: !space.rules.is_empty(),

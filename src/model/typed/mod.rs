@@ -267,6 +267,14 @@ impl Problem for Typed {
         answers::build(solution, &self.evaluator.watch.clone(), |node, parts| self.answer_at(node, parts))
     }
 
+    fn backtrack(&mut self, depth: usize) {
+        self.context.lock_heap().backtrack(depth);
+    }
+
+    fn keep_states(&mut self) {
+        self.context.lock_heap().end_trail();
+    }
+
     fn fork(&self) -> Option<Box<dyn Problem + Send>> {
         Some(Box::new(Self::new(&self.space, self.facts.kind, self.heuristic, self.evaluator.clone())))
     }

@@ -114,12 +114,20 @@ impl Search<'_> {
 
     /// Goes on until a goal is taken or the frontier is empty.
     pub fn next_goal(&mut self, run: &mut Run, frontier: &mut dyn Frontier) -> Result<Option<NodeId>, Halt> {
-        while let Some(id) = self.take(frontier) {
-            if self.visit(run, id, frontier)? == Action::Goal {
-                return Ok(Some(id));
+        let holds_one_path = frontier.stacks() && !matches!(self.seen.repeats, Repeats::All | Repeats::Expanded);
+        let backtracks = holds_one_path && run.problem.facts().holds_parts;
+        run.problem.keep_states();
+        let goal = loop {
+            let Some(id) = self.take(frontier) else { break None };
+            if backtracks && !run.is_observed() {
+                run.problem.backtrack(self.tree[id].depth as usize);
             }
-        }
-        Ok(None)
+            if self.visit(run, id, frontier)? == Action::Goal {
+                break Some(id);
+            }
+        };
+        run.problem.keep_states();
+        Ok(goal)
     }
 
     /// The next node of the frontier, passing over those that a better path to their state has replaced.

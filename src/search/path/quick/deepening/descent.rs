@@ -14,6 +14,8 @@ pub struct Descent {
     pub effort: Effort,
     /// Nodes at this depth are handed to the caller instead of being visited.
     pub horizon: usize,
+    /// Whether the problem may forget the states that have been left behind.
+    pub backtracks: bool,
     avoids_ancestors: bool,
     width: usize,
     line: Line,
@@ -53,7 +55,18 @@ impl Descent {
         stack.push(from.g, state);
         stack.set_measure(0, from.h);
         let (frame, effort) = (Frame { next: 0, end: HEADER + width, depth: line.len(), g: 0.0 }, Effort::default());
-        Self { bound, effort, horizon: usize::MAX, avoids_ancestors, width, line, stack, frame, frames: Vec::new() }
+        Self {
+            bound,
+            effort,
+            horizon: usize::MAX,
+            backtracks: false,
+            avoids_ancestors,
+            width,
+            line,
+            stack,
+            frame,
+            frames: Vec::new(),
+        }
     }
 
     /// Goes on for at most `fuel` expansions.
@@ -80,6 +93,9 @@ impl Descent {
                 return Ok(Pause::Goal(self.branch(g, h)));
             }
             self.stack.words.truncate(end);
+            if self.backtracks {
+                problem.backtrack(depth);
+            }
             problem.estimated_successors(state, h, &mut self.stack)?;
             self.effort.expanded += 1;
             let children = Frame { next: end, end: self.stack.words.len(), depth: depth + 1, g };

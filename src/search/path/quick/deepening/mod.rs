@@ -45,6 +45,7 @@ impl Rounds {
     pub fn search(&mut self, run: &mut Run, bound: Bound) -> Result<Bound, Halt> {
         if run.stats.expanded >= Self::LONG
             && run.options.node_limit.is_none()
+            && !run.problem.facts().holds_parts
             && let Some(division) = self.divide(run, bound)
         {
             let after = self.search_divided(run, division)?;
@@ -59,6 +60,8 @@ impl Rounds {
     /// Goes on past each solution that is not known to be the cheapest.
     fn search_whole(&self, run: &mut Run, branch: &Branch, bound: Bound) -> Result<Bound, Halt> {
         let mut descent = Descent::new(branch, bound, self.avoids_ancestors);
+        descent.backtracks = run.problem.facts().holds_parts;
+        run.problem.keep_states();
         while !descent.bound.is_met() {
             run.watch.poll()?;
             let allowed = run.options.node_limit.map_or(u64::MAX, |limit| limit.saturating_sub(run.stats.expanded));
@@ -74,6 +77,7 @@ impl Rounds {
                 Pause::OutOfFuel | Pause::Horizon(_) => {}
             }
         }
+        run.problem.keep_states();
         Ok(descent.bound)
     }
 
@@ -158,6 +162,7 @@ impl Rounds {
 }
 
 fn accept(run: &mut Run, bound: &mut Bound, line: &[Word]) -> Result<(), Halt> {
+    run.problem.keep_states();
     let (start, rest) = line.split_at(run.problem.facts().width);
     let path = path_through(run, start.into(), rest.chunks(start.len()).map(Into::into).collect(), Parallel::Cheapest)?;
     bound.improve(run, path);
