@@ -83,6 +83,7 @@ struct Lowerer<'a> {
     joins: Vec<Join>,
     /// Expressions whose values are given, as the inputs of a table are.
     given: Vec<(Expr, Val)>,
+    memos: Vec<shortcuts::Memo>,
     /// The registers that were loaded from tables.
     readings: HashMap<Reg, shortcuts::Reading>,
     /// What is being lowered, for its errors.
@@ -186,7 +187,7 @@ impl<'a> Lowerer<'a> {
         let mut code = Builder::new(mode);
         let [bail, first] = [(); 2].map(|()| code.block_after([Function::ENTRY]));
         code.resume(first);
-        let (names, scope, joins, given, readings, span) = Default::default();
+        let (names, scope, joins, given, memos, readings, span) = Default::default();
         let (effort, failures, loops_built, allocates_at_entry, room, interrupted) = Default::default();
         let program = &types.program;
         Self {
@@ -201,6 +202,7 @@ impl<'a> Lowerer<'a> {
             scope,
             joins,
             given,
+            memos,
             readings,
             span,
             bail,

@@ -1,8 +1,9 @@
 //! Corners of the language, each with its right answer, however it is compiled.
 
 use spacec::search::Successors;
-use spacec::{Given, Halt, Inputs, Model, Watch};
+use spacec::{Engine, Given, Halt, Inputs, Model, Watch};
 
+use crate::support::behaviour::behaviour;
 use crate::support::every_setting;
 
 /// Asserts what an expression prints, or the code of its error. The compiler cannot know that `n` is 3.
@@ -270,4 +271,43 @@ fn a_state_with_unbounded_parts_has_the_same_words_every_time() {
     let [first, second] =
         models.each_ref().map(|model| model.problem(None, &Watch::unlimited()).unwrap().start().unwrap());
     assert_eq!(first, second);
+}
+
+#[test]
+fn what_moves_share_is_worked_out_for_the_right_state_and_only_if_needed() {
+    const TESTS: [&str; 9] = [
+        "any(at[k] + k == p + d for k in 0..<12)",
+        "all(at[k] != p or k % 3 != d for k in 0..<12)",
+        "any(k == d and p == at[k] for k in 0..<12 if at[k] != 2)",
+        "any(60 // (at[k] - 4) == p for k in 0..<12)",
+        "any(at[k] == 9 // d for k in 0..<12 if at[k] > 9)",
+        "count(at[k] < at[(k + 5) % 12] for k in 0..<12) > p",
+        "p in spread()",
+        "at[0] != 1 and p < 99 // sum(x * x * (x - 1) - 48 * (x // 4) for x in at if x < 5)",
+        "taken(p) != taken(d)",
+    ];
+    for (test, place) in itertools::iproduct!(
+        TESTS,
+        ["when TEST { MOVE }", "{ MOVE; require TEST }", "{ require TEST; MOVE; require TEST }"]
+    ) {
+        let rule = place.replace("TEST", test).replace("MOVE", "at[p] = (at[p] + d + 1) % 8");
+        let text = format!(
+            "state {{ at: array[0..<12] of 0..7 }}
+            start {{ at: [1, 5, 2, 7, 7, 0, 3, 6, 2, 5, 1, 3] }}
+            goal when at[0] == 0
+            fn taken(p: int) = any(x + k == p for x in at for k in 0..1)
+            fn spread(): set of 0..99 {{
+              let (found, next) = ({{at[0]}}, at[0])
+              while at[next] not in found {{ next = at[next]; found += {{next}} }}
+              return found
+            }}
+            operator push(p in 0..<12, d in 0..2) {rule}"
+        );
+        let [plain, fast] = [Engine::Interpreter, Engine::Native].map(|engine| {
+            behaviour(&text, engine)
+                .map(|it| (it.steps, it.messages.iter().map(|message| message.code).collect::<Vec<_>>()))
+        });
+        assert!(plain.as_ref().is_some_and(|(steps, _)| !steps.is_empty()), "{rule}: {plain:?}");
+        assert_eq!(plain, fast, "{rule}");
+    }
 }

@@ -41,7 +41,9 @@ impl Move {
 impl Lowerer<'_> {
     /// Runs `body` for every move from the state in scope, in order.
     pub(super) fn each_move(&mut self, space: &TypedSpace, carried: &[Carry], body: Body<Self, Move>) -> Flow {
-        (0..space.rules.len()).try_for_each(|rule| self.moves_of(space, rule, Draw::All, carried, body))
+        self.with_memos(&space.rules, |this| {
+            (0..space.rules.len()).try_for_each(|rule| this.moves_of(space, rule, Draw::All, carried, body))
+        })
     }
 
     pub(super) fn moves_of(

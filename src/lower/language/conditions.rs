@@ -21,7 +21,7 @@ impl Lowerer<'_> {
     /// Goes on if the condition has the wanted truth.
     fn test_for(&mut self, condition: &Expr, wanted: bool, otherwise: Label) -> Flow {
         deeper(|| {
-            self.at(condition.span, |this| match this.tabulated(condition) {
+            self.at(condition.span, |this| match this.prepared(condition) {
                 Some(truth) => this.require_to_be(truth?.reg(), wanted, otherwise),
                 None => this.branch_on(condition, wanted, otherwise),
             })

@@ -32,7 +32,7 @@ impl Lowerer<'_> {
         if let Some((_, val)) = self.given.iter().find(|(given, _)| given == expr) {
             return Ok(val.clone());
         }
-        deeper(|| self.at(expr.span, |this| this.tabulated(expr).unwrap_or_else(|| this.evaluate(expr))))
+        deeper(|| self.at(expr.span, |this| this.prepared(expr).unwrap_or_else(|| this.evaluate(expr))))
     }
 
     fn evaluate(&mut self, expr: &Expr) -> Flow<Val> {

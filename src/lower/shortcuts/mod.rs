@@ -6,6 +6,7 @@ mod gathering;
 mod guards;
 mod increments;
 mod lookups;
+mod memos;
 mod readers;
 mod survey;
 mod tables;
@@ -14,7 +15,9 @@ use std::sync::Arc;
 
 pub use filling::Reading;
 use foldhash::HashMap;
+pub use memos::Memo;
 
+use super::values::Val;
 use super::{Flow, Lowerer, Use};
 use crate::diagnostic::Span;
 use crate::engine::Executor;
@@ -59,6 +62,21 @@ impl<T> ByExpr<T> {
 }
 
 impl Lowerer<'_> {
+    /// The value of an expression from a memo or a table, if it has either.
+    pub(in crate::lower) fn prepared(&mut self, expr: &Expr) -> Option<Flow<Val>> {
+        self.remembered(expr).or_else(|| self.tabulated(expr))
+    }
+
+    /// Takes back a shortcut that gives nothing.
+    fn if_it_works(&mut self, shortcut: impl FnOnce(&mut Self) -> Flow<Option<Val>>) -> Option<Flow<Val>> {
+        let attempt = self.attempt();
+        let result = shortcut(self).transpose();
+        if result.is_none() {
+            self.take_back(attempt);
+        }
+        result
+    }
+
     /// `[(locals…, last) for clauses]`: a row for each way through clauses that depend on constants alone.
     fn rows_expr(&self, clauses: &[Clause], last: Expr) -> Expr {
         let span = last.span;

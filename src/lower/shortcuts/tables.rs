@@ -43,7 +43,7 @@ pub struct Tabulation {
 
 impl Lowerer<'_> {
     /// The value of the expression from a table, if it is worth one.
-    pub(in crate::lower) fn tabulated(&mut self, expr: &Expr) -> Option<Flow<Val>> {
+    pub(super) fn tabulated(&mut self, expr: &Expr) -> Option<Flow<Val>> {
         let is_literal = matches!(expr.kind, ExprKind::List(_) | ExprKind::Tuple(_) | ExprKind::Range(..));
         if is_literal || !self.is_ambitious() {
             return None;
@@ -87,15 +87,6 @@ impl Lowerer<'_> {
         let data = read.iter().map(items).sum();
         self.compiler.shortcuts.data_read.insert(id, data);
         data
-    }
-
-    fn if_it_works(&mut self, shortcut: impl FnOnce(&mut Self) -> Flow<Option<Val>>) -> Option<Flow<Val>> {
-        let attempt = self.attempt();
-        let result = shortcut(self).transpose();
-        if result.is_none() {
-            self.take_back(attempt);
-        }
-        result
     }
 
     fn try_table(&mut self, expr: &Expr, inputs: &[&Expr], reach: Reach, most: u128) -> Flow<Option<Val>> {

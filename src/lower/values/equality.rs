@@ -25,6 +25,11 @@ impl Lowerer<'_> {
 
     fn equal_collections(&mut self, a: &Val, ours: &Collection, b: &Val, theirs: &Collection) -> Flow<Reg> {
         const MOST_COMPARED_IN_PLACE: i64 = 2;
+        // A length that is compared is then known on each side of the branch.
+        if ours.order != Order::Set && [ours, theirs].iter().any(|side| side.len.high == 0) {
+            let (ours, theirs) = (self.size(a)?, self.size(b)?);
+            return Ok(self.code.binary(Equal, ours, theirs));
+        }
         let holds = |outer: &Collection, inner: &Collection| {
             let cheap =
                 outer.order == Order::Set || matches!(outer.storage(), Storage::Bits(_)) || outer.packs_like(inner);
