@@ -75,7 +75,7 @@ pub fn branches_to_selects(function: &mut Function, drafts: &HashSet<Reg>) {
 
 /// Makes one branch of two in a row that give up in the same way, where the second test is short and harmless.
 pub fn merge_branches(function: &mut Function) {
-    const LONGEST: usize = 6;
+    const LONGEST: usize = 20;
     let order: Vec<_> = (0..function.blocks.len() as u32).map(BlockId).collect();
     let entries = count_entries(function, &order);
     for &block in order.iter().rev() {
