@@ -86,7 +86,7 @@ impl Prober {
         self.state.copy_from_slice(&root.state);
         let mut verdict = match run.problem.is_goal(&root.state)? {
             true => Some(Verdict::leaf(run.problem.payoff(&root.state, root.player)?, Ground::Sure)),
-            false => self.open(run, root.player, question.depth)?,
+            false => self.open(run, (root.player, Key::new(&root.state, root.player).hash), question.depth)?,
         };
         while let Some(call) = self.calls.last_mut() {
             if let Some(verdict) = verdict {
@@ -110,10 +110,10 @@ impl Prober {
         let best =
             (1..untried.len()).fold(0, |best, at| if untried[at].promise > untried[best].promise { at } else { best });
         (0..best).rev().for_each(|at| untried.swap(at, at + 1));
-        let (Candidate { choice, player, .. }, depth) = (untried[0], below(call.depth));
+        let (Candidate { hash, choice, player, .. }, depth) = (untried[0], below(call.depth));
         call.next += 1;
         words::copy(&mut self.state, self.moves.get(call.first_move + choice as usize).state);
-        let key = Key::new(&self.state, player);
+        let key = Key { state: &self.state, player, hash };
         let known = match depth {
             0 if run.problem.is_goal(key.state)? => {
                 Some(Verdict::leaf(run.problem.payoff(key.state, player)?, Ground::Sure))
@@ -124,7 +124,7 @@ impl Prober {
             _ => None,
         };
         self.met_repeat |= known.is_some_and(Verdict::is_repeat);
-        if known.is_some() { Ok(known) } else { self.open(run, player, depth) }
+        if known.is_some() { Ok(known) } else { self.open(run, (player, hash), depth) }
     }
 
     #[inline(always)]
@@ -149,7 +149,7 @@ impl Prober {
     }
 
     /// Opens a call for `self.state`, unless it has no move or lies on the horizon.
-    fn open(&mut self, run: &mut Run, player: Player, depth: u32) -> Result<Option<Verdict>, Halt> {
+    fn open(&mut self, run: &mut Run, (player, hash): (Player, u64), depth: u32) -> Result<Option<Verdict>, Halt> {
         if depth == 0 && run.problem.can_move(&self.state)? {
             let value = match self.horizon {
                 Horizon::Estimated => run.problem.evaluate(&self.state, player)?,
@@ -166,7 +166,7 @@ impl Prober {
             return Ok(Some(Verdict::leaf(run.problem.payoff(&self.state, player)?, Ground::Sure)));
         }
         run.stats.generated += count as u64;
-        self.ancestors.push(Key::new(&self.state, player));
+        self.ancestors.push(Key { state: &self.state, player, hash });
         let (best, expanded_before) =
             (Verdict::leaf(player.worth(Cost::NEG_INFINITY), Ground::Sure), run.stats.expanded - 1);
         let mut call =
@@ -309,6 +309,7 @@ impl Call {
 /// Moves that change the same bits of a state are taken to be alike.
 #[inline]
 fn kind_of_move(before: &[Word], after: &[Word], player: Player) -> u16 {
-    let hash = before.iter().zip(after).fold(0, |hash, (before, after)| words::hash(&[hash ^ before ^ after]));
+    let changes = before.iter().zip(after).fold(0, |all: Word, (before, after)| all.rotate_left(23) ^ before ^ after);
+    let hash = words::hash(&[changes]);
     (hash >> (64 - HISTORY_BITS) << 1) as u16 | player as u16
 }

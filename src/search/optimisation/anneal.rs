@@ -93,9 +93,9 @@ fn hold(walker: &mut Walker, temperature: f64, budget: Budget) -> Result<u64, Ha
         && walker.can_improve()
     {
         for _ in 0..batch {
-            let before = walker.at().loss;
-            let worst = before + temperature * lenience[walker.dice.random::<u32>() as usize % lenience.len()];
-            if walker.try_move(worst)?.is_none() {
+            let (before, dice) = (walker.at().loss, walker.dice.random::<u64>());
+            let worst = before + temperature * lenience[dice as usize % lenience.len()];
+            if walker.try_drawn(dice, worst)?.is_none() {
                 walker.leave_dead_end()?;
             }
             rises += u64::from(walker.at().loss > before);

@@ -32,7 +32,7 @@ impl Budget {
 
     /// How many moves to make before asking again.
     pub fn batch(self, run: &Run) -> u64 {
-        const BETWEEN_CLOCK_READINGS: u64 = 128;
+        const BETWEEN_CLOCK_READINGS: u64 = 256;
         let is_late = self.deadline.is_some_and(|deadline| deadline <= Instant::now());
         if is_late { 0 } else { self.until.saturating_sub(run.stats.expanded).min(BETWEEN_CLOCK_READINGS) }
     }

@@ -92,12 +92,19 @@ impl<'w, 'r> Walker<'w, 'r> {
     /// Draws a move, and makes it if the loss after it is at most `worst`. Gives that loss, unless the draw missed.
     #[inline(always)]
     pub fn try_move(&mut self, worst: Cost) -> Result<Option<Cost>, Halt> {
+        let dice = self.dice.random();
+        self.try_drawn(dice, worst)
+    }
+
+    /// The same, with a throw of the dice whose lowest bits the caller may have used.
+    #[inline(always)]
+    pub fn try_drawn(&mut self, dice: u64, worst: Cost) -> Result<Option<Cost>, Halt> {
         self.run.count_expansion()?;
         self.run.stats.generated += 1;
         if self.space.edits.is_some() {
             return self.try_edit(worst);
         }
-        let (dice, sign, before) = (self.dice.random(), self.sign, self.at.loss);
+        let (sign, before) = (self.sign, self.at.loss);
         let at_once = if self.holds_record { worst.min(before) } else { worst };
         let drawn = self.run.problem.try_move(&mut self.at.state, sign * before, sign * at_once, dice)?;
         let Some(loss) = drawn.map(|value| sign * value) else { return Ok(None) };
