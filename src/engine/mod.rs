@@ -9,7 +9,7 @@ mod native;
 pub mod runtime;
 
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 
 use interpreter::Bytecode;
 use runtime::routines::INVOKE;
@@ -46,12 +46,13 @@ pub struct Procedure {
     bytecode: OnceLock<Bytecode>,
     #[cfg(feature = "native")]
     native: OnceLock<Option<native::Compiled>>,
-    /// The instructions interpreted so far.
-    heat: AtomicU64,
+    /// How many more instructions are to be interpreted before compiling pays.
+    patience: AtomicI64,
 }
 
 impl Procedure {
     pub fn define(&self, function: Function, effects: Effects) {
+        self.patience.store(Self::compile_cost(&function), Relaxed);
         self.body.get_or_init(|| (function, effects));
     }
 
@@ -90,7 +91,7 @@ impl Procedure {
             Executor::Interpreter => u64::MAX,
             _ if !self.may_compile() => u64::MAX,
             Executor::Native => 0,
-            Executor::Adaptive => Self::compile_cost(function).saturating_sub(self.heat.load(Relaxed)),
+            Executor::Adaptive => self.patience.load(Relaxed).max(0) as u64,
         };
         if patience > 0 {
             let mut fuel = if *effects == Effects::InPlace { u64::MAX } else { patience };
@@ -98,7 +99,7 @@ impl Procedure {
             let result = self.bytecode.get_or_init(|| Bytecode::new(function)).run(context, arguments, &mut fuel);
             match &mut context.executor {
                 Executor::Trial(left) => *left = left.saturating_sub(given - fuel),
-                Executor::Adaptive => _ = self.heat.fetch_add(given - fuel, Relaxed),
+                Executor::Adaptive => _ = self.patience.fetch_sub((given - fuel) as i64, Relaxed),
                 _ => {}
             }
             if let Some(result) = result {
@@ -113,8 +114,8 @@ impl Procedure {
     }
 
     /// In interpreted instructions. It errs low, since a search that has come this far mostly goes much further.
-    fn compile_cost(function: &Function) -> u64 {
-        100_000 + 700 * function.size() as u64
+    fn compile_cost(function: &Function) -> i64 {
+        100_000 + 700 * function.size() as i64
     }
 }
 

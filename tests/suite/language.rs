@@ -311,3 +311,25 @@ fn what_moves_share_is_worked_out_for_the_right_state_and_only_if_needed() {
         assert_eq!(plain, fast, "{rule}");
     }
 }
+
+#[test]
+fn many_rules_for_single_values_keep_their_order() {
+    let names = (0..20).map(|number| format!("N{number}")).collect::<Vec<_>>().join(", ");
+    let styles: [(&str, fn(usize, usize) -> String); 4] = [
+        ("state 0..<20; start 0", |from, to| format!("{from} -> {to}")),
+        ("state Name; start N0", |from, to| format!("N{from} -> N{to}")),
+        ("state (bool, int); start (true, 0)", |from, to| format!("(lit, {from}) -> (not lit, {to})")),
+        ("state { at: int }; start { at: 0 }", |from, to| {
+            format!("operator go{from}_{to} when at == {from} {{ at = {to} }}")
+        }),
+    ];
+    for (head, rule) in styles {
+        let rules = (0..90)
+            .map(|n| if n == 50 { "s -> s".to_owned() } else { rule(n * 7 % 19, (n * 7 % 19 + 1 + n / 19) % 20) });
+        let text =
+            format!("enum Name {{ {names} }}\n{head}\ngoal when false\n{}", rules.collect::<Vec<_>>().join("\n"));
+        let [plain, fast] = [Engine::Interpreter, Engine::Native].map(|engine| behaviour(&text, engine).unwrap().steps);
+        assert!(plain.lines().count() > 10, "{head}: {plain}");
+        assert_eq!(plain, fast, "{head}");
+    }
+}

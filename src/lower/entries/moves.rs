@@ -42,7 +42,7 @@ impl Lowerer<'_> {
     /// Runs `body` for every move from the state in scope, in order.
     pub(super) fn each_move(&mut self, space: &TypedSpace, carried: &[Carry], body: Body<Self, Move>) -> Flow {
         self.with_memos(&space.rules, |this| {
-            (0..space.rules.len()).try_for_each(|rule| this.moves_of(space, rule, Draw::All, carried, body))
+            this.each_rule(&space.rules, &mut |this, rule| this.moves_of(space, rule, Draw::All, carried, body))
         })
     }
 

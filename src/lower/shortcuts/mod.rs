@@ -1,5 +1,6 @@
 //! What an expert would do by hand. Each holds for any file and changes no result; plain code takes none of them.
 
+mod cases;
 mod dispatch;
 mod filling;
 mod gathering;

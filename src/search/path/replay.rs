@@ -16,6 +16,7 @@ pub fn path_through(run: &mut Run, start: State, states: Vec<State>, parallel: P
     let mut moves = Successors::new(start.len());
     let mut path = Path { start, steps: Vec::with_capacity(states.len()) };
     for state in states {
+        run.watch.poll()?;
         moves.clear();
         run.problem.successors(path.steps.last().map_or(&path.start, |step| &step.state), &mut moves)?;
         let mut arriving = moves.iter().enumerate().filter(|(_, successor)| *successor.state == *state);
