@@ -13,8 +13,9 @@ pub struct Builder {
     pub(super) dominators: Dominators,
     /// For each register, its range wherever it is defined.
     pub(super) ranges: Vec<Interval>,
-    /// Narrower ranges, each true in the blocks that one block dominates.
-    pub(super) facts: HashMap<Reg, Vec<(BlockId, Interval)>>,
+    /// For each register, narrower ranges, each true in the blocks that one block dominates.
+    pub(super) facts: Vec<Vec<(BlockId, Interval)>>,
+    constants: HashMap<i64, Reg>,
     /// Where each pure instruction was last computed.
     computed: HashMap<Inst, (BlockId, Reg)>,
     /// The stores that do no harm if they are made where the code would not have made them.
@@ -48,7 +49,8 @@ impl Builder {
             current: Function::ENTRY,
             dominators: Dominators::new(),
             ranges: Vec::new(),
-            facts: HashMap::default(),
+            facts: Vec::new(),
+            constants: HashMap::default(),
             computed: HashMap::default(),
             drafts: HashSet::default(),
             discarded: vec![false],
@@ -94,12 +96,11 @@ impl Builder {
     }
 
     pub fn int(&mut self, value: i64) -> Reg {
-        let inst = Inst::Constant(value);
-        if let Some(&(_, reg)) = self.computed.get(&inst) {
+        if let Some(&reg) = self.constants.get(&value) {
             return reg;
         }
-        let reg = self.define(inst.clone(), Interval::only(value));
-        self.computed.insert(inst, (Function::ENTRY, reg));
+        let reg = self.define(Inst::Constant(value), Interval::only(value));
+        self.constants.insert(value, reg);
         reg
     }
 
@@ -264,6 +265,7 @@ impl Builder {
     fn define(&mut self, inst: Inst, range: Interval) -> Reg {
         self.function.insts.push(inst);
         self.ranges.push(range);
+        self.facts.push(Vec::new());
         Reg(self.ranges.len() as u32 - 1)
     }
 

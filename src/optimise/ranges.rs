@@ -4,14 +4,16 @@ use super::{Builder, Mode};
 use crate::kernel::{BinaryOp, Inst, Interval, Reg, UnaryOp};
 
 impl Builder {
+    #[inline]
     pub fn range(&self, reg: Reg) -> Interval {
         // Facts of finished branches pile up behind the live ones; looking at a few keeps this constant time.
         const MOST_TRIED: usize = 24;
-        let facts = self.facts.get(&reg).into_iter().flatten().rev().take(MOST_TRIED);
+        let facts = self.facts[reg.index()].iter().rev().take(MOST_TRIED);
         let mut holding = facts.filter(|(block, _)| self.dominators.dominates(*block, self.current));
         holding.next().map_or(self.ranges[reg.index()], |&(_, range)| range)
     }
 
+    #[inline]
     pub fn known(&self, reg: Reg) -> Option<i64> {
         self.range(reg).single()
     }
@@ -21,7 +23,7 @@ impl Builder {
         let before = self.range(reg);
         let after = before.meet(range);
         if self.mode == Mode::Fast && after != before && !after.is_empty() {
-            self.facts.entry(reg).or_default().push((self.current, after));
+            self.facts[reg.index()].push((self.current, after));
         }
         reg
     }
