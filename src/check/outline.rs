@@ -1,8 +1,10 @@
 //! Sorts the declarations by what they say of the problem, and decides its kind.
 
+use std::sync::Arc;
+
 use super::names::duplicate;
 use super::{Checker, Checking};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::kind::{Direction, Kind};
 use crate::syntax::Keyword;
 use crate::syntax::ast::{self, Declaration, DeclarationKind};
@@ -13,6 +15,8 @@ pub struct Outline<'a> {
     pub state: Option<&'a ast::Type>,
     pub start: Option<&'a ast::Expr>,
     pub goals: Vec<Keyed<'a, ast::Selection>>,
+    /// What replaces the goals, in a kind of problem that has any.
+    pub given_goal: Option<Arc<Source>>,
     pub maximizers: Vec<Keyed<'a, ast::Selection>>,
     pub constraints: Vec<&'a ast::Expr>,
     pub requirements: Vec<&'a ast::Expr>,
@@ -55,6 +59,7 @@ impl<'a> Outline<'a> {
             (_, _, Some(_)) => Kind::Reduction,
             _ => Kind::Path,
         };
+        outline.given_goal = checker.replacements.goal.clone().filter(|_| outline.kind != Kind::Optimisation);
         outline.check_heuristic_names(checker);
         outline.check_against_kind(checker);
         outline.check_completeness(checker);

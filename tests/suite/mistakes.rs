@@ -47,6 +47,7 @@ fn faulty_overrides() {
         "run paths/romania.space --goal 'Rimnicu Vilca'",
         "run paths/jugs.space --goal '(1, 2, 3)'",
         "run optimisation/queens.space --goal _",
+        "run optimisation/queens.space --goal 3",
     ]);
     insta::assert_snapshot!(transcript);
 }

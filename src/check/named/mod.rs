@@ -52,7 +52,7 @@ impl Checker<'_> {
         self.scope.diagnostics.extend(lints::review(graph, &usage, outline, own_start, &all_goals, &maximizer));
 
         let start = self.given_start(graph).map(|given| given.or(own_start.map(|(start, _)| start)));
-        let given_goal = self.given_goals(graph);
+        let given_goal = self.given_goals(outline, graph);
         let goals = self.settle(|checker| {
             let own = checker.each(&own_goals, |checker, (selection, states)| checker.named_goals(selection, states));
             let goals = match given_goal.as_ref().map_err(|_| Reported)? {
@@ -106,8 +106,8 @@ impl Checker<'_> {
         self.known_state(graph, name_in_expr(&start).as_deref(), start.span).map(Some)
     }
 
-    fn given_goals(&mut self, graph: &GraphBuilder) -> Checking<Option<(ast::Selection, Listed)>> {
-        let Some(source) = &self.replacements.goal else { return Ok(None) };
+    fn given_goals(&mut self, outline: &Outline, graph: &GraphBuilder) -> Checking<Option<(ast::Selection, Listed)>> {
+        let Some(source) = &outline.given_goal else { return Ok(None) };
         let is_one_name = graph.find(&normalise(&source.text)).is_some();
         let selection = self.given_goal(source, |parsed| is_one_name || parsed.is_none())?;
         if let Some(error) = refuse_condition(&selection) {

@@ -19,11 +19,15 @@ use crate::syntax::ast::{self, DeclarationKind, MeasureBody};
 
 impl Checker<'_> {
     pub(super) fn typed_space(&mut self, outline: &Outline) -> Checking<TypedSpace> {
+        // Such a file may be meant as a named graph, whose rules would all seem wrong here.
+        if outline.state.is_none() && !outline.is_broken(Keyword::State) {
+            return self.lack_of_state(outline);
+        }
         self.scope.context = Context::State;
-        let state = self.state_type(outline);
+        let state = outline.state.ok_or(Reported).and_then(|state| self.type_of(ItemId::STATE, state.span));
         let start = self.within(ItemId::SETUP, Context::Constant, |checker| checker.start(outline, &state));
         let is_text = state == Ok(Type::Str);
-        let given = self.replacements.goal.as_ref().map(|source| self.given_goal(source, |_| is_text)).transpose()?;
+        let given = outline.given_goal.as_ref().map(|source| self.given_goal(source, |_| is_text)).transpose()?;
         let (goals, rules) = self.settle(|checker| {
             let own = checker.each(&outline.goals, |checker, goal| checker.goals(goal.keyword, goal.body));
             let goals =
@@ -51,18 +55,13 @@ impl Checker<'_> {
         })
     }
 
-    fn state_type(&mut self, outline: &Outline) -> Checking<Type> {
-        if let Some(state) = outline.state {
-            return self.type_of(ItemId::STATE, state.span);
-        }
-        if outline.is_broken(Keyword::State) {
-            return Err(Reported);
-        }
+    /// Points at a declaration that needs a type of states, unless each of those has a mistake of its own.
+    fn lack_of_state<T>(&mut self, outline: &Outline) -> Checking<T> {
         let operator = outline.rules.iter().find_map(|rule| match &rule.kind {
             DeclarationKind::Operator(operator) => Some(operator.name.span),
             _ => None,
         });
-        let span = operator.or(outline.constraints.first().map(|constraint| constraint.span)).unwrap_or(outline.top);
+        let span = operator.or(outline.constraints.first().map(|constraint| constraint.span)).ok_or(Reported)?;
         self.fail(missing_state("operators and constraints need a `state` declaration", span))
     }
 

@@ -78,6 +78,10 @@ pub fn other_form(failure: &Failure) -> Option<Diagnostic> {
             "an operator returns nothing; `require condition` drops the move"
         }
         "," if expects(Rule::EOI) => "a list goes in square brackets, and a tuple in parentheses",
+        "when" | "cost" if keyword == Some(Keyword::Operator) && failure.statement().is_some() => {
+            "an operator's clauses come before its `{`, in the order `when`, `cost`; \
+             a cost that varies is `cost if condition then a else b`"
+        }
         "for" | "let" | "when" | "cost" if expects(Rule::EOI) || expects(Rule::OPEN_BRACE) => {
             "the clauses come once each, in the order `for`, `when`, `cost`, `yields`; join conditions with `and`"
         }
