@@ -151,6 +151,9 @@ impl Watch {
     }
 }
 
+/// The most states on the line of a compiled depth-first search, which recurses on the machine's stack.
+pub const DEEPEST_DIVE: usize = 256;
+
 /// Runs a step of a recursion whose depth the user's file decides, on a new piece of stack if need be.
 pub fn deeper<T>(step: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(256 << 10, 4 << 20, step)

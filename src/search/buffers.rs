@@ -40,21 +40,25 @@ impl Successors {
         self.stride - Self::HEADER
     }
 
+    /// The number of successors.
     #[inline]
     pub fn len(&self) -> usize {
         self.words.len() / self.stride
     }
 
+    /// Whether there are no successors.
     #[inline]
     pub fn is_empty(&self) -> bool {
         self.words.is_empty()
     }
 
+    /// The successor at a position. It panics if there is none.
     #[inline]
     pub fn get(&self, index: usize) -> Successor<'_> {
         Successor::read(&self.words[index * self.stride..][..self.stride])
     }
 
+    /// The successors, in the order of their moves.
     #[inline]
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = Successor<'_>> + ExactSizeIterator {
         self.words.chunks_exact(self.stride).map(Successor::read)
@@ -72,16 +76,19 @@ impl Successors {
         self.words.chunks_exact(Self::HEADER + width).map(Successor::read)
     }
 
+    /// Keeps the first `len` successors.
     #[inline]
     pub fn truncate(&mut self, len: usize) {
         self.words.truncate(len * self.stride);
     }
 
+    /// Removes every successor, and keeps the memory.
     #[inline]
     pub fn clear(&mut self) {
         self.words.clear();
     }
 
+    /// Gives the successor at a position its estimate.
     pub fn set_measure(&mut self, index: usize, measure: Cost) {
         self.words[index * self.stride + 1] = measure.to_bits();
     }
@@ -110,6 +117,7 @@ pub struct Reductions {
 #[derive(Clone, Copy, Debug)]
 pub struct Reduction<'a> {
     pub cost: Cost,
+    /// The states, one after another.
     pub parts: &'a [Word],
     width: usize,
 }
@@ -120,16 +128,18 @@ impl Reductions {
         Self { words: Vec::new(), width }
     }
 
-    /// `parts` holds the states one after another.
+    /// Appends a reduction. `parts` holds its states one after another.
     pub fn push(&mut self, cost: Cost, parts: &[Word]) {
         self.words.extend([cost.to_bits(), (parts.len() / self.width) as Word]);
         self.words.extend_from_slice(parts);
     }
 
+    /// Removes every reduction, and keeps the memory.
     pub fn clear(&mut self) {
         self.words.clear();
     }
 
+    /// The reductions, in the order in which they were appended.
     pub fn iter(&self) -> impl Iterator<Item = Reduction<'_>> {
         let mut rest = self.words.as_slice();
         std::iter::from_fn(move || {

@@ -34,9 +34,19 @@ pub struct Entry {
     pub id: StateId,
 }
 
+/// What the values of f are known to be.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Levels {
+    Real,
+    /// Whole numbers, each a cost and an estimate.
+    WholeTotals,
+    /// Whole costs, with no estimate to break their ties.
+    WholeCosts,
+}
+
 /// How f and h are mapped to the number of a bucket.
 #[derive(Clone, Copy, Default)]
-pub struct Scale {
+struct Scale {
     buckets_per_unit: Cost,
     /// The buckets of one f are for the values of h up to this.
     greatest_h: Cost,
@@ -130,7 +140,7 @@ impl Agenda {
     }
 
     /// Makes buckets that suit the nodes, if too many are in the heap. Deferred moves could not be moved to them.
-    pub fn calibrate(&mut self, is_whole: bool, is_informed: bool) {
+    pub fn calibrate(&mut self, levels: Levels) {
         let crowded = if self.ring.is_empty() { 32 } else { 128 };
         if self.heap.len() < crowded || self.ring.iter().any(|bucket| !bucket.deferred.is_empty()) {
             return;
@@ -138,7 +148,7 @@ impl Agenda {
         let mut entries = std::mem::take(&mut self.heap).into_vec();
         entries.extend(self.sorted.drain(..).chain(self.ring.drain(..).flat_map(|bucket| bucket.nodes)));
         let buckets;
-        (self.scale, buckets) = Scale::suiting(&mut entries, is_whole, is_informed);
+        (self.scale, buckets) = Scale::suiting(&mut entries, levels);
         self.ring.resize_with(buckets, Bucket::default);
         self.occupied = vec![0; buckets / 64];
         self.current = entries.iter().max().map_or(0, |first| self.scale.number(first.f(), first.h()));
@@ -193,7 +203,7 @@ impl Scale {
     const LAST: u64 = 1 << 51;
 
     /// A scale for all but the last few of these entries, and the number of buckets that it needs; perhaps none.
-    fn suiting(entries: &mut [Entry], is_whole: bool, is_informed: bool) -> (Self, usize) {
+    fn suiting(entries: &mut [Entry], levels: Levels) -> (Self, usize) {
         const MOST_BUCKETS: Cost = (1 << 14) as Cost;
         const ROUGH_BUCKETS: usize = 128;
         let (_, last, nearer) = entries.select_nth_unstable(entries.len() / 32);
@@ -201,8 +211,9 @@ impl Scale {
         let (spread, greatest_h) = (last.f() - least, nearer.iter().map(Entry::h).fold(0.0, Cost::max));
         let greatest_h = if greatest_h < 100.0 { 2.0 * greatest_h } else { 0.0 };
         let buckets = 4.0 * (spread + 1.0) * (greatest_h + 1.0);
-        if is_whole && buckets <= MOST_BUCKETS {
-            let scale = Self { buckets_per_unit: greatest_h + 1.0, greatest_h, is_exact: true, is_queue: !is_informed };
+        if levels != Levels::Real && buckets <= MOST_BUCKETS {
+            let is_queue = levels == Levels::WholeCosts;
+            let scale = Self { buckets_per_unit: greatest_h + 1.0, greatest_h, is_exact: true, is_queue };
             (scale, (buckets as usize).next_power_of_two().max(64))
         } else if spread > slack(least) && spread.is_normal() {
             let buckets_per_unit = (ROUGH_BUCKETS as Cost / 4.0 / spread).min(Cost::MAX);

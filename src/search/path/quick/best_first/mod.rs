@@ -20,20 +20,16 @@ use foresight::Foresight;
 use nodes::{Dense, Hashed, NO_PARENT, Nodes};
 use successors::Pace;
 
+/// Begins with [`Hashed`] nodes, which cost nothing to set up. Where the states are small numbers and the search grows
+/// large, it begins again with [`Dense`] ones; and if those fail it, once more with hashed ones, now to the end.
 pub fn best_first(run: &mut Run, order: Order) -> Result<Bound, Halt> {
     let facts = run.problem.facts();
     let order = if facts.has_heuristic { order } else { Order::Cost };
     let mut dense_states = Ranking::new(facts).filter(Ranking::is_identity).map(|ranking| ranking.size);
     let before = run.stats.clone();
     loop {
-        let table = StateTable::for_problem(run.problem.facts(), run.watch);
-        let nodes = Hashed { table, nodes: Vec::new(), most: dense_states.map_or(usize::MAX, Dense::worth) };
-        let ending = match run.problem.facts().width {
-            1 => BestFirst::<_, 1>::search(run, order, nodes),
-            2 => BestFirst::<_, 2>::search(run, order, nodes),
-            _ => BestFirst::<_, 0>::search(run, order, nodes),
-        };
-        if let Some(bound) = ending? {
+        // The first round takes `dense_states`, so in a second the hashed nodes are never too many.
+        if let Some(bound) = search_hashed(run, order, dense_states.map_or(usize::MAX, Dense::worth))? {
             return Ok(bound);
         }
         run.stats = before.clone();
@@ -42,7 +38,18 @@ pub fn best_first(run: &mut Run, order: Order) -> Result<Bound, Halt> {
         {
             return Ok(bound);
         }
+        // There was no memory for dense nodes, or a closed state was reopened.
         run.stats = before.clone();
+    }
+}
+
+/// None, if it comes to `most` nodes.
+fn search_hashed(run: &mut Run, order: Order, most: usize) -> Result<Option<Bound>, Halt> {
+    let nodes = Hashed { table: StateTable::for_problem(run.problem.facts(), run.watch), nodes: Vec::new(), most };
+    match run.problem.facts().width {
+        1 => BestFirst::<_, 1>::search(run, order, nodes),
+        2 => BestFirst::<_, 2>::search(run, order, nodes),
+        _ => BestFirst::<_, 0>::search(run, order, nodes),
     }
 }
 

@@ -1,12 +1,13 @@
 //! The ways in which successors reach the agenda, and the choice among them.
 
 use super::BestFirst;
+use super::agenda::Levels;
 use super::bucket::Deferred;
 use super::nodes::{Hashed, Node, Nodes};
 use crate::limits::Halt;
 use crate::search::path::plain::{Order, total};
 use crate::search::store::{StateId, words};
-use crate::search::{Cost, Costs, Run, Successor, Successors};
+use crate::search::{Cost, Costs, Facts, Run, Successor, Successors};
 
 /// How much is done for a successor when it is generated.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -134,13 +135,7 @@ impl<N: Nodes, const WIDTH: usize> BestFirst<N, WIDTH> {
     /// Chooses the ways that suit the search, from how it has gone so far.
     #[cold]
     pub(super) fn adapt(&mut self, run: &Run, expanded: u64, generated: u64) {
-        let facts = run.problem.facts();
-        let whole_costs = match facts.costs {
-            Costs::Constant(cost) => cost.fract() == 0.0,
-            costs => costs == Costs::Whole,
-        };
-        let is_whole = whole_costs && (self.order == Order::Cost || self.order == Order::TOTAL && facts.whole_measures);
-        self.agenda.calibrate(is_whole, self.order.is_informed());
+        self.agenda.calibrate(levels(run.problem.facts(), self.order));
         let stored = self.nodes.len() as u64;
         self.foresight.forget();
         self.pace = match self.pace {
@@ -153,5 +148,17 @@ impl<N: Nodes, const WIDTH: usize> BestFirst<N, WIDTH> {
             _ if 5 * stored < 2 * generated => Pace::Sifting,
             _ => Pace::Eager,
         };
+    }
+}
+
+fn levels(facts: &Facts, order: Order) -> Levels {
+    let whole_costs = match facts.costs {
+        Costs::Constant(cost) => cost.fract() == 0.0,
+        costs => costs == Costs::Whole,
+    };
+    match order {
+        Order::Cost if whole_costs => Levels::WholeCosts,
+        _ if order == Order::TOTAL && whole_costs && facts.whole_measures => Levels::WholeTotals,
+        _ => Levels::Real,
     }
 }

@@ -1,9 +1,9 @@
 //! A part of a round of IDA*, which can be searched on its own.
 
 use super::descent::{Descent, Pause};
-use crate::limits::{Halt, Limit};
+use crate::limits::{DEEPEST_DIVE, Halt, Limit};
 use crate::search::path::bound::Bound;
-use crate::search::{Cost, Dive, Dived, Problem, Run, Word};
+use crate::search::{Cost, Dive, Dived, Problem, Repeats, Run, Word};
 
 /// A node, and the path to it.
 pub struct Branch {
@@ -34,27 +34,26 @@ type GoesOn<'a> = &'a dyn Fn() -> Result<bool, Limit>;
 
 impl Branch {
     /// Searches as far as the first goal.
-    pub fn search(&self, problem: &mut dyn Problem, bound: Bound, avoids_ancestors: bool, goes_on: GoesOn) -> Report {
+    pub fn search(&self, problem: &mut dyn Problem, bound: Bound, repeats: Repeats, goes_on: GoesOn) -> Report {
         if self.g + self.h <= bound.limit
             && goes_on() == Ok(true)
-            && let Some(report) = self.dive(problem, bound, avoids_ancestors)
+            && let Some(report) = self.dive(problem, bound, repeats)
         {
             return report;
         }
-        let mut descent = Descent::new(self, bound, avoids_ancestors);
+        let mut descent = Descent::new(self, bound, repeats);
         let goal = first_goal(problem, &mut descent, goes_on);
         Report { effort: descent.effort, least_refused: descent.bound.least_refused, goal }
     }
 
-    fn dive(&self, problem: &mut dyn Problem, bound: Bound, avoids_ancestors: bool) -> Option<Report> {
-        /// A dive may recurse on the machine's stack, so it is kept shallow.
-        const DEEPEST: usize = 256;
+    /// Leaves the search to the problem, unless that declines.
+    fn dive(&self, problem: &mut dyn Problem, bound: Bound, repeats: Repeats) -> Option<Report> {
         let mut line = self.line.clone();
-        line.resize(DEEPEST * self.width, 0);
+        line.resize(DEEPEST_DIVE * self.width, 0);
         let mut dive = Dive {
             line: &mut line,
             depth: self.line.len() / self.width - 1,
-            avoids_ancestors,
+            avoids_ancestors: repeats == Repeats::Path,
             allowance: bound.limit - self.g,
             least_refused: Cost::INFINITY,
             expanded: 0,

@@ -4,7 +4,7 @@ use super::branch::{Branch, Effort};
 use crate::limits::Halt;
 use crate::search::path::bound::Bound;
 use crate::search::store::{Line, words};
-use crate::search::{Cost, Problem, Successors};
+use crate::search::{Cost, Problem, Repeats, Successors, Word};
 
 const HEADER: usize = Successors::HEADER;
 
@@ -16,7 +16,7 @@ pub struct Descent {
     pub horizon: usize,
     /// Whether the problem may forget the states that have been left behind.
     pub backtracks: bool,
-    avoids_ancestors: bool,
+    repeats: Repeats,
     width: usize,
     line: Line,
     stack: Successors,
@@ -46,11 +46,11 @@ impl Descent {
     /// The expansions between two looks at the watch.
     pub const FUEL: u64 = 64;
 
-    pub fn new(from: &Branch, bound: Bound, avoids_ancestors: bool) -> Self {
+    pub fn new(from: &Branch, bound: Bound, repeats: Repeats) -> Self {
         let (width, (ancestors, state)) = (from.width, from.line.split_at(from.line.len() - from.width));
         let (mut line, mut stack) = (Line::new(width), Successors::new(width));
         for ancestor in ancestors.chunks(width) {
-            line.push_if(!avoids_ancestors, ancestor);
+            extend(&mut line, ancestor, repeats);
         }
         stack.push(from.g, state);
         stack.set_measure(0, from.h);
@@ -60,7 +60,7 @@ impl Descent {
             effort,
             horizon: usize::MAX,
             backtracks: false,
-            avoids_ancestors,
+            repeats,
             width,
             line,
             stack,
@@ -124,13 +124,13 @@ impl Descent {
             let (g, h) = (g + Cost::from_bits(header[0]), Cost::from_bits(header[1]));
             self.line.truncate(depth);
             if g + h <= self.bound.limit {
-                if self.line.push_if(!self.avoids_ancestors, state) {
+                if extend(&mut self.line, state, self.repeats) {
                     return Some((g, h));
                 }
             } else if h == Cost::INFINITY {
                 self.bound.met_dead_end = true;
             } else if (g + h).min(Cost::MAX) < self.bound.least_refused
-                && !(self.avoids_ancestors && self.line.contains(state))
+                && !(self.repeats == Repeats::Path && self.line.contains(state))
             {
                 self.bound.refuse(g + h);
             }
@@ -141,4 +141,11 @@ impl Descent {
     fn branch(&self, g: Cost, h: Cost) -> Branch {
         Branch { line: self.line.words()[..self.line.len() * self.width].to_vec(), width: self.width, g, h }
     }
+}
+
+/// Puts a state on the line unless it is a repeat there, and says whether it did.
+#[inline(always)]
+fn extend(line: &mut Line, state: &[Word], repeats: Repeats) -> bool {
+    let never_looked_up = repeats == Repeats::Parent;
+    line.push_if(never_looked_up, state)
 }

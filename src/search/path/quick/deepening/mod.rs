@@ -1,7 +1,7 @@
 //! One round of IDA*.
 //!
 //! A long round is cut at a depth into branches, which any thread may search and the problem may search by itself.
-//! The answer and the counts are those of the first branch with a goal and all before it, however many threads there are.
+//! The answer and the counts are those of the first branch with a goal and all before it, on any number of threads.
 
 mod branch;
 mod descent;
@@ -18,7 +18,8 @@ use descent::{Descent, Pause};
 
 pub struct Rounds {
     root: Branch,
-    avoids_ancestors: bool,
+    /// `Parent` or `Path`.
+    repeats: Repeats,
     /// Hired when first needed.
     crew: Option<Option<Crew>>,
 }
@@ -39,7 +40,7 @@ impl Rounds {
     pub fn new(run: &mut Run) -> Result<Self, Halt> {
         let start = run.start()?;
         let root = Branch { g: 0.0, h: run.problem.estimate(&start)?, width: start.len(), line: start.into() };
-        Ok(Self { root, avoids_ancestors: run.options.repeats != Some(Repeats::Parent), crew: None })
+        Ok(Self { root, repeats: run.options.repeats.unwrap_or(Repeats::Path), crew: None })
     }
 
     pub fn search(&mut self, run: &mut Run, bound: Bound) -> Result<Bound, Halt> {
@@ -59,7 +60,7 @@ impl Rounds {
 
     /// Goes on past each solution that is not known to be the cheapest.
     fn search_whole(&self, run: &mut Run, branch: &Branch, bound: Bound) -> Result<Bound, Halt> {
-        let mut descent = Descent::new(branch, bound, self.avoids_ancestors);
+        let mut descent = Descent::new(branch, bound, self.repeats);
         descent.backtracks = run.problem.facts().holds_parts;
         run.problem.keep_states();
         while !descent.bound.is_met() {
@@ -87,7 +88,7 @@ impl Rounds {
         let most_branches = (1 << 22) / (DEEPEST_CUT * self.root.width);
         let mut deepest = None;
         for horizon in 1..=DEEPEST_CUT {
-            let (mut descent, mut branches) = (Descent::new(&self.root, bound, self.avoids_ancestors), Vec::new());
+            let (mut descent, mut branches) = (Descent::new(&self.root, bound, self.repeats), Vec::new());
             descent.horizon = horizon;
             loop {
                 run.watch.poll().ok()?;
@@ -146,7 +147,7 @@ impl Rounds {
             let is_needed = |index| index < needed.load(Relaxed);
             for index in std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&index| is_needed(index)) {
                 let goes_on = || watch.poll().map(|()| is_needed(index));
-                let report = branches[index].1.search(problem, bound, self.avoids_ancestors, &goes_on);
+                let report = branches[index].1.search(problem, bound, self.repeats, &goes_on);
                 if !matches!(report.goal, Ok(None)) {
                     needed.fetch_min(index + 1, Relaxed);
                 }
