@@ -31,6 +31,11 @@ impl Interval {
         if bits >= 64 { Self::ALL } else { Self::new(0, ((1_u64 << bits) - 1) as i64) }
     }
 
+    /// The least that contains them all.
+    pub fn spanning(values: impl IntoIterator<Item = i64>) -> Self {
+        values.into_iter().map(Self::only).fold(Self::EMPTY, Self::hull)
+    }
+
     /// `None` if an end does not fit a word.
     pub fn exactly(low: i128, high: i128) -> Option<Self> {
         Some(Self::new(low.try_into().ok()?, high.try_into().ok()?))

@@ -17,6 +17,8 @@ pub type Word = u64;
 
 /// Functions and routines all take this many words and give one.
 pub const ARITY: usize = 6;
+
+/// A routine, or a function as native code.
 pub type Code = unsafe extern "C" fn(Word, Word, Word, Word, Word, Word) -> Word;
 
 #[derive(Debug, Default)]
@@ -40,7 +42,7 @@ pub struct Block {
     pub parameters: Vec<Reg>,
     pub body: Vec<Reg>,
     pub exit: Exit,
-    /// It runs only on the way to an error.
+    /// It seldom runs: on the way to an error, for instance.
     pub cold: bool,
 }
 

@@ -39,12 +39,12 @@ impl Lowerer<'_> {
     pub(super) fn give_up(&mut self) -> Gone {
         self.failures += 1;
         self.code.mark_cold();
-        self.code.jump(self.bail, Vec::new());
+        self.code.jump(self.ends.bail, Vec::new());
         Gone
     }
 
     pub(super) fn write_bail(&mut self) {
-        self.code.resume(self.bail);
+        self.code.resume(self.ends.bail);
         self.code.mark_cold();
         let [zero, one] = [0, 1].map(|value| self.code.int(value));
         self.write_field(Field::Stopped, one);
@@ -69,7 +69,7 @@ impl Lowerer<'_> {
             let span = self.word(Context::span_word(self.span));
             self.write_field(Field::Span, span);
         }
-        self.code.call(routine, &[&[self.code.argument(0)], args].concat())
+        self.code.call(routine, &[&[self.context()], args].concat())
     }
 
     pub(super) fn unless_stopped(&mut self) -> Flow {
@@ -86,7 +86,7 @@ impl Lowerer<'_> {
     pub(super) fn precomputed<T>(&mut self, result: Result<T, impl Into<Stop>>) -> Flow<T> {
         result.map_err(|stop| {
             if let Stop::Limit(limit) = stop.into() {
-                self.interrupted = Some(limit);
+                self.ends.interrupted = Some(limit);
             }
             self.give_up()
         })
@@ -99,7 +99,7 @@ impl Lowerer<'_> {
             self.code.resume(Function::ENTRY);
             let words = self.code.int(words as i64);
             let block = self.call_surely(&routines::ALLOCATE, &[words]);
-            self.allocates_at_entry = true;
+            self.ends.allocates_at_entry = true;
             self.code.resume(here);
             block
         })
@@ -113,7 +113,7 @@ impl Lowerer<'_> {
         self.code.store(self.field(field), value);
     }
 
-    fn field(&self, field: Field) -> Address {
-        Address::word(self.code.argument(0), field as usize)
+    pub(super) fn field(&self, field: Field) -> Address {
+        Address::word(self.context(), field as usize)
     }
 }

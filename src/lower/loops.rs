@@ -18,6 +18,18 @@ pub struct Carry {
     pub declared: Shape,
 }
 
+/// The loops that are open at a point.
+#[derive(Clone, Copy)]
+pub struct Nesting {
+    pub depth: usize,
+    /// The most times that they can reach the point.
+    pub rounds: usize,
+}
+
+impl Nesting {
+    pub const NONE: Self = Self { depth: 0, rounds: 1 };
+}
+
 /// The form that a carried value takes at the top of a loop.
 #[derive(Clone, PartialEq)]
 struct Form {
@@ -118,12 +130,11 @@ impl Lowerer<'_> {
         let mut forms = carried.iter().map(|carry| self.first_form(carry)).collect_vec();
         loop {
             let attempt = self.attempt();
-            let outer = self.rounds;
-            self.rounds = outer.saturating_mul(rounds.max(1) as usize);
-            self.loop_depth += 1;
+            let outer = self.nesting;
+            self.nesting =
+                Nesting { depth: outer.depth + 1, rounds: outer.rounds.saturating_mul(rounds.max(1) as usize) };
             let wider = self.scoped(|this| this.try_loop(&carried, &forms, rounds, body));
-            self.loop_depth -= 1;
-            self.rounds = outer;
+            self.nesting = outer;
             self.loops_built += 1;
             let Ok(wider) = wider else { return Gone };
             self.take_back(attempt);
@@ -185,7 +196,7 @@ impl Lowerer<'_> {
     fn first_form(&self, carry: &Carry) -> Form {
         let val = self.get(carry);
         let (actual, declared) = (self.shape_of(&val), carry.declared.edited());
-        let guesses = self.loop_depth < MOST_LOOPS_GUESSING;
+        let guesses = self.nesting.depth < MOST_LOOPS_GUESSING;
         let shape = match declared {
             Shape::Int(_) if carry.declared != Shape::INT && !actual.within(&declared) => declared,
             _ if !actual.within(&declared) => actual.general(),

@@ -6,7 +6,7 @@
 //! - [`values`]: how values are held, and what can be done with them.
 //! - [`language`]: expressions, patterns and statements.
 //! - [`entries`]: the functions that a search calls, made from the rules.
-//! - [`shortcuts`]: tables, indexes and incremental sums, which change no result.
+//! - [`shortcuts`]: tables, memos, indexes and incremental sums, which change no result.
 
 mod control;
 mod entries;
@@ -19,7 +19,7 @@ mod values;
 use std::any::Any;
 use std::sync::Arc;
 
-pub use entries::{Compiled, Entry, MARKS, Signal, goal_conditions, has_whole_costs, mark_of};
+pub use entries::{Compiled, Entry, MARKS, Signal, arguments, goal_conditions, has_whole_costs, mark_of};
 use foldhash::HashMap;
 
 use crate::diagnostic::Span;
@@ -31,6 +31,7 @@ use crate::layout::{Shape, Types};
 use crate::limits::{Limit, Watch};
 use crate::optimise::{Builder, Memory, Mode};
 use control::Join;
+use loops::Nesting;
 use values::{Access, Val};
 
 /// Compiles the pieces of one program under one setting of its constants, and owns all that their code points to.
@@ -70,38 +71,52 @@ enum Use {
 
 /// Builds one kernel function.
 struct Lowerer<'a> {
+    // What it is built from, and how well.
     compiler: &'a mut Compiler,
     types: &'a Types,
     program: &'a Program,
     watch: &'a Watch,
     mode: Mode,
     used: Use,
+
+    // What has been built.
     code: Builder,
-    /// The variables in scope, innermost last, and what each holds at this point.
+    ends: Ends,
+    joins: Vec<Join>,
+    /// The most words that are appended to the output without a look at how much room it has.
+    room: usize,
+
+    // The point that has been reached.
+    /// The variables in scope, innermost last, and what each holds.
     names: Vec<Variable>,
     scope: Vec<Val>,
-    joins: Vec<Join>,
+    nesting: Nesting,
+    /// What is being lowered, for its errors.
+    span: Span,
+
+    // What the shortcuts know there.
     /// Expressions whose values are given, as the inputs of a table are.
     given: Vec<(Expr, Val)>,
     memos: Vec<shortcuts::Memo>,
     /// The registers that were loaded from tables.
     readings: HashMap<Reg, shortcuts::Reading>,
-    /// What is being lowered, for its errors.
-    span: Span,
+
+    // Counts that include the attempts taken back, so that one can be judged afterwards.
+    /// The expressions lowered.
+    effort: usize,
+    /// The ways to fail.
+    failures: usize,
+    loops_built: usize,
+}
+
+/// The way into a function and the way out of a failure, which are written last.
+struct Ends {
+    /// Where the body begins, after whatever it needs allocated.
+    body: BlockId,
+    allocates_at_entry: bool,
     /// Where every failure leads.
     bail: BlockId,
-    /// The expressions lowered so far, discarded attempts included.
-    effort: usize,
-    /// The ways to fail that have been built, likewise.
-    failures: usize,
-    /// The most times that this point can be reached, given the loops that are open here.
-    rounds: usize,
-    /// The loops that are open here, and those built so far.
-    loop_depth: usize,
-    loops_built: usize,
-    allocates_at_entry: bool,
-    /// The most words that are appended to the output without a look at how much room it has.
-    room: usize,
+    /// The limit that ended the work, if one did. Then there is no function.
     interrupted: Option<Limit>,
 }
 
@@ -146,7 +161,7 @@ impl Compiler {
     /// A procedure that fails unless its boxed argument keeps to the ranges and lengths of a type.
     pub fn range_check(&mut self, ty: &Type, span: Span, mode: Mode, watch: &Watch) -> Result<Arc<Procedure>, Limit> {
         self.procedure(mode, Use::Once, watch, |this| {
-            let (word, shape) = (this.code.argument(1), this.unchecked_shape(ty));
+            let (word, shape) = (this.input(), this.unchecked_shape(ty));
             let val = this.unbox(word, &shape, Access::Frozen)?;
             this.at(span, |this| this.check(val, ty)).map(|_| word)
         })
@@ -173,58 +188,51 @@ impl Compiler {
     ) -> Result<Function, Limit> {
         let types = self.types.clone();
         let mut lowerer = Lowerer::new(self, &types, mode, used, watch);
-        let first = lowerer.code.current();
         if let Ok(result) = body(&mut lowerer) {
             lowerer.code.give(result);
         }
         // Functions that were begun and not finished must not be called.
-        lowerer.finish(first).inspect_err(|_| self.functions.clear())
+        lowerer.finish().inspect_err(|_| self.functions.clear())
     }
 }
 
 impl<'a> Lowerer<'a> {
     fn new(compiler: &'a mut Compiler, types: &'a Types, mode: Mode, used: Use, watch: &'a Watch) -> Self {
         let mut code = Builder::new(mode);
-        let [bail, first] = [(); 2].map(|()| code.block_after([Function::ENTRY]));
-        code.resume(first);
-        let (names, scope, joins, given, memos, readings, span) = Default::default();
-        let (effort, failures, loops_built, allocates_at_entry, room, interrupted) = Default::default();
-        let program = &types.program;
+        let [bail, body] = [(); 2].map(|()| code.block_after([Function::ENTRY]));
+        code.resume(body);
         Self {
             compiler,
             types,
-            program,
+            program: &types.program,
             watch,
             mode,
             used,
             code,
-            names,
-            scope,
-            joins,
-            given,
-            memos,
-            readings,
-            span,
-            bail,
-            effort,
-            failures,
-            rounds: 1,
-            loop_depth: 0,
-            loops_built,
-            allocates_at_entry,
-            room,
-            interrupted,
+            ends: Ends { body, allocates_at_entry: false, bail, interrupted: None },
+            joins: Vec::new(),
+            room: 0,
+            names: Vec::new(),
+            scope: Vec::new(),
+            nesting: Nesting::NONE,
+            span: Span::default(),
+            given: Vec::new(),
+            memos: Vec::new(),
+            readings: HashMap::default(),
+            effort: 0,
+            failures: 0,
+            loops_built: 0,
         }
     }
 
-    /// Writes the way in, which had to wait for what the body allocates, and the way out of a failure.
-    fn finish(mut self, first: BlockId) -> Result<Function, Limit> {
+    /// Writes the [`Ends`].
+    fn finish(mut self) -> Result<Function, Limit> {
         self.code.resume(Function::ENTRY);
-        if !self.allocates_at_entry || self.unless_stopped().is_ok() {
-            self.code.jump(first, Vec::new());
+        if !self.ends.allocates_at_entry || self.unless_stopped().is_ok() {
+            self.code.jump(self.ends.body, Vec::new());
         }
         self.write_bail();
-        self.interrupted.map_or_else(|| Ok(self.code.finish()), Err)
+        self.ends.interrupted.map_or_else(|| Ok(self.code.finish()), Err)
     }
 
     /// Whether it is still worth trying to make the code faster at the price of making more of it.
@@ -234,9 +242,9 @@ impl<'a> Lowerer<'a> {
         self.mode == Mode::Fast && self.used == Use::Often && self.effort < MOST_EFFORT && self.code.size() < MOST_CODE
     }
 
-    /// A boxed value from the array that the first argument points to.
+    /// A boxed value from the array that the input points to.
     fn boxed_argument(&mut self, position: usize, shape: &Shape) -> Flow<Val> {
-        let word = self.code.load(Address::word(self.code.argument(1), position), Memory::Fixed);
+        let word = self.code.load(Address::word(self.input(), position), Memory::Fixed);
         self.unbox(word, shape, Access::Frozen)
     }
 

@@ -13,7 +13,7 @@ use crate::ir::{self, Expr, LocalId, Type, TypedSpace};
 use crate::kernel::Word;
 use crate::layout::Types;
 use crate::limits::{Halt, Limit, Watch};
-use crate::lower::{Compiled, Compiler, Entry, Variable};
+use crate::lower::{Compiled, Compiler, Entry, Variable, arguments};
 use crate::optimise::Mode;
 use crate::value::Value;
 
@@ -107,12 +107,12 @@ impl Setting {
     fn explaining(
         &self,
         context: &mut Context,
-        argument: Word,
+        input: Word,
         compile: impl Fn(&mut Code, Mode, &Watch) -> Result<Arc<Procedure>, Limit>,
     ) -> Result<Word, Halt> {
         let mut run = |mode| {
             let procedure = compile(&mut self.code(), mode, &context.watch)?;
-            context.call(&procedure, [argument, 0, 0, 0, 0])
+            context.call(&procedure, arguments::all(input, arguments::NONE))
         };
         match run(self.mode) {
             Err(Stop::Failed | Stop::Error(_)) if self.mode == Mode::Fast => run(Mode::Plain).and(Err(Stop::Failed)),

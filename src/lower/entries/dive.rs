@@ -1,16 +1,17 @@
 //! A bounded depth-first search as one recursive procedure, so that the state and its measures stay in registers.
 //!
-//! It takes the address of a state on the line, its [`Account`], its estimate, and its first two words. It keeps its
-//! counts in the context's tally, and gives a [`Signal`].
+//! It takes the address of a state on the line, keeps its counts in the context's tally, and gives a [`Signal`].
 
+use super::arguments::Diving;
 use super::moves::Move;
 use super::states::Parent;
-use super::{Signal, Subject};
+use super::{Entry, Signal, Subject};
 use crate::engine::runtime::Field;
 use crate::ir::{Expr, Type, TypedSpace};
 use crate::kernel::BinaryOp::*;
 use crate::kernel::{Address, Reg, UnaryOp, Width, Word};
 use crate::layout::Shape;
+use crate::limits::DEEPEST_DIVE;
 use crate::lower::control::Label;
 use crate::lower::values::{Access, Val};
 use crate::lower::{Flow, Gone, Lowerer, Variable};
@@ -35,7 +36,7 @@ pub fn has_whole_costs(space: &TypedSpace, heuristic: Option<&Expr>) -> bool {
         .all(|expr| matches!(expr.ty, Type::Int(_)))
 }
 
-/// How a dive keeps track of costs.
+/// What the balance of a dive holds.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Account {
     /// The cost so far, as a float.
@@ -47,12 +48,11 @@ enum Account {
 }
 
 impl Lowerer<'_> {
-    pub(super) fn dive(&mut self, subject: Subject, avoids_ancestors: bool) -> Flow<Reg> {
+    pub(super) fn dive(&mut self, subject: Subject, entry: Entry) -> Flow<Reg> {
         let space = subject.space;
-        let parent =
-            &Parent::read(self, space, self.code.argument(1), &[4, 5].map(|position| self.code.argument(position)))?;
+        let parent = &Parent::read(self, space, self.input(), &self.words_in_registers())?;
         self.declare(Variable::State, parent.val.clone());
-        let mark = avoids_ancestors.then(|| self.mark_unless_on_line(parent)).transpose()?;
+        let mark = (entry == Entry::DiveAvoidingAncestors).then(|| self.mark_unless_on_line(parent)).transpose()?;
         let (scratch, calls) = (self.read_field(Field::ScratchTop), self.code.calls());
         self.block(|this, no_goal| {
             this.test_goals(space, no_goal)?;
@@ -85,6 +85,12 @@ impl Lowerer<'_> {
         Ok(self.code.int(Signal::Exhausted as i64))
     }
 
+    /// The first words of the state.
+    fn words_in_registers(&self) -> [Reg; 2] {
+        let Diving { first_word, second_word, .. } = self.arguments();
+        [first_word, second_word]
+    }
+
     fn count_and_poll(&mut self) -> Flow {
         const BETWEEN_POLLS: i64 = 1 << 8;
         let expanded = self.read_field(Field::Expanded);
@@ -113,6 +119,7 @@ impl Lowerer<'_> {
         Ok(unsuited.iter().all(|&block| self.code.is_discarded(block)))
     }
 
+    /// Dives below a move, or leaves for the `next`. Says whether the account suits the move.
     fn follow(
         &mut self,
         heuristic: Option<&Expr>,
@@ -137,28 +144,27 @@ impl Lowerer<'_> {
             }
         };
         self.forbid_same(parent.width(), &words, place, grandparent, next)?;
-        self.add_to_field(Field::Generated, 1);
+        self.add_to(self.field(Field::Generated), 1);
 
         let Some([balance, estimate]) = self.charge(heuristic, parent, made, account)? else { return Ok(false) };
         self.refuse_unless_allowed(account, balance, estimate, next)?;
 
         difference.into_iter().try_for_each(|difference| self.write_successor(parent, difference, place))?;
-        let [first, second] = [0, 1].map(|position| match words.get(position) {
+        let [first_word, second_word] = [0, 1].map(|position| match words.get(position) {
             Some(&word) => word,
             None if position < parent.width() => self.load(Address::word(place, position), Access::Borrowed),
             None => self.code.int(0),
         });
-        let signal = self.code.recurse([self.code.argument(0), place, balance, estimate, first, second]);
+        let signal = self.recurse(place, Diving { balance, estimate, first_word, second_word });
         let exhausted = self.code.with(Equal, signal, Signal::Exhausted as i64);
         self.require_else(exhausted, |this| {
             this.code.mark_cold();
-            this.code.give(signal);
-            Gone
+            this.give(signal)
         })?;
         Ok(true)
     }
 
-    /// The account and the estimate after a move.
+    /// The balance and the estimate after a move, if the account suits it.
     fn charge(
         &mut self,
         heuristic: Option<&Expr>,
@@ -166,7 +172,7 @@ impl Lowerer<'_> {
         made: &Move,
         account: Account,
     ) -> Flow<Option<[Reg; 2]>> {
-        let ([balance, before], zero) = ([2, 3].map(|position| self.code.argument(position)), self.code.int(0));
+        let (Diving { balance, estimate: before, .. }, zero) = (self.arguments(), self.code.int(0));
         let known = if account == Account::Real { self.code.unary(UnaryOp::Truncate, before) } else { before };
         let after = match heuristic {
             Some(heuristic) if account == Account::Changes => {
@@ -235,15 +241,14 @@ impl Lowerer<'_> {
 
     /// Ends the call if the state is one of its own ancestors; otherwise counts it, and gives the address of its count.
     fn mark_unless_on_line(&mut self, parent: &Parent) -> Flow<Address> {
+        let in_registers = self.words_in_registers();
         let hash = self.scoped(|this| {
             let (zero, width) = (this.int(0), this.code.int(parent.width() as i64));
             let hash = this.accumulator(zero, Shape::INT);
             this.counted(width, std::slice::from_ref(&hash), &mut |this, position| {
                 let (at, mixer) = (this.element(parent.address, position, Width::Eight), this.word(MIXER));
-                let word = match this.code.known(position) {
-                    Some(position @ 0..2) => this.code.argument(4 + position as usize),
-                    _ => this.load(at, Access::Frozen),
-                };
+                let given = this.code.known(position).and_then(|position| in_registers.get(position as usize));
+                let word = given.copied().unwrap_or_else(|| this.load(at, Access::Frozen));
                 this.accumulate(&hash, Xor, word);
                 this.accumulate(&hash, Multiply, mixer);
                 Ok(())
@@ -260,7 +265,7 @@ impl Lowerer<'_> {
             this.block(|this, repeated| {
                 let first = Val::Int(this.read_field(Field::LineStart));
                 let ancestor = this.accumulator(first, Shape::INT);
-                Err(this.repeat(std::slice::from_ref(&ancestor), 256, &mut |this, ()| {
+                Err(this.repeat(std::slice::from_ref(&ancestor), DEEPEST_DIVE as i64, &mut |this, ()| {
                     let (at, step) = (this.get(&ancestor).reg(), this.code.int(parent.width() as i64 * 8));
                     let earlier = this.code.binary(Less, at, parent.address);
                     this.require(earlier, new)?;
@@ -273,10 +278,6 @@ impl Lowerer<'_> {
         })?;
         self.add_to(mark, 1);
         Ok(mark)
-    }
-
-    fn add_to_field(&mut self, field: Field, amount: i64) {
-        self.add_to(Address::word(self.code.argument(0), field as usize), amount);
     }
 
     fn add_to(&mut self, at: Address, amount: i64) {

@@ -55,7 +55,9 @@ impl Lowerer<'_> {
                 };
                 if let Storage::Words(words) = shape.storage() {
                     let (copy, len) = (self.temporary(words), self.len(val));
-                    return self.build(made, copy, len, item).map(|()| Val::of_word(copy, target, Access::Frozen));
+                    return self
+                        .write_items(made, copy, len, item)
+                        .map(|()| Val::of_word(copy, target, Access::Frozen));
                 }
                 // A pointer fills a register, so this is an array of one item or of none.
                 let first = self.code.int(0);

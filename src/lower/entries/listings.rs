@@ -2,6 +2,7 @@
 
 use std::slice::from_ref;
 
+use super::arguments::{Chosen, Listing, Trial};
 use super::moves::{Move, Part};
 use super::states::Parent;
 use super::{Signal, Subject};
@@ -20,7 +21,7 @@ const HEADER: usize = 2;
 
 impl Lowerer<'_> {
     pub(super) fn list_successors(&mut self, Subject { space, heuristic }: Subject, parent: &Parent) -> Flow<Reg> {
-        let (out, known) = (self.output(), self.whole(self.code.argument(4)));
+        let (out, known) = (self.output(), self.known_measure());
         self.dispatch(&space.rules, &parent.val, &mut |this, ()| {
             this.each_move(space, from_ref(&out), &mut |this, made| {
                 let estimate = match heuristic {
@@ -49,7 +50,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn list_prices(&mut self, space: &TypedSpace, parent: &Parent) -> Flow<Reg> {
-        let (out, known) = (self.output(), self.whole(self.code.argument(4)));
+        let (out, known) = (self.output(), self.known_measure());
         self.each_move(space, from_ref(&out), &mut |this, made| {
             let price = this.price(space, known, parent, &made)?;
             this.append_words(&out, &[price])
@@ -74,8 +75,8 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn try_move(&mut self, space: &TypedSpace, parent: &Parent) -> Flow<Reg> {
-        let [value, worst, dice, result] = [2, 3, 4, 5].map(|position| self.code.argument(position));
-        let (known, dice) = (self.whole(value), self.accumulator(Val::Int(dice), Shape::INT));
+        let Trial { objective, worst, dice, price: result } = self.arguments();
+        let (known, dice) = (self.whole(objective), self.accumulator(Val::Int(dice), Shape::INT));
         let rules = space.rules.len() as i64;
         if rules == 0 {
             return Ok(self.code.int(0));
@@ -119,16 +120,16 @@ impl Lowerer<'_> {
         self.at(objective.span, |this| this.exactly(&value))
     }
 
-    /// Ends the call with what `body` gives for the move at the position in the second argument.
+    /// Ends the call with what `body` gives for the chosen move.
     fn at_chosen_move(&mut self, space: &TypedSpace, body: &mut dyn FnMut(&mut Self, Move) -> Flow<Reg>) -> Flow<Reg> {
-        let to_skip = self.accumulator(Val::Int(self.code.argument(2)), Shape::INT);
+        let Chosen { position } = self.arguments();
+        let to_skip = self.accumulator(Val::Int(position), Shape::INT);
         self.each_move(space, from_ref(&to_skip), &mut |this, made| {
             let (chosen, one) = (this.code.with(Equal, this.get(&to_skip).reg(), 0), this.code.int(1));
             this.block(|this, later| {
                 this.require(chosen, later)?;
                 let result = body(this, made)?;
-                this.code.give(result);
-                Err(Gone)
+                Err(this.give(result))
             })?;
             this.accumulate(&to_skip, Subtract, one);
             Ok(())
@@ -154,8 +155,15 @@ impl Lowerer<'_> {
         self.code.unary(UnaryOp::Truncate, measure)
     }
 
+    fn known_measure(&mut self) -> Reg {
+        let Listing { measure, .. } = self.arguments();
+        self.whole(measure)
+    }
+
+    /// The end of the list so far.
     fn output(&mut self) -> Carry {
-        self.accumulator(Val::Int(self.code.argument(2)), Shape::INT)
+        let Listing { first, .. } = self.arguments();
+        self.accumulator(Val::Int(first), Shape::INT)
     }
 
     fn append_words(&mut self, out: &Carry, words: &[Reg]) -> Flow {
@@ -175,12 +183,13 @@ impl Lowerer<'_> {
 
     /// The caller leaves room for all that is appended outside long loops, so only those have to look.
     fn take_room(&mut self, out: &Carry, words: usize) -> Flow<Reg> {
-        let place = self.get(out).reg();
         const MOST_UNCHECKED: usize = 2048;
-        let is_bounded = self.rounds == 1 || self.rounds.saturating_mul(words) <= MOST_UNCHECKED;
-        self.room += if is_bounded { self.rounds * words } else { words };
+        let (place, rounds) = (self.get(out).reg(), self.nesting.rounds);
+        let is_bounded = rounds == 1 || rounds.saturating_mul(words) <= MOST_UNCHECKED;
+        self.room += if is_bounded { rounds * words } else { words };
         if !is_bounded {
-            let full = self.code.binary(Less, self.code.argument(3), place);
+            let Listing { last, .. } = self.arguments();
+            let full = self.code.binary(Less, last, place);
             let has_room = self.code.not(full);
             self.require_else(has_room, |this| {
                 this.code.mark_cold();
@@ -190,11 +199,5 @@ impl Lowerer<'_> {
         let end = self.words_on(place, words);
         self.set(out, Val::Int(end));
         Ok(place)
-    }
-
-    pub(super) fn finish_with(&mut self, result: i64) -> Gone {
-        let result = self.code.int(result);
-        self.code.give(result);
-        Gone
     }
 }

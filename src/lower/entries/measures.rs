@@ -1,5 +1,6 @@
 //! The entries that ask something of one state.
 
+use super::arguments::{Chosen, Turn};
 use super::moves::MOST_EXACT;
 use crate::diagnostic::Span;
 use crate::ir::{Clause, Expr, Pattern, TypedSpace};
@@ -8,7 +9,7 @@ use crate::kernel::{Interval, Reg};
 use crate::lower::control::Label;
 use crate::lower::failure::Mistake;
 use crate::lower::values::Val;
-use crate::lower::{Flow, Gone, Lowerer, Variable};
+use crate::lower::{Flow, Lowerer, Variable};
 
 impl Lowerer<'_> {
     /// A measure that the file does not give is 0.
@@ -39,9 +40,10 @@ impl Lowerer<'_> {
         Ok(self.real(value))
     }
 
-    pub(super) fn with_side(&mut self) -> &mut Self {
-        let side = self.code.narrow(self.code.argument(2), Interval::TRUTH);
-        self.declare(Variable::MaxToMove, Val::Int(side));
+    pub(super) fn with_turn(&mut self) -> &mut Self {
+        let Turn { max_to_move } = self.arguments();
+        let truth = self.code.narrow(max_to_move, Interval::TRUTH);
+        self.declare(Variable::MaxToMove, Val::Int(truth));
         self
     }
 
@@ -59,17 +61,17 @@ impl Lowerer<'_> {
             self.clauses(&goal.clauses, &[], &mut |this, ()| {
                 let Some(yields) = &goal.yields else { return Err(this.finish_with(0)) };
                 let block = this.expr(yields).and_then(|answer| this.block_of(&[answer]))?;
-                this.code.give(block);
-                Err(Gone)
+                Err(this.give(block))
             })?;
         }
         Ok(self.code.int(0))
     }
 
     pub(super) fn meets_condition(&mut self, space: &TypedSpace) -> Flow<Reg> {
+        let Chosen { position: chosen } = self.arguments();
         for ((_, clauses), position) in goal_conditions(space).iter().zip(0..) {
             self.block(|this, other| {
-                let asked = this.code.with(Equal, this.code.argument(2), position);
+                let asked = this.code.with(Equal, chosen, position);
                 this.require(asked, other)?;
                 this.clauses(clauses, &[], &mut |this, ()| Err(this.finish_with(1)))
             })?;

@@ -1,5 +1,6 @@
 //! The procedures that a search calls. All that concern moves come from one description of a rule, in [`moves`].
 
+pub mod arguments;
 mod dive;
 mod handles;
 mod listings;
@@ -11,7 +12,7 @@ mod states;
 pub use dive::{MARKS, has_whole_costs, mark_of};
 pub use measures::goal_conditions;
 
-use super::{Compiler, Flow, Lowerer, Use, Variable};
+use super::{Compiler, Flow, Gone, Lowerer, Use, Variable};
 use crate::engine::{Effects, Procedure};
 use crate::ir::{Expr, TypedSpace};
 use crate::kernel::Reg;
@@ -19,7 +20,8 @@ use crate::limits::{Limit, Watch};
 use crate::optimise::Mode;
 use states::Parent;
 
-/// Each takes the address of a packed state, and then what is said here. Measures and costs are the bits of floats.
+/// Each takes the address of a packed state, and then the [`arguments`] named here. Measures and costs are the bits of
+/// floats.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Entry {
     /// Writes the start there.
@@ -30,32 +32,30 @@ pub enum Entry {
     IsGoal,
     /// Gives a block with the goal's answer, or else zero.
     GoalAnswer,
-    /// Takes a position in [`goal_conditions`].
+    /// Takes one of the [`goal_conditions`] as [`arguments::Chosen`].
     MeetsCondition,
     Allows,
     Violation,
     MaxMoves,
     Objective,
-    /// These two take whether Max is to move.
+    /// These two take [`arguments::Turn`].
     Estimate,
     Payoff,
     CanMove,
-    /// Takes where to put the most that Max can still get, and then the most that Min can.
+    /// Takes [`arguments::Prospects`].
     Outlook,
-    /// These four take where to append, the last place where a move made in a loop may begin, and the state's measure.
-    /// They give the new end, or [`Signal::NeedsRoom`].
+    /// These four take [`arguments::Listing`], and give the new end of the list, or [`Signal::NeedsRoom`].
     Successors,
     EstimatedSuccessors,
     Reductions,
     Prices,
-    /// Takes a move's position. Gives a block: its rule, how many parts each of the rule's makes, and its locals.
+    /// Takes [`arguments::Chosen`]. Gives a block: the move's rule, how many states each part makes, and its locals.
     Inspect,
-    /// Takes a move's position, and makes it in place.
+    /// Takes [`arguments::Chosen`], and makes the move in place.
     Apply,
-    /// Takes the objective, the worst to accept, random bits, and where to put the new objective. Gives whether it drew
-    /// a move.
+    /// Takes [`arguments::Trial`], and gives whether it drew a move.
     TryMove,
-    /// See [`dive`].
+    /// These two take [`arguments::Diving`]; see [`dive`].
     Dive,
     DiveAvoidingAncestors,
 }
@@ -120,10 +120,10 @@ impl Lowerer<'_> {
         let space = subject.space;
         match entry {
             Start => return self.start(space),
-            Dive | DiveAvoidingAncestors => return self.dive(subject, entry == DiveAvoidingAncestors),
+            Dive | DiveAvoidingAncestors => return self.dive(subject, entry),
             _ => {}
         }
-        let parent = &Parent::read(self, space, self.code.argument(1), &[])?;
+        let parent = &Parent::read(self, space, self.input(), &[])?;
         self.declare(Variable::State, parent.val.clone());
         match entry {
             Unpack => self.boxed(&parent.val),
@@ -135,8 +135,8 @@ impl Lowerer<'_> {
             Violation => self.measured(Some(&space.violation)).map(|violation| self.real(&violation)),
             MaxMoves => self.measured(space.maximizer.as_ref()).map(|truth| truth.reg()),
             Objective => self.exact_measure(space.objective.as_ref().map(|(_, objective)| &objective.value)),
-            Payoff => self.with_side().exact_measure(space.payoff.as_ref().map(|payoff| &payoff.value)),
-            Estimate => self.with_side().measured(subject.heuristic).map(|estimate| self.real(&estimate)),
+            Payoff => self.with_turn().exact_measure(space.payoff.as_ref().map(|payoff| &payoff.value)),
+            Estimate => self.with_turn().measured(subject.heuristic).map(|estimate| self.real(&estimate)),
             CanMove => self.can_move(space),
             Outlook => self.outlook(space, parent),
             Successors => self.list_successors(Subject { heuristic: None, ..subject }, parent),
@@ -148,5 +148,16 @@ impl Lowerer<'_> {
             TryMove => self.try_move(space, parent),
             Start | Dive | DiveAvoidingAncestors => Err(self.give_up()),
         }
+    }
+
+    /// Ends the call.
+    fn give(&mut self, result: Reg) -> Gone {
+        self.code.give(result);
+        Gone
+    }
+
+    fn finish_with(&mut self, result: i64) -> Gone {
+        let result = self.code.int(result);
+        self.give(result)
     }
 }

@@ -2,7 +2,6 @@
 
 use crate::engine::runtime::Field;
 use crate::ir::{Arity, Effect, Expr, Rule, Statement, Type, TypedSpace};
-use crate::kernel::BinaryOp::{FloatLess, Or};
 use crate::kernel::{Interval, Reg};
 use crate::lower::control::Label;
 use crate::lower::failure::Mistake;
@@ -124,13 +123,7 @@ impl Lowerer<'_> {
         let val = self.expr(cost)?;
         let (sound, wanted) = match val {
             Val::Int(whole) => (self.code.lies_in(whole, Interval::new(0, MOST_EXACT)), "from 0 to 2^53"),
-            _ => {
-                let [zero, most] = [0.0, f64::MAX].map(|bound| self.code.float(bound));
-                let (negative, infinite) =
-                    (self.code.binary(FloatLess, val.reg(), zero), self.code.binary(FloatLess, most, val.reg()));
-                let unsound = self.code.binary(Or, negative, infinite);
-                (self.code.not(unsound), "finite and not negative")
-            }
+            _ => (self.float_lies_in(val.reg(), 0.0, f64::MAX), "finite and not negative"),
         };
         self.at(cost.span, |this| {
             let message = format_args!("this cost is {{}}, but a cost must be {wanted}");

@@ -7,7 +7,7 @@ use crate::kernel::BinaryOp::{And, Or, ShiftLeft};
 use crate::kernel::{Address, Interval, Reg};
 use crate::layout::{Shape, Storage, field_offsets};
 use crate::lower::failure::Mistake;
-use crate::lower::values::{Access, Val};
+use crate::lower::values::{Access, Val, ones};
 use crate::lower::{Flow, Lowerer};
 
 /// A state of no more words than this is handled in registers.
@@ -94,7 +94,7 @@ impl Leaf {
     }
 
     fn mask(&self) -> u64 {
-        u64::MAX.checked_shr(64 - self.bits().unwrap_or(0)).unwrap_or(0) << (self.offset % 64)
+        ones(self.bits().unwrap_or(0)) << (self.offset % 64)
     }
 }
 
@@ -128,7 +128,7 @@ impl Lowerer<'_> {
                 })
             })?;
         }
-        let (val, address) = (self.with_handles(&val, &shape)?, self.code.argument(1));
+        let (val, address) = (self.with_handles(&val, &shape)?, self.input());
         self.write(&val, &shape.with_handles(), address).map(|()| address)
     }
 

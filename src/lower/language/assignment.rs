@@ -67,7 +67,8 @@ impl<'a> Lowerer<'a> {
         Ok(())
     }
 
-    /// The assignments that need not copy what they change: `xs += …`, `xs = xs[a..b]` and `xs[a..b] = reversed(xs[a..b])`.
+    /// The assignments that need not copy what they change: `xs += …`, `xs = xs[a..b]` and
+    /// `xs[a..b] = reversed(xs[a..b])`.
     fn assign_in_place(&mut self, place: &Expr, value: &Expr) -> Option<Flow> {
         match &value.kind {
             ExprKind::Unary(Unary::Reversed, same) if **same == *place && matches!(place.kind, ExprKind::Slice(..)) => {
@@ -79,7 +80,7 @@ impl<'a> Lowerer<'a> {
                 Some(self.grow(place, *op, more))
             }
             ExprKind::Slice(same, bounds)
-                if same.kind == place.kind && self.loop_depth > 0 && !matches!(place.kind, ExprKind::Slice(..)) =>
+                if same.kind == place.kind && self.nesting.depth > 0 && !matches!(place.kind, ExprKind::Slice(..)) =>
             {
                 Some(self.shrink(place, bounds))
             }

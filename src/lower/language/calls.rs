@@ -137,12 +137,12 @@ impl<'a> Lowerer<'a> {
         Ok(shape)
     }
 
-    /// A value from the words that the first argument points to.
+    /// A value from the words that the input points to.
     pub(in crate::lower) fn receive(&mut self, shape: &Shape, next: &mut usize) -> Val {
         if let Shape::Tuple(fields) = shape {
             return Val::Tuple(fields.iter().map(|field| self.receive(field, next)).collect());
         }
-        let word = self.code.load(Address::word(self.code.argument(1), *next), Memory::Fixed);
+        let word = self.code.load(Address::word(self.input(), *next), Memory::Fixed);
         *next += 1;
         if let Shape::Int(range) = shape {
             self.code.narrow(word, *range);

@@ -139,7 +139,7 @@ impl Lowerer<'_> {
         let shape = self.unchecked_shape(item_type(&items.ty));
         let set = matches!(items.ty, Type::Set(_)).then(|| self.expr(items)).transpose()?;
         if let Some(set) = &set
-            && (!shape.is_number() || matches!(set, Val::Stored(block) if !block.is_packed()))
+            && (!shape.is_number() || set.block().is_some())
         {
             return self.end_item(set, function, step);
         }

@@ -146,7 +146,7 @@ impl Lowerer<'_> {
     fn test_bounds(&mut self, val: Val, bounds: &Expr, otherwise: Label) -> Flow {
         let ExprKind::Range(low, high, end) = &bounds.kind else {
             let ExprKind::Values(ty) = &bounds.kind else { return Err(self.give_up()) };
-            return self.is_of_type(val, ty, otherwise);
+            return self.require_type(val, ty, otherwise);
         };
         self.test_between(val, low, high, *end, otherwise)
     }

@@ -58,14 +58,8 @@ impl Lowerer<'_> {
 
     /// The numbers in the state that decide where in an array a move goes.
     fn deciding_fields(&self, rules: &[Rule], state: &Val) -> Vec<(Reg, Interval)> {
-        let is_state_index =
-            |expr: &&Expr| matches!(&expr.kind, ExprKind::Index(of, _) if of.root().kind == ExprKind::State);
-        let indexing =
-            rules.iter().filter(|rule| rule.exprs().into_iter().flat_map(Expr::walk).any(|expr| is_state_index(&expr)));
-        let deciding = indexing.flat_map(|rule| {
-            let indices =
-                rule.exprs().into_iter().flat_map(Expr::walk).filter(is_state_index).map(|index| index.children()[1]);
-            conditions(rule).into_iter().chain(indices).flat_map(Expr::walk).filter_map(Expr::state_path)
+        let deciding = rules.iter().filter(|rule| state_indices(rule).next().is_some()).flat_map(|rule| {
+            conditions(rule).into_iter().chain(state_indices(rule)).flat_map(Expr::walk).filter_map(Expr::state_path)
         });
         let numbers = deciding
             .unique()
@@ -84,4 +78,12 @@ fn conditions(rule: &Rule) -> Vec<&Expr> {
     let tests =
         Statement::walk(body).filter(|statement| matches!(statement, Statement::Require(_) | Statement::Let(..)));
     rule.clauses.iter().map(Clause::expr).chain(tests.flat_map(Statement::exprs)).collect()
+}
+
+/// The indices at which a rule reads or writes the arrays of the state.
+fn state_indices(rule: &Rule) -> impl Iterator<Item = &Expr> {
+    rule.exprs().into_iter().flat_map(Expr::walk).filter_map(|expr| match &expr.kind {
+        ExprKind::Index(of, index) if of.root().kind == ExprKind::State => Some(&**index),
+        _ => None,
+    })
 }

@@ -4,8 +4,8 @@ use std::slice::from_ref;
 
 use crate::engine::runtime::routines;
 use crate::ir::{Clause, Expr, ExprKind};
-use crate::kernel::BinaryOp::{Add, Max, Min, Multiply, Or, ShiftLeft};
-use crate::kernel::{Address, Interval, Reg};
+use crate::kernel::BinaryOp::{Add, Multiply, Or, ShiftLeft};
+use crate::kernel::{Address, Interval};
 use crate::layout::{Collection, Home, Order, Shape};
 use crate::lower::values::{Access, Val, shape_for_set};
 use crate::lower::{Flow, Lowerer};
@@ -35,14 +35,14 @@ impl Lowerer<'_> {
         if !self.is_ambitious() {
             return None;
         }
-        let (attempt, outer_rounds) = (self.attempt(), std::mem::replace(&mut self.rounds, 1));
+        let (attempt, outer_rounds) = (self.attempt(), std::mem::replace(&mut self.nesting.rounds, 1));
         let (mut item, mut most, mut in_loop) = (Shape::Never, 0_usize, false);
         let _ = self.each(items, &[], &mut |this, val| {
-            (item, most) = (item.join(&this.shape_of(&val).boxed()), most.saturating_add(this.rounds));
-            in_loop |= this.rounds > 1;
+            (item, most) = (item.join(&this.shape_of(&val).boxed()), most.saturating_add(this.nesting.rounds));
+            in_loop |= this.nesting.rounds > 1;
             Ok(())
         });
-        self.rounds = outer_rounds;
+        self.nesting.rounds = outer_rounds;
         self.take_back(attempt);
         let len = Interval::new(0, most.min(Collection::LONGEST as usize) as i64);
         let varies = in_loop || clauses.iter().any(|clause| matches!(clause, Clause::When(_)));
@@ -77,26 +77,5 @@ impl Lowerer<'_> {
         })?;
         self.code.store(Address::word(block, 0), self.get(&len).reg());
         Ok(Val::of_word(block, &list.into(), Access::Frozen))
-    }
-
-    /// Sorts a few integers by exchanges that take no branch.
-    pub(in crate::lower) fn sorted_in_registers(&mut self, val: &Val) -> Option<Flow<Val>> {
-        const MOST: i64 = 10;
-        let list = self.collection_of(val);
-        let len = list
-            .len
-            .single()
-            .filter(|&len| len <= MOST && matches!(list.item, Shape::Int(_)) && self.is_ambitious())?;
-        let mut sorted: Vec<Reg> = Vec::new();
-        let mut insert = |position| {
-            let position = self.code.int(position);
-            let mut next = self.item(val, position)?.reg();
-            for place in &mut sorted {
-                (*place, next) = (self.code.binary(Min, *place, next), self.code.binary(Max, *place, next));
-            }
-            sorted.push(next);
-            Ok(())
-        };
-        Some((0..len).try_for_each(&mut insert).map(|()| Val::Items(sorted.into_iter().map(Val::Int).collect())))
     }
 }

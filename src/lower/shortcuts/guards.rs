@@ -1,4 +1,4 @@
-//! Guards that cannot fail may be tested in any order: early, out of the loops that they do not depend on, and together.
+//! Guards that cannot fail may be tested in any order: early, outside the loops that they do not need, and together.
 
 use itertools::Itertools;
 
@@ -33,9 +33,7 @@ impl Lowerer<'_> {
     /// The value that a pattern of names took apart.
     fn matched_by(&self, pattern: &Pattern, ty: &Type, span: Span) -> Option<Expr> {
         let kind = match pattern {
-            Pattern::Bind(id) => {
-                return Some(Expr { kind: ExprKind::Local(*id), ty: self.program[*id].ty.clone(), span });
-            }
+            Pattern::Bind(id) => return Some(self.local_expr(*id, span)),
             Pattern::Tuple(parts) => parts
                 .iter()
                 .zip(ty.fields())

@@ -4,12 +4,12 @@ use std::slice::from_ref;
 
 use itertools::Itertools;
 
+use super::exprs::term_of;
 use super::readers::{Links, Readers};
-use super::tables::guarded;
 use crate::ir::{Binary, Clause, Expr, ExprKind, Pattern, Type, Unary};
-use crate::kernel::BinaryOp::{self, *};
+use crate::kernel::BinaryOp::*;
 use crate::kernel::{Interval, Reg};
-use crate::layout::{Order, Shape};
+use crate::layout::Shape;
 use crate::lower::language::item_type;
 use crate::lower::loops::Carry;
 use crate::lower::values::{Access, Edit, Val};
@@ -19,7 +19,7 @@ use crate::lower::{Flow, Lowerer, Variable};
 const SMALL: Interval = Interval::new(-(1 << 32), 1 << 32);
 
 /// A move, and the change in a measure that is being added up for it.
-struct Move<'v> {
+struct Pricing<'v> {
     before: &'v Val,
     after: &'v Val,
     change: Carry,
@@ -52,8 +52,8 @@ impl Lowerer<'_> {
         let attempt = self.attempt();
         let change = self.scoped(|this| {
             let zero = this.int(0);
-            let step = Move { before, after, change: this.accumulator(zero, Shape::INT) };
-            Ok(this.add_change(measure, 1, &step)?.ok().map(|()| this.get(&step.change).reg()))
+            let pricing = Pricing { before, after, change: this.accumulator(zero, Shape::INT) };
+            Ok(this.add_change(measure, 1, &pricing)?.ok().map(|()| this.get(&pricing.change).reg()))
         })?;
         if change.is_none() {
             self.take_back(attempt);
@@ -75,7 +75,7 @@ impl Lowerer<'_> {
             ExprKind::Binary(Binary::Add | Binary::Subtract, a, b) => self.has_sum(a) || self.has_sum(b),
             ExprKind::Binary(Binary::Multiply, a, b) => scaled(a, b).is_some_and(|(_, inner)| self.has_sum(inner)),
             ExprKind::Call(id, args) => {
-                args.iter().all(|arg| self.is_constant_given(arg, &arg.free_locals()))
+                args.iter().all(|arg| self.is_stateless(arg))
                     && self.inlined_expr(*id).is_some_and(|body| self.has_sum(body))
             }
             _ => false,
@@ -83,46 +83,45 @@ impl Lowerer<'_> {
     }
 
     /// Adds `factor` times the change in an expression.
-    fn add_change(&mut self, expr: &Expr, factor: i64, step: &Move) -> Priced {
+    fn add_change(&mut self, expr: &Expr, factor: i64, pricing: &Pricing) -> Priced {
         match &expr.kind {
             _ if !SMALL.contains(factor << 16) => Ok(Err(Unknown)),
-            _ if !self.has_sum(expr) => self.add_term_change(expr, factor, step),
-            ExprKind::Unary(Unary::Negate, inner) => self.add_change(inner, -factor, step),
+            _ if !self.has_sum(expr) => self.add_term_change(expr, factor, pricing),
+            ExprKind::Unary(Unary::Negate, inner) => self.add_change(inner, -factor, pricing),
             ExprKind::Unary(_, items) if let ExprKind::Comprehension(clauses, item) = &items.kind => {
-                self.add_sum_change(clauses, item, factor, step)
+                self.add_sum_change(clauses, item, factor, pricing)
             }
             ExprKind::Binary(Binary::Multiply, a, b) if let Some((times, inner)) = scaled(a, b) => {
-                self.add_change(inner, factor * times, step)
+                self.add_change(inner, factor * times, pricing)
             }
-            ExprKind::Binary(op, a, b) => match self.add_change(a, factor, step)? {
-                Ok(()) => self.add_change(b, if *op == Binary::Add { factor } else { -factor }, step),
+            ExprKind::Binary(op, a, b) => match self.add_change(a, factor, pricing)? {
+                Ok(()) => self.add_change(b, if *op == Binary::Add { factor } else { -factor }, pricing),
                 unknown => Ok(unknown),
             },
             ExprKind::Call(id, args) if let Some(body) = self.inlined_expr(*id) => self.scoped(|this| {
                 this.bind_arguments(*id, args)?;
-                this.add_change(body, factor, step)
+                this.add_change(body, factor, pricing)
             }),
             _ => Ok(Err(Unknown)),
         }
     }
 
-    fn add_term_change(&mut self, term: &Expr, factor: i64, step: &Move) -> Priced {
-        let new = self.add_term(term, step.after, factor, step)?;
-        Ok(new.and(self.add_term(term, step.before, -factor, step)?))
+    fn add_term_change(&mut self, term: &Expr, factor: i64, pricing: &Pricing) -> Priced {
+        let new = self.add_term(term, pricing.after, factor, pricing)?;
+        Ok(new.and(self.add_term(term, pricing.before, -factor, pricing)?))
     }
 
-    fn add_term(&mut self, term: &Expr, state: &Val, factor: i64, step: &Move) -> Priced {
+    fn add_term(&mut self, term: &Expr, state: &Val, factor: i64, pricing: &Pricing) -> Priced {
         let value = self.in_state(state, term)?.reg();
-        let (op, scaled): (BinaryOp, _) =
-            (if factor < 0 { Subtract } else { Add }, self.code.with(Multiply, value, factor.abs()));
-        self.accumulate(&step.change, op, scaled);
+        let scaled = self.code.with(Multiply, value, factor.abs());
+        self.accumulate(&pricing.change, if factor < 0 { Subtract } else { Add }, scaled);
         // A count cannot be large, though a loop hides that.
         let is_count = matches!(term.kind, ExprKind::Unary(Unary::Count, _)) || term.ty == Type::Bool;
         Ok(if is_count || self.code.range(value).within(SMALL) { Ok(()) } else { Err(Unknown) })
     }
 
-    fn add_sum_change(&mut self, clauses: &[Clause], item: &Expr, factor: i64, step: &Move) -> Priced {
-        let differs = |path: &[usize]| step.before.at_path(path) != step.after.at_path(path);
+    fn add_sum_change(&mut self, clauses: &[Clause], item: &Expr, factor: i64, pricing: &Pricing) -> Priced {
+        let differs = |path: &[usize]| pricing.before.at_path(path) != pricing.after.at_path(path);
         let over_state = match clauses.first() {
             Some(Clause::For(pattern, items)) => items.state_path().map(|path| (pattern, &items.ty, path)),
             _ => None,
@@ -136,20 +135,20 @@ impl Lowerer<'_> {
             _ if reads.whole.iter().any(|path| differs(path)) => Ok(Err(Unknown)),
             (None, _) if reads.indexed.is_empty() => Ok(Ok(())),
             (Some((pattern, ty, path)), _) if reads.indexed.is_empty() => {
-                self.add_member_changes((pattern, item_type(ty)), &term, &path, factor, step)
+                self.add_member_changes((pattern, item_type(ty)), &term, &path, factor, pricing)
             }
             (None, Some((path, first))) => {
-                let Some(edits) = edits_of(step, &path) else { return Ok(Err(Unknown)) };
-                let array = self.collection_of(step.before.at_path(&path));
+                let Some(edits) = edits_of(pricing, &path) else { return Ok(Err(Unknown)) };
+                let array = self.collection_of(pricing.before.at_path(&path));
                 let indices = reads.indexed.into_iter().map(|(.., indices)| indices).collect();
                 let Some(readers) = self.readers(binders, &term, indices, (first, &array))? else {
                     return Ok(Err(Unknown));
                 };
                 match (&edits[..], readers.links) {
                     (&[Edit::Reverse { start, len }], Some(links)) if array.len.single().is_some() => {
-                        self.add_reversal_change(&term, (start, len), links, &path, factor, step)
+                        self.add_reversal_change(&term, (start, len), links, &path, factor, pricing)
                     }
-                    _ => self.add_reader_changes(binders, &term, &readers, &edits, factor, step),
+                    _ => self.add_reader_changes(binders, &term, &readers, &edits, factor, pricing),
                 }
             }
             _ => Ok(Err(Unknown)),
@@ -163,23 +162,23 @@ impl Lowerer<'_> {
         term: &Expr,
         path: &[usize],
         factor: i64,
-        step: &Move,
+        pricing: &Pricing,
     ) -> Priced {
-        let (before, after) = (step.before.at_path(path), step.after.at_path(path));
+        let (before, after) = (pricing.before.at_path(path), pricing.after.at_path(path));
         let mut priced = Ok(());
         let mut add = |this: &mut Self, item, factor| {
             this.block(|this, skip| {
                 this.bind(pattern, item, ty, skip)?;
-                this.add_term(term, step.before, factor, step)
+                this.add_term(term, pricing.before, factor, pricing)
                     .map(|result| _ = result.map_err(|unknown| priced = Err(unknown)))
             })
         };
-        match (before, edits_of(step, path).as_deref().and_then(positions_of)) {
+        match (before, edits_of(pricing, path).as_deref().and_then(positions_of)) {
             _ if before == after => {}
-            (Val::Stored(set), _) if set.is_packed() && set.collection().order == Order::Set => {
+            (Val::Stored(set), _) if set.is_bitset() => {
                 for (from, to, factor) in [(after, before, factor), (before, after, -factor)] {
                     let only_there = self.combine(Binary::Difference, from, to)?;
-                    self.for_each(&only_there, from_ref(&step.change), &mut |this, item| add(this, item, factor))?;
+                    self.for_each(&only_there, from_ref(&pricing.change), &mut |this, item| add(this, item, factor))?;
                 }
             }
             (_, Some(positions)) => {
@@ -204,7 +203,7 @@ impl Lowerer<'_> {
         readers: &Readers,
         edits: &[Edit],
         factor: i64,
-        step: &Move,
+        pricing: &Pricing,
     ) -> Priced {
         let Some(positions) = positions_of(edits) else { return Ok(Err(Unknown)) };
         // Each changed term is evaluated twice, and more slowly if it must be looked up.
@@ -216,7 +215,7 @@ impl Lowerer<'_> {
         let (by_cell, mut priced) = (self.unbox(by_cell, &readers.shape, Access::Frozen)?, Ok(()));
         for (count, &position) in positions.iter().enumerate() {
             let rows = self.item(&by_cell, position)?;
-            self.for_each(&rows, from_ref(&step.change), &mut |this, row| {
+            self.for_each(&rows, from_ref(&pricing.change), &mut |this, row| {
                 this.block(|this, counted| {
                     let Some((cells, locals)) = row.fields().split_last() else { return Ok(()) };
                     for &earlier in &positions[..count] {
@@ -225,7 +224,7 @@ impl Lowerer<'_> {
                     for (id, val) in binders.iter().flat_map(Clause::bound).zip(locals) {
                         this.declare(Variable::Local(id), val.clone());
                     }
-                    this.add_term_change(term, factor, step)
+                    this.add_term_change(term, factor, pricing)
                         .map(|result| _ = result.map_err(|unknown| priced = Err(unknown)))
                 })
             })?;
@@ -241,10 +240,10 @@ impl Lowerer<'_> {
         links: Links,
         path: &[usize],
         factor: i64,
-        step: &Move,
+        pricing: &Pricing,
     ) -> Priced {
         let Some(survey) = self.survey(term) else { return Ok(Err(Unknown)) };
-        let (array, mut priced) = (step.before.at_path(path), Ok(()));
+        let (array, mut priced) = (pricing.before.at_path(path), Ok(()));
         let cells = self.collection_of(array).len.high;
         self.block(|this, unchanged| {
             let proper = this.code.lies_in(len, Interval::new(2, cells - 1));
@@ -262,7 +261,7 @@ impl Lowerer<'_> {
                     for (end, factor) in [(new, factor), (old, -factor)] {
                         let pair = [this.item(array, neighbour)?, this.item(array, end)?];
                         this.given = survey.inputs.iter().copied().cloned().zip(pair).collect();
-                        let added = this.add_term(term, step.before, factor, step);
+                        let added = this.add_term(term, pricing.before, factor, pricing);
                         this.given.clear();
                         priced = std::mem::replace(&mut priced, Ok(())).and(added?);
                     }
@@ -283,19 +282,9 @@ fn scaled<'e>(a: &'e Expr, b: &'e Expr) -> Option<(i64, &'e Expr)> {
     })
 }
 
-/// What the rest of a sum's clauses, and its item, add up to.
-fn term_of(clauses: &[Clause], item: &Expr) -> Expr {
-    guarded(clauses, item).unwrap_or_else(|| {
-        let kind = ExprKind::Comprehension(clauses.to_vec(), Box::new(item.clone()));
-        let items = Expr { kind, ty: Type::list(item.ty.clone()), span: item.span };
-        let op = if item.ty == Type::Bool { Unary::Count } else { Unary::Sum };
-        Expr { kind: ExprKind::Unary(op, Box::new(items)), ty: Type::INT, span: item.span }
-    })
-}
-
 /// The edits that turn the parent's array into the successor's, if they are known.
-fn edits_of(step: &Move, path: &[usize]) -> Option<Vec<Edit>> {
-    match (step.before.at_path(path), step.after.at_path(path)) {
+fn edits_of(pricing: &Pricing, path: &[usize]) -> Option<Vec<Edit>> {
+    match (pricing.before.at_path(path), pricing.after.at_path(path)) {
         (Val::Stored(before), Val::Edited(after))
             if after.base.word == before.word && after.base.shape.packs_like(&before.shape) =>
         {

@@ -10,7 +10,7 @@ use crate::ir::{Clause, Comparison, Expr, ExprKind, Pattern, Type};
 use crate::kernel::{Interval, Word};
 use crate::layout::{Collection, Order, Shape};
 use crate::lower::language::item_type;
-use crate::lower::values::{Access, Val, measure_all};
+use crate::lower::values::{Access, Val, least_shape};
 use crate::lower::{Flow, Lowerer};
 
 /// Fewer rows than this are quicker to go through, as unrolling folds their constants.
@@ -72,13 +72,13 @@ impl Lowerer<'_> {
         let groups = self.groups_of(block.items().iter().map(|&row| (key_of(row), row)), self.unchecked_shape(key));
         let groups = Arc::new(self.precomputed(groups)?);
         let general = self.unchecked_shape(item_type(&rows.ty));
-        Ok(Some(Lookup { groups, row: measure_all(block.items(), &general) }))
+        Ok(Some(Lookup { groups, row: least_shape(block.items(), &general) }))
     }
 
     /// The list of the positions at which a long constant collection has an item.
     pub(in crate::lower) fn positions_in_constant(&mut self, collection: &Val, item: &Val) -> Option<Flow<Val>> {
-        let Val::Stored(stored) = collection else { return None };
-        let block = Block(self.code.known(stored.word).filter(|_| !stored.is_packed() && self.is_ambitious())? as Word);
+        let stored = collection.block()?;
+        let block = Block(self.code.known(stored.word).filter(|_| self.is_ambitious())? as Word);
         (block.len() >= LEAST_ROWS).then(|| {
             let key = (block.0, stored.collection().item.general());
             let groups = match self.compiler.shortcuts.positions.get(&key) {

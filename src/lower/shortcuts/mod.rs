@@ -1,22 +1,27 @@
 //! What an expert would do by hand. Each holds for any file and changes no result; plain code takes none of them.
 
 mod cases;
+mod constancy;
 mod dispatch;
+mod exprs;
 mod filling;
 mod gathering;
 mod guards;
 mod increments;
 mod lookups;
 mod memos;
+mod merging;
 mod readers;
+mod reads;
+mod sorting;
 mod survey;
 mod tables;
 
 use std::sync::Arc;
 
-pub use filling::Reading;
 use foldhash::HashMap;
 pub use memos::Memo;
+pub use merging::Reading;
 
 use super::values::Val;
 use super::{Flow, Lowerer, Use};
@@ -24,7 +29,7 @@ use crate::diagnostic::Span;
 use crate::engine::Executor;
 use crate::engine::runtime::routines::Groups;
 use crate::engine::runtime::{Block, Stop};
-use crate::ir::{Clause, Expr, ExprKind, FunctionId, LocalId, Type};
+use crate::ir::{Expr, FunctionId};
 use crate::kernel::Word;
 use crate::layout::Shape;
 use crate::optimise::Mode;
@@ -78,20 +83,7 @@ impl Lowerer<'_> {
         result
     }
 
-    /// `[(locals…, last) for clauses]`: a row for each way through clauses that depend on constants alone.
-    fn rows_expr(&self, clauses: &[Clause], last: Expr) -> Expr {
-        let span = last.span;
-        let local = |id: LocalId| Expr { kind: ExprKind::Local(id), ty: self.program[id].ty.clone(), span };
-        let fields: Vec<_> = clauses.iter().flat_map(Clause::bound).map(local).chain([last]).collect();
-        let row = Expr {
-            ty: Type::Tuple(fields.iter().map(|field| field.ty.clone()).collect()),
-            kind: ExprKind::Tuple(fields),
-            span,
-        };
-        Expr { ty: Type::list(row.ty.clone()), kind: ExprKind::Comprehension(clauses.to_vec(), Box::new(row)), span }
-    }
-
-    /// Evaluates such a list now, unless that fails or takes long.
+    /// Evaluates a [list of rows](Self::rows_expr) now, unless that fails or takes long.
     fn precompute_rows(&mut self, rows: &Expr) -> Flow<Option<Block>> {
         const MOST_INSTRUCTIONS: u64 = 1 << 27;
         let procedure = self
@@ -113,27 +105,5 @@ impl Lowerer<'_> {
             Err(Stop::Failed | Stop::Error(_)) => Ok(None),
             other => self.precomputed(other).map(Some),
         }
-    }
-
-    /// Whether an expression reads nothing that changes at run time, but for some locals.
-    fn is_constant_given(&self, expr: &Expr, locals: &[LocalId]) -> bool {
-        let fixed = |part: &Expr| match part.kind {
-            ExprKind::State | ExprKind::MaxToMove => false,
-            ExprKind::Constant(id) => !self.compiler.varying[id.0],
-            ExprKind::Call(id, _) => !self.program[id].reads_state && !self.compiler.varying_functions[id.0],
-            _ => true,
-        };
-        expr.walk().all(fixed) && expr.free_locals().iter().all(|id| locals.contains(id))
-    }
-
-    /// How many of the first clauses depend on constants and on each other alone.
-    fn constant_prefix(&self, clauses: &[Clause]) -> usize {
-        let mut bound = Vec::new();
-        let is_constant = |clause: &&Clause| {
-            let constant = self.is_constant_given(clause.expr(), &bound);
-            bound.extend(clause.bound());
-            constant
-        };
-        clauses.iter().take_while(is_constant).count()
     }
 }

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::filling::entry;
+use super::filling::value_at;
 use crate::engine::runtime::{Block, Stop};
-use crate::ir::{Binary, Clause, Expr, ExprKind, Pattern, Type};
+use crate::ir::{Binary, Clause, Expr, ExprKind, Type};
 use crate::kernel::{Interval, Word};
 use crate::layout::{Collection, Order, Shape};
 use crate::lower::language::item_type;
-use crate::lower::{Flow, Lowerer, Variable};
+use crate::lower::{Flow, Lowerer};
 
 pub struct Readers {
     /// For each cell, a list of rows: the locals of a term, and then the list of the cells that it reads.
@@ -29,70 +29,7 @@ pub enum Links {
     Ring,
 }
 
-/// What an expression reads of the state.
-#[derive(Default)]
-pub struct Reads {
-    /// Parts that are read whole, as paths of fields.
-    pub whole: Vec<Vec<usize>>,
-    /// Arrays that are read by index: each with its first index, and a list of indices that needs no state.
-    pub indexed: Vec<(Vec<usize>, i64, Expr)>,
-}
-
 impl Lowerer<'_> {
-    /// It may list reads that a condition would have skipped.
-    pub(super) fn reads_of(&self, expr: &Expr) -> Reads {
-        let mut reads = Reads::default();
-        self.add_reads(expr, &[], &mut reads);
-        reads
-    }
-
-    /// `binders` are the clauses between the term and this part of it.
-    fn add_reads(&self, expr: &Expr, binders: &[Clause], reads: &mut Reads) {
-        const MOST_READS: usize = 64;
-        let within = |more: &[Clause]| [binders, more].concat();
-        match &expr.kind {
-            _ if reads.whole.len() + reads.indexed.len() + binders.len() > MOST_READS => reads.whole.push(Vec::new()),
-            _ if let Some(path) = expr.state_path() => reads.whole.push(path),
-            ExprKind::Index(of, index) if let Some(path) = of.state_path().filter(|_| self.is_stateless(index)) => {
-                let kind = ExprKind::Comprehension(binders.to_vec(), index.clone());
-                reads.indexed.push((
-                    path,
-                    self.types.first_index(&of.ty),
-                    Expr { kind, ty: Type::list(Type::INT), span: expr.span },
-                ));
-            }
-            ExprKind::Comprehension(clauses, item) => {
-                let mut inner = binders.to_vec();
-                for clause in clauses {
-                    self.add_reads(clause.expr(), &inner, reads);
-                    // Without the others, an index that needs their locals cannot be listed, and so nothing is.
-                    if !matches!(clause, Clause::When(_)) && self.is_stateless(clause.expr()) {
-                        inner.push(clause.clone());
-                    }
-                }
-                self.add_reads(item, &inner, reads);
-            }
-            ExprKind::Call(id, args) if self.program[*id].reads_state => {
-                args.iter().for_each(|arg| self.add_reads(arg, binders, reads));
-                let given = self.program[*id].parameters.iter().zip(args).filter(|(_, arg)| self.is_stateless(arg));
-                let lets = given.map(|(&id, arg)| Clause::Let(Pattern::Bind(id), arg.clone()));
-                // An argument that is a local of the caller's caller is left out, for it may not be needed.
-                let lets = lets.filter(|clause| {
-                    clause.expr().free_locals().iter().all(|&id| self.slot_of(Variable::Local(id)).is_none())
-                });
-                match self.inlined_expr(*id) {
-                    Some(body) => self.add_reads(body, &within(&lets.collect_vec()), reads),
-                    None => reads.whole.push(Vec::new()),
-                }
-            }
-            _ => expr.children().into_iter().for_each(|child| self.add_reads(child, binders, reads)),
-        }
-    }
-
-    fn is_stateless(&self, expr: &Expr) -> bool {
-        self.is_constant_given(expr, &expr.free_locals())
-    }
-
     /// `indices` lists those that a term reads, given what `binders` bind.
     pub(super) fn readers(
         &mut self,
@@ -164,10 +101,10 @@ impl Lowerer<'_> {
         if inputs[0].children()[0] != inputs[1].children()[0] {
             return Ok(false);
         }
-        let procedure = self.function_of(term, &inputs)?;
+        let procedure = self.procedure_of(term, &inputs)?;
         let mut context = self.compiler.context(self.watch, procedure.executor_for_trial(1 << 28));
         for (a, b) in (items.low..=items.high).flat_map(|a| (items.low..a).map(move |b| (a, b))) {
-            let [there, back] = [[a, b], [b, a]].map(|pair| entry(&mut context, &procedure, &pair, &Shape::INT));
+            let [there, back] = [[a, b], [b, a]].map(|pair| value_at(&mut context, &procedure, &pair, &Shape::INT));
             if self.unless_failed(there.and_then(|there| Ok(there == back?)))? != Some(true) {
                 return Ok(false);
             }

@@ -28,9 +28,7 @@ impl Lowerer<'_> {
             ExprKind::Local(id) => !survey.bound.contains(&id),
             ExprKind::State | ExprKind::MaxToMove => true,
             ExprKind::Constant(id) => self.compiler.varying[id.0],
-            ExprKind::Call(id, _) if self.program[id].reads_state || self.compiler.varying_functions[id.0] => {
-                return None;
-            }
+            ExprKind::Call(id, _) if !self.is_pure(id) => return None,
             _ => false,
         };
         if !is_variable {

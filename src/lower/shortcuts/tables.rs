@@ -5,6 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use itertools::Itertools;
 
+use super::exprs::guarded;
 use super::filling::{MOST_ENTRIES, Table};
 use crate::engine::Procedure;
 use crate::engine::runtime::Block;
@@ -15,8 +16,9 @@ use crate::lower::values::Val;
 use crate::lower::{Flow, Lowerer, Use};
 use crate::optimise::Mode;
 
+/// Less work than this is quicker done than looked up.
 const LEAST_WORK: u32 = 8;
-
+/// The most items of constant data that count toward the size of a function's table.
 const MOST_DATA_ENTRIES: u128 = 1 << 21;
 
 /// How far a table reaches beyond the values that one use of it needs.
@@ -61,10 +63,9 @@ impl Lowerer<'_> {
 
     /// A function that reads much data may have a table of about that size, which all its calls share.
     fn tabulated_function(&mut self, id: FunctionId, args: &[Expr]) -> Option<Flow<Val>> {
-        let (program, function) = (self.program, &self.program[id]);
+        let function = &self.program[id];
         let span = function.span;
-        let locals =
-            function.parameters.iter().map(|&id| Expr { kind: ExprKind::Local(id), ty: program[id].ty.clone(), span });
+        let locals = function.parameters.iter().map(|&id| self.local_expr(id, span));
         let call = Expr { kind: ExprKind::Call(id, locals.collect()), ty: function.result.clone(), span };
         let survey = self.survey(&call).filter(|_| self.unchecked_shape(&call.ty).is_number())?;
         let data = self.data_read_by(id).min(MOST_DATA_ENTRIES);
@@ -103,7 +104,7 @@ impl Lowerer<'_> {
         if reach == Reach::Exactly && self.takes_at_most(expr, 3 * varying + 1) {
             return Ok(None);
         }
-        let procedure = self.function_of(expr, inputs)?;
+        let procedure = self.procedure_of(expr, inputs)?;
         let tables = self.compiler.shortcuts.tables.get(expr).map(|made| &made.tables);
         let covers = |theirs: &&Vec<Interval>| needed.iter().zip(*theirs).all(|(ours, theirs)| ours.within(*theirs));
         let wider = tables.filter(|_| reach == Reach::WithMargin).and_then(|tables| tables.keys().find(covers));
@@ -118,10 +119,10 @@ impl Lowerer<'_> {
 
     /// Whether the code for an expression, once its constants are folded, is no longer than this.
     fn takes_at_most(&mut self, expr: &Expr, instructions: usize) -> bool {
-        let (attempt, before) = (self.attempt(), (self.code.size(), self.code.calls(), self.loops_built));
+        let (attempt, size, calls, loops) = (self.attempt(), self.code.size(), self.code.calls(), self.loops_built);
         let _ = self.without_shortcuts(|this| this.expr(expr));
-        let is_short = self.code.size() <= before.0 + instructions
-            && (self.code.calls(), self.loops_built) == (before.1, before.2);
+        let is_short =
+            self.code.size() <= size + instructions && self.code.calls() == calls && self.loops_built == loops;
         self.take_back(attempt);
         is_short
     }
@@ -144,7 +145,7 @@ impl Lowerer<'_> {
     }
 
     /// The expression as a procedure of the numbers in its inputs.
-    pub(super) fn function_of(&mut self, expr: &Expr, inputs: &[&Expr]) -> Flow<Arc<Procedure>> {
+    pub(super) fn procedure_of(&mut self, expr: &Expr, inputs: &[&Expr]) -> Flow<Arc<Procedure>> {
         if let Some(made) = self.compiler.shortcuts.tables.get(expr) {
             return Ok(made.procedure.clone());
         }
@@ -177,22 +178,6 @@ impl Lowerer<'_> {
             span: items.span,
         })
     }
-}
-
-/// A whole number or a truth where all the clauses are guards that hold, and otherwise nothing.
-pub(super) fn guarded(clauses: &[Clause], item: &Expr) -> Option<Expr> {
-    let nothing = match item.ty {
-        Type::Int(_) => ExprKind::Int(0),
-        Type::Bool => ExprKind::Bool(false),
-        _ => return None,
-    };
-    let like_item = |kind| Expr { kind, ty: item.ty.clone(), span: item.span };
-    clauses.iter().rev().try_fold(item.clone(), |term, clause| match clause {
-        Clause::When(guard) => {
-            Some(like_item(ExprKind::If(guard.clone().into(), term.into(), like_item(nothing.clone()).into())))
-        }
-        _ => None,
-    })
 }
 
 fn add_numbers(val: &Val, shape: &Shape, numbers: &mut Vec<(Reg, Interval)>) {

@@ -1,4 +1,4 @@
-//! Values on the heap, and copies of values that are about to change.
+//! Values as one word each, with all but numbers on the heap.
 
 use std::sync::Arc;
 
@@ -6,7 +6,7 @@ use super::{Access, Stored, Val};
 use crate::engine::runtime::routines;
 use crate::ir::Type;
 use crate::kernel::{Address, BinaryOp, Interval, Reg, Width};
-use crate::layout::{Collection, Home, Order, Shape, Storage};
+use crate::layout::{Collection, Order, Shape};
 use crate::lower::{Flow, Lowerer};
 
 impl Lowerer<'_> {
@@ -36,7 +36,7 @@ impl Lowerer<'_> {
             Shape::Int(range) => Ok(Val::Int(self.code.narrow(word, *range))),
             Shape::Tuple(fields) => self.unbox_fields(word, 0, fields, access),
             Shape::Collection(_) if let Some(address) = self.code.known(word) => {
-                Ok(Val::of_word(word, &self.measure(address as u64, shape), Access::Frozen))
+                Ok(Val::of_word(word, &self.exact_shape(address as u64, shape), Access::Frozen))
             }
             _ => Ok(Val::of_word(word, shape, access)),
         }
@@ -74,10 +74,8 @@ impl Lowerer<'_> {
 
     /// A collection or a variant as a block.
     pub(in crate::lower) fn on_heap(&mut self, val: &Val) -> Flow<Stored> {
-        if let Val::Stored(stored) = val
-            && !stored.is_packed()
-        {
-            return Ok(stored.clone());
+        if let Some(block) = val.block() {
+            return Ok(block.clone());
         }
         let shape = self.shape_of(val).boxed();
         let block = match val {
@@ -143,51 +141,9 @@ impl Lowerer<'_> {
         Address::word(self.element(block, position, Width::Eight).base, 1)
     }
 
-    /// The address of an element of a flat array.
-    pub(in crate::lower) fn element(&mut self, array: Reg, position: Reg, width: Width) -> Address {
-        let offset = self.code.with(BinaryOp::Multiply, position, width as i64);
-        Address { base: self.code.binary(BinaryOp::Add, array, offset), offset: 0, width }
-    }
-
     /// A shape for the runtime to walk a boxed value by.
     pub(in crate::lower) fn descriptor(&mut self, shape: &Shape) -> Reg {
         self.address_of(Arc::new(shape.boxed()))
-    }
-
-    /// A value that no later assignment can change.
-    pub(in crate::lower) fn snapshot(&mut self, val: &Val) -> Flow<Val> {
-        let mut each = |parts: &[Val]| parts.iter().map(|part| self.snapshot(part)).collect::<Flow<_>>();
-        match val {
-            _ if val.access() == Access::Frozen => Ok(val.clone()),
-            Val::Tuple(fields) => each(fields).map(Val::Tuple),
-            Val::Items(items) => each(items).map(Val::Items),
-            _ => {
-                let stored = self.settled(val)?;
-                let copy = if stored.access == Access::Frozen { stored } else { self.copy(&stored)? };
-                Ok(Val::Stored(Stored { access: Access::Frozen, ..copy }))
-            }
-        }
-    }
-
-    /// The same collection, in memory that may be changed.
-    pub(in crate::lower) fn writable(&mut self, stored: Stored) -> Flow<Stored> {
-        if stored.access == Access::Owned { Ok(stored) } else { self.copy(&stored) }
-    }
-
-    fn copy(&mut self, stored: &Stored) -> Flow<Stored> {
-        let word = match (stored.shape.collection().map(|inner| inner.home), stored.shape.storage()) {
-            (Some(Home::Heap), _) => {
-                let shape = self.descriptor(&stored.shape);
-                self.call(&routines::COPY, &[stored.word, shape])?
-            }
-            (_, Storage::Words(words)) => {
-                let copy = self.temporary(words);
-                self.move_words(copy, stored.word, words, stored.access);
-                copy
-            }
-            (_, Storage::Bits(_)) => stored.word,
-        };
-        Ok(Stored::new(stored.shape.clone(), word, Access::Owned))
     }
 
     /// Zero has two forms, and equal values must have equal bits.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Edit, Edited, Stored, Val};
 use crate::ir::{End, Type};
 use crate::kernel::BinaryOp::*;
-use crate::kernel::{Interval, Reg};
+use crate::kernel::Reg;
 use crate::layout::{Collection, Order, Shape};
 use crate::lower::control::Label;
 use crate::lower::failure::Mistake;
@@ -26,7 +26,7 @@ impl Lowerer<'_> {
         self.test_fit(val, ty, None)
     }
 
-    pub(in crate::lower) fn is_of_type(&mut self, val: Val, ty: &Type, otherwise: Label) -> Flow {
+    pub(in crate::lower) fn require_type(&mut self, val: Val, ty: &Type, otherwise: Label) -> Flow {
         self.test_fit(val, ty, Some(otherwise)).map(drop)
     }
 
@@ -34,20 +34,16 @@ impl Lowerer<'_> {
         match ty {
             Type::Int(Some(bounds)) => {
                 let range = self.types.int_range(*bounds);
-                let (inside, end) = (self.code.lies_in(val.reg(), range), range.high);
-                let message = format_args!("{{}} is outside the range {}..{end}", range.low);
+                let inside = self.code.lies_in(val.reg(), range);
+                let message = format_args!("{{}} is outside the range {range}");
                 self.insist(inside, otherwise, OUT_OF_RANGE, message, (&val, &Type::INT))?;
                 Ok(Val::Int(self.code.narrow(val.reg(), range)))
             }
             Type::Float(Some(bounds)) => {
                 let (low, high) = self.types.float_range(*bounds);
-                let [least, most] = [low, high].map(|end| self.code.float(end));
-                let (under, over) =
-                    (self.code.binary(FloatLess, val.reg(), least), self.code.binary(FloatLess, most, val.reg()));
-                let outside = self.code.binary(Or, under, over);
+                let inside = self.float_lies_in(val.reg(), low, high);
                 let (dots, high) = if bounds.end == End::Excluded { ("..<", high.next_up()) } else { ("..", high) };
-                let (inside, message) =
-                    (self.code.not(outside), format_args!("{{}} is outside the range {low:?}{dots}{high:?}"));
+                let message = format_args!("{{}} is outside the range {low:?}{dots}{high:?}");
                 self.insist(inside, otherwise, OUT_OF_RANGE, message, (&val, &Type::FLOAT)).map(|()| val.clone())
             }
             Type::Tuple(_) | Type::Record(_) => {
@@ -63,9 +59,16 @@ impl Lowerer<'_> {
         }
     }
 
+    pub(in crate::lower) fn float_lies_in(&mut self, float: Reg, low: f64, high: f64) -> Reg {
+        let [low, high] = [low, high].map(|end| self.code.float(end));
+        let (under, over) = (self.code.binary(FloatLess, float, low), self.code.binary(FloatLess, high, float));
+        let outside = self.code.binary(Or, under, over);
+        self.code.not(outside)
+    }
+
     fn test_collection(
         &mut self,
-        val: Val,
+        mut val: Val,
         (ty, item): (&Type, &Type),
         declared: &Collection,
         otherwise: Otherwise,
@@ -80,8 +83,7 @@ impl Lowerer<'_> {
             self.insist(fits, otherwise, WRONG_LENGTH, message, (&Val::Int(len), &Type::INT))?;
             self.code.narrow(len, declared.len);
         }
-        let mut val = val;
-        if !actual.item.within(&declared.item) || has_float_range(item) {
+        if needs_testing(&actual, item, declared) {
             val = self.test_items(val, item, declared, otherwise)?;
             known.item = declared.item.clone();
         }
@@ -107,7 +109,7 @@ impl Lowerer<'_> {
                     .collect::<Flow<_>>()
                     .map(Val::Items);
             }
-            Val::Edited(edited) if only_sets_need_testing(edited, declared) => {
+            Val::Edited(edited) if only_new_items_need_testing(edited, declared) => {
                 for edit in &edited.edits {
                     if let Edit::Set { position, .. } = *edit {
                         self.item(&val, position).and_then(|last| self.test_fit(last, item, otherwise))?;
@@ -115,12 +117,8 @@ impl Lowerer<'_> {
                 }
             }
             Val::Concat(halves) => {
-                for half in halves
-                    .iter()
-                    .filter(|half| has_float_range(item) || !self.collection_of(half).item.within(&declared.item))
-                    .cloned()
-                    .collect::<Vec<_>>()
-                {
+                let is_doubtful = |half: &&Val| needs_testing(&self.collection_of(half), item, declared);
+                for half in halves.iter().filter(is_doubtful).cloned().collect::<Vec<_>>() {
                     self.test_items(half, item, declared, otherwise)?;
                 }
             }
@@ -144,8 +142,8 @@ impl Lowerer<'_> {
                 let shape = Collection { item: known.item.boxed(), ..known };
                 Val::Stored(Stored::new(shape.into(), block.word, block.access))
             }
-            Val::Edited(edited) if edited.base.collection().packs_like(&known) => {
-                Val::Edited(Rc::new(Edited { shape: Arc::new(known), ..(**edited).clone() }))
+            _ if let Some(edited) = val.edited_like(&known) => {
+                Val::Edited(Rc::new(Edited { shape: Arc::new(known), ..edited.clone() }))
             }
             Val::View(_) if known.item == self.collection_of(&val).item && declared.len.high == Collection::LONGEST => {
                 val
@@ -168,28 +166,15 @@ impl Lowerer<'_> {
             None => self.require_else(truth, |this| this.fail(mistake, message, &[(val.clone(), ty.clone())])),
         }
     }
-
-    /// The position that an index names in a sequence whose indices start at `first`.
-    pub(in crate::lower) fn position(&mut self, sequence: &Val, index: Reg, first: i64) -> Flow<Reg> {
-        const BAD_INDEX: Mistake = Mistake("bad-index", None);
-        let (len, position) = (self.len(sequence), self.code.with(Subtract, index, first));
-        let inside = self.code.binary(Below, position, len);
-        self.require_else(inside, |this| {
-            let end = this.code.with(Add, len, first);
-            let shown = [index, end].map(|reg| (Val::Int(reg), Type::INT));
-            this.fail(BAD_INDEX, format_args!("there is no item at index {{}}: the indices are {first}..<{{}}"), &shown)
-        })?;
-        Ok(self.code.narrow(position, Interval::NATURAL))
-    }
 }
 
 /// Whether every item that no edit has set is known to fit, and the edits have moved none.
-fn only_sets_need_testing(edited: &Edited, declared: &Collection) -> bool {
+fn only_new_items_need_testing(edited: &Edited, declared: &Collection) -> bool {
     let unmoved = edited.edits.iter().all(|edit| matches!(edit, Edit::Set { .. }));
     unmoved && matches!(declared.item, Shape::Int(_)) && edited.base.collection().item.within(&declared.item)
 }
 
-/// Shapes do not know the ranges of floats, so those are always tested.
-fn has_float_range(ty: &Type) -> bool {
-    ty.contains(&|part| matches!(part, Type::Float(Some(_))))
+/// Whether some item may not fit its type. Shapes do not know the ranges of floats, so those are always tested.
+fn needs_testing(actual: &Collection, item: &Type, declared: &Collection) -> bool {
+    !actual.item.within(&declared.item) || item.contains(&|part| matches!(part, Type::Float(Some(_))))
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::least_shape;
 use super::{Access, Narrow, Stored, Val};
 use crate::engine::Executor;
 use crate::engine::runtime::{Block, Context, Field, peek};
@@ -26,8 +27,7 @@ impl Lowerer<'_> {
     pub(in crate::lower) fn constant(&mut self, id: ConstantId) -> Flow<Val> {
         let word = match self.types.constants[id.0].get() {
             _ if self.compiler.varying[id.0] => {
-                let constants =
-                    self.code.load(Address::word(self.code.argument(0), Field::Constants as usize), Memory::Fixed);
+                let constants = self.code.load(self.field(Field::Constants), Memory::Fixed);
                 self.code.load(Address::word(constants, id.0), Memory::Fixed)
             }
             Some(&word) => self.word(word),
@@ -82,9 +82,9 @@ impl Lowerer<'_> {
     }
 
     /// The exact ranges and lengths of a boxed constant.
-    pub(in crate::lower) fn measure(&mut self, word: Word, shape: &Shape) -> Shape {
+    pub(in crate::lower) fn exact_shape(&mut self, word: Word, shape: &Shape) -> Shape {
         let shapes = &mut self.compiler.constants.shapes;
-        shapes.entry((word, shape.general())).or_insert_with(|| measure_all(&[word], shape)).clone()
+        shapes.entry((word, shape.general())).or_insert_with(|| least_shape(&[word], shape)).clone()
     }
 
     /// A flat copy of a constant list of integers, or of equally long lists of them, if one is worth having.
@@ -139,73 +139,5 @@ fn flatten(word: Word, shape: &Shape, entries: &mut Vec<i64>) {
     match shape.collection() {
         Some(list) => Block(word).items().iter().for_each(|&item| flatten(item, &list.item, entries)),
         None => entries.push(word as i64),
-    }
-}
-
-/// The least shape of some boxed values.
-pub(in crate::lower) fn measure_all(words: &[Word], shape: &Shape) -> Shape {
-    let mut found = Extent::default();
-    found.cover_all(words, shape);
-    found.shape(shape)
-}
-
-/// The numbers or lengths met at one position in some values, and the same for the positions inside it.
-#[derive(Default)]
-struct Extent {
-    range: Option<Interval>,
-    inner: Vec<Extent>,
-    visits: usize,
-    skipped: bool,
-}
-
-impl Extent {
-    /// The names in a long table of records lie all over the heap, and their lengths would not pay for the visit.
-    fn cover_all(&mut self, words: &[Word], shape: &Shape) {
-        const LONG: usize = 1 << 14;
-        // Blocks that are shared can stand for far more items than memory holds.
-        let most_visits = if shape.is_number() { 1 << 24 } else { 1 << 18 };
-        self.visits += words.len();
-        self.skipped |=
-            self.visits > most_visits || words.len() > LONG && matches!(shape, Shape::Tuple(_)) && shape.has_pointers();
-        if !self.skipped {
-            words.iter().for_each(|&word| self.cover(word, shape));
-        }
-    }
-
-    fn cover(&mut self, word: Word, shape: &Shape) {
-        let number = match shape {
-            Shape::Tuple(fields) => {
-                self.inner.resize_with(fields.len(), Self::default);
-                let parts = self.inner.iter_mut().zip(Block(word).items()).zip(fields.iter());
-                parts.for_each(|((extent, &word), shape)| extent.cover(word, shape));
-                0
-            }
-            Shape::Collection(collection) => {
-                self.inner.resize_with(1, Self::default);
-                self.inner[0].cover_all(Block(word).items(), &collection.item);
-                Block(word).len() as i64
-            }
-            _ => word as i64,
-        };
-        let Interval { low, high } = self.range.unwrap_or(Interval::only(number));
-        self.range = Some(Interval::new(low.min(number), high.max(number)));
-    }
-
-    fn shape(&self, general: &Shape) -> Shape {
-        if self.skipped {
-            return general.general();
-        }
-        let Some(range) = self.range else { return Shape::Never };
-        match general {
-            Shape::Int(_) => Shape::Int(range),
-            Shape::Tuple(fields) => {
-                Shape::Tuple(self.inner.iter().zip(fields.iter()).map(|(extent, field)| extent.shape(field)).collect())
-            }
-            Shape::Collection(collection) => {
-                let item = self.inner[0].shape(&collection.item);
-                Collection { len: range, ..Collection::on_heap(collection.order.edited(), item) }.into()
-            }
-            other => other.clone(),
-        }
     }
 }

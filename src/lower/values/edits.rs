@@ -3,11 +3,11 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::sequences::MOST_ITEMS;
+use super::views::MOST_ITEMS;
 use super::{Access, Edited, Step, Stored, Val};
 use crate::engine::runtime::routines;
 use crate::kernel::BinaryOp::*;
-use crate::kernel::{Address, Interval, Reg, Width};
+use crate::kernel::{Address, Reg};
 use crate::layout::{Collection, Home, Order, Shape, Storage};
 use crate::lower::{Flow, Lowerer};
 use crate::optimise::Mode;
@@ -108,20 +108,12 @@ impl Lowerer<'_> {
     /// Some items that are known to be in a sequence, in the same memory if that is a block which it owns.
     pub(in crate::lower) fn trimmed(&mut self, list: &Val, start: Reg, len: Reg) -> Flow<Val> {
         let part = self.view(&list.disowned(Access::Borrowed), start, len, Step::Forward)?;
-        if !matches!(list, Val::Stored(block) if !block.is_packed()) {
+        if list.block().is_none() {
             return self.snapshot(&part);
         }
         let block = self.owned_on_heap(list)?;
         let block = self.call_surely(&routines::TRIM, &[block.word, start, len]);
         Ok(Val::of_word(block, &self.shape_of(&part).boxed(), Access::Owned))
-    }
-
-    pub(super) fn owned_on_heap(&mut self, val: &Val) -> Flow<Stored> {
-        self.on_heap(val).and_then(|block| self.writable(block))
-    }
-
-    fn owned(&mut self, val: &Val) -> Flow<Stored> {
-        self.settled(val).and_then(|stored| self.writable(stored))
     }
 
     fn editable(&self, sequence: &Val) -> Option<Edited> {
@@ -197,89 +189,6 @@ impl Lowerer<'_> {
         let Shape::Int(range) = *item else { return word };
         let bits = self.code.with(Subtract, word, Shape::origin(range));
         self.low_bits(bits, range.bits() as usize)
-    }
-
-    fn reverse(&mut self, stored: Stored, start: Reg, len: Reg) -> Flow<Stored> {
-        let shape = stored.collection();
-        if stored.is_packed() && matches!(shape.storage(), Storage::Bits(_)) {
-            let reversed = self.segment_bits(&stored, start, len, Step::Backward);
-            let (shift, mask) =
-                (self.code.with(Multiply, start, shape.stride() as i64), self.mask_for(len, shape.stride()));
-            return Ok(Stored { word: self.insert(stored.word, shift, mask, reversed), ..stored });
-        }
-        let half = self.code.with(ShiftRight, len, 1);
-        let swap = &mut |this: &mut Self, offset| {
-            let [left, right] =
-                [Step::Forward, Step::Backward].map(|step| this.position_in_base(start, len, step, offset));
-            let (first, second) = (this.stored_item(&stored, left)?, this.stored_item(&stored, right)?);
-            let first = if stored.is_packed() { this.snapshot(&first)? } else { first };
-            this.put_item(stored.clone(), left, &second)?;
-            this.put_item(stored.clone(), right, &first).map(drop)
-        };
-        self.scoped(|this| {
-            let carried = this.filling(stored.word, &shape.item);
-            this.counted(half, &carried, swap)
-        })?;
-        Ok(stored)
-    }
-
-    /// Stores an item that fits in a sequence that is in a register or owned.
-    pub(super) fn put_item(&mut self, stored: Stored, position: Reg, item: &Val) -> Flow<Stored> {
-        let shape = &stored.collection().item;
-        if !stored.is_packed() {
-            let (word, at) = (self.boxed_to_own(item)?, self.item_address(stored.word, position));
-            self.code.store(at, word);
-        } else if let Storage::Words(words) = shape.storage() {
-            let offset = self.code.with(Multiply, position, words as i64 * 8);
-            let address = self.code.binary(Add, stored.word, offset);
-            self.write(item, shape, address)?;
-        } else {
-            let bits = self.pack(item, shape)?;
-            return Ok(self.put_bits(stored, position, bits));
-        }
-        Ok(stored)
-    }
-
-    /// A boxed value that shares nothing changeable with any other.
-    fn boxed_to_own(&mut self, val: &Val) -> Flow<Reg> {
-        match val {
-            Val::Tuple(fields) => {
-                let words = fields.iter().map(|field| self.boxed_to_own(field)).collect::<Flow<Vec<_>>>()?;
-                self.allocate_block(&words)
-            }
-            Val::Int(_) | Val::Float(_) => self.boxed(val),
-            _ => Ok(self.owned_on_heap(val)?.word),
-        }
-    }
-
-    fn put_bits(&mut self, stored: Stored, position: Reg, bits: Reg) -> Stored {
-        let stride = stored.collection().stride();
-        if stride >= 8 && matches!(stored.shape.storage(), Storage::Words(_)) {
-            let at = self.element(stored.word, position, Width::holding(stride as u32));
-            self.code.store(at, bits);
-            return stored;
-        }
-        self.code.narrow(position, Interval::below(stored.collection().len.high));
-        let (bit, mask) = (self.code.with(Multiply, position, stride as i64), self.mask(stride));
-        self.change_word(stored, bit, |this, word| this.insert(word, bit, mask, bits))
-    }
-
-    /// Replaces the word that holds a bit of a packed collection, which is in a register or owned.
-    pub(super) fn change_word(
-        &mut self,
-        stored: Stored,
-        bit: Reg,
-        change: impl FnOnce(&mut Self, Reg) -> Reg,
-    ) -> Stored {
-        let word = self.word_holding(&stored, bit);
-        let word = change(self, word);
-        if let Storage::Bits(_) = stored.shape.storage() {
-            return Stored { word, ..stored };
-        }
-        let position = self.code.with(ShiftRight, bit, 6);
-        let at = self.element(stored.word, position, Width::Eight);
-        self.code.store(at, word);
-        stored
     }
 }
 

@@ -2,12 +2,10 @@
 
 use super::{Access, Stored, Val};
 use crate::engine::runtime::routines;
-use crate::ir::Binary;
 use crate::kernel::BinaryOp::*;
 use crate::kernel::{Address, Reg};
 use crate::layout::{Collection, Home, Order, Shape, Storage};
 use crate::lower::{Flow, Lowerer};
-use crate::optimise::Mode;
 
 impl Lowerer<'_> {
     pub(in crate::lower) fn equal(&mut self, a: &Val, b: &Val) -> Flow<Reg> {
@@ -40,9 +38,8 @@ impl Lowerer<'_> {
             let (a, b) = (self.stored_as(a, common.0)?, self.stored_as(b, common.0)?);
             return self.equal_words(&a, &b);
         }
-        let is_block = |val: &Val| matches!(val, Val::Stored(stored) if !stored.is_packed());
         let short = ours.len.high.min(theirs.len.high) <= MOST_COMPARED_IN_PLACE && ours.item.is_number();
-        if ours.order == Order::Set || is_block(a) && is_block(b) && !short {
+        if ours.order == Order::Set || a.block().is_some() && b.block().is_some() && !short {
             return self.equal_blocks(a, b);
         }
         let (len, other) = (self.len(a), self.len(b));
@@ -98,60 +95,5 @@ impl Lowerer<'_> {
         let shape = self.descriptor(&self.shape_of(a).join(&self.shape_of(b)));
         let (a, b) = (self.boxed(a)?, self.boxed(b)?);
         Ok(self.call_surely(&routines::COMPARE, &[a, b, shape]))
-    }
-
-    pub(in crate::lower) fn is_subset(&mut self, a: &Val, b: &Val) -> Flow<Reg> {
-        let rest = self.combine(Binary::Difference, a, b)?;
-        let len = self.size(&rest)?;
-        Ok(self.code.with(Equal, len, 0))
-    }
-
-    /// The number of items in any collection, a loose set too.
-    pub(in crate::lower) fn size(&mut self, val: &Val) -> Flow<Reg> {
-        let val = if let Val::Loose(_) = val { &Val::Stored(self.settled(val)?) } else { val };
-        Ok(self.len(val))
-    }
-
-    /// Whether any collection has an item.
-    pub(in crate::lower) fn contains(&mut self, collection: &Val, item: &Val) -> Flow<Reg> {
-        const MOST_WITHOUT_BRANCHES: usize = 8;
-        match collection {
-            _ if self.collection_of(collection).order == Order::Set => self.set_contains(collection, item),
-            Val::Items(items) if items.len() <= MOST_WITHOUT_BRANCHES => {
-                self.set_of(collection).and_then(|set| self.set_contains(&set, item))
-            }
-            Val::Stored(array) if let Some(found) = self.lanes_contain(array, item) => found,
-            _ if let Some(found) = self.constant_contains(collection, item) => found,
-            _ => {
-                let absent = self.passes(|this, found| {
-                    this.for_each(collection, &[], &mut |this, member| {
-                        let same = this.equal(&member, item)?;
-                        this.forbid(same, found)
-                    })
-                })?;
-                Ok(self.code.not(absent))
-            }
-        }
-    }
-
-    /// Compares an item's bits with those of every item of an array that fits a register, all at once.
-    fn lanes_contain(&mut self, array: &Stored, item: &Val) -> Option<Flow<Reg>> {
-        let shape = array.collection();
-        let in_register =
-            array.is_packed() && matches!(shape.storage(), Storage::Bits(_)) && shape.item.ranks().is_some();
-        let len = shape.len.single().filter(|_| in_register && self.mode == Mode::Fast)?;
-        Some(self.pack(item, &shape.item).map(|bits| {
-            let (possible, bits) = (self.has_rank(item, &shape.item), self.low_bits(bits, shape.stride()));
-            let differs = |position| {
-                let position = self.code.int(position);
-                let theirs = self.raw_item(array, position);
-                let same = self.code.binary(Equal, theirs, bits);
-                self.code.not(same)
-            };
-            let tests: Vec<_> = (0..len).map(differs).collect();
-            let absent = self.code.merge_tests(&tests).into_iter().reduce(|a, b| self.code.binary(And, a, b));
-            let present = absent.map_or(self.code.int(0), |absent| self.code.not(absent));
-            self.code.binary(And, present, possible)
-        }))
     }
 }

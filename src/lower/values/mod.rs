@@ -1,23 +1,32 @@
 //! Values at compile time: which registers hold one, and in what form.
 
+mod bitsets;
 mod boxing;
 mod checks;
 mod constants;
+mod copies;
 mod edits;
 mod equality;
+mod extents;
+mod in_place;
+mod membership;
 mod packing;
 mod ranks;
 mod sequences;
 mod sets;
+mod views;
+mod words;
 
 use std::rc::Rc;
 use std::sync::Arc;
 
 pub use constants::KnownConstants;
-pub(super) use constants::{measure_all, narrowest};
+pub(super) use constants::narrowest;
 pub use edits::Edit;
-pub use sequences::Step;
+pub(super) use extents::least_shape;
 pub(super) use sets::shape_for_set;
+pub use views::Step;
+pub use words::ones;
 
 use super::Lowerer;
 use crate::kernel::{Interval, Reg, Width};
@@ -135,6 +144,20 @@ impl Val {
         Self::Tuple(fields)
     }
 
+    /// The block on the heap that it is, if it is one already.
+    pub fn block(&self) -> Option<&Stored> {
+        if let Self::Stored(stored) = self { (!stored.is_packed()).then_some(stored) } else { None }
+    }
+
+    /// Its edits, if it has some that can be made in a sequence packed like the target.
+    pub fn edited_like(&self, target: &Collection) -> Option<&Edited> {
+        if let Self::Edited(edited) = self {
+            edited.base.collection().packs_like(target).then_some(edited)
+        } else {
+            None
+        }
+    }
+
     /// Whether it was written out item by item.
     pub fn is_literal(&self) -> bool {
         matches!(self, Self::Items(_)) || matches!(self, Self::Loose(set) if set.bits.is_none())
@@ -183,6 +206,15 @@ impl Stored {
 
     pub fn is_packed(&self) -> bool {
         self.shape.collection().is_some_and(|inner| inner.home == Home::Packed)
+    }
+
+    pub fn is_bitset(&self) -> bool {
+        self.is_packed() && self.collection().order == Order::Set
+    }
+
+    /// Whether its word is the packed collection itself.
+    pub fn is_in_register(&self) -> bool {
+        self.is_packed() && matches!(self.shape.storage(), Storage::Bits(_))
     }
 }
 

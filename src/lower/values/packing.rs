@@ -1,14 +1,13 @@
 //! Between values and their packed form. Whatever is packed has been checked to fit.
 
 use super::{Access, Step, Stored, Val};
-use crate::engine::runtime::routines;
 use crate::kernel::BinaryOp::*;
-use crate::kernel::{Address, Interval, Reg, Width};
+use crate::kernel::{Address, Interval, Reg};
 use crate::layout::{Collection, Home, Order, Shape, Storage, field_offsets};
 use crate::lower::{Flow, Lowerer};
 
 /// Makes the item at a position.
-pub type ItemMaker<'b, L> = &'b mut dyn FnMut(&mut L, Reg) -> Flow<Val>;
+type ItemAt<'b, L> = &'b mut dyn FnMut(&mut L, Reg) -> Flow<Val>;
 
 impl Lowerer<'_> {
     /// The one word of a value other than a tuple, in the form that a shape gives it.
@@ -126,15 +125,13 @@ impl Lowerer<'_> {
                     word.into_iter().for_each(|word| self.code.store(Address::word(address, position), word));
                 }
             }
-            (Shape::Collection(target), Storage::Words(words)) => match val {
-                Val::Edited(edited) if edited.base.collection().packs_like(target) => {
-                    self.write_sequence(val, target, address)?;
-                }
-                _ => {
-                    let stored = self.stored_as(val, target)?;
-                    self.move_words(address, stored.word, words, stored.access);
-                }
-            },
+            (Shape::Collection(target), Storage::Words(_)) if val.edited_like(target).is_some() => {
+                self.write_sequence(val, target, address)?;
+            }
+            (Shape::Collection(target), Storage::Words(words)) => {
+                let stored = self.stored_as(val, target)?;
+                self.move_words(address, stored.word, words, stored.access);
+            }
             _ => {
                 let bits = self.pack(val, shape)?;
                 self.code.store(Address::word(address, 0), bits);
@@ -145,9 +142,7 @@ impl Lowerer<'_> {
 
     /// A packed sequence that fits a register.
     fn sequence_bits(&mut self, val: &Val, target: &Collection) -> Flow<Reg> {
-        if let Val::Edited(edited) = val
-            && edited.base.collection().packs_like(target)
-        {
+        if let Some(edited) = val.edited_like(target) {
             return Ok(self.apply_edits(edited.base.clone(), &edited.edits)?.word);
         }
         let items = self.item_bits(val, target)?;
@@ -162,10 +157,7 @@ impl Lowerer<'_> {
     /// The items of a sequence, side by side as in the target.
     fn item_bits(&mut self, val: &Val, target: &Collection) -> Flow<Reg> {
         let stride = target.stride();
-        let alike = |stored: &Stored| {
-            let in_register = stored.is_packed() && matches!(stored.shape.storage(), Storage::Bits(_));
-            in_register && stored.collection().item.packs_like(&target.item)
-        };
+        let alike = |stored: &Stored| stored.is_in_register() && stored.collection().item.packs_like(&target.item);
         match val {
             Val::Stored(stored) if alike(stored) => Ok(self.low_bits(stored.word, stored.collection().len_offset())),
             Val::View(view) if view.step != Step::Still && matches!(&view.base, Val::Stored(base) if alike(base)) => {
@@ -217,24 +209,22 @@ impl Lowerer<'_> {
     }
 
     fn write_sequence(&mut self, val: &Val, target: &Collection, address: Reg) -> Flow {
-        if let Val::Edited(edited) = val
-            && edited.base.collection().packs_like(target)
-        {
+        if let Some(edited) = val.edited_like(target) {
             self.move_words(address, edited.base.word, target.storage().words(), Access::Frozen);
             let copy = Stored::new(target.clone().into(), address, Access::Owned);
             return self.apply_edits(copy, &edited.edits).map(drop);
         }
         let len = self.len(val);
-        self.build(target, address, len, &mut |this, position| this.item(val, position))
+        self.write_items(target, address, len, &mut |this, position| this.item(val, position))
     }
 
     /// Writes a packed sequence of several words, an item at a time.
-    pub(in crate::lower) fn build(
+    pub(in crate::lower) fn write_items(
         &mut self,
         target: &Collection,
         address: Reg,
         len: Reg,
-        item: ItemMaker<Self>,
+        item: ItemAt<Self>,
     ) -> Flow {
         self.clear(address, target.storage().words())?;
         if target.len_bits() > 0 {
@@ -248,63 +238,5 @@ impl Lowerer<'_> {
                 this.put_item(built.clone(), position, &item).map(drop)
             })
         })
-    }
-
-    pub(super) fn clear(&mut self, address: Reg, words: usize) -> Flow {
-        let (words, zero) = (self.code.int(words as i64), self.code.int(0));
-        self.counted(words, &[], &mut |this, position| {
-            let at = this.element(address, position, Width::Eight);
-            this.code.store(at, zero);
-            Ok(())
-        })
-    }
-
-    pub(in crate::lower) fn move_words(&mut self, to: Reg, from: Reg, words: usize, access: Access) {
-        const MOST_IN_PLACE: usize = 12;
-        if to == from {
-            return;
-        }
-        if words > MOST_IN_PLACE {
-            let words = self.code.int(words as i64);
-            self.call_surely(&routines::MOVE_WORDS, &[to, from, words]);
-            return;
-        }
-        for position in 0..words {
-            let word = self.load(Address::word(from, position), access);
-            self.code.store(Address::word(to, position), word);
-        }
-    }
-
-    pub(in crate::lower) fn words_on(&mut self, address: Reg, words: usize) -> Reg {
-        self.code.with(Add, address, words as i64 * 8)
-    }
-
-    pub(super) fn extract(&mut self, word: Reg, shift: Reg, bits: usize) -> Reg {
-        let moved = self.code.binary(ShiftRight, word, shift);
-        self.low_bits(moved, bits)
-    }
-
-    pub(in crate::lower) fn insert(&mut self, word: Reg, shift: Reg, mask: Reg, value: Reg) -> Reg {
-        let (hole, placed) = (self.code.binary(ShiftLeft, mask, shift), self.code.binary(ShiftLeft, value, shift));
-        let rest = self.code.with(Xor, hole, -1);
-        let cleared = self.code.binary(And, word, rest);
-        self.code.binary(Or, cleared, placed)
-    }
-
-    pub(super) fn low_bits(&mut self, word: Reg, bits: usize) -> Reg {
-        let mask = self.mask(bits);
-        self.code.binary(And, word, mask)
-    }
-
-    pub(in crate::lower) fn mask(&mut self, bits: usize) -> Reg {
-        self.word(u64::MAX.checked_shr(64 - bits as u32).unwrap_or(0))
-    }
-
-    /// Ones over the lowest `len` items of a register.
-    pub(super) fn mask_for(&mut self, len: Reg, stride: usize) -> Reg {
-        let (bits, one, all) = (self.code.with(Multiply, len, stride as i64), self.code.int(1), self.code.int(-1));
-        let power = self.code.binary(ShiftLeft, one, bits);
-        let (mask, short) = (self.code.with(Subtract, power, 1), self.code.with(Less, bits, 64));
-        self.code.select(short, mask, all)
     }
 }

@@ -61,7 +61,7 @@ impl Lowerer<'_> {
         };
         let rank = self.rank(&Val::Tuple(payload.into()), &form.payloads[position]);
         let rank = self.code.with(Add, rank, first_ranks[position]);
-        Ok(Val::Int(self.code.narrow(rank, Interval::new(first_ranks[position], first_ranks[position + 1] - 1))))
+        Ok(Val::Int(self.code.narrow(rank, ranks_of_variant(first_ranks, position))))
     }
 
     /// The payload, as a tuple, if the value is that variant.
@@ -75,9 +75,13 @@ impl Lowerer<'_> {
             let fields = if let Shape::Tuple(fields) = payload { &fields[..] } else { &[] };
             return self.unbox_fields(word, 1, fields, Access::Frozen);
         };
-        let own = self.code.lies_in(word, Interval::new(first_ranks[position], first_ranks[position + 1] - 1));
+        let own = self.code.lies_in(word, ranks_of_variant(first_ranks, position));
         self.require(own, otherwise)?;
         let rank = self.code.with(Subtract, word, first_ranks[position]);
         self.unrank(rank, payload)
     }
+}
+
+fn ranks_of_variant(first_ranks: &[i64], position: usize) -> Interval {
+    Interval::new(first_ranks[position], first_ranks[position + 1] - 1)
 }

@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use super::constants::rectangle;
-use super::{Access, Narrow, Range, Stored, Val, View};
+use super::{Access, Narrow, Step, Stored, Val};
+use crate::ir::Type;
 use crate::kernel::BinaryOp::*;
 use crate::kernel::{Address, Interval, Reg, Width};
 use crate::layout::{Collection, Order, Shape, Storage};
@@ -12,20 +13,8 @@ use crate::lower::failure::Mistake;
 use crate::lower::loops::{Body, Carry};
 use crate::lower::{Flow, Lowerer};
 
-/// How a view moves through its items.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Step {
-    Forward,
-    Backward,
-    /// It repeats one item.
-    Still,
-}
-
-/// The most items that are kept apart in registers while a list is put together.
-pub(super) const MOST_ITEMS: usize = 256;
-
 impl Lowerer<'_> {
-    /// The number of items in any collection.
+    /// The number of items in any collection but a loose set.
     pub(in crate::lower) fn len(&mut self, val: &Val) -> Reg {
         match val {
             Val::Items(items) => self.code.int(items.len() as i64),
@@ -39,6 +28,12 @@ impl Lowerer<'_> {
             Val::Stored(stored) => self.stored_len(stored),
             other => unreachable!("a loose set is settled before it is counted, and {other:?} is no collection"),
         }
+    }
+
+    /// The number of items in any collection, a loose set too.
+    pub(in crate::lower) fn size(&mut self, val: &Val) -> Flow<Reg> {
+        let val = if let Val::Loose(_) = val { &Val::Stored(self.settled(val)?) } else { val };
+        Ok(self.len(val))
     }
 
     fn stored_len(&mut self, stored: &Stored) -> Reg {
@@ -121,12 +116,17 @@ impl Lowerer<'_> {
             return self.block_item(stored, position);
         }
         if let Storage::Words(words) = shape.item.storage() {
-            let offset = self.code.with(Multiply, position, words as i64 * 8);
-            let address = self.code.binary(Add, stored.word, offset);
+            let address = self.wide_item_address(stored, position, words);
             return self.read(address, &shape.item, stored.access);
         }
         let bits = self.raw_item(stored, position);
         self.unpack(bits, &shape.item)
+    }
+
+    /// Where an item lies in a packed sequence whose items take some whole words each.
+    pub(super) fn wide_item_address(&mut self, stored: &Stored, position: Reg, words: usize) -> Reg {
+        let offset = self.code.with(Multiply, position, words as i64 * 8);
+        self.code.binary(Add, stored.word, offset)
     }
 
     /// The bits of an item of a packed sequence, where they fit a register.
@@ -184,61 +184,6 @@ impl Lowerer<'_> {
         Ok(Val::Int(self.code.narrow(value, range)))
     }
 
-    /// Lists that hold the same list twice, level after level, are built rather than written out ever larger.
-    pub(in crate::lower) fn list_of(&mut self, items: Vec<Val>) -> Flow<Val> {
-        const MOST_LEVELS: usize = 4;
-        let list = Val::Items(items.into());
-        if levels(&list) > MOST_LEVELS { self.on_heap(&list).map(Val::Stored) } else { Ok(list) }
-    }
-
-    /// The integers from `first`, `len` of them.
-    pub(in crate::lower) fn range(&mut self, first: Reg, len: Reg, last: i64) -> Val {
-        let item = Shape::Int(Interval::new(self.code.range(first).low, last));
-        Val::Range(Rc::new(Range { first, len, item }))
-    }
-
-    /// Some items that are known to be in a sequence.
-    pub(in crate::lower) fn view(&mut self, val: &Val, start: Reg, len: Reg, step: Step) -> Flow<Val> {
-        let (base, start, step) = match (val, self.code.known(start), self.code.known(len)) {
-            (Val::Items(items), Some(start), Some(len)) if step != Step::Still => {
-                let part = items.iter().skip(start as usize).take(len as usize).cloned();
-                return Ok(Val::Items(if step == Step::Forward { part.collect() } else { part.rev().collect() }));
-            }
-            (Val::View(inner), ..) if inner.step == Step::Forward => {
-                (inner.base.clone(), self.code.binary(Add, inner.start, start), step)
-            }
-            (Val::Items(_), ..) if step == Step::Still => (val.clone(), start, step),
-            (Val::Range(_), ..) => (val.clone(), start, step),
-            _ => (Val::Stored(self.settled(val)?), start, step),
-        };
-        if step != Step::Still {
-            self.code.narrow(len, Interval::new(0, self.collection_of(val).len.high));
-        }
-        Ok(Val::View(Rc::new(View { base, start, len, step })))
-    }
-
-    pub(in crate::lower) fn concat(&mut self, a: Val, b: Val) -> Flow<Val> {
-        const MOST_PIECES: usize = 8;
-        match (&a, &b) {
-            (Val::Items(a), Val::Items(b)) if a.len() + b.len() <= MOST_ITEMS => {
-                Ok(Val::Items(a.iter().chain(b.iter()).cloned().collect()))
-            }
-            (Val::Items(none), other) | (other, Val::Items(none)) if none.is_empty() => Ok(other.clone()),
-            _ => {
-                let both = Val::Concat(Rc::new([a, b]));
-                self.ensure_storable(&both)?;
-                if pieces(&both) <= MOST_PIECES { Ok(both) } else { self.settled(&both).map(Val::Stored) }
-            }
-        }
-    }
-
-    fn ensure_storable(&mut self, list: &Val) -> Flow {
-        let len = self.len(list);
-        let fits = self.code.lies_in(len, Interval::new(0, Collection::LONGEST));
-        let message = format_args!("this has {{}} items; the limit is {}", Collection::LONGEST);
-        self.ensure(fits, Mistake("too-many-items", None), message, &[len])
-    }
-
     /// Runs `body` for each item of any collection, in order.
     pub(in crate::lower) fn for_each(&mut self, val: &Val, carried: &[Carry], body: Body<Self, Val>) -> Flow {
         let val = &match val {
@@ -246,8 +191,7 @@ impl Lowerer<'_> {
             _ => val.clone(),
         };
         if let Val::Stored(set) = val
-            && set.is_packed()
-            && set.collection().order == Order::Set
+            && set.is_bitset()
         {
             return self.for_each_bit(set, carried, body);
         }
@@ -272,18 +216,23 @@ impl Lowerer<'_> {
     ) -> Flow<Reg> {
         self.passes(|this, no| this.counted(count, &[], &mut |this, position| test(this, position, no)))
     }
+
+    /// The position that an index names in a sequence whose indices start at `first`.
+    pub(in crate::lower) fn position(&mut self, sequence: &Val, index: Reg, first: i64) -> Flow<Reg> {
+        const BAD_INDEX: Mistake = Mistake("bad-index", None);
+        let (len, position) = (self.len(sequence), self.code.with(Subtract, index, first));
+        let inside = self.code.binary(Below, position, len);
+        self.require_else(inside, |this| {
+            let end = this.code.with(Add, len, first);
+            let shown = [index, end].map(|reg| (Val::Int(reg), Type::INT));
+            this.fail(BAD_INDEX, format_args!("there is no item at index {{}}: the indices are {first}..<{{}}"), &shown)
+        })?;
+        Ok(self.code.narrow(position, Interval::NATURAL))
+    }
 }
 
 impl Stored {
     pub(in crate::lower) fn reordered(&self, order: Order) -> Self {
         Self { shape: Collection { order, ..self.collection().clone() }.into(), ..self.clone() }
     }
-}
-
-fn pieces(val: &Val) -> usize {
-    if let Val::Concat(halves) = val { halves.iter().map(pieces).sum() } else { 1 }
-}
-
-fn levels(val: &Val) -> usize {
-    if let Val::Items(items) = val { 1 + items.iter().map(levels).max().unwrap_or(0) } else { 0 }
 }

@@ -2,10 +2,11 @@
 
 use itertools::Itertools;
 
-use super::{More, Typed};
+use super::Typed;
 use crate::engine::runtime::Block;
 use crate::ir::{Arity, Effect, LocalId, Type};
 use crate::limits::Halt;
+use crate::lower::arguments::{self, Chosen};
 use crate::lower::{Entry, Variable};
 use crate::model::answers::{Answer, Parts};
 use crate::search::{Choice, Move, TreeNode, Word};
@@ -25,7 +26,7 @@ impl Typed {
     }
 
     pub(super) fn decoded(&mut self, entry: Entry, state: &[Word], ty: &Type) -> Result<Value, Halt> {
-        let word = self.ask(entry, state, More::default())?;
+        let word = self.ask(entry, state, arguments::NONE)?;
         self.decode(word, ty)
     }
 
@@ -35,7 +36,8 @@ impl Typed {
     }
 
     pub(super) fn inspect(&mut self, state: &[Word], choice: Choice) -> Result<Inspected, Halt> {
-        self.ask(Entry::Inspect, state, [choice.0 as Word, 0, 0, 0]).map(|block| self.inspected(Block(block)))
+        let chosen = Chosen { position: choice.0 as Word };
+        self.ask(Entry::Inspect, state, chosen.into()).map(|block| self.inspected(Block(block)))
     }
 
     pub(super) fn inspected(&self, block: Block) -> Inspected {
@@ -80,7 +82,7 @@ impl Typed {
         let (space, types) = (self.space.clone(), self.evaluator.setting.types.clone());
         let program = &types.program;
         let Some(applied) = &node.reduced else {
-            let block = self.ask(Entry::GoalAnswer, &node.state, More::default())?;
+            let block = self.ask(Entry::GoalAnswer, &node.state, arguments::NONE)?;
             let Some(ty) = program.answer.as_ref().filter(|_| block != 0) else { return Ok(None) };
             let answer = self.decode(Block(block).items()[0], ty)?;
             return parts.in_workshop(&self.evaluator).1.boxed(&answer, ty).map(Some);

@@ -1,8 +1,9 @@
 //! Hands a bounded depth-first search to compiled code.
 
-use super::{Typed, call};
+use super::Typed;
 use crate::engine::runtime::{Stop, Tally};
 use crate::limits::Halt;
+use crate::lower::arguments::Diving;
 use crate::lower::{Entry, MARKS, Signal, has_whole_costs, mark_of};
 use crate::search::{Cost, Dive, Dived, EXACT_BELOW, Word};
 
@@ -29,9 +30,10 @@ impl Typed {
 
         let state = &dive.line[dive.depth * width..][..width];
         let balance = if whole { word(estimate - dive.allowance.floor()) } else { word(0.0) };
-        let more = [balance, word(estimate), state[0], state.get(1).copied().unwrap_or(0)];
+        let [first_word, second_word] = [0, 1].map(|position| state.get(position).copied().unwrap_or(0));
+        let diving = Diving { balance, estimate: word(estimate), first_word, second_word };
         let entry = if dive.avoids_ancestors { Entry::DiveAvoidingAncestors } else { Entry::Dive };
-        let dived = match self.with_entry(entry, |context, compiled| call(context, compiled, place(dive.depth), more)) {
+        let dived = match self.call_at(entry, place(dive.depth), diving.into()) {
             Ok(signal) if signal == Signal::Exhausted as Word => Ok(Dived::Exhausted),
             Ok(signal) if signal == Signal::Goal as Word => {
                 dive.depth = ((self.context.tally.line_end - line) / bytes) as usize;

@@ -2,13 +2,14 @@
 
 use itertools::Itertools;
 
-use super::{More, Typed, append, call};
+use super::{Typed, append, call, turn_of};
 use crate::engine::runtime::{Block, Stop};
 use crate::kind::Kind;
 use crate::limits::Halt;
 use crate::lower::Entry;
+use crate::lower::arguments::More;
 use crate::optimise::Mode;
-use crate::search::{Choice, Successors, Word};
+use crate::search::{Choice, Player, Successors, Word};
 
 impl Typed {
     #[cold]
@@ -54,7 +55,7 @@ impl Typed {
     /// Retries the moves, and then a measure of each successor.
     fn retry_successors(&mut self, state: &[Word], measure: Entry) -> Result<(), Halt> {
         for (position, successor) in self.retry_moves(state)?.iter().enumerate() {
-            if let Err(halt) = self.retry_in(measure, successor.state, [1, 0, 0, 0]) {
+            if let Err(halt) = self.retry_in(measure, successor.state, turn_of(Player::Max)) {
                 let made = self.inspect(state, Choice(position))?;
                 let rule =
                     self.move_of(&made)?.label.map_or_else(|| "a rule".to_owned(), |label| format!("the move {label}"));

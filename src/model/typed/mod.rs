@@ -13,6 +13,7 @@ use crate::engine::runtime::{Context, Stop};
 use crate::ir::{Type, TypedSpace};
 use crate::kind::Kind;
 use crate::limits::Halt;
+use crate::lower::arguments::{self, Chosen, Listing, More, Prospects, Trial, Turn};
 use crate::lower::{Compiled, Entry, Signal, goal_conditions};
 use crate::optimise::Mode;
 use crate::search::*;
@@ -30,9 +31,6 @@ pub struct Typed {
     prices: Vec<Word>,
     marks: Vec<u16>,
 }
-
-/// The arguments of an entry after its state.
-type More = [Word; 4];
 
 impl Typed {
     pub fn new(space: &Arc<TypedSpace>, kind: Kind, heuristic: Option<usize>, evaluator: Evaluator) -> Self {
@@ -68,27 +66,34 @@ impl Typed {
         Ok(self.evaluator.setting.entry(&self.space, (entry, self.heuristic, mode), &self.evaluator.watch)?)
     }
 
+    /// Calls an entry for the state at an address, and leaves a failure unexplained.
     #[inline(always)]
-    fn ask(&mut self, entry: Entry, state: &[Word], more: More) -> Result<Word, Halt> {
-        let address = self.address_of(state);
-        let result = self.with_entry(
+    fn call_at(&mut self, entry: Entry, address: Word, more: More) -> Result<Word, Stop> {
+        self.with_entry(
             entry,
             #[inline(always)]
             |context, compiled| call(context, compiled, address, more),
-        );
-        result.map_err(|stop| self.explain(stop, entry, state, more))
+        )
+    }
+
+    #[inline(always)]
+    fn ask(&mut self, entry: Entry, state: &[Word], more: More) -> Result<Word, Halt> {
+        self.call_at(entry, self.address_of(state), more).map_err(|stop| self.explain(stop, entry, state, more))
     }
 
     /// As `ask`, for an entry that writes to the state.
     #[inline(always)]
     fn change(&mut self, entry: Entry, state: &mut [Word], more: More) -> Result<Word, Halt> {
         let address = state[..self.facts.width].as_mut_ptr() as Word;
-        let result = self.with_entry(
-            entry,
-            #[inline(always)]
-            |context, compiled| call(context, compiled, address, more),
-        );
-        result.map_err(|stop| self.explain(stop, entry, state, more))
+        self.call_at(entry, address, more).map_err(|stop| self.explain(stop, entry, state, more))
+    }
+
+    /// As `ask`, for an entry that looks past the guards in the file, so that a failure is no error but gives `None`.
+    fn try_asking(&mut self, entry: Entry, state: &[Word], more: More) -> Result<Option<Word>, Halt> {
+        match self.call_at(entry, self.address_of(state), more) {
+            Err(Stop::Limit(limit)) => Err(limit.into()),
+            result => Ok(result.ok()),
+        }
     }
 
     #[inline(always)]
@@ -99,17 +104,17 @@ impl Typed {
             #[inline(always)]
             |context, compiled| append(context, compiled, address, measure, out),
         );
-        result.map_err(|stop| self.explain(stop, entry, state, More::default()))
+        result.map_err(|stop| self.explain(stop, entry, state, arguments::NONE))
     }
 
     #[inline(always)]
     fn measure(&mut self, entry: Entry, state: &[Word], to_move: Player) -> Result<Cost, Halt> {
-        self.ask(entry, state, [(to_move == Player::Max).into(), 0, 0, 0]).map(Cost::from_bits)
+        self.ask(entry, state, turn_of(to_move)).map(Cost::from_bits)
     }
 
     #[inline(always)]
     fn holds(&mut self, entry: Entry, state: &[Word]) -> Result<bool, Halt> {
-        self.ask(entry, state, More::default()).map(|truth| truth != 0)
+        self.ask(entry, state, arguments::NONE).map(|truth| truth != 0)
     }
 
     /// Compiled code reads a whole state, so a shorter slice must not reach it.
@@ -120,8 +125,13 @@ impl Typed {
 }
 
 #[inline(always)]
-fn call(context: &mut Context, compiled: &Compiled, state: Word, [a, b, c, d]: More) -> Result<Word, Stop> {
-    context.call(&compiled.procedure, [state, a, b, c, d])
+fn call(context: &mut Context, compiled: &Compiled, state: Word, more: More) -> Result<Word, Stop> {
+    context.call(&compiled.procedure, arguments::all(state, more))
+}
+
+#[inline(always)]
+fn turn_of(player: Player) -> More {
+    Turn { max_to_move: Word::from(player == Player::Max) }.into()
 }
 
 #[inline(always)]
@@ -133,7 +143,7 @@ fn append(
     out: &mut Vec<Word>,
 ) -> Result<(), Stop> {
     let attempt = |context: &mut Context, first, last| {
-        let end = call(context, compiled, state, [first, last, measure.to_bits(), 0])?;
+        let end = call(context, compiled, state, Listing { first, last, measure: measure.to_bits() }.into())?;
         Ok((end != Signal::NeedsRoom as Word).then_some(end))
     };
     context.append(out, compiled.room, attempt)
@@ -149,7 +159,7 @@ impl Problem for Typed {
             return Ok(None);
         }
         let mut state: State = vec![0; self.facts.width].into();
-        self.change(Entry::Start, &mut state, More::default())?;
+        self.change(Entry::Start, &mut state, arguments::NONE)?;
         Ok(Some(state))
     }
 
@@ -193,13 +203,8 @@ impl Problem for Typed {
         self.holds(Entry::Allows, state)
     }
 
-    /// It looks past the guards of the constraints, so its failure is not the file's.
     fn violation(&mut self, state: &[Word]) -> Result<Cost, Halt> {
-        let address = self.address_of(state);
-        match self.with_entry(Entry::Violation, |context, code| call(context, code, address, More::default())) {
-            Err(Stop::Limit(limit)) => Err(limit.into()),
-            result => Ok(result.map_or(Cost::INFINITY, Cost::from_bits)),
-        }
+        Ok(self.try_asking(Entry::Violation, state, arguments::NONE)?.map_or(Cost::INFINITY, Cost::from_bits))
     }
 
     fn can_move(&mut self, state: &[Word]) -> Result<bool, Halt> {
@@ -208,7 +213,7 @@ impl Problem for Typed {
 
     fn outlook(&mut self, state: &[Word]) -> Result<Outlook, Halt> {
         let mut best: [Cost; 2] = [0.0; 2];
-        self.ask(Entry::Outlook, state, [&raw mut best as Word, 0, 0, 0])?;
+        self.ask(Entry::Outlook, state, Prospects { best: &raw mut best as Word }.into())?;
         Ok(Outlook { low: Player::Min.worth(best[1]), high: best[0] })
     }
 
@@ -228,26 +233,24 @@ impl Problem for Typed {
     }
 
     fn apply(&mut self, state: &mut [Word], choice: Choice) -> Result<(), Halt> {
-        self.change(Entry::Apply, state, [choice.0 as Word, 0, 0, 0]).map(drop)
+        self.change(Entry::Apply, state, Chosen { position: choice.0 as Word }.into()).map(drop)
     }
 
     fn try_move(&mut self, state: &mut [Word], value: Cost, worst: Cost, dice: u64) -> Result<Option<Cost>, Halt> {
         let mut price: Cost = 0.0;
-        let drew =
-            self.change(Entry::TryMove, state, [value.to_bits(), worst.to_bits(), dice, &raw mut price as Word])?;
+        let trial = Trial { objective: value.to_bits(), worst: worst.to_bits(), dice, price: &raw mut price as Word };
+        let drew = self.change(Entry::TryMove, state, trial.into())?;
         Ok((drew != 0).then_some(price))
     }
 
     /// A condition that fails without the guards before it is not met.
     fn goal_conditions(&mut self, state: &[Word]) -> Result<Vec<(Span, bool)>, Halt> {
-        let (address, count) = (self.address_of(state), self.conditions.len() as Word);
-        let mut meets = |position| match self
-            .with_entry(Entry::MeetsCondition, |context, code| call(context, code, address, [position, 0, 0, 0]))
-        {
-            Err(Stop::Limit(limit)) => Err(limit),
-            result => Ok((self.conditions[position as usize], result.is_ok_and(|truth| truth != 0))),
+        let positions = 0..self.conditions.len();
+        let meets = |position: usize| {
+            let truth = self.try_asking(Entry::MeetsCondition, state, Chosen { position: position as Word }.into())?;
+            Ok((self.conditions[position], truth.is_some_and(|truth| truth != 0)))
         };
-        Ok((0..count).map(&mut meets).collect::<Result<_, _>>()?)
+        positions.map(meets).collect()
     }
 
     fn describe(&mut self, state: &[Word]) -> Result<Described, Halt> {

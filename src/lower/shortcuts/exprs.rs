@@ -1,0 +1,55 @@
+//! Expressions that the file does not have, made to be evaluated in place of those that it has.
+
+use crate::diagnostic::Span;
+use crate::ir::Unary;
+use crate::ir::{Clause, Expr, ExprKind, LocalId, Type};
+use crate::lower::Lowerer;
+
+impl Lowerer<'_> {
+    pub(super) fn local_expr(&self, id: LocalId, span: Span) -> Expr {
+        Expr { kind: ExprKind::Local(id), ty: self.program[id].ty.clone(), span }
+    }
+
+    /// `[(locals…, last) for clauses]`: a row for each way through clauses that depend on constants alone.
+    pub(super) fn rows_expr(&self, clauses: &[Clause], last: Expr) -> Expr {
+        let span = last.span;
+        let local = |id| self.local_expr(id, span);
+        let fields: Vec<_> = clauses.iter().flat_map(Clause::bound).map(local).chain([last]).collect();
+        let row = Expr {
+            ty: Type::Tuple(fields.iter().map(|field| field.ty.clone()).collect()),
+            kind: ExprKind::Tuple(fields),
+            span,
+        };
+        comprehension(clauses, row)
+    }
+}
+
+/// What the rest of a sum's clauses, and its item, add up to.
+pub(super) fn term_of(clauses: &[Clause], item: &Expr) -> Expr {
+    guarded(clauses, item).unwrap_or_else(|| {
+        let items = comprehension(clauses, item.clone());
+        let op = if item.ty == Type::Bool { Unary::Count } else { Unary::Sum };
+        Expr { kind: ExprKind::Unary(op, Box::new(items)), ty: Type::INT, span: item.span }
+    })
+}
+
+/// A whole number or a truth where all the clauses are guards that hold, and otherwise nothing.
+pub(super) fn guarded(clauses: &[Clause], item: &Expr) -> Option<Expr> {
+    let nothing = match item.ty {
+        Type::Int(_) => ExprKind::Int(0),
+        Type::Bool => ExprKind::Bool(false),
+        _ => return None,
+    };
+    let like_item = |kind| Expr { kind, ty: item.ty.clone(), span: item.span };
+    clauses.iter().rev().try_fold(item.clone(), |term, clause| match clause {
+        Clause::When(guard) => {
+            Some(like_item(ExprKind::If(guard.clone().into(), term.into(), like_item(nothing.clone()).into())))
+        }
+        _ => None,
+    })
+}
+
+fn comprehension(clauses: &[Clause], item: Expr) -> Expr {
+    let (ty, span) = (Type::list(item.ty.clone()), item.span);
+    Expr { kind: ExprKind::Comprehension(clauses.to_vec(), Box::new(item)), ty, span }
+}

@@ -1,0 +1,29 @@
+//! A few integers are sorted by exchanges that take no branch.
+
+use crate::kernel::BinaryOp::{Max, Min};
+use crate::kernel::Reg;
+use crate::layout::Shape;
+use crate::lower::values::Val;
+use crate::lower::{Flow, Lowerer};
+
+impl Lowerer<'_> {
+    pub(in crate::lower) fn sorted_in_registers(&mut self, val: &Val) -> Option<Flow<Val>> {
+        const MOST: i64 = 10;
+        let list = self.collection_of(val);
+        let len = list
+            .len
+            .single()
+            .filter(|&len| len <= MOST && matches!(list.item, Shape::Int(_)) && self.is_ambitious())?;
+        let mut sorted: Vec<Reg> = Vec::new();
+        let mut insert = |position| {
+            let position = self.code.int(position);
+            let mut next = self.item(val, position)?.reg();
+            for place in &mut sorted {
+                (*place, next) = (self.code.binary(Min, *place, next), self.code.binary(Max, *place, next));
+            }
+            sorted.push(next);
+            Ok(())
+        };
+        Some((0..len).try_for_each(&mut insert).map(|()| Val::Items(sorted.into_iter().map(Val::Int).collect())))
+    }
+}
