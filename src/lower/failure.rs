@@ -39,12 +39,12 @@ impl Lowerer<'_> {
     pub(super) fn give_up(&mut self) -> Gone {
         self.failures += 1;
         self.code.mark_cold();
-        self.code.jump(self.ends.bail, Vec::new());
+        self.code.jump(self.envelope.bail, Vec::new());
         Gone
     }
 
     pub(super) fn write_bail(&mut self) {
-        self.code.resume(self.ends.bail);
+        self.code.resume(self.envelope.bail);
         self.code.mark_cold();
         let [zero, one] = [0, 1].map(|value| self.code.int(value));
         self.write_field(Field::Stopped, one);
@@ -69,7 +69,7 @@ impl Lowerer<'_> {
             let span = self.word(Context::span_word(self.span));
             self.write_field(Field::Span, span);
         }
-        self.code.call(routine, &[&[self.context()], args].concat())
+        self.code.call(routine, &[&[self.context_address()], args].concat())
     }
 
     pub(super) fn unless_stopped(&mut self) -> Flow {
@@ -86,7 +86,7 @@ impl Lowerer<'_> {
     pub(super) fn precomputed<T>(&mut self, result: Result<T, impl Into<Stop>>) -> Flow<T> {
         result.map_err(|stop| {
             if let Stop::Limit(limit) = stop.into() {
-                self.ends.interrupted = Some(limit);
+                self.envelope.interrupted = Some(limit);
             }
             self.give_up()
         })
@@ -99,7 +99,7 @@ impl Lowerer<'_> {
             self.code.resume(Function::ENTRY);
             let words = self.code.int(words as i64);
             let block = self.call_surely(&routines::ALLOCATE, &[words]);
-            self.ends.allocates_at_entry = true;
+            self.envelope.allocates_at_entry = true;
             self.code.resume(here);
             block
         })
@@ -114,6 +114,6 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn field(&self, field: Field) -> Address {
-        Address::word(self.context(), field as usize)
+        Address::word(self.context_address(), field as usize)
     }
 }

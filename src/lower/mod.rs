@@ -81,7 +81,7 @@ struct Lowerer<'a> {
 
     // What has been built.
     code: Builder,
-    ends: Ends,
+    envelope: Envelope,
     joins: Vec<Join>,
     /// The most words that are appended to the output without a look at how much room it has.
     room: usize,
@@ -110,7 +110,7 @@ struct Lowerer<'a> {
 }
 
 /// The way into a function and the way out of a failure, which are written last.
-struct Ends {
+struct Envelope {
     /// Where the body begins, after whatever it needs allocated.
     body: BlockId,
     allocates_at_entry: bool,
@@ -209,7 +209,7 @@ impl<'a> Lowerer<'a> {
             mode,
             used,
             code,
-            ends: Ends { body, allocates_at_entry: false, bail, interrupted: None },
+            envelope: Envelope { body, allocates_at_entry: false, bail, interrupted: None },
             joins: Vec::new(),
             room: 0,
             names: Vec::new(),
@@ -225,14 +225,14 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    /// Writes the [`Ends`].
+    /// Writes the [`Envelope`].
     fn finish(mut self) -> Result<Function, Limit> {
         self.code.resume(Function::ENTRY);
-        if !self.ends.allocates_at_entry || self.unless_stopped().is_ok() {
-            self.code.jump(self.ends.body, Vec::new());
+        if !self.envelope.allocates_at_entry || self.unless_stopped().is_ok() {
+            self.code.jump(self.envelope.body, Vec::new());
         }
         self.write_bail();
-        self.ends.interrupted.map_or_else(|| Ok(self.code.finish()), Err)
+        self.envelope.interrupted.map_or_else(|| Ok(self.code.finish()), Err)
     }
 
     /// Whether it is still worth trying to make the code faster at the price of making more of it.

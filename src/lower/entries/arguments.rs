@@ -99,11 +99,11 @@ impl Lowerer<'_> {
     /// Calls the dive that is being built, for another state.
     pub(super) fn recurse(&mut self, state: Reg, diving: Diving<Reg>) -> Reg {
         let [a, b, c, d] = diving.padded_with(self.code.int(0));
-        self.code.recurse([self.context(), state, a, b, c, d])
+        self.code.recurse([self.context_address(), state, a, b, c, d])
     }
 
     /// The address of the [`Context`](crate::engine::runtime::Context), which every procedure takes first.
-    pub(in crate::lower) fn context(&self) -> Reg {
+    pub(in crate::lower) fn context_address(&self) -> Reg {
         self.code.argument(0)
     }
 

@@ -3,11 +3,12 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::collections::{Ends, item_type};
+use super::collections::item_type;
+use super::indexing::Ends;
 use crate::ir::{Binary, Expr, ExprKind, SliceBounds, Type, Unary};
 use crate::kernel::BinaryOp::{Add, Equal};
 use crate::kernel::Reg;
-use crate::layout::{Collection, Order, Shape};
+use crate::layout::{Collection, Order};
 use crate::lower::control::Slot;
 use crate::lower::failure::Mistake;
 use crate::lower::values::{Access, Edited, Val};
@@ -129,23 +130,6 @@ impl<'a> Lowerer<'a> {
     fn admit(&mut self, val: Val, place: &Place) -> Flow<Val> {
         let val = self.check(val, place.ty)?;
         if place.is_state { self.conform(&val, &self.types.shape(place.ty)) } else { Ok(val) }
-    }
-
-    /// A value that is known to fit a shape, in the form that the shape gives it.
-    pub(in crate::lower) fn conform(&mut self, val: &Val, shape: &Shape) -> Flow<Val> {
-        match (val, shape) {
-            (Val::Tuple(vals), Shape::Tuple(fields)) => vals
-                .iter()
-                .zip(fields.iter())
-                .map(|(val, field)| self.conform(val, field))
-                .collect::<Flow<_>>()
-                .map(Val::Tuple),
-            (Val::Edited(edited), Shape::Collection(target)) if edited.base.collection().packs_like(target) => {
-                Ok(val.clone())
-            }
-            (_, Shape::Collection(target)) => self.stored_as(val, target).map(Val::Stored),
-            _ => Ok(val.clone()),
-        }
     }
 
     fn with_slice(&mut self, sequence: Val, ty: &Type, ends: Ends, items: &Val) -> Flow<Val> {

@@ -1,9 +1,9 @@
-//! Indexing, slicing, and the built-in functions of collections.
+//! Going through collections, and the built-in functions that make and search them.
 
 use std::rc::Rc;
 
 use crate::engine::runtime::routines;
-use crate::ir::{Binary, End, Expr, ExprKind, SliceBounds, Type, Unary};
+use crate::ir::{Expr, ExprKind, Type, Unary};
 use crate::kernel::BinaryOp::*;
 use crate::kernel::{Interval, Reg};
 use crate::layout::{Collection, Order, Shape};
@@ -12,18 +12,8 @@ use crate::lower::loops::{Body, Carry};
 use crate::lower::values::{Access, Step, Val};
 use crate::lower::{Flow, Lowerer};
 
-const EMPTY: Mistake = Mistake("empty-collection", Some("test for that first, as in `if len(xs) > 0 then … else …`"));
-const BAD_SLICE: Mistake = Mistake("bad-index", None);
 const ABSENT: Mistake = Mistake("absent-item", Some("test for it first with `in`"));
 const BAD_COUNT: Mistake = Mistake("bad-argument", None);
-
-/// The evaluated ends of a slice, as indices.
-#[derive(Clone, Copy)]
-pub struct Ends {
-    from: Reg,
-    /// The first index past the slice, unless it runs to the end.
-    past: Option<Reg>,
-}
 
 impl Lowerer<'_> {
     /// Runs `body` for each item of a collection, without making a comprehension's list.
@@ -94,144 +84,6 @@ impl Lowerer<'_> {
             Unary::Last => self.end_item(&val, "last", Step::Backward).map(|item| as_item(item, &operand.ty)),
             _ => self.sequence(&val),
         }
-    }
-
-    /// The item that a walk in some direction meets first.
-    fn end_item(&mut self, val: &Val, function: &str, step: Step) -> Flow<Val> {
-        let sequence = self.sequence(val)?;
-        let len = self.ensure_items(&sequence, function)?;
-        let position = if step == Step::Forward { self.code.int(0) } else { self.code.with(Subtract, len, 1) };
-        self.item(&sequence, position)
-    }
-
-    /// Gives the length of a sequence, which must not be empty.
-    fn ensure_items(&mut self, sequence: &Val, function: &str) -> Flow<Reg> {
-        let (len, zero) = (self.len(sequence), self.code.int(0));
-        let some = self.code.binary(Less, zero, len);
-        self.ensure(some, EMPTY, format_args!("`{function}` is given no items"), &[]).map(|()| len)
-    }
-
-    /// `sum`, and `count`, which sums truths.
-    pub(super) fn sum(&mut self, items: &Expr) -> Flow<Val> {
-        let ty = item_type(&items.ty);
-        let shape = if let Type::Float(_) = ty { Shape::Float } else { Shape::INT };
-        self.scoped(|this| {
-            let zero = Val::of_word(this.code.int(0), &shape, Access::Frozen);
-            let total = this.accumulator(zero, shape.clone());
-            let add = &mut |this: &mut Self, item: Val| {
-                // No loop runs long enough for a count to overflow.
-                if *ty == Type::Bool {
-                    this.accumulate(&total, Add, item.reg());
-                    return Ok(());
-                }
-                this.arithmetic(Binary::Add, &this.get(&total), &item).map(|sum| this.set(&total, sum))
-            };
-            match this.guards_as_terms(items) {
-                Some(terms) => this.each(&terms, std::slice::from_ref(&total), add)?,
-                None => this.each(items, std::slice::from_ref(&total), add)?,
-            }
-            Ok(this.get(&total))
-        })
-    }
-
-    pub(super) fn extreme(&mut self, op: Unary, items: &Expr) -> Flow<Val> {
-        let (function, step) = if op == Unary::Min { ("min", Step::Forward) } else { ("max", Step::Backward) };
-        let shape = self.unchecked_shape(item_type(&items.ty));
-        let set = matches!(items.ty, Type::Set(_)).then(|| self.expr(items)).transpose()?;
-        if let Some(set) = &set
-            && (!shape.is_number() || set.block().is_some())
-        {
-            return self.end_item(set, function, step);
-        }
-        if !shape.is_number() {
-            let routine = if op == Unary::Min { &routines::LEAST } else { &routines::GREATEST };
-            let list = self.listed(items).and_then(|list| self.on_heap(&list))?;
-            let item = self.descriptor(&list.collection().item);
-            let position = self.call_surely(routine, &[list.word, item]);
-            self.ensure_items(&Val::Stored(list.clone()), function)?;
-            return self.item(&Val::Stored(list), position);
-        }
-        let worst = match (&shape, op) {
-            (Shape::Int(range), _) => self.int(if op == Unary::Min { range.high } else { range.low }),
-            _ => Val::Float(self.code.float(if op == Unary::Min { f64::INFINITY } else { f64::NEG_INFINITY })),
-        };
-        let mut seen = Shape::Never;
-        self.scoped(|this| {
-            let none = this.int(0);
-            let carried = [this.accumulator(worst, shape), this.accumulator(none, Shape::Int(Interval::TRUTH))];
-            let [best, found] = &carried;
-            let consider = &mut |this: &mut Self, item: Val| {
-                seen = seen.join(&this.shape_of(&item));
-                let (better, yes) = (this.better(op, &this.get(best), &item), this.int(1));
-                this.set(best, better);
-                this.set(found, yes);
-                Ok(())
-            };
-            match &set {
-                Some(set) => this.for_each(set, &carried, consider)?,
-                None => this.each(items, &carried, consider)?,
-            }
-            this.ensure(this.get(found).reg(), EMPTY, format_args!("`{function}` is given no items"), &[])?;
-            this.unbox(this.get(best).reg(), &seen, Access::Frozen)
-        })
-    }
-
-    fn better(&mut self, op: Unary, best: &Val, item: &Val) -> Val {
-        let (best, new) = (best.reg(), item.reg());
-        match (item, op) {
-            (Val::Int(_), _) => Val::Int(self.code.binary(if op == Unary::Min { Min } else { Max }, best, new)),
-            (_, Unary::Min) => Val::Float(self.code.binary(FloatMin, new, best)),
-            _ => {
-                let more = self.code.binary(FloatLess, best, new);
-                Val::Float(self.code.select(more, new, best))
-            }
-        }
-    }
-
-    pub(super) fn index(&mut self, of: &Expr, index: &Expr) -> Flow<Val> {
-        let (sequence, index) = (self.expr(of)?, self.expr(index)?.reg());
-        let position = self.position(&sequence, index, self.types.first_index(&of.ty))?;
-        self.item(&sequence, position).map(|item| as_item(item, &of.ty))
-    }
-
-    pub(super) fn slice(&mut self, of: &Expr, bounds: &SliceBounds) -> Flow<Val> {
-        let (sequence, ends) = (self.expr(of)?, self.ends(bounds)?);
-        let (start, len) = self.segment(&sequence, ends, self.types.first_index(&of.ty))?;
-        self.view(&sequence, start, len, Step::Forward)
-    }
-
-    pub(super) fn ends(&mut self, bounds: &SliceBounds) -> Flow<Ends> {
-        let from = self.expr(&bounds.from)?.reg();
-        Ok(Ends { from, past: bounds.to.as_ref().map(|(to, end)| self.past(to, *end)).transpose()? })
-    }
-
-    fn past(&mut self, high: &Expr, end: End) -> Flow<Reg> {
-        let (high, step) = (self.expr(high)?, self.int((end == End::Included).into()));
-        Ok(self.arithmetic(Binary::Add, &high, &step)?.reg())
-    }
-
-    /// The first position of a slice, and its length. Like a range, it is empty if it ends before it starts.
-    pub(super) fn segment(&mut self, sequence: &Val, Ends { from, past }: Ends, first: i64) -> Flow<(Reg, Reg)> {
-        let len = self.len(sequence);
-        let end = self.code.with(Add, len, first);
-        let past = self.code.binary(Max, from, past.unwrap_or(end));
-        let (early, late) = (self.code.with(Less, from, first), self.code.binary(Less, end, past));
-        for outside in [early, late] {
-            let inside = self.code.not(outside);
-            let message = format_args!("the slice {{}}..<{{}} is outside the indices {first}..<{{}}");
-            self.ensure(inside, BAD_SLICE, message, &[from, past, end])?;
-        }
-        let (start, count) = (self.code.with(Subtract, from, first), self.code.binary(Subtract, past, from));
-        let lengths = Interval::new(0, self.code.range(len).high);
-        Ok((self.code.narrow(start, lengths), self.code.narrow(count, lengths)))
-    }
-
-    pub(super) fn range_list(&mut self, low: &Expr, high: &Expr, end: End) -> Flow<Val> {
-        let (first, past) = (self.expr(low)?, self.past(high, end)?);
-        let end = self.code.binary(Max, past, first.reg());
-        let len = self.arithmetic(Binary::Subtract, &Val::Int(end), &first)?;
-        let len = self.code.narrow(len.reg(), Interval::NATURAL);
-        Ok(self.range(first.reg(), len, self.code.range(past).high.saturating_sub(1)))
     }
 
     pub(super) fn repeated(&mut self, item: Val, times: Reg) -> Flow<Val> {

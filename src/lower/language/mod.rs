@@ -1,5 +1,6 @@
 //! What each construct of the language means.
 
+mod aggregates;
 mod assignment;
 mod calls;
 mod choices;
@@ -8,6 +9,7 @@ mod collections;
 mod conditions;
 mod expressions;
 mod finite;
+mod indexing;
 mod numbers;
 mod patterns;
 mod statements;

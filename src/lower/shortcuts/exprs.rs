@@ -1,8 +1,7 @@
 //! Expressions that the file does not have, made to be evaluated in place of those that it has.
 
 use crate::diagnostic::Span;
-use crate::ir::Unary;
-use crate::ir::{Clause, Expr, ExprKind, LocalId, Type};
+use crate::ir::{Clause, Expr, ExprKind, LocalId, Type, Unary};
 use crate::lower::Lowerer;
 
 impl Lowerer<'_> {

@@ -1,12 +1,13 @@
 //! The terms of a sum that are read from several tables at one position are read from one table instead.
 
+use indexmap::IndexMap;
+use itertools::Itertools;
+
 use crate::engine::runtime::peek;
 use crate::kernel::BinaryOp::{Add, Subtract};
 use crate::kernel::{Interval, Reg, Width, Word};
 use crate::lower::Lowerer;
 use crate::lower::values::{Access, narrowest};
-use indexmap::IndexMap;
-use itertools::Itertools;
 
 /// A load from a table.
 #[derive(Clone, Copy)]

@@ -1,8 +1,9 @@
 //! Which parts of the state an expression reads.
 
+use itertools::Itertools;
+
 use crate::ir::{Clause, Expr, ExprKind, Pattern, Type};
 use crate::lower::{Lowerer, Variable};
-use itertools::Itertools;
 
 /// What an expression reads of the state.
 #[derive(Default)]

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::least_shape;
-use super::{Access, Narrow, Stored, Val};
+use super::{Access, Narrow, Stored, Val, least_shape};
 use crate::engine::Executor;
 use crate::engine::runtime::{Block, Context, Field, peek};
 use crate::ir::{ConstantId, Type};

@@ -3,8 +3,7 @@
 use super::{Stored, Val};
 use crate::engine::runtime::routines;
 use crate::kernel::BinaryOp::*;
-use crate::kernel::Interval;
-use crate::kernel::Reg;
+use crate::kernel::{Interval, Reg};
 use crate::layout::{Collection, Order};
 use crate::lower::{Flow, Lowerer};
 use crate::optimise::Mode;

@@ -25,6 +25,21 @@ impl Lowerer<'_> {
         }
     }
 
+    /// A value that is known to fit a shape, in the form that the shape gives it.
+    pub(in crate::lower) fn conform(&mut self, val: &Val, shape: &Shape) -> Flow<Val> {
+        match (val, shape) {
+            (Val::Tuple(vals), Shape::Tuple(fields)) => vals
+                .iter()
+                .zip(fields.iter())
+                .map(|(val, field)| self.conform(val, field))
+                .collect::<Flow<_>>()
+                .map(Val::Tuple),
+            (_, Shape::Collection(target)) if val.edited_like(target).is_some() => Ok(val.clone()),
+            (_, Shape::Collection(target)) => self.stored_as(val, target).map(Val::Stored),
+            _ => Ok(val.clone()),
+        }
+    }
+
     pub(in crate::lower) fn stored_as(&mut self, val: &Val, target: &Collection) -> Flow<Stored> {
         let (word, access) = match (val, target.home, target.storage()) {
             (_, Home::Heap, _) => self.on_heap(val).map(|block| (block.word, block.access))?,

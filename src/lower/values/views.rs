@@ -1,12 +1,13 @@
 //! Making sequences that are not built until something needs them whole.
 
+use std::rc::Rc;
+
 use super::{Range, Val, View};
 use crate::kernel::BinaryOp::*;
 use crate::kernel::{Interval, Reg};
 use crate::layout::{Collection, Shape};
 use crate::lower::failure::Mistake;
 use crate::lower::{Flow, Lowerer};
-use std::rc::Rc;
 
 /// How a view moves through its items.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
