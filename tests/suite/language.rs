@@ -315,7 +315,8 @@ fn what_moves_share_is_worked_out_for_the_right_state_and_only_if_needed() {
 #[test]
 fn many_rules_for_single_values_keep_their_order() {
     let names = (0..20).map(|number| format!("N{number}")).collect::<Vec<_>>().join(", ");
-    let styles: [(&str, fn(usize, usize) -> String); 4] = [
+    type WriteRule = fn(usize, usize) -> String;
+    let styles: [(&str, WriteRule); 4] = [
         ("state 0..<20; start 0", |from, to| format!("{from} -> {to}")),
         ("state Name; start N0", |from, to| format!("N{from} -> N{to}")),
         ("state (bool, int); start (true, 0)", |from, to| format!("(lit, {from}) -> (not lit, {to})")),
