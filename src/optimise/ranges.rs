@@ -4,6 +4,7 @@ use super::{Builder, Mode};
 use crate::kernel::{BinaryOp, Inst, Interval, Reg, UnaryOp};
 
 impl Builder {
+    /// It is always true, but may be wider than it was when last asked.
     #[inline]
     pub fn range(&self, reg: Reg) -> Interval {
         // Facts of finished branches pile up behind the live ones; looking at a few keeps this constant time.

@@ -277,6 +277,18 @@ fn the_range_of_a_payoff_changes_no_value() {
     }
 }
 
+/// Bounding the payoff for one counter tests the other fields many times, which must not change their own bounds.
+#[test]
+fn a_payoff_is_bounded_by_several_counters() {
+    let text = "state { count: 1..12, left: -4..3, extra: (bool, str, int) }
+        start { count: 1, left: 3, extra: (false, \"a\", 4) }
+        operator go(n in 1..2) { require count + n <= 12 and left > -4; count += n; left -= 1 }
+        terminal when extra[0] and count >= 1
+        payoff = min(count, left) + count + left";
+    let outcome = text.parse::<spacec::Model>().unwrap().solve("pvs").unwrap();
+    assert_eq!((outcome.optimal, outcome.solutions[0].amount().real()), (Optimal::Yes, 4.0));
+}
+
 #[test]
 fn the_best_payoff_ends_the_search_of_an_endless_game() {
     let text = "state int; start 1; n -> n + 1 | 2 * n | 10; terminal 10; payoff = if max_to_move then -1 else 1";

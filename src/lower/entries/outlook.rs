@@ -25,6 +25,8 @@ const DRAW: Interval = Interval::only(0);
 struct Counter<'p> {
     path: &'p [usize],
     reg: Reg,
+    /// The rows of its table. The builder may forget a range, so it is asked only once.
+    counts: Interval,
     /// What a move adds to it.
     step: Interval,
 }
@@ -48,7 +50,7 @@ impl Lowerer<'_> {
             let rows: Arc<[_]> = rows.into_iter().map(best_cases).collect();
             let first = self.word(rows.as_ptr() as Word);
             self.address_of(Arc::new(rows));
-            let position = self.code.with(Subtract, counter.reg, self.code.range(counter.reg).low);
+            let position = self.code.with(Subtract, counter.reg, counter.counts.low);
             let offset = self.code.with(Multiply, position, size_of::<[f64; 2]>() as i64);
             let row = self.code.binary(Add, first, offset);
             for (side, best) in best.iter_mut().enumerate() {
@@ -64,12 +66,13 @@ impl Lowerer<'_> {
     /// The small numbers of the state that no move lowers, or that none raises.
     fn counters<'p>(&mut self, space: &TypedSpace, parent: &'p Parent) -> Vec<Counter<'p>> {
         let small = |(path, reg)| {
-            (self.code.range(reg).count() <= MOST_COUNTS).then_some(Counter { path, reg, step: Interval::EMPTY })
+            let counts = self.code.range(reg);
+            (counts.count() <= MOST_COUNTS).then_some(Counter { path, reg, counts, step: Interval::EMPTY })
         };
         let mut counters = parent.numbers().filter_map(small).collect_vec();
         let attempt = self.attempt();
         let _ = self.each_move(space, &[], &mut |this, made| {
-            for Counter { path, reg, step } in &mut counters {
+            for Counter { path, reg, step, .. } in &mut counters {
                 *step = step.hull(this.code.gap(made.successor().at_path(path).reg(), *reg));
             }
             Ok(())
@@ -81,7 +84,7 @@ impl Lowerer<'_> {
 
     /// For each count, the values of the games that go on from it. None if the payoff takes no notice of the counter.
     fn outlooks(&mut self, space: &TypedSpace, counter: &Counter, whole: Interval) -> Option<Vec<Interval>> {
-        let counts = self.code.range(counter.reg);
+        let counts = counter.counts;
         let mut payoffs =
             |ends, count| (self.effort < MOST_EFFORT).then(|| self.payoffs(space, ends, Some((counter.reg, count))));
         if payoffs(Ends::All, counts.low)? == whole && payoffs(Ends::All, counts.high)? == whole {
