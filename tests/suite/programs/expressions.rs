@@ -131,7 +131,7 @@ impl Author {
         })
     }
 
-    fn call(&mut self, result: &Ty) -> Term {
+    pub fn call(&mut self, result: &Ty) -> Term {
         let mut types = self.several(0, 2, |author| author.some_ty(|_| true));
         types.extend(self.chance(60).then(|| result.clone()));
         let function = self.function(&types, result, |author, _| match author.chance(35) {

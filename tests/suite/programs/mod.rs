@@ -5,11 +5,13 @@
 mod author;
 mod collections;
 mod expressions;
+mod games;
 mod patterns;
 mod places;
 mod program;
 mod scalars;
 mod searches;
+mod sharing;
 mod statements;
 mod sums;
 mod term;
@@ -17,39 +19,63 @@ mod trial;
 mod types;
 mod values;
 
+use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use itertools::Itertools;
 use program::Program;
-use spacec::{Given, Inputs, Model, Watch};
+use spacec::{Given, Halt, Inputs, Model, Watch};
 use trial::{Trial, Visit, visits};
 
 use crate::support::every_setting;
 
 #[test]
 fn random_programs_agree_with_the_reference() {
-    let seeds = std::env::var("PROGRAM_SEEDS").unwrap_or("2..32".into());
-    let (first, past) = seeds.split("..").map(|seed| seed.parse::<u64>().unwrap()).collect_tuple().unwrap();
-    let fails = |&seed: &u64| {
-        println!("seed {seed}");
+    for_each_seed(2..32, |seed, text| {
         let (visits, program) = worthwhile(seed);
-        catch_unwind(AssertUnwindSafe(|| examine(&program, &visits)))
-            .inspect_err(|_| println!("in\n{}", program.text))
-            .is_err()
-    };
-    assert_eq!((first..past).filter(fails).collect_vec(), [0; 0], "these seeds fail");
+        text.clone_from(&program.text);
+        examine(&program, &visits);
+    });
+}
+
+#[test]
+fn random_games_keep_within_their_outlooks() {
+    for_each_seed(0..30, |seed, text| {
+        *text = games::random(seed);
+        let model = open(text, &every_setting()[seed as usize % 4]);
+        if let Err(halt) = games::examine(&mut *model.problem(None, &Watch::unlimited()).unwrap()) {
+            assert!(matches!(&halt, Halt::Error(error) if error.code != "internal"), "{halt:?}");
+        }
+    });
 }
 
 #[test]
 fn neither_the_optimiser_nor_the_engine_nor_a_second_thread_changes_a_search() {
     for (_, program) in (33..48).map(worthwhile) {
-        let open =
-            |inputs: &Inputs| Model::from_text("random.space", &program.text, inputs, &Watch::unlimited()).unwrap();
+        let open = |inputs: &Inputs| open(&program.text, inputs);
         let traces = every_setting().iter().map(|inputs| searches::traced(&open(inputs))).collect_vec();
         assert!(traces.iter().all_equal(), "{}\n{}", program.text, traces.join("\n\n"));
         let model = open(&Inputs::default());
         assert_eq!(searches::threaded(&model, 1), searches::threaded(&model, 2), "{}", program.text);
     }
+}
+
+/// The test leaves the text of its program where it is shown if the test fails.
+fn for_each_seed(usual: Range<u64>, test: impl Fn(u64, &mut String)) {
+    let seeds = std::env::var("PROGRAM_SEEDS").map_or(usual, |seeds| {
+        let (first, past) = seeds.split("..").map(|seed| seed.parse().unwrap()).collect_tuple().unwrap();
+        first..past
+    });
+    let fails = |&seed: &u64| {
+        println!("seed {seed}");
+        let mut text = String::new();
+        catch_unwind(AssertUnwindSafe(|| test(seed, &mut text))).inspect_err(|_| println!("in\n{text}")).is_err()
+    };
+    assert_eq!(seeds.filter(fails).collect_vec(), [0; 0], "these seeds fail");
+}
+
+fn open(text: &str, inputs: &Inputs) -> Model {
+    Model::from_text("random.space", text, inputs, &Watch::unlimited()).unwrap_or_else(|refusal| panic!("{refusal}"))
 }
 
 /// A program that is short enough to be read if it fails, and that mostly gets somewhere.
@@ -65,9 +91,7 @@ fn examine(program: &Program, visits: &[Visit]) {
         let given = |value| Given::Json(serde_json::to_value(value).unwrap());
         program.params.iter().map(|(name, values)| (name.clone(), given(&values[which]))).collect_vec()
     };
-    let open = |inputs: &Inputs| {
-        Model::from_text("random.space", &program.text, inputs, &watch).unwrap_or_else(|refusal| panic!("{refusal}"))
-    };
+    let open = |inputs: &Inputs| open(&program.text, inputs);
     let try_out = |model: Model| Trial::run(&mut *model.problem(None, &watch).unwrap(), visits);
 
     let settings = every_setting();

@@ -174,7 +174,12 @@ impl Author {
     }
 
     fn rule_clauses(&mut self) -> Clauses {
-        if self.chance(30) { Clauses::default() } else { self.clauses("when") }
+        if self.chance(25) {
+            return Clauses::default();
+        }
+        let clauses = self.clauses("when");
+        let is_guarded = matches!(clauses.0.last(), Some(Clause::Guard(..)));
+        if is_guarded || self.chance(30) { clauses } else { clauses.guarded("when", self.shared_truth()) }
     }
 
     fn cost(&mut self) -> Term {

@@ -13,7 +13,7 @@ const ORDERS: [&str; 6] = ["==", "!=", "<", "<=", ">", ">="];
 
 impl Author {
     pub fn truth(&mut self) -> Term {
-        match self.below(13) {
+        match self.below(14) {
             0 => strict("(not $)", &[&self.expr(&Ty::Bool)], |v| Some(Bool(v[0] == Bool(false)))),
             1 | 2 => {
                 let decisive = self.chance(50);
@@ -43,6 +43,7 @@ impl Author {
             }
             8 => quantified(self.chance(50), self.clauses("if"), self.expr(&Ty::Bool)),
             9 => compared(self.pick(&ORDERS), &self.expr(&Ty::Int), &self.expr(&Ty::Int)),
+            10 => self.shared_truth(),
             _ => {
                 let ty = self.some_ty(|_| true);
                 compared(self.pick(&ORDERS), &self.expr(&ty), &self.loosely(&ty))

@@ -140,6 +140,8 @@ impl<'a> Trial<'a> {
         expanded: &mut u64,
     ) -> Option<Dived> {
         let state = line.last()?.clone();
+        // The reference has not been here, so nothing has bounded the work on a state that keeps growing.
+        self.problem.describe(&state).ok().filter(|state| state.value.to_string().len() < 1000)?;
         if self.problem.is_goal(&state).ok()? {
             return Some(Dived::Goal);
         }
