@@ -59,6 +59,8 @@ arguments! {
     Prospects {
         /// Where to put the most that Max can still get, and then the most that Min can.
         best,
+        /// Never read. To range analysis it stands for the side, as yet unknown, that is to move at the end.
+        last_to_move,
     }
 
     Listing {

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::arguments::Prospects;
 use super::moves::MOST_EXACT;
 use super::states::Parent;
 use crate::ir::TypedSpace;
@@ -41,7 +42,8 @@ enum Ends {
 
 impl Lowerer<'_> {
     pub(super) fn outlook(&mut self, space: &TypedSpace, parent: &Parent) -> Flow<Reg> {
-        let side = self.code.narrow(self.code.argument(3), Interval::TRUTH);
+        let Prospects { best: out, last_to_move } = self.arguments();
+        let side = self.code.narrow(last_to_move, Interval::TRUTH);
         self.declare(Variable::MaxToMove, Val::Int(side));
         let whole = self.payoffs(space, Ends::All, None);
         let mut best = best_cases(whole.hull(DRAW)).map(|worth| self.code.float(worth));
@@ -58,7 +60,6 @@ impl Lowerer<'_> {
                 *best = self.code.binary(FloatMin, *best, worth);
             }
         }
-        let out = self.code.argument(2);
         best.into_iter().enumerate().for_each(|(side, worth)| self.code.store(Address::word(out, side), worth));
         Ok(out)
     }

@@ -213,7 +213,7 @@ impl Problem for Typed {
 
     fn outlook(&mut self, state: &[Word]) -> Result<Outlook, Halt> {
         let mut best: [Cost; 2] = [0.0; 2];
-        self.ask(Entry::Outlook, state, Prospects { best: &raw mut best as Word }.into())?;
+        self.ask(Entry::Outlook, state, Prospects { best: &raw mut best as Word, last_to_move: 0 }.into())?;
         Ok(Outlook { low: Player::Min.worth(best[1]), high: best[0] })
     }
 
