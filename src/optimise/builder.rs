@@ -20,7 +20,7 @@ pub struct Builder {
     computed: HashMap<Inst, (BlockId, Reg)>,
     /// The stores that do no harm if they are made where the code would not have made them.
     drafts: HashSet<Reg>,
-    discarded: Vec<bool>,
+    pub(super) discarded: Vec<bool>,
     size: usize,
     calls: usize,
     branches: usize,

@@ -24,7 +24,9 @@ impl Builder {
         let before = self.range(reg);
         let after = before.meet(range);
         if self.mode == Mode::Fast && after != before && !after.is_empty() {
-            self.facts[reg.index()].push((self.current, after));
+            let facts = &mut self.facts[reg.index()];
+            while facts.pop_if(|(block, _)| self.discarded[block.index()]).is_some() {}
+            facts.push((self.current, after));
         }
         reg
     }
