@@ -27,7 +27,9 @@ mod unknown;
 use std::sync::Arc;
 
 pub use builtins::builtin_names;
-pub use index::{Index, Mention, Purpose, Symbol};
+#[cfg(feature = "lsp")]
+pub use index::Symbol;
+pub use index::{Index, Mention, Purpose};
 use items::Item;
 use itertools::Itertools;
 use named::GraphBuilder;
@@ -64,6 +66,7 @@ pub fn check(
 }
 
 /// What an editor needs of a file: its mistakes, and what its names mean.
+#[cfg(feature = "lsp")]
 pub fn index(sources: &Sources, file: &Source, watch: &Watch) -> Result<(Vec<Diagnostic>, Index), Limit> {
     let (checked, index) = run(sources, file, &Replacements::default(), Some(Index::new()), watch)?;
     Ok((checked.diagnostics, index.unwrap_or_default()))
