@@ -5,7 +5,7 @@ use rand::seq::IndexedRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use spacec::{Diagnostic, Engine};
 
-use crate::support::behaviour::{Behaviour, behaviour, messages};
+use crate::support::behaviour::{Behaviour, messages, timely_behaviour};
 use crate::support::files::texts_under;
 use crate::support::mutate::{mutants, mutate};
 use crate::support::rounds;
@@ -16,7 +16,7 @@ fn codes(text: &str) -> Vec<&'static str> {
 
 /// A panic shows the text that caused it.
 fn tried(text: &str, engine: Engine) -> Option<Behaviour> {
-    std::panic::catch_unwind(|| behaviour(text, engine)).unwrap_or_else(|_| panic!("{text}"))
+    std::panic::catch_unwind(|| timely_behaviour(text, engine)).unwrap_or_else(|_| panic!("{text}"))
 }
 
 #[test]

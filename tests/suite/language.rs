@@ -3,7 +3,7 @@
 use spacec::search::Successors;
 use spacec::{Engine, Given, Halt, Inputs, Model, Watch};
 
-use crate::support::behaviour::behaviour;
+use crate::support::behaviour::{Behaviour, behaviour};
 use crate::support::every_setting;
 
 /// Asserts what an expression prints, or the code of its error. The compiler cannot know that `n` is 3.
@@ -304,10 +304,10 @@ fn what_moves_share_is_worked_out_for_the_right_state_and_only_if_needed() {
             operator push(p in 0..<12, d in 0..2) {rule}"
         );
         let [plain, fast] = [Engine::Interpreter, Engine::Native].map(|engine| {
-            behaviour(&text, engine)
-                .map(|it| (it.steps, it.messages.iter().map(|message| message.code).collect::<Vec<_>>()))
+            let Behaviour { steps, messages } = behaviour(&text, engine);
+            (steps, messages.iter().map(|message| message.code).collect::<Vec<_>>())
         });
-        assert!(plain.as_ref().is_some_and(|(steps, _)| !steps.is_empty()), "{rule}: {plain:?}");
+        assert!(!plain.0.is_empty(), "{rule}: {plain:?}");
         assert_eq!(plain, fast, "{rule}");
     }
 }
@@ -329,7 +329,7 @@ fn many_rules_for_single_values_keep_their_order() {
             .map(|n| if n == 50 { "s -> s".to_owned() } else { rule(n * 7 % 19, (n * 7 % 19 + 1 + n / 19) % 20) });
         let text =
             format!("enum Name {{ {names} }}\n{head}\ngoal when false\n{}", rules.collect::<Vec<_>>().join("\n"));
-        let [plain, fast] = [Engine::Interpreter, Engine::Native].map(|engine| behaviour(&text, engine).unwrap().steps);
+        let [plain, fast] = [Engine::Interpreter, Engine::Native].map(|engine| behaviour(&text, engine).steps);
         assert!(plain.lines().count() > 10, "{head}: {plain}");
         assert_eq!(plain, fast, "{head}");
     }

@@ -20,17 +20,25 @@ pub struct Behaviour {
     pub messages: Vec<Diagnostic>,
 }
 
-/// `None` if it takes too long. Only native code is optimised.
-pub fn behaviour(text: &str, engine: Engine) -> Option<Behaviour> {
-    let watch = Watch::new(Some(Duration::from_secs(1)), None);
+/// Only native code is optimised.
+pub fn behaviour(text: &str, engine: Engine) -> Behaviour {
+    watched(text, engine, &Watch::new(None, None)).unwrap()
+}
+
+/// For a text that may never end: `None` if it takes too long.
+pub fn timely_behaviour(text: &str, engine: Engine) -> Option<Behaviour> {
+    watched(text, engine, &Watch::new(Some(Duration::from_secs(1)), None))
+}
+
+fn watched(text: &str, engine: Engine, watch: &Watch) -> Option<Behaviour> {
     let inputs = Inputs { engine: Some(engine), unoptimised: engine == Engine::Interpreter, ..Inputs::default() };
-    let model = match Model::from_text("text", text, &inputs, &watch) {
+    let model = match Model::from_text("text", text, &inputs, watch) {
         Ok(model) => model,
         Err(Refusal::Mistakes(messages)) => return Some(Behaviour { steps: String::new(), messages }),
         Err(Refusal::Limit(_)) => return None,
     };
     let (mut steps, mut messages) = (String::new(), model.warnings().to_vec());
-    match model.problem(None, &watch).and_then(|mut problem| wander(&mut *problem, &mut steps)) {
+    match model.problem(None, watch).and_then(|mut problem| wander(&mut *problem, &mut steps)) {
         Ok(()) => {}
         Err(Halt::Error(error)) => messages.push(error.within(model.sources())),
         Err(Halt::Limit(_)) => return None,
