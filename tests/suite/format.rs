@@ -4,7 +4,7 @@ use rand::{Rng, RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use spacec::{Engine, format};
 
-use crate::support::behaviour::timely_behaviour;
+use crate::support::behaviour::{Behaviour, timely_behaviour};
 use crate::support::files::texts_under;
 use crate::support::mutate::{Sort, mutate, pieces};
 use crate::support::rounds;
@@ -67,8 +67,7 @@ fn ruffle(text: &str, dice: &mut impl Rng) -> String {
 
 /// What the first few states do, and the codes of the messages.
 fn meaning(text: &str) -> Option<(String, Vec<&'static str>)> {
-    timely_behaviour(text, Engine::Interpreter)
-        .map(|it| (it.steps, it.messages.iter().map(|message| message.code).collect()))
+    timely_behaviour(text, Engine::Interpreter).map(Behaviour::meaning)
 }
 
 /// The code and the comment of each line, without their spaces.

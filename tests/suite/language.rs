@@ -3,7 +3,7 @@
 use spacec::search::Successors;
 use spacec::{Engine, Given, Halt, Inputs, Model, Watch};
 
-use crate::support::behaviour::{Behaviour, behaviour};
+use crate::support::behaviour::behaviour;
 use crate::support::every_setting;
 
 /// Asserts what an expression prints, or the code of its error. The compiler cannot know that `n` is 3.
@@ -303,10 +303,7 @@ fn what_moves_share_is_worked_out_for_the_right_state_and_only_if_needed() {
             }}
             operator push(p in 0..<12, d in 0..2) {rule}"
         );
-        let [plain, fast] = [Engine::Interpreter, Engine::Native].map(|engine| {
-            let Behaviour { steps, messages } = behaviour(&text, engine);
-            (steps, messages.iter().map(|message| message.code).collect::<Vec<_>>())
-        });
+        let [plain, fast] = [Engine::Interpreter, Engine::Native].map(|engine| behaviour(&text, engine).meaning());
         assert!(!plain.0.is_empty(), "{rule}: {plain:?}");
         assert_eq!(plain, fast, "{rule}");
     }

@@ -20,9 +20,16 @@ pub struct Behaviour {
     pub messages: Vec<Diagnostic>,
 }
 
+impl Behaviour {
+    /// The steps, and the messages without their wording or places.
+    pub fn meaning(self) -> (String, Vec<&'static str>) {
+        (self.steps, self.messages.iter().map(|message| message.code).collect())
+    }
+}
+
 /// Only native code is optimised.
 pub fn behaviour(text: &str, engine: Engine) -> Behaviour {
-    watched(text, engine, &Watch::new(None, None)).unwrap()
+    watched(text, engine, &Watch::unlimited()).unwrap()
 }
 
 /// For a text that may never end: `None` if it takes too long.
