@@ -4,6 +4,7 @@ use super::Arguments;
 use super::runtime::{Context, peek, poke};
 use crate::kernel::{ARITY, BinaryOp, BlockId, Code, Exit, Function, Inst, Reg, UnaryOp, Width, Word};
 
+#[derive(Default)]
 pub struct Bytecode {
     steps: Vec<Step>,
     /// The first step of each block.
@@ -145,8 +146,7 @@ impl Bytecode {
     }
 
     pub fn new(function: &Function) -> Self {
-        let (steps, starts, lists, constants) = Default::default();
-        let code = Self { steps, starts, lists, constants, slots: 0, frame_words: function.frame_words };
+        let code = Self { frame_words: function.frame_words, ..Self::default() };
         let mut assembler = Assembler { function, code, slot_of: vec![0; function.insts.len()] };
         assembler.assign_slots();
         for (index, block) in function.blocks.iter().enumerate() {

@@ -28,7 +28,7 @@ pub enum Executor {
     /// Interprets a procedure until that has taken about as long as compiling it would.
     Adaptive,
     /// Interprets at most this many instructions, for work that is worth doing only if it is quick.
-    Trial(u64),
+    Metered(u64),
 }
 
 /// Whether a call that is abandoned halfway can be made again.
@@ -61,7 +61,7 @@ impl Procedure {
     }
 
     /// For many calls at compile time: code with no loops and no calls of functions ends soon, so it may run natively.
-    pub fn executor_for_trial(&self, fuel: u64) -> Executor {
+    pub fn executor_with_fuel(&self, fuel: u64) -> Executor {
         let loops = |function: &Function| {
             let mut blocks = function.blocks.iter().enumerate();
             blocks.any(|(position, block)| block.exit.targets().iter().any(|target| target.index() <= position))
@@ -70,7 +70,7 @@ impl Procedure {
             function.insts.iter().any(|inst| matches!(inst, Inst::Call(routine, _) if **routine == INVOKE))
         };
         let ends_soon = self.function().is_some_and(|function| !loops(function) && !calls(function));
-        if ends_soon { Executor::Adaptive } else { Executor::Trial(fuel) }
+        if ends_soon { Executor::Adaptive } else { Executor::Metered(fuel) }
     }
 
     /// The result means nothing if the context has stopped.
@@ -87,7 +87,7 @@ impl Procedure {
     fn run_cold(&self, context: &mut Context, arguments: Arguments) -> Word {
         let Some((function, effects)) = self.body.get() else { return context.stop(Stop::Failed) };
         let patience = match context.executor {
-            Executor::Trial(fuel) => fuel,
+            Executor::Metered(fuel) => fuel,
             Executor::Interpreter => u64::MAX,
             _ if !self.may_compile() => u64::MAX,
             Executor::Native => 0,
@@ -98,7 +98,7 @@ impl Procedure {
             let given = fuel;
             let result = self.bytecode.get_or_init(|| Bytecode::new(function)).run(context, arguments, &mut fuel);
             match &mut context.executor {
-                Executor::Trial(left) => *left = left.saturating_sub(given - fuel),
+                Executor::Metered(left) => *left = left.saturating_sub(given - fuel),
                 Executor::Adaptive => _ = self.patience.fetch_sub((given - fuel) as i64, Relaxed),
                 _ => {}
             }
@@ -106,7 +106,7 @@ impl Procedure {
                 return result;
             }
         }
-        if matches!(context.executor, Executor::Trial(_)) {
+        if matches!(context.executor, Executor::Metered(_)) {
             return context.stop(Stop::Failed);
         }
         self.compile(function);

@@ -128,7 +128,9 @@ impl<'a> Translator<'a> {
             Inst::Unary(op, a) => self.unary(op, a),
             Inst::Binary(op, a, b) => self.binary(op, a, b),
             Inst::Select(truth, yes, no) => {
-                let (truth, yes, no) = (self.truth(truth), self.int(yes), self.int(no));
+                let truth = self.truth(truth);
+                let yes = self.int(yes);
+                let no = self.int(no);
                 self.out.ins().select(truth, yes, no)
             }
             Inst::Load(at) => self.load(at),

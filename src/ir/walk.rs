@@ -9,7 +9,8 @@ use super::{
 impl Program {
     /// The constants that some expressions name, or the functions that they call do.
     pub fn constants_read<'a>(&'a self, mut pending: Vec<&'a Expr>) -> HashSet<ConstantId> {
-        let (mut constants, mut functions) = (HashSet::default(), HashSet::default());
+        let mut constants = HashSet::default();
+        let mut functions = HashSet::default();
         while let Some(expr) = pending.pop() {
             match expr.kind {
                 ExprKind::Constant(id) => _ = constants.insert(id),

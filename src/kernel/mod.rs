@@ -71,7 +71,7 @@ pub struct Address {
     pub width: Width,
 }
 
-/// Narrow loads fill with zeros.
+/// FlatCopy loads fill with zeros.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Width {
     One = 1,

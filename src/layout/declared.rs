@@ -64,7 +64,7 @@ impl Types {
         let power = |base: i64, exponent: i64| base.saturating_pow(exponent.clamp(0, 64) as u32);
         let product = |types: Vec<&Type>| types.into_iter().map(|ty| self.count(ty)).fold(1, i64::saturating_mul);
         match ty {
-            Type::Bool | Type::Int(_) => self.shape(ty).ranks().unwrap_or(i64::MAX),
+            Type::Bool | Type::Int(_) => self.shape(ty).rank_count().unwrap_or(i64::MAX),
             Type::Tuple(_) | Type::Record(_) => product(ty.fields()),
             Type::Enum(id) if !self.is_recursive(*id) => {
                 let variants = self.program[*id].variants.iter();
@@ -105,7 +105,7 @@ impl Types {
             let payload = |types: &[Type]| Shape::Tuple(types.iter().map(|ty| self.shape(ty).boxed()).collect());
             let payloads: Vec<_> = self.program[id].variants.iter().map(|variant| payload(&variant.payload)).collect();
             let first_ranks = payloads.iter().try_fold(vec![0_i64], |mut ranks, payload| {
-                ranks.push(ranks.last()?.checked_add(payload.ranks()?)?);
+                ranks.push(ranks.last()?.checked_add(payload.rank_count()?)?);
                 Some(ranks)
             });
             EnumForm { payloads, first_ranks }
@@ -121,7 +121,8 @@ impl Types {
 
     fn is_recursive(&self, id: EnumId) -> bool {
         let payloads = |id: EnumId| self.program[id].variants.iter().flat_map(|variant| &variant.payload);
-        let (mut pending, mut seen): (Vec<&Type>, _) = (payloads(id).collect(), foldhash::HashSet::default());
+        let mut pending: Vec<&Type> = payloads(id).collect();
+        let mut seen = foldhash::HashSet::default();
         while let Some(ty) = pending.pop() {
             match ty {
                 Type::Enum(inner) if *inner == id => return true,

@@ -127,11 +127,11 @@ impl Shape {
     }
 
     /// How many values it has, if they can be numbered in ascending order by arithmetic.
-    pub fn ranks(&self) -> Option<i64> {
+    pub fn rank_count(&self) -> Option<i64> {
         match self {
             Self::Never => Some(0),
             Self::Int(range) => range.count().try_into().ok(),
-            Self::Tuple(fields) => fields.iter().try_fold(1_i64, |count, field| count.checked_mul(field.ranks()?)),
+            Self::Tuple(fields) => fields.iter().try_fold(1_i64, |count, field| count.checked_mul(field.rank_count()?)),
             _ => None,
         }
     }
@@ -151,7 +151,7 @@ impl Collection {
 
     /// A set with a bit for each value of the shape, unless those are more than `widest`.
     pub fn bitset(item: &Shape, widest: i64) -> Option<Self> {
-        let ranks = item.ranks().filter(|&ranks| ranks <= widest)?;
+        let ranks = item.rank_count().filter(|&ranks| ranks <= widest)?;
         Some(Self { order: Order::Set, len: Interval::new(0, ranks), item: item.clone(), home: Home::Packed })
     }
 

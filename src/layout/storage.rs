@@ -61,7 +61,7 @@ impl Collection {
     pub fn storage(&self) -> Storage {
         match (self.home, self.order) {
             (Home::Heap, _) => Storage::Bits(64),
-            (Home::Packed, Order::Set) => Storage::of(self.item.ranks().unwrap_or(0) as usize),
+            (Home::Packed, Order::Set) => Storage::of(self.item.rank_count().unwrap_or(0) as usize),
             (Home::Packed, _) => Storage::of(self.len_offset().saturating_add(self.len_bits() as usize)),
         }
     }
@@ -106,7 +106,8 @@ impl Collection {
 
 /// The bit at which each field of a tuple starts, and then the bit at which the last ends.
 pub fn field_offsets(fields: &[Shape]) -> Vec<usize> {
-    let (mut offsets, mut next) = (Vec::with_capacity(fields.len() + 1), 0_usize);
+    let mut offsets = Vec::with_capacity(fields.len() + 1);
+    let mut next = 0_usize;
     for field in fields {
         let bits = field.storage().bits();
         if next % 64 + bits > 64 {

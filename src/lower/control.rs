@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::values::{Access, Val};
-use super::{Flow, Gone, Lowerer, Variable};
+use super::{Diverged, Flow, Lowerer, Variable};
 use crate::diagnostic::Span;
 use crate::kernel::{BlockId, Interval, Reg};
 use crate::layout::Shape;
@@ -38,7 +38,7 @@ struct Phi {
 }
 
 /// Everything needed to take back an attempt.
-pub struct Attempt {
+pub struct Savepoint {
     checkpoint: Checkpoint,
     scope: Vec<Val>,
 }
@@ -70,14 +70,14 @@ impl Lowerer<'_> {
         result
     }
 
-    pub(super) fn attempt(&mut self) -> Attempt {
-        Attempt { checkpoint: self.code.checkpoint(), scope: self.scope.clone() }
+    pub(super) fn savepoint(&mut self) -> Savepoint {
+        Savepoint { checkpoint: self.code.checkpoint(), scope: self.scope.clone() }
     }
 
-    pub(super) fn take_back(&mut self, attempt: Attempt) {
-        self.code.roll_back(attempt.checkpoint);
-        self.names.truncate(attempt.scope.len());
-        self.scope = attempt.scope;
+    pub(super) fn roll_back(&mut self, savepoint: Savepoint) {
+        self.code.roll_back(savepoint.checkpoint);
+        self.names.truncate(savepoint.scope.len());
+        self.scope = savepoint.scope;
     }
 
     /// Lowers `body`, which may leave early through the label, and goes on after it.
@@ -95,7 +95,7 @@ impl Lowerer<'_> {
         if let Ok(val) = body(self, end) {
             self.leave(end, Some(val));
         }
-        self.enter(end)?.ok_or(Gone)
+        self.enter(end)?.ok_or(Diverged)
     }
 
     /// The value of `yes` if `test` goes on, and that of `no` if it leaves.
@@ -130,7 +130,7 @@ impl Lowerer<'_> {
         self.require(opposite, otherwise)
     }
 
-    pub(super) fn require_else(&mut self, truth: Reg, otherwise: impl FnOnce(&mut Self) -> Gone) -> Flow {
+    pub(super) fn require_else(&mut self, truth: Reg, otherwise: impl FnOnce(&mut Self) -> Diverged) -> Flow {
         match self.code.known(truth) {
             Some(0) => Err(otherwise(self)),
             Some(_) => Ok(()),
@@ -149,22 +149,23 @@ impl Lowerer<'_> {
         Label(self.joins.len() - 1)
     }
 
-    pub(super) fn leave(&mut self, label: Label, result: Option<Val>) -> Gone {
+    pub(super) fn leave(&mut self, label: Label, result: Option<Val>) -> Diverged {
         let join = &mut self.joins[label.0];
         let values = self.scope[..join.depth].iter().cloned().chain(result).collect();
         join.edges.push(Edge { block: self.code.current(), values });
-        Gone
+        Diverged
     }
 
     /// Goes on at a label, with the result that was sent there.
     pub(super) fn enter(&mut self, label: Label) -> Flow<Option<Val>> {
-        let (depth, mut edges) = (self.joins[label.0].depth, std::mem::take(&mut self.joins[label.0].edges));
+        let depth = self.joins[label.0].depth;
+        let mut edges = std::mem::take(&mut self.joins[label.0].edges);
         edges.retain(|edge| !self.code.is_discarded(edge.block));
         self.names.truncate(depth);
         self.scope.truncate(depth);
         let mut values = match edges.len() {
-            0 => return Err(Gone),
-            1 => edges.pop().ok_or(Gone).inspect(|edge| self.code.resume(edge.block))?.values,
+            0 => return Err(Diverged),
+            1 => edges.pop().ok_or(Diverged).inspect(|edge| self.code.resume(edge.block))?.values,
             _ => self.merge(&edges, depth)?,
         };
         let result = values.split_off(depth).pop();
@@ -191,7 +192,7 @@ impl Lowerer<'_> {
             }
         }
         if ends.is_empty() {
-            return Err(Gone);
+            return Err(Diverged);
         }
         let meeting = self.code.block_after(ends.iter().map(|&(block, _)| block));
         for (block, args) in ends {

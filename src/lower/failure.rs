@@ -4,8 +4,8 @@ use std::fmt::Display;
 use std::sync::Arc;
 
 use super::values::Val;
-use super::{Flow, Gone, Lowerer};
-use crate::engine::runtime::routines::{self, Fault};
+use super::{Diverged, Flow, Lowerer};
+use crate::engine::runtime::routines::{self, ErrorTemplate};
 use crate::engine::runtime::{Context, Field, Stop};
 use crate::ir::Type;
 use crate::kernel::{Address, BinaryOp, Function, Reg, Routine, Width};
@@ -13,59 +13,60 @@ use crate::optimise::{Memory, Mode};
 
 /// The code of an error, and perhaps a line of help.
 #[derive(Clone, Copy)]
-pub struct Mistake(pub &'static str, pub Option<&'static str>);
+pub struct ErrorKind(pub &'static str, pub Option<&'static str>);
 
 impl Lowerer<'_> {
     /// Fails unless the truth holds. The message has a `{}` for each integer shown.
-    pub(super) fn ensure(&mut self, truth: Reg, mistake: Mistake, message: impl Display, shown: &[Reg]) -> Flow {
+    pub(super) fn ensure(&mut self, truth: Reg, kind: ErrorKind, message: impl Display, shown: &[Reg]) -> Flow {
         self.require_else(truth, |this| {
             let shown: Vec<_> = shown.iter().map(|&reg| (Val::Int(reg), Type::INT)).collect();
-            this.fail(mistake, message, &shown)
+            this.fail(kind, message, &shown)
         })
     }
 
-    pub(super) fn fail(&mut self, mistake: Mistake, message: impl Display, shown: &[(Val, Type)]) -> Gone {
+    pub(super) fn fail(&mut self, kind: ErrorKind, message: impl Display, shown: &[(Val, Type)]) -> Diverged {
         self.code.mark_cold();
-        if self.mode == Mode::Plain {
-            let (Mistake(code, help), (vals, shown)) = (mistake, shown.iter().cloned().unzip::<_, _, Vec<_>, _>());
-            let fault = self.address_of(Arc::new(Fault { code, message: message.to_string(), help, shown }));
-            let Ok(values) = self.boxed(&Val::Tuple(vals.into())) else { return Gone };
-            self.call_surely(&routines::RAISE, &[fault, values]);
+        if self.mode == Mode::Unoptimised {
+            let ErrorKind(code, help) = kind;
+            let (vals, shown): (Vec<_>, _) = shown.iter().cloned().unzip();
+            let template = self.address_of(Arc::new(ErrorTemplate { code, message: message.to_string(), help, shown }));
+            let Ok(values) = self.boxed(&Val::Tuple(vals.into())) else { return Diverged };
+            self.call_infallible(&routines::RAISE, &[template, values]);
         }
-        self.give_up()
+        self.bail_out()
     }
 
     /// Ends the call as a failure whose cause is recorded already, or is left to plain code to find.
-    pub(super) fn give_up(&mut self) -> Gone {
+    pub(super) fn bail_out(&mut self) -> Diverged {
         self.failures += 1;
         self.code.mark_cold();
-        self.code.jump(self.envelope.bail, Vec::new());
-        Gone
+        self.code.jump(self.skeleton.failure, Vec::new());
+        Diverged
     }
 
-    pub(super) fn write_bail(&mut self) {
-        self.code.resume(self.envelope.bail);
+    pub(super) fn emit_failure_block(&mut self) {
+        self.code.resume(self.skeleton.failure);
         self.code.mark_cold();
         let [zero, one] = [0, 1].map(|value| self.code.int(value));
         self.write_field(Field::Stopped, one);
-        self.code.give(zero);
+        self.code.emit_return(zero);
     }
 
     /// Gives up if a limit has been reached.
     pub(super) fn poll(&mut self) -> Flow {
         let base = self.code.load(self.field(Field::LimitFlag), Memory::Fixed);
         let reached = self.code.load(Address { base, offset: 0, width: Width::One }, Memory::Changing);
-        self.give_up_if(reached)
+        self.bail_out_if(reached)
     }
 
     pub(super) fn call(&mut self, routine: &'static Routine, args: &[Reg]) -> Flow<Reg> {
-        let result = self.call_surely(routine, args);
+        let result = self.call_infallible(routine, args);
         self.unless_stopped().map(|()| result)
     }
 
     /// Calls a routine that cannot fail.
-    pub(super) fn call_surely(&mut self, routine: &'static Routine, args: &[Reg]) -> Reg {
-        if self.mode == Mode::Plain {
+    pub(super) fn call_infallible(&mut self, routine: &'static Routine, args: &[Reg]) -> Reg {
+        if self.mode == Mode::Unoptimised {
             let span = self.word(Context::span_word(self.span));
             self.write_field(Field::Span, span);
         }
@@ -74,21 +75,21 @@ impl Lowerer<'_> {
 
     pub(super) fn unless_stopped(&mut self) -> Flow {
         let stopped = self.read_field(Field::Stopped);
-        self.give_up_if(stopped)
+        self.bail_out_if(stopped)
     }
 
-    fn give_up_if(&mut self, flag: Reg) -> Flow {
+    fn bail_out_if(&mut self, flag: Reg) -> Flow {
         let clear = self.code.with(BinaryOp::Equal, flag, 0);
-        self.require_else(clear, Self::give_up)
+        self.require_else(clear, Self::bail_out)
     }
 
     /// The result of work done at compile time; if a limit ended that, the compilation ends too.
     pub(super) fn precomputed<T>(&mut self, result: Result<T, impl Into<Stop>>) -> Flow<T> {
         result.map_err(|stop| {
             if let Stop::Limit(limit) = stop.into() {
-                self.envelope.interrupted = Some(limit);
+                self.skeleton.interrupted = Some(limit);
             }
-            self.give_up()
+            self.bail_out()
         })
     }
 
@@ -98,8 +99,8 @@ impl Lowerer<'_> {
             let here = self.code.current();
             self.code.resume(Function::ENTRY);
             let words = self.code.int(words as i64);
-            let block = self.call_surely(&routines::ALLOCATE, &[words]);
-            self.envelope.allocates_at_entry = true;
+            let block = self.call_infallible(&routines::ALLOCATE, &[words]);
+            self.skeleton.allocates_at_entry = true;
             self.code.resume(here);
             block
         })

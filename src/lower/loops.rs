@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::control::Slot;
 use super::values::{Access, Val};
-use super::{Flow, Gone, Lowerer, Variable};
+use super::{Diverged, Flow, Lowerer, Variable};
 use crate::engine::runtime::Field;
 use crate::kernel::{BinaryOp, Interval, Reg};
 use crate::layout::{Collection, Home, Order, Shape, Storage};
@@ -54,7 +54,7 @@ impl Lowerer<'_> {
     }
 
     /// Stands for memory that a loop stores items in. If those are blocks, a round must not free what it allocates.
-    pub(super) fn filling(&mut self, memory: Reg, item: &Shape) -> Vec<Carry> {
+    pub(super) fn keep_alive(&mut self, memory: Reg, item: &Shape) -> Vec<Carry> {
         let shape = Shape::from(Collection::on_heap(Order::Sequence, item.general()));
         (!item.is_number())
             .then(|| self.accumulator(Val::of_word(memory, &shape, Access::Frozen), shape))
@@ -105,19 +105,21 @@ impl Lowerer<'_> {
     }
 
     fn unrolled(&mut self, count: i64, body: Body<Self, Reg>) -> Option<Flow> {
-        if count > 1 && (count > MOST_ROUNDS_UNROLLED || !self.is_ambitious()) {
+        if count > 1 && (count > MOST_ROUNDS_UNROLLED || !self.may_specialise()) {
             return None;
         }
-        let (attempt, before) = (self.attempt(), self.code.size());
+        let savepoint = self.savepoint();
+        let before = self.code.size();
         for round in 0..count {
             let position = self.code.int(round);
             if self.scoped(|this| body(this, position)).is_err() {
-                return Some(Err(Gone));
+                return Some(Err(Diverged));
             }
-            let (made, done) = (self.code.size() - before, round as usize + 1);
+            let made = self.code.size() - before;
+            let done = round as usize + 1;
             let hopeless = made > MOST_UNROLLED / 8 && made * count as usize > 2 * MOST_UNROLLED * done;
-            if round + 1 < count && (made > MOST_UNROLLED || hopeless || !self.is_ambitious()) {
-                self.take_back(attempt);
+            if round + 1 < count && (made > MOST_UNROLLED || hopeless || !self.may_specialise()) {
+                self.roll_back(savepoint);
                 return None;
             }
         }
@@ -125,45 +127,47 @@ impl Lowerer<'_> {
     }
 
     /// Runs `body` over and over, at most `rounds` times, until it leaves through a label.
-    pub(super) fn repeat(&mut self, carried: &[Carry], rounds: i64, body: Body<Self, ()>) -> Gone {
+    pub(super) fn repeat(&mut self, carried: &[Carry], rounds: i64, body: Body<Self, ()>) -> Diverged {
         let carried = carried.iter().flat_map(leaves).collect_vec();
         let mut forms = carried.iter().map(|carry| self.first_form(carry)).collect_vec();
         loop {
-            let attempt = self.attempt();
+            let savepoint = self.savepoint();
             let outer = self.nesting;
             self.nesting =
                 Nesting { depth: outer.depth + 1, rounds: outer.rounds.saturating_mul(rounds.max(1) as usize) };
             let wider = self.scoped(|this| this.try_loop(&carried, &forms, rounds, body));
             self.nesting = outer;
             self.loops_built += 1;
-            let Ok(wider) = wider else { return Gone };
-            self.take_back(attempt);
+            let Ok(wider) = wider else { return Diverged };
+            self.roll_back(savepoint);
             forms = wider;
         }
     }
 
     /// Builds the loop, unless its body turns out to need wider forms: then it gives those.
     fn try_loop(&mut self, carried: &[Carry], forms: &[Form], rounds: i64, body: Body<Self, ()>) -> Flow<Vec<Form>> {
-        let homes = forms.iter().map(|form| self.home_for(&form.shape)).collect_vec();
-        let args = self.pass_around(carried, forms, &homes)?;
+        let addresses = forms.iter().map(|form| self.fixed_address_for(&form.shape)).collect_vec();
+        let args = self.pass_around(carried, forms, &addresses)?;
         let top = self.code.block_after([self.code.current()]);
         self.code.jump(top, args);
         self.code.resume(top);
-        for ((carry, Form { shape, access }), home) in carried.iter().zip(forms).zip(&homes) {
+        for ((carry, Form { shape, access }), home) in carried.iter().zip(forms).zip(&addresses) {
             let val = match *home {
                 Some(address) => Val::of_word(address, shape, *access),
                 None => self.parameter(top, shape, *access),
             };
             self.set(carry, val);
         }
-        let (mark, calls, loops) = (self.read_field(Field::ScratchTop), self.code.calls(), self.loops_built);
+        let mark = self.read_field(Field::ScratchTop);
+        let calls = self.code.calls();
+        let loops = self.loops_built;
         self.scoped(|this| body(this, ()))?;
 
         let needed = carried.iter().zip(forms).map(|(carry, form)| self.widened(carry, form)).collect_vec();
         if needed != forms {
             return Ok(needed);
         }
-        let args = self.pass_around(carried, forms, &homes)?;
+        let args = self.pass_around(carried, forms, &addresses)?;
         let called = self.code.calls() > calls;
         if called && !forms.iter().any(|form| form.shape.has_pointers()) {
             self.write_field(Field::ScratchTop, mark);
@@ -172,18 +176,18 @@ impl Lowerer<'_> {
             self.poll()?;
         }
         self.code.jump(top, args);
-        Err(Gone)
+        Err(Diverged)
     }
 
     /// A value that takes several words stays in one place, so that a round never reads what the next overwrites.
-    fn home_for(&mut self, shape: &Shape) -> Option<Reg> {
+    fn fixed_address_for(&mut self, shape: &Shape) -> Option<Reg> {
         if let Storage::Words(words) = shape.storage() { Some(self.temporary(words)) } else { None }
     }
 
     /// Puts the carried values in their forms, and gives those that travel in registers.
-    fn pass_around(&mut self, carried: &[Carry], forms: &[Form], homes: &[Option<Reg>]) -> Flow<Vec<Reg>> {
+    fn pass_around(&mut self, carried: &[Carry], forms: &[Form], addresses: &[Option<Reg>]) -> Flow<Vec<Reg>> {
         let mut args = Vec::new();
-        for ((carry, form), home) in carried.iter().zip(forms).zip(homes) {
+        for ((carry, form), home) in carried.iter().zip(forms).zip(addresses) {
             let val = self.get(carry);
             match *home {
                 Some(address) => self.write(&val, &form.shape, address)?,
@@ -195,7 +199,8 @@ impl Lowerer<'_> {
 
     fn first_form(&self, carry: &Carry) -> Form {
         let val = self.get(carry);
-        let (actual, declared) = (self.shape_of(&val), carry.declared.edited());
+        let actual = self.shape_of(&val);
+        let declared = carry.declared.edited();
         let guesses = self.nesting.depth < MOST_LOOPS_GUESSING;
         let shape = match declared {
             Shape::Int(_) if carry.declared != Shape::INT && !actual.within(&declared) => declared,

@@ -19,7 +19,7 @@ mod values;
 use std::any::Any;
 use std::sync::Arc;
 
-pub use entries::{Compiled, Entry, MARKS, Signal, arguments, goal_conditions, has_whole_costs, mark_of};
+pub use entries::{Compiled, Entry, PATH_BUCKETS, Signal, arguments, goal_conditions, has_whole_costs, path_bucket_of};
 use foldhash::HashMap;
 
 use crate::diagnostic::Span;
@@ -43,9 +43,9 @@ pub struct Compiler {
     /// The functions that read any of those.
     varying_functions: Vec<bool>,
     kept: Vec<Arc<dyn Any + Send + Sync>>,
-    functions: HashMap<(FunctionId, Mode, Use, Vec<language::Passing>), Arc<Procedure>>,
+    functions: HashMap<(FunctionId, Mode, Frequency, Vec<language::Passing>), Arc<Procedure>>,
     constants: values::KnownConstants,
-    shortcuts: shortcuts::Prepared,
+    shortcuts: shortcuts::Precomputed,
 }
 
 /// What a name in scope stands for.
@@ -59,12 +59,12 @@ pub enum Variable {
 }
 
 /// Control has left the current block, so nothing more can be put there.
-struct Gone;
-type Flow<T = ()> = Result<T, Gone>;
+struct Diverged;
+type Flow<T = ()> = Result<T, Diverged>;
 
 /// How much compile time a piece of code deserves.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Use {
+enum Frequency {
     Once,
     Often,
 }
@@ -77,11 +77,11 @@ struct Lowerer<'a> {
     program: &'a Program,
     watch: &'a Watch,
     mode: Mode,
-    used: Use,
+    frequency: Frequency,
 
     // What has been built.
     code: Builder,
-    envelope: Envelope,
+    skeleton: Skeleton,
     joins: Vec<Join>,
     /// The most words that are appended to the output without a look at how much room it has.
     room: usize,
@@ -110,25 +110,35 @@ struct Lowerer<'a> {
 }
 
 /// The way into a function and the way out of a failure, which are written last.
-struct Envelope {
+struct Skeleton {
     /// Where the body begins, after whatever it needs allocated.
     body: BlockId,
     allocates_at_entry: bool,
     /// Where every failure leads.
-    bail: BlockId,
+    failure: BlockId,
     /// The limit that ended the work, if one did. Then there is no function.
     interrupted: Option<Limit>,
 }
 
 impl Compiler {
     pub fn new(types: Arc<Types>, heap: Arc<Heap>, varying: Vec<bool>) -> Self {
-        let (program, any_varies) = (&types.program, varying.contains(&true));
+        let program = &types.program;
+        let any_varies = varying.contains(&true);
         let varies = |function: &ir::Function| {
             any_varies && program.constants_read(function.exprs()).iter().any(|id| varying[id.0])
         };
         let varying_functions = program.functions.iter().map(varies).collect();
-        let (kept, functions, constants, shortcuts) = Default::default();
-        Self { types, heap, varying, varying_functions, kept, functions, constants, shortcuts }
+
+        Self {
+            types,
+            heap,
+            varying,
+            varying_functions,
+            kept: Vec::new(),
+            functions: HashMap::default(),
+            constants: values::KnownConstants::default(),
+            shortcuts: shortcuts::Precomputed::default(),
+        }
     }
 
     pub fn context(&self, watch: &Watch, executor: Executor) -> Context {
@@ -145,7 +155,7 @@ impl Compiler {
         mode: Mode,
         watch: &Watch,
     ) -> Result<Arc<Procedure>, Limit> {
-        self.procedure(mode, Use::Once, watch, |this| {
+        self.procedure(mode, Frequency::Once, watch, |this| {
             for (position, (variable, ty)) in variables.iter().enumerate() {
                 let val = this.boxed_argument(position, &this.unchecked_shape(ty))?;
                 this.declare(*variable, val);
@@ -160,8 +170,9 @@ impl Compiler {
 
     /// A procedure that fails unless its boxed argument keeps to the ranges and lengths of a type.
     pub fn range_check(&mut self, ty: &Type, span: Span, mode: Mode, watch: &Watch) -> Result<Arc<Procedure>, Limit> {
-        self.procedure(mode, Use::Once, watch, |this| {
-            let (word, shape) = (this.input(), this.unchecked_shape(ty));
+        self.procedure(mode, Frequency::Once, watch, |this| {
+            let word = this.input();
+            let shape = this.unchecked_shape(ty);
             let val = this.unbox(word, &shape, Access::Frozen)?;
             this.at(span, |this| this.check(val, ty)).map(|_| word)
         })
@@ -170,26 +181,26 @@ impl Compiler {
     fn procedure(
         &mut self,
         mode: Mode,
-        used: Use,
+        frequency: Frequency,
         watch: &Watch,
         body: impl FnOnce(&mut Lowerer) -> Flow<Reg>,
     ) -> Result<Arc<Procedure>, Limit> {
         let procedure = Arc::new(Procedure::default());
-        procedure.define(self.function(mode, used, watch, body)?, Effects::Repeatable);
+        procedure.define(self.function(mode, frequency, watch, body)?, Effects::Repeatable);
         Ok(procedure)
     }
 
     fn function(
         &mut self,
         mode: Mode,
-        used: Use,
+        frequency: Frequency,
         watch: &Watch,
         body: impl FnOnce(&mut Lowerer) -> Flow<Reg>,
     ) -> Result<Function, Limit> {
         let types = self.types.clone();
-        let mut lowerer = Lowerer::new(self, &types, mode, used, watch);
+        let mut lowerer = Lowerer::new(self, &types, mode, frequency, watch);
         if let Ok(result) = body(&mut lowerer) {
-            lowerer.code.give(result);
+            lowerer.code.emit_return(result);
         }
         // Functions that were begun and not finished must not be called.
         lowerer.finish().inspect_err(|_| self.functions.clear())
@@ -197,9 +208,9 @@ impl Compiler {
 }
 
 impl<'a> Lowerer<'a> {
-    fn new(compiler: &'a mut Compiler, types: &'a Types, mode: Mode, used: Use, watch: &'a Watch) -> Self {
+    fn new(compiler: &'a mut Compiler, types: &'a Types, mode: Mode, frequency: Frequency, watch: &'a Watch) -> Self {
         let mut code = Builder::new(mode);
-        let [bail, body] = [(); 2].map(|()| code.block_after([Function::ENTRY]));
+        let [failure, body] = [(); 2].map(|()| code.block_after([Function::ENTRY]));
         code.resume(body);
         Self {
             compiler,
@@ -207,9 +218,9 @@ impl<'a> Lowerer<'a> {
             program: &types.program,
             watch,
             mode,
-            used,
+            frequency,
             code,
-            envelope: Envelope { body, allocates_at_entry: false, bail, interrupted: None },
+            skeleton: Skeleton { body, allocates_at_entry: false, failure, interrupted: None },
             joins: Vec::new(),
             room: 0,
             names: Vec::new(),
@@ -225,21 +236,24 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    /// Writes the [`Envelope`].
+    /// Writes the [`Skeleton`].
     fn finish(mut self) -> Result<Function, Limit> {
         self.code.resume(Function::ENTRY);
-        if !self.envelope.allocates_at_entry || self.unless_stopped().is_ok() {
-            self.code.jump(self.envelope.body, Vec::new());
+        if !self.skeleton.allocates_at_entry || self.unless_stopped().is_ok() {
+            self.code.jump(self.skeleton.body, Vec::new());
         }
-        self.write_bail();
-        self.envelope.interrupted.map_or_else(|| Ok(self.code.finish()), Err)
+        self.emit_failure_block();
+        self.skeleton.interrupted.map_or_else(|| Ok(self.code.finish()), Err)
     }
 
     /// Whether it is still worth trying to make the code faster at the price of making more of it.
-    fn is_ambitious(&self) -> bool {
+    fn may_specialise(&self) -> bool {
         const MOST_EFFORT: usize = 150_000;
         const MOST_CODE: usize = 30_000;
-        self.mode == Mode::Fast && self.used == Use::Often && self.effort < MOST_EFFORT && self.code.size() < MOST_CODE
+        self.mode == Mode::Optimised
+            && self.frequency == Frequency::Often
+            && self.effort < MOST_EFFORT
+            && self.code.size() < MOST_CODE
     }
 
     /// A boxed value from the array that the input points to.

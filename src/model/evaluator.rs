@@ -50,7 +50,7 @@ impl Setting {
             Some(Engine::Interpreter) => Executor::Interpreter,
             None => Executor::Adaptive,
         };
-        let mode = if script.inputs.unoptimised { Mode::Plain } else { Mode::Fast };
+        let mode = if script.inputs.unoptimised { Mode::Unoptimised } else { Mode::Optimised };
         Self { types, heap, words: vec![0; count].into(), data: vec![None; count], mode, executor, code }
     }
 
@@ -115,7 +115,9 @@ impl Setting {
             context.call(&procedure, arguments::all(input, arguments::NONE))
         };
         match run(self.mode) {
-            Err(Stop::Failed | Stop::Error(_)) if self.mode == Mode::Fast => run(Mode::Plain).and(Err(Stop::Failed)),
+            Err(Stop::Failed | Stop::Error(_)) if self.mode == Mode::Optimised => {
+                run(Mode::Unoptimised).and(Err(Stop::Failed))
+            }
             result => result,
         }
         .map_err(Halt::from)

@@ -98,7 +98,7 @@ impl Model {
         let Space::Typed(space) = &self.script.program.space else { return Ok(String::new()) };
         let heuristic = self.choose_heuristic(heuristic)?;
         let entries: &[Entry] = match self.kind() {
-            Kind::Path => &[Entry::IsGoal, Entry::EstimatedSuccessors, Entry::Dive],
+            Kind::Path => &[Entry::IsGoal, Entry::EstimatedSuccessors, Entry::BoundedDfs],
             Kind::Reduction => &[Entry::IsGoal, Entry::Reductions, Entry::Estimate],
             Kind::Optimisation => &[Entry::Objective, Entry::TryMove],
             Kind::Game => &[Entry::IsGoal, Entry::Successors, Entry::Payoff, Entry::Estimate],

@@ -11,7 +11,8 @@ impl Builder {
     /// A simpler source for the bits of `word >> shift` under a mask, and the shift that goes with it.
     pub(super) fn source_of_field(&self, mut word: Reg, mut shift: u32, mask: u64) -> (Reg, u32) {
         for _ in 0..DEPTH {
-            let (wanted, Inst::Binary(op, a, b)) = (mask << shift, &self.function[word]) else { break };
+            let Inst::Binary(op, a, b) = &self.function[word] else { break };
+            let wanted = mask << shift;
             let by = self.ranges[b.index()].single();
             (word, shift) = match (op, by) {
                 (Or, _) if self.possible_ones(*a, DEPTH) & wanted == 0 => (*b, shift),
@@ -37,8 +38,9 @@ impl Builder {
             None if range.low >= 0 => u64::MAX >> range.high.leading_zeros(),
             None => u64::MAX,
         };
-        let (1.., &Inst::Binary(op, a, b)) = (depth, &self.function[reg]) else { return by_range };
-        let of = |operand| self.possible_ones(operand, depth - 1);
+        let Inst::Binary(op, a, b) = self.function[reg] else { return by_range };
+        let Some(remaining) = depth.checked_sub(1) else { return by_range };
+        let of = |operand| self.possible_ones(operand, remaining);
         by_range
             & match (op, self.ranges[b.index()].single()) {
                 (And, Some(mask)) => of(a) & mask as u64,

@@ -19,7 +19,7 @@ pub struct Builder {
     /// Where each pure instruction was last computed.
     computed: HashMap<Inst, (BlockId, Reg)>,
     /// The stores that do no harm if they are made where the code would not have made them.
-    drafts: HashSet<Reg>,
+    speculative: HashSet<Reg>,
     pub(super) discarded: Vec<bool>,
     size: usize,
     calls: usize,
@@ -52,7 +52,7 @@ impl Builder {
             facts: Vec::new(),
             constants: HashMap::default(),
             computed: HashMap::default(),
-            drafts: HashSet::default(),
+            speculative: HashSet::default(),
             discarded: vec![false],
             size: 0,
             calls: 0,
@@ -65,10 +65,10 @@ impl Builder {
     }
 
     pub fn finish(mut self) -> Function {
-        flow::tidy(&mut self.function);
+        flow::simplify(&mut self.function);
         liveness::drop_dead(&mut self.function);
-        if self.mode == Mode::Fast {
-            flow::branches_to_selects(&mut self.function, &self.drafts);
+        if self.mode == Mode::Optimised {
+            flow::branches_to_selects(&mut self.function, &self.speculative);
             flow::merge_branches(&mut self.function);
             liveness::drop_dead(&mut self.function);
         }
@@ -119,7 +119,8 @@ impl Builder {
     }
 
     pub fn load(&mut self, at: Address, memory: Memory) -> Reg {
-        let (inst, range) = (Inst::Load(self.fold_address(at)), Interval::of_bits(at.width.bits()));
+        let inst = Inst::Load(self.fold_address(at));
+        let range = Interval::of_bits(at.width.bits());
         match memory {
             Memory::Fixed => self.pure(inst, range),
             Memory::Changing => self.append(inst, range),
@@ -132,9 +133,9 @@ impl Builder {
     }
 
     /// A store beyond the end of a list, in room that is there whichever branches were taken.
-    pub fn draft(&mut self, at: Address, value: Reg) {
+    pub fn store_speculatively(&mut self, at: Address, value: Reg) {
         self.store(at, value);
-        self.drafts.extend(self.function[self.current].body.last());
+        self.speculative.extend(self.function[self.current].body.last());
     }
 
     pub fn call(&mut self, routine: &'static Routine, args: &[Reg]) -> Reg {
@@ -166,7 +167,7 @@ impl Builder {
     }
 
     pub fn parameter(&mut self, block: BlockId, range: Interval) -> Reg {
-        let range = if self.mode == Mode::Fast && !range.is_empty() { range } else { Interval::ALL };
+        let range = if self.mode == Mode::Optimised && !range.is_empty() { range } else { Interval::ALL };
         let reg = self.define(Inst::Parameter, range);
         self.function[block].parameters.push(reg);
         reg
@@ -197,7 +198,8 @@ impl Builder {
 
     /// Ends the block with a jump to an open block for each value in the range, which the register must lie in.
     pub fn switch(&mut self, reg: Reg, range: Interval) -> Vec<BlockId> {
-        let (source, position) = (self.current, self.with(BinaryOp::Subtract, reg, range.low));
+        let source = self.current;
+        let position = self.with(BinaryOp::Subtract, reg, range.low);
         let targets: Vec<_> = (range.low..=range.high)
             .map(|value| {
                 self.current = self.block_after([source]);
@@ -210,7 +212,7 @@ impl Builder {
         targets
     }
 
-    pub fn give(&mut self, result: Reg) {
+    pub fn emit_return(&mut self, result: Reg) {
         self.close(Exit::Return(result));
     }
 
@@ -219,7 +221,8 @@ impl Builder {
     }
 
     pub fn checkpoint(&mut self) -> Checkpoint {
-        let (block, size) = (self.current, self.size);
+        let block = self.current;
+        let size = self.size;
         let first_new = self.block_after([block]);
         self.function[block].exit = Exit::Jump(first_new, Vec::new());
         self.current = first_new;
@@ -238,7 +241,7 @@ impl Builder {
     }
 
     pub(super) fn pure(&mut self, inst: Inst, range: Interval) -> Reg {
-        if self.mode == Mode::Plain {
+        if self.mode == Mode::Unoptimised {
             return self.append(inst, Interval::ALL);
         }
         if let Some(value) = range.single() {

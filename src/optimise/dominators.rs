@@ -32,9 +32,11 @@ impl Dominators {
     /// The lowest block that dominates both.
     pub fn common(&self, a: BlockId, b: BlockId) -> BlockId {
         let depth = self.node(a).depth.min(self.node(b).depth);
-        let (mut a, mut b) = (self.ancestor_at(a, depth), self.ancestor_at(b, depth));
+        let mut a = self.ancestor_at(a, depth);
+        let mut b = self.ancestor_at(b, depth);
         while a != b {
-            let (ours, theirs) = (self.node(a), self.node(b));
+            let ours = self.node(a);
+            let theirs = self.node(b);
             (a, b) = if ours.leap == theirs.leap { (ours.parent, theirs.parent) } else { (ours.leap, theirs.leap) };
         }
         a

@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use crate::kernel::{BinaryOp, Block, BlockId, Exit, Function, Inst, Reg, UnaryOp};
 
 /// Drops unreachable blocks, merges straight runs, and orders the rest so that a block follows those that dominate it.
-pub fn tidy(function: &mut Function) {
+pub fn simplify(function: &mut Function) {
     let order = reverse_postorder(function);
     let entries = count_entries(function, &order);
     for &block in &order {
@@ -44,22 +44,22 @@ pub fn skip_empty_blocks(function: &mut Function) {
     for target in function.blocks.iter_mut().flat_map(|block| block.exit.targets_mut()) {
         *target = onward[target.index()];
     }
-    tidy(function);
+    simplify(function);
 }
 
 /// Computes both arms of a short branch and selects between them: in a search, branches on the state are
 /// mispredicted often, and each miss costs as much as some fifty instructions.
-pub fn branches_to_selects(function: &mut Function, drafts: &HashSet<Reg>) {
+pub fn branches_to_selects(function: &mut Function, speculative: &HashSet<Reg>) {
     let order: Vec<_> = (0..function.blocks.len() as u32).map(BlockId).collect();
     let mut entries = count_entries(function, &order);
     for &block in order.iter().rev() {
         let Exit::Branch(truth, arms) = function[block].exit else { continue };
-        let [Some((target, yes)), Some((other, no))] = arms.map(|arm| short_arm(function, arm, &entries, drafts))
+        let [Some((target, yes)), Some((other, no))] = arms.map(|arm| short_arm(function, arm, &entries, speculative))
         else {
             continue;
         };
         // The drafts of one arm would overwrite those of the other.
-        if target != other || arms.iter().all(|&arm| function[arm].body.iter().any(|reg| drafts.contains(reg))) {
+        if target != other || arms.iter().all(|&arm| function[arm].body.iter().any(|reg| speculative.contains(reg))) {
             continue;
         }
         for arm in arms {
@@ -70,7 +70,7 @@ pub fn branches_to_selects(function: &mut Function, drafts: &HashSet<Reg>) {
         function[block].exit = Exit::Jump(target, args);
         entries[target.index()] -= 1;
     }
-    tidy(function);
+    simplify(function);
 }
 
 /// Makes one branch of two in a row that give up in the same way, where the second test is short and harmless.
@@ -81,7 +81,8 @@ pub fn merge_branches(function: &mut Function) {
     for &block in order.iter().rev() {
         let Exit::Branch(first, outer) = function[block].exit else { continue };
         let onward = [0, 1].into_iter().find_map(|side| {
-            let (next, gives_up) = (&function[outer[side]], outer[1 - side]);
+            let next = &function[outer[side]];
+            let gives_up = outer[1 - side];
             let Exit::Branch(second, inner) = next.exit else { return None };
             let same = inner.iter().position(|&arm| ends_alike(function, arm, gives_up))?;
             let short = next.body.len() <= LONGEST && next.body.iter().all(|&reg| is_harmless(function, reg));
@@ -97,7 +98,7 @@ pub fn merge_branches(function: &mut Function) {
         let both = push(function, block, Inst::Binary(BinaryOp::And, first, second));
         function[block].exit = Exit::Branch(both, [target, outer[1 - side]]);
     }
-    tidy(function);
+    simplify(function);
 }
 
 /// Whether two blocks do nothing but make the same jump. A failure is never taken, so its branch costs nothing.
@@ -125,12 +126,17 @@ fn push(function: &mut Function, block: BlockId, inst: Inst) -> Reg {
 }
 
 /// Where an arm jumps, if it is short and harmless to run when it is not taken.
-fn short_arm(function: &Function, arm: BlockId, entries: &[u32], drafts: &HashSet<Reg>) -> Option<(BlockId, Vec<Reg>)> {
+fn short_arm(
+    function: &Function,
+    arm: BlockId,
+    entries: &[u32],
+    speculative: &HashSet<Reg>,
+) -> Option<(BlockId, Vec<Reg>)> {
     const LONGEST: usize = 20;
     let block = &function[arm];
     let Exit::Jump(target, args) = &block.exit else { return None };
     let short = block.body.len() + args.len() / 2 <= LONGEST
-        && block.body.iter().all(|&reg| is_harmless(function, reg) || drafts.contains(&reg));
+        && block.body.iter().all(|&reg| is_harmless(function, reg) || speculative.contains(&reg));
     (short && entries[arm.index()] == 1).then(|| (*target, args.clone()))
 }
 
@@ -150,7 +156,8 @@ fn count_entries(function: &Function, blocks: &[BlockId]) -> Vec<u32> {
 
 fn reverse_postorder(function: &Function) -> Vec<BlockId> {
     let mut seen = vec![false; function.blocks.len()];
-    let (mut order, mut stack) = (Vec::new(), vec![(Function::ENTRY, function[Function::ENTRY].exit.targets())]);
+    let mut order = Vec::new();
+    let mut stack = vec![(Function::ENTRY, function[Function::ENTRY].exit.targets())];
     while let Some((block, targets)) = stack.last_mut() {
         match targets.split_off_last() {
             Some(&next) if !std::mem::replace(&mut seen[next.index()], true) => {

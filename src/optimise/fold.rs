@@ -14,7 +14,8 @@ impl Builder {
     }
 
     pub fn binary(&mut self, op: BinaryOp, a: Reg, b: Reg) -> Reg {
-        let (mut a, mut b) = (self.resolve(a), self.resolve(b));
+        let mut a = self.resolve(a);
+        let mut b = self.resolve(b);
         match (self.known(a), self.known(b)) {
             (Some(a), Some(b)) => return self.int(op.apply(a, b)),
             (Some(_), None) if op.commutes() => (a, b) = (b, a),
@@ -30,7 +31,8 @@ impl Builder {
 
     /// A sum, difference or product that is known not to overflow.
     pub fn exact(&mut self, op: BinaryOp, a: Reg, b: Reg) -> Reg {
-        let (range, result) = (ranges::of_exact(op, self.range(a), self.range(b)), self.binary(op, a, b));
+        let range = ranges::of_exact(op, self.range(a), self.range(b));
+        let result = self.binary(op, a, b);
         self.narrow(result, range)
     }
 
@@ -45,7 +47,8 @@ impl Builder {
     }
 
     pub fn select(&mut self, truth: Reg, yes: Reg, no: Reg) -> Reg {
-        let (yes, no) = (self.resolve(yes), self.resolve(no));
+        let yes = self.resolve(yes);
+        let no = self.resolve(no);
         match (self.known(truth), self.known(yes), self.known(no), &self.function[truth]) {
             (Some(0), ..) => no,
             (Some(_), ..) => yes,
@@ -59,7 +62,8 @@ impl Builder {
     /// The registers that a sum is made of, each with 1 or -1.
     pub fn terms_of(&self, sum: Reg) -> Vec<(i64, Reg)> {
         const MOST_TERMS: usize = 32;
-        let (mut pending, mut terms) = (vec![(1, sum)], Vec::new());
+        let mut pending = vec![(1, sum)];
+        let mut terms = Vec::new();
         while let Some((sign, reg)) = pending.pop() {
             match self.function[reg] {
                 Inst::Binary(op @ (Add | Subtract), a, b) if pending.len() + terms.len() < MOST_TERMS => {
@@ -73,7 +77,8 @@ impl Builder {
 
     /// The range of `a - b`, once the terms that they share are cancelled. Both must be far from overflowing.
     pub fn gap(&self, a: Reg, b: Reg) -> Interval {
-        let (mut terms, mut gap) = (self.terms_of(a), Interval::only(0));
+        let mut terms = self.terms_of(a);
+        let mut gap = Interval::only(0);
         for term @ (sign, reg) in self.terms_of(b) {
             match terms.iter().position(|&own| own == term) {
                 Some(shared) => _ = terms.remove(shared),
@@ -113,10 +118,11 @@ impl Builder {
     }
 
     fn simplify(&mut self, op: BinaryOp, a: Reg, b: Reg) -> Option<Reg> {
-        if self.mode == Mode::Plain {
+        if self.mode == Mode::Unoptimised {
             return None;
         }
-        let (ours, theirs) = (self.range(a), self.range(b));
+        let ours = self.range(a);
+        let theirs = self.range(b);
         match op {
             Subtract | Xor | Less | Below | SubtractOverflows if a == b => Some(self.int(0)),
             Equal if a == b => Some(self.int(1)),
@@ -144,7 +150,8 @@ impl Builder {
             (Remainder, _) if power.is_some() => self.with(And, a, b - 1),
             // At most one subtraction is far quicker than a division: this is an index that wraps round.
             (Remainder, 1..) if range.low >= 0 && range.high / 2 < b => {
-                let (small, wrapped) = (self.with(Less, a, b), self.with(Subtract, a, b));
+                let small = self.with(Less, a, b);
+                let wrapped = self.with(Subtract, a, b);
                 self.select(small, a, wrapped)
             }
             (And, 1..) if b & b.wrapping_add(1) == 0 && range.within(Interval::new(0, b)) => a,

@@ -6,10 +6,10 @@ mod builder;
 mod dominators;
 mod flow;
 mod fold;
-mod lanes;
 mod liveness;
 mod ranges;
 mod shuffle;
+mod swar;
 
 pub use builder::{Builder, Checkpoint, Memory};
 
@@ -18,7 +18,7 @@ pub use builder::{Builder, Checkpoint, Memory};
 pub enum Mode {
     /// Optimised. When it fails it says only that it did.
     #[default]
-    Fast,
+    Optimised,
     /// As written, with every check in place. When it fails it says where and why.
-    Plain,
+    Unoptimised,
 }

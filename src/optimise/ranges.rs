@@ -23,7 +23,7 @@ impl Builder {
     pub fn narrow(&mut self, reg: Reg, range: Interval) -> Reg {
         let before = self.range(reg);
         let after = before.meet(range);
-        if self.mode == Mode::Fast && after != before && !after.is_empty() {
+        if self.mode == Mode::Optimised && after != before && !after.is_empty() {
             let facts = &mut self.facts[reg.index()];
             while facts.pop_if(|(block, _)| self.discarded[block.index()]).is_some() {}
             facts.push((self.current, after));
@@ -75,7 +75,8 @@ impl Builder {
 
     /// Notes that `a + gap <= b`.
     fn assume_gap(&mut self, a: Reg, b: Reg, gap: i64) {
-        let (least, most) = (self.range(a).low, self.range(b).high);
+        let least = self.range(a).low;
+        let most = self.range(b).high;
         self.narrow(a, Interval::new(i64::MIN, most.saturating_sub(gap)));
         self.narrow(b, Interval::new(least.saturating_add(gap), i64::MAX));
     }
@@ -128,7 +129,8 @@ fn unwrapped(op: BinaryOp, a: Interval, b: Interval) -> Option<Interval> {
 
 /// The range of a sum, difference or product that has not overflowed.
 pub fn of_exact(op: BinaryOp, a: Interval, b: Interval) -> Interval {
-    let ((least, most), clamp) = (extremes(op, a, b), |end: i128| end.clamp(i64::MIN.into(), i64::MAX.into()) as i64);
+    let (least, most) = extremes(op, a, b);
+    let clamp = |end: i128| end.clamp(i64::MIN.into(), i64::MAX.into()) as i64;
     Interval::new(clamp(least), clamp(most))
 }
 

@@ -27,7 +27,7 @@ impl Builder {
     pub fn reshuffled(&mut self, word: Reg) -> Reg {
         let Shuffle { parts, constant, steps } = self.shuffle_of(word, &mut HashMap::default());
         let needed = parts.keys().map(|&(_, distance)| if distance == 0 { 2 } else { 3 }).sum::<usize>();
-        if self.mode == Mode::Plain || needed >= steps {
+        if self.mode == Mode::Unoptimised || needed >= steps {
             return word;
         }
         let mut made = self.int(0);
@@ -62,7 +62,8 @@ impl Builder {
             Inst::Unary(UnaryOp::Not, truth) => of(truth).joined(Shuffle { constant: 1, ..Shuffle::default() }),
             Inst::Binary(Xor, a, b) => of(a).joined(of(b)),
             Inst::Binary(Or, a, b) => {
-                let (a, b) = (of(a), of(b));
+                let a = of(a);
+                let b = of(b);
                 (a.possible_ones() & b.possible_ones() == 0).then(|| a.joined(b))?
             }
             Inst::Binary(op @ (And | ShiftLeft | ShiftRight), a, b) => {

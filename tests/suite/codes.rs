@@ -107,7 +107,7 @@ fn the_page_and_the_source_have_the_same_codes() {
     let read = |folder| texts_under(folder, "rs").iter().flat_map(|(_, text)| text.split_whitespace()).collect();
     let (source, syntax): (String, String) = (read("src"), read("src/syntax"));
     let listed: BTreeSet<_> = rows().map(|(code, _)| code).collect();
-    let made = ["error(\"", "warning(\"", "Mistake(\""].into_iter().flat_map(|maker| words_after(&source, maker));
+    let made = ["error(\"", "warning(\"", "ErrorKind(\""].into_iter().flat_map(|maker| words_after(&source, maker));
     // The hints for habits keep their codes in tables.
     let tabled = words_after(&syntax, "(\"").filter(|word| word.contains('-'));
     let unlisted: BTreeSet<_> = made.chain(tabled).filter(|code| !listed.contains(code)).collect();

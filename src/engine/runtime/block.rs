@@ -11,7 +11,7 @@ use crate::layout::{Shape, Types};
 pub struct Block(pub Word);
 
 impl Block {
-    /// Marks a block that is the only one on the heap with its contents. It makes the header negative.
+    /// PathBuckets a block that is the only one on the heap with its contents. It makes the header negative.
     pub const INTERNED: Word = 1 << 63;
     pub const SPARE_SHIFT: u32 = 32;
 
@@ -53,7 +53,7 @@ impl Block {
             Shape::Int(range) if range.contains(word as i64) => (word as i64).checked_sub(range.low),
             Shape::Tuple(fields) => {
                 Self(word).items().iter().zip(fields.iter()).try_fold(0_i64, |rank, (&word, field)| {
-                    rank.checked_mul(field.ranks()?)?.checked_add(Self::rank(word, field)?)
+                    rank.checked_mul(field.rank_count()?)?.checked_add(Self::rank(word, field)?)
                 })
             }
             _ => None,

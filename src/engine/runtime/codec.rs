@@ -36,14 +36,17 @@ impl Context {
     }
 
     fn decode_variant(&self, depth: usize, word: Word, id: EnumId) -> Result<Value, Stop> {
-        let (form, variants) = (self.types.enum_form(id), &self.types.program[id].variants);
+        let form = self.types.enum_form(id);
+        let variants = &self.types.program[id].variants;
         let Some(first_ranks) = &form.first_ranks else {
-            let (variant, payload) = (&variants[Block(word).items()[0] as usize], &Block(word).items()[1..]);
+            let variant = &variants[Block(word).items()[0] as usize];
+            let payload = &Block(word).items()[1..];
             let payload = deeper(|| self.decode_all(depth, payload, variant.payload.iter()))?;
             return Ok(Value::Variant(variant.name.clone(), payload));
         };
         let position = first_ranks.partition_point(|&first| first <= word as i64) - 1;
-        let (variant, mut rank) = (&variants[position], word as i64 - first_ranks[position]);
+        let variant = &variants[position];
+        let mut rank = word as i64 - first_ranks[position];
         let payload = self.decode_ranked(&mut rank, variant.payload.iter().collect())?;
         Ok(Value::Variant(variant.name.clone(), payload))
     }
@@ -136,7 +139,8 @@ impl Context {
         text: &mut TextEncoder,
     ) -> Result<Word, Stop> {
         let types = self.types.clone();
-        let (form, variants) = (types.enum_form(id), &types.program[id].variants);
+        let form = types.enum_form(id);
+        let variants = &types.program[id].variants;
         let position = variants.iter().position(|variant| &*variant.name == name);
         let whole = || Value::Variant(name.into(), payload.to_vec());
         let position = position.ok_or_else(|| self.misfit(&whole()))?;

@@ -19,7 +19,7 @@ pub struct Context {
     span: Word,
     /// See [`Field::Move`].
     pub current_move: Word,
-    pub tally: Tally,
+    pub dfs: DfsRecord,
     pub scratch: Scratch,
     pub(in crate::engine) executor: Executor,
     pub(in crate::engine) spare_frames: Vec<Vec<Word>>,
@@ -35,14 +35,14 @@ pub struct Context {
 /// What a dive keeps outside its registers. Whole costs are integers, counted from the allowance; others are floats.
 #[derive(Default)]
 #[repr(C)]
-pub struct Tally {
-    pub line_start: Word,
+pub struct DfsRecord {
+    pub path_start: Word,
     /// The address of the last state that the line has room for. It becomes that of a goal.
-    pub line_end: Word,
+    pub path_end: Word,
     /// The address of a count, for each hash, of the states on the line.
-    pub marks: Word,
-    pub allowance: Word,
-    pub least_refused: Word,
+    pub path_buckets: Word,
+    pub bound: Word,
+    pub next_bound: Word,
     pub expanded: Word,
     pub generated: Word,
 }
@@ -62,13 +62,13 @@ pub enum Field {
     /// A block that tells which move is being made, kept only when looking for the cause of an error.
     Move = offset_of!(Context, current_move) / 8,
     ScratchTop = offset_of!(Context, scratch.top) / 8,
-    LineStart = offset_of!(Context, tally.line_start) / 8,
-    LineEnd = offset_of!(Context, tally.line_end) / 8,
-    Marks = offset_of!(Context, tally.marks) / 8,
-    Allowance = offset_of!(Context, tally.allowance) / 8,
-    LeastRefused = offset_of!(Context, tally.least_refused) / 8,
-    Expanded = offset_of!(Context, tally.expanded) / 8,
-    Generated = offset_of!(Context, tally.generated) / 8,
+    PathStart = offset_of!(Context, dfs.path_start) / 8,
+    PathEnd = offset_of!(Context, dfs.path_end) / 8,
+    PathBuckets = offset_of!(Context, dfs.path_buckets) / 8,
+    Bound = offset_of!(Context, dfs.bound) / 8,
+    NextBound = offset_of!(Context, dfs.next_bound) / 8,
+    Expanded = offset_of!(Context, dfs.expanded) / 8,
+    Generated = offset_of!(Context, dfs.generated) / 8,
 }
 
 /// Why compiled code did not finish.
@@ -95,7 +95,7 @@ impl Context {
             constants: 0,
             span: 0,
             current_move: 0,
-            tally: Tally::default(),
+            dfs: DfsRecord::default(),
             scratch: Scratch::default(),
             executor,
             spare_frames: Vec::new(),
@@ -130,7 +130,7 @@ impl Context {
 
     /// The instructions that a trial has left.
     pub fn fuel(&self) -> u64 {
-        if let Executor::Trial(fuel) = self.executor { fuel } else { u64::MAX }
+        if let Executor::Metered(fuel) = self.executor { fuel } else { u64::MAX }
     }
 
     /// Lets compiled code append to a vector. `attempt` gets the address of the end, and that of a later place with
@@ -199,7 +199,7 @@ impl Context {
         if len > LONGEST {
             return Err(self.error("too-many-items", format!("this has {len} items; the limit is {LONGEST}")));
         }
-        if let Executor::Trial(fuel) = &mut self.executor {
+        if let Executor::Metered(fuel) = &mut self.executor {
             *fuel = fuel.saturating_sub(len as u64);
             if *fuel == 0 {
                 return Err(Stop::Failed);

@@ -180,7 +180,8 @@ impl Interning<'_> {
 
     fn block(&mut self, block: Block, shape: &Shape) -> Result<Block, Limit> {
         const LONG: usize = 1 << 10;
-        let (Context { watch, types, .. }, before) = (self.context, self.blocks_seen);
+        let Context { watch, types, .. } = self.context;
+        let before = self.blocks_seen;
         self.blocks_seen += 1;
         if shape.collection().is_some_and(|collection| collection.item.is_number()) {
             return self.of_items(block.items());

@@ -9,6 +9,6 @@ pub mod routines;
 mod scratch;
 
 pub use block::{Block, peek, poke};
-pub(crate) use context::{Context, Field, Stop, Tally};
+pub(crate) use context::{Context, DfsRecord, Field, Stop};
 pub use heap::Heap;
 pub use scratch::Scratch;

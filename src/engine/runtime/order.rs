@@ -34,7 +34,8 @@ impl Comparison<'_> {
         if self.equal.as_ref().is_some_and(|equal| equal.contains(&(a.0, b.0))) {
             return Ordering::Equal;
         }
-        let (types, before) = (self.types, self.blocks_seen);
+        let types = self.types;
+        let before = self.blocks_seen;
         self.blocks_seen += 1;
         let pairs = a.items().iter().zip(b.items()).enumerate();
         let mut orders = pairs.map(|(position, (&x, &y))| self.of(x, y, a.item_shape(shape, position, types)));

@@ -16,7 +16,7 @@ use crate::value::Value;
 const DEEPEST_CALL: usize = 100_000;
 
 /// A run-time error, with a `{}` in its message for each value that it shows.
-pub struct Fault {
+pub struct ErrorTemplate {
     pub code: &'static str,
     pub message: String,
     pub help: Option<&'static str>,
@@ -24,7 +24,7 @@ pub struct Fault {
 }
 
 /// The rows of some constant data that have each key.
-pub struct Groups {
+pub struct HashIndex {
     pub key: Shape,
     pub rows: HashMap<Word, Block>,
     pub none: Block,
@@ -50,17 +50,17 @@ macro_rules! routines {
 }
 
 routines! {
-    RAISE(context, fault: &Fault, values: Block) {
+    RAISE(context, template: &ErrorTemplate, values: Block) {
         let mut message = String::new();
-        let mut shown = values.items().iter().zip(&fault.shown);
-        for piece in fault.message.split("{}") {
+        let mut shown = values.items().iter().zip(&template.shown);
+        for piece in template.message.split("{}") {
             message += piece;
             if let Some((&word, ty)) = shown.next() {
                 message += &context.decode(word, ty)?.brief();
             }
         }
-        match context.error(fault.code, message) {
-            Stop::Error(error) => Err(Stop::Error(fault.help.into_iter().fold(error, Diagnostic::help))),
+        match context.error(template.code, message) {
+            Stop::Error(error) => Err(Stop::Error(template.help.into_iter().fold(error, Diagnostic::help))),
             other => Err(other),
         }
     }
@@ -190,7 +190,7 @@ routines! {
         Ok(position.map_or(Word::MAX, |at| at as Word))
     }
 
-    LOOK_UP(context, groups: &Groups, key: Word) {
+    LOOK_UP(context, groups: &HashIndex, key: Word) {
         Ok(groups.rows.get(&context.find_interned(key, &groups.key)?).unwrap_or(&groups.none).0)
     }
 
@@ -233,7 +233,8 @@ routines! {
 
 /// `choices` must know its length, as far as a `usize` can.
 fn list_choices(context: &mut Context, choices: impl Iterator<Item = Vec<Word>>, noun: &str) -> Result<Word, Stop> {
-    let (count, most) = (choices.size_hint().0, Collection::MOST_LISTED as usize);
+    let count = choices.size_hint().0;
+    let most = Collection::MOST_LISTED as usize;
     if count > most {
         return Err(
             context.error("too-many-items", format!("there are too many {noun} to go through; the limit is {most}"))

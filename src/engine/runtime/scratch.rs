@@ -18,7 +18,8 @@ impl Scratch {
     #[inline]
     pub fn allocate(&mut self, len: usize, spare: usize, watch: &Watch) -> Result<Block, Limit> {
         let words = 1 + len + spare;
-        let (mut chunk, mut taken) = ((self.top >> 32) as usize, self.top as u32 as usize);
+        let mut chunk = (self.top >> 32) as usize;
+        let mut taken = self.top as u32 as usize;
         if self.chunks.get(chunk).is_none_or(|memory| taken + words > memory.capacity()) {
             (chunk, taken) = (chunk + usize::from(taken > 0), 0);
             self.provide(chunk, words, watch)?;

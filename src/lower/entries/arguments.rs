@@ -56,9 +56,9 @@ arguments! {
         position,
     }
 
-    Prospects {
+    BoundsQuery {
         /// Where to put the most that Max can still get, and then the most that Min can.
-        best,
+        out,
         /// Never read. To range analysis it stands for the side, as yet unknown, that is to move at the end.
         last_to_move,
     }
@@ -72,18 +72,18 @@ arguments! {
         measure,
     }
 
-    Trial {
+    RandomMove {
         /// The state's own.
         objective,
         /// The worst objective to accept.
         worst,
         /// Random bits.
-        dice,
+        rng,
         /// Where to put the objective after the move.
-        price,
+        result,
     }
 
-    Diving {
+    DfsNode {
         /// The cost so far; or, where costs are whole, by how much that and the estimate exceed the allowance.
         balance,
         estimate,
@@ -99,8 +99,8 @@ impl Lowerer<'_> {
     }
 
     /// Calls the dive that is being built, for another state.
-    pub(super) fn recurse(&mut self, state: Reg, diving: Diving<Reg>) -> Reg {
-        let [a, b, c, d] = diving.padded_with(self.code.int(0));
+    pub(super) fn recurse(&mut self, state: Reg, node: DfsNode<Reg>) -> Reg {
+        let [a, b, c, d] = node.padded_with(self.code.int(0));
         self.code.recurse([self.context_address(), state, a, b, c, d])
     }
 

@@ -19,10 +19,10 @@ impl Lowerer<'_> {
 
     pub(super) fn with_pointers(&mut self, stored: &Val, shape: &Shape) -> Flow<Val> {
         self.translate(stored, shape, shape, |this, handle, shape| {
-            let (chunks, chunk) =
-                (this.word(this.compiler.heap.chunks()), this.code.with(ShiftRight, handle.reg(), 32));
-            let (at, offset) =
-                (this.element(chunks, chunk, Width::Eight), this.code.with(And, handle.reg(), u32::MAX.into()));
+            let chunks = this.word(this.compiler.heap.chunks());
+            let chunk = this.code.with(ShiftRight, handle.reg(), 32);
+            let at = this.element(chunks, chunk, Width::Eight);
+            let offset = this.code.with(And, handle.reg(), u32::MAX.into());
             let chunk = this.code.load(at, Access::Frozen.memory());
             Ok(Val::of_word(this.element(chunk, offset, Width::Eight).base, shape, Access::Frozen))
         })
@@ -54,7 +54,8 @@ impl Lowerer<'_> {
                     this.item(val, position).and_then(|item| this.translate(&item, &array.item, &made.item, part))
                 };
                 if let Storage::Words(words) = shape.storage() {
-                    let (copy, len) = (self.temporary(words), self.len(val));
+                    let copy = self.temporary(words);
+                    let len = self.len(val);
                     return self
                         .write_items(made, copy, len, item)
                         .map(|()| Val::of_word(copy, target, Access::Frozen));

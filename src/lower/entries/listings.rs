@@ -2,10 +2,10 @@
 
 use std::slice::from_ref;
 
-use super::arguments::{Chosen, Listing, Trial};
+use super::arguments::{Chosen, Listing, RandomMove};
 use super::moves::{Move, Part};
 use super::states::Parent;
-use super::{Signal, Subject};
+use super::{ProblemSource, Signal};
 use crate::ir::{Expr, TypedSpace};
 use crate::kernel::BinaryOp::*;
 use crate::kernel::{Address, Interval, Reg, UnaryOp};
@@ -14,14 +14,19 @@ use crate::layout::Shape;
 use crate::lower::language::Draw;
 use crate::lower::loops::Carry;
 use crate::lower::values::Val;
-use crate::lower::{Flow, Gone, Lowerer};
+use crate::lower::{Diverged, Flow, Lowerer};
 
 /// The words of a listed move before its states.
 const HEADER: usize = 2;
 
 impl Lowerer<'_> {
-    pub(super) fn list_successors(&mut self, Subject { space, heuristic }: Subject, parent: &Parent) -> Flow<Reg> {
-        let (out, known) = (self.output(), self.known_measure());
+    pub(super) fn list_successors(
+        &mut self,
+        ProblemSource { space, heuristic }: ProblemSource,
+        parent: &Parent,
+    ) -> Flow<Reg> {
+        let out = self.output();
+        let known = self.known_measure();
         self.dispatch(&space.rules, &parent.val, &mut |this, ()| {
             this.each_move(space, from_ref(&out), &mut |this, made| {
                 let estimate = match heuristic {
@@ -49,17 +54,18 @@ impl Lowerer<'_> {
         Ok(self.get(&out).reg())
     }
 
-    pub(super) fn list_prices(&mut self, space: &TypedSpace, parent: &Parent) -> Flow<Reg> {
-        let (out, known) = (self.output(), self.known_measure());
+    pub(super) fn list_objectives(&mut self, space: &TypedSpace, parent: &Parent) -> Flow<Reg> {
+        let out = self.output();
+        let known = self.known_measure();
         self.each_move(space, from_ref(&out), &mut |this, made| {
-            let price = this.price(space, known, parent, &made)?;
-            this.append_words(&out, &[price])
+            let objective = this.objective_after(space, known, parent, &made)?;
+            this.append_words(&out, &[objective])
         })?;
         Ok(self.get(&out).reg())
     }
 
     pub(super) fn can_move(&mut self, space: &TypedSpace) -> Flow<Reg> {
-        self.each_move(space, &[], &mut |this, _| Err(this.finish_with(1)))?;
+        self.each_move(space, &[], &mut |this, _| Err(this.return_int(1)))?;
         Ok(self.code.int(0))
     }
 
@@ -75,8 +81,9 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn try_move(&mut self, space: &TypedSpace, parent: &Parent) -> Flow<Reg> {
-        let Trial { objective, worst, dice, price: result } = self.arguments();
-        let (known, dice) = (self.whole(objective), self.accumulator(Val::Int(dice), Shape::INT));
+        let RandomMove { objective, worst, rng, result } = self.arguments();
+        let known = self.whole(objective);
+        let rng = self.accumulator(Val::Int(rng), Shape::INT);
         let rules = space.rules.len() as i64;
         if rules == 0 {
             return Ok(self.code.int(0));
@@ -85,37 +92,37 @@ impl Lowerer<'_> {
         let cases = if rules == 1 {
             vec![self.code.current()]
         } else {
-            let drawn = self.roll(&dice, count);
+            let drawn = self.random_below(&rng, count);
             self.code.switch(drawn, Interval::below(rules))
         };
         let scope = self.scope.clone();
         for (rule, case) in cases.into_iter().enumerate() {
             self.code.resume(case);
             self.scope = scope.clone();
-            let missed = self.moves_of(space, rule, Draw::One(&dice), &[], &mut |this, made| {
-                let price = this.price(space, known, parent, &made)?;
-                this.code.store(Address::word(result, 0), price);
+            let missed = self.moves_of(space, rule, Draw::One(&rng), &[], &mut |this, made| {
+                let objective = this.objective_after(space, known, parent, &made)?;
+                this.code.store(Address::word(result, 0), objective);
                 let maximizes = matches!(space.objective, Some((Direction::Maximize, _)));
                 let worse = if maximizes {
-                    this.code.binary(FloatLess, price, worst)
+                    this.code.binary(FloatLess, objective, worst)
                 } else {
-                    this.code.binary(FloatLess, worst, price)
+                    this.code.binary(FloatLess, worst, objective)
                 };
                 this.block(|this, refused| {
                     this.forbid(worse, refused).and_then(|()| this.make_in_place(parent, &made))
                 })?;
-                Err(this.finish_with(1))
+                Err(this.return_int(1))
             });
             if missed.is_ok() {
-                self.finish_with(0);
+                self.return_int(0);
             }
         }
-        Err(Gone)
+        Err(Diverged)
     }
 
-    fn price(&mut self, space: &TypedSpace, known: Reg, parent: &Parent, made: &Move) -> Flow<Reg> {
+    fn objective_after(&mut self, space: &TypedSpace, known: Reg, parent: &Parent, made: &Move) -> Flow<Reg> {
         let objective: &Expr =
-            space.objective.as_ref().map(|(_, objective)| &objective.value).ok_or_else(|| self.give_up())?;
+            space.objective.as_ref().map(|(_, objective)| &objective.value).ok_or_else(|| self.bail_out())?;
         let value = self.measure_after(objective, known, &parent.val, made.successor())?;
         self.at(objective.span, |this| this.exactly(&value))
     }
@@ -125,16 +132,17 @@ impl Lowerer<'_> {
         let Chosen { position } = self.arguments();
         let to_skip = self.accumulator(Val::Int(position), Shape::INT);
         self.each_move(space, from_ref(&to_skip), &mut |this, made| {
-            let (chosen, one) = (this.code.with(Equal, this.get(&to_skip).reg(), 0), this.code.int(1));
+            let chosen = this.code.with(Equal, this.get(&to_skip).reg(), 0);
+            let one = this.code.int(1);
             this.block(|this, later| {
                 this.require(chosen, later)?;
                 let result = body(this, made)?;
-                Err(this.give(result))
+                Err(this.emit_return(result))
             })?;
             this.accumulate(&to_skip, Subtract, one);
             Ok(())
         })?;
-        Err(self.give_up())
+        Err(self.bail_out())
     }
 
     fn make_in_place(&mut self, parent: &Parent, made: &Move) -> Flow {
@@ -168,7 +176,10 @@ impl Lowerer<'_> {
 
     fn append_words(&mut self, out: &Carry, words: &[Reg]) -> Flow {
         let place = self.take_room(out, words.len())?;
-        words.iter().enumerate().for_each(|(position, &word)| self.code.draft(Address::word(place, position), word));
+        words
+            .iter()
+            .enumerate()
+            .for_each(|(position, &word)| self.code.store_speculatively(Address::word(place, position), word));
         Ok(())
     }
 
@@ -184,7 +195,8 @@ impl Lowerer<'_> {
     /// The caller leaves room for all that is appended outside long loops, so only those have to look.
     fn take_room(&mut self, out: &Carry, words: usize) -> Flow<Reg> {
         const MOST_UNCHECKED: usize = 2048;
-        let (place, rounds) = (self.get(out).reg(), self.nesting.rounds);
+        let place = self.get(out).reg();
+        let rounds = self.nesting.rounds;
         let is_bounded = rounds == 1 || rounds.saturating_mul(words) <= MOST_UNCHECKED;
         self.room += if is_bounded { rounds * words } else { words };
         if !is_bounded {
@@ -193,7 +205,7 @@ impl Lowerer<'_> {
             let has_room = self.code.not(full);
             self.require_else(has_room, |this| {
                 this.code.mark_cold();
-                this.finish_with(Signal::NeedsRoom as i64)
+                this.return_int(Signal::NeedsRoom as i64)
             })?;
         }
         let end = self.words_on(place, words);

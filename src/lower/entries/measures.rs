@@ -7,7 +7,7 @@ use crate::ir::{Clause, Expr, Pattern, TypedSpace};
 use crate::kernel::BinaryOp::Equal;
 use crate::kernel::{Interval, Reg};
 use crate::lower::control::Label;
-use crate::lower::failure::Mistake;
+use crate::lower::failure::ErrorKind;
 use crate::lower::values::Val;
 use crate::lower::{Flow, Lowerer, Variable};
 
@@ -27,7 +27,7 @@ impl Lowerer<'_> {
 
     /// An objective or a payoff as a float, which must not be rounded if an optimum is to be proved.
     pub(super) fn exactly(&mut self, value: &Val) -> Flow<Reg> {
-        const INEXACT: Mistake = Mistake("overflow", Some("scale it down, or make it a float"));
+        const INEXACT: ErrorKind = ErrorKind("overflow", Some("scale it down, or make it a float"));
         if let Val::Int(whole) = *value {
             let exact = self.code.lies_in(whole, Interval::new(-MOST_EXACT, MOST_EXACT));
             self.ensure(
@@ -59,9 +59,9 @@ impl Lowerer<'_> {
     pub(super) fn goal_answer(&mut self, space: &TypedSpace) -> Flow<Reg> {
         for goal in &space.goals {
             self.clauses(&goal.clauses, &[], &mut |this, ()| {
-                let Some(yields) = &goal.yields else { return Err(this.finish_with(0)) };
+                let Some(yields) = &goal.yields else { return Err(this.return_int(0)) };
                 let block = this.expr(yields).and_then(|answer| this.block_of(&[answer]))?;
-                Err(this.give(block))
+                Err(this.emit_return(block))
             })?;
         }
         Ok(self.code.int(0))
@@ -73,7 +73,7 @@ impl Lowerer<'_> {
             self.block(|this, other| {
                 let asked = this.code.with(Equal, chosen, position);
                 this.require(asked, other)?;
-                this.clauses(clauses, &[], &mut |this, ()| Err(this.finish_with(1)))
+                this.clauses(clauses, &[], &mut |this, ()| Err(this.return_int(1)))
             })?;
         }
         Ok(self.code.int(0))

@@ -1,18 +1,18 @@
 //! The procedures that a search calls. All that concern moves come from one description of a rule, in [`moves`].
 
 pub mod arguments;
-mod dive;
+mod bounded_dfs;
 mod handles;
 mod listings;
 mod measures;
 mod moves;
-mod outlook;
 mod states;
+mod value_bounds;
 
-pub use dive::{MARKS, has_whole_costs, mark_of};
+pub use bounded_dfs::{PATH_BUCKETS, has_whole_costs, path_bucket_of};
 pub use measures::goal_conditions;
 
-use super::{Compiler, Flow, Gone, Lowerer, Use, Variable};
+use super::{Compiler, Diverged, Flow, Frequency, Lowerer, Variable};
 use crate::engine::{Effects, Procedure};
 use crate::ir::{Expr, TypedSpace};
 use crate::kernel::Reg;
@@ -42,22 +42,22 @@ pub enum Entry {
     Estimate,
     Payoff,
     CanMove,
-    /// Takes [`arguments::Prospects`].
-    Outlook,
+    /// Takes [`arguments::BoundsQuery`].
+    ValueBounds,
     /// These four take [`arguments::Listing`], and give the new end of the list, or [`Signal::NeedsRoom`].
     Successors,
     EstimatedSuccessors,
     Reductions,
-    Prices,
+    MoveObjectives,
     /// Takes [`arguments::Chosen`]. Gives a block: the move's rule, how many states each part makes, and its locals.
     Inspect,
     /// Takes [`arguments::Chosen`], and makes the move in place.
     Apply,
     /// Takes [`arguments::Trial`], and gives whether it drew a move.
     TryMove,
-    /// These two take [`arguments::Diving`]; see [`dive`].
-    Dive,
-    DiveAvoidingAncestors,
+    /// These two take [`arguments::DfsNode`]; see [`dive`].
+    BoundedDfs,
+    BoundedDfsAvoidingCycles,
 }
 
 /// What a procedure may give instead of an address.
@@ -66,7 +66,7 @@ pub enum Signal {
     NeedsRoom = 1,
     Exhausted,
     Goal,
-    LineFull,
+    PathFull,
 }
 
 pub struct Compiled {
@@ -76,12 +76,12 @@ pub struct Compiled {
 }
 
 impl Entry {
-    pub const COUNT: usize = Self::DiveAvoidingAncestors as usize + 1;
+    pub const COUNT: usize = Self::BoundedDfsAvoidingCycles as usize + 1;
 }
 
 /// What the entries of one problem are made from.
 #[derive(Clone, Copy)]
-struct Subject<'s> {
+struct ProblemSource<'s> {
     space: &'s TypedSpace,
     heuristic: Option<&'s Expr>,
 }
@@ -96,18 +96,22 @@ impl Compiler {
         watch: &Watch,
     ) -> Result<Compiled, Limit> {
         use Entry::*;
-        let subject = Subject { space, heuristic: heuristic.map(|position| &space.heuristics[position].value) };
-        let used = if matches!(entry, Start | Unpack | Show | GoalAnswer | Outlook) { Use::Once } else { Use::Often };
+        let source = ProblemSource { space, heuristic: heuristic.map(|position| &space.heuristics[position].value) };
+        let frequency = if matches!(entry, Start | Unpack | Show | GoalAnswer | ValueBounds) {
+            Frequency::Once
+        } else {
+            Frequency::Often
+        };
         // An outlook comes from range analysis, and a search must take the same course in either mode.
-        let mode = if entry == Outlook { Mode::Fast } else { mode };
+        let mode = if entry == ValueBounds { Mode::Optimised } else { mode };
         let mut room = 0;
-        let function = self.function(mode, used, watch, |this| {
+        let function = self.function(mode, frequency, watch, |this| {
             this.span = space.state_span;
-            let result = this.entry(subject, entry);
+            let result = this.entry(source, entry);
             room = this.room;
             result
         })?;
-        let in_place = matches!(entry, Apply | TryMove | Dive | DiveAvoidingAncestors);
+        let in_place = matches!(entry, Apply | TryMove | BoundedDfs | BoundedDfsAvoidingCycles);
         let procedure = Procedure::default();
         procedure.define(function, if in_place { Effects::InPlace } else { Effects::Repeatable });
         Ok(Compiled { procedure, room })
@@ -115,12 +119,12 @@ impl Compiler {
 }
 
 impl Lowerer<'_> {
-    fn entry(&mut self, subject: Subject, entry: Entry) -> Flow<Reg> {
+    fn entry(&mut self, source: ProblemSource, entry: Entry) -> Flow<Reg> {
         use Entry::*;
-        let space = subject.space;
+        let space = source.space;
         match entry {
             Start => return self.start(space),
-            Dive | DiveAvoidingAncestors => return self.dive(subject, entry),
+            BoundedDfs | BoundedDfsAvoidingCycles => return self.bounded_dfs(source, entry),
             _ => {}
         }
         let parent = &Parent::read(self, space, self.input(), &[])?;
@@ -136,28 +140,28 @@ impl Lowerer<'_> {
             MaxMoves => self.measured(space.maximizer.as_ref()).map(|truth| truth.reg()),
             Objective => self.exact_measure(space.objective.as_ref().map(|(_, objective)| &objective.value)),
             Payoff => self.with_turn().exact_measure(space.payoff.as_ref().map(|payoff| &payoff.value)),
-            Estimate => self.with_turn().measured(subject.heuristic).map(|estimate| self.real(&estimate)),
+            Estimate => self.with_turn().measured(source.heuristic).map(|estimate| self.real(&estimate)),
             CanMove => self.can_move(space),
-            Outlook => self.outlook(space, parent),
-            Successors => self.list_successors(Subject { heuristic: None, ..subject }, parent),
-            EstimatedSuccessors => self.list_successors(subject, parent),
+            ValueBounds => self.value_bounds(space, parent),
+            Successors => self.list_successors(ProblemSource { heuristic: None, ..source }, parent),
+            EstimatedSuccessors => self.list_successors(source, parent),
             Reductions => self.list_reductions(space, parent),
-            Prices => self.list_prices(space, parent),
+            MoveObjectives => self.list_objectives(space, parent),
             Inspect => self.inspect(space),
             Apply => self.apply(space, parent),
             TryMove => self.try_move(space, parent),
-            Start | Dive | DiveAvoidingAncestors => Err(self.give_up()),
+            Start | BoundedDfs | BoundedDfsAvoidingCycles => Err(self.bail_out()),
         }
     }
 
     /// Ends the call.
-    fn give(&mut self, result: Reg) -> Gone {
-        self.code.give(result);
-        Gone
+    fn emit_return(&mut self, result: Reg) -> Diverged {
+        self.code.emit_return(result);
+        Diverged
     }
 
-    fn finish_with(&mut self, result: i64) -> Gone {
+    fn return_int(&mut self, result: i64) -> Diverged {
         let result = self.code.int(result);
-        self.give(result)
+        self.emit_return(result)
     }
 }

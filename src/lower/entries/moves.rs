@@ -4,14 +4,14 @@ use crate::engine::runtime::Field;
 use crate::ir::{Arity, Effect, Expr, Rule, Statement, Type, TypedSpace};
 use crate::kernel::{Interval, Reg};
 use crate::lower::control::Label;
-use crate::lower::failure::Mistake;
+use crate::lower::failure::ErrorKind;
 use crate::lower::language::{Draw, Exits};
 use crate::lower::loops::{Body, Carry};
 use crate::lower::values::Val;
 use crate::lower::{Flow, Lowerer, Variable};
 use crate::optimise::Mode;
 
-const BAD_COST: Mistake = Mistake("bad-cost", None);
+const BAD_COST: ErrorKind = ErrorKind("bad-cost", None);
 /// Past this, a float no longer tells whole numbers apart.
 pub const MOST_EXACT: i64 = 1 << 53;
 
@@ -137,7 +137,7 @@ impl Lowerer<'_> {
 
     /// Plain code leaves word of the move that it is making, for an error to show.
     fn note_move(&mut self, rule: &Rule, position: usize) -> Flow {
-        if self.mode == Mode::Plain {
+        if self.mode == Mode::Unoptimised {
             let block = self.describe_move(rule, position, Vec::new())?;
             self.write_field(Field::Move, block);
         }

@@ -6,7 +6,7 @@ use crate::ir::{Type, TypedSpace};
 use crate::kernel::BinaryOp::{And, Or, ShiftLeft};
 use crate::kernel::{Address, Interval, Reg};
 use crate::layout::{Shape, Storage, field_offsets};
-use crate::lower::failure::Mistake;
+use crate::lower::failure::ErrorKind;
 use crate::lower::values::{Access, Val, ones};
 use crate::lower::{Flow, Lowerer};
 
@@ -19,12 +19,12 @@ pub struct Parent {
     pub address: Reg,
     storage: Storage,
     /// The parts of the state that are not tuples, in order.
-    leaves: Vec<Leaf>,
+    variables: Vec<StateVariable>,
     /// The words that hold fields small enough for a register, and which of their bits those take.
     words: BTreeMap<usize, (Reg, u64)>,
 }
 
-struct Leaf {
+struct StateVariable {
     path: Vec<usize>,
     offset: usize,
     /// As a value, and as it is stored.
@@ -42,14 +42,15 @@ pub struct Difference {
 impl Parent {
     /// The first words may be given in registers as well.
     pub fn read(code: &mut Lowerer, space: &TypedSpace, address: Reg, given: &[Reg]) -> Flow<Self> {
-        let (shape, mut leaves) = (code.types.shape(&space.state), Vec::new());
-        add_leaves(&shape, Vec::new(), 0, &mut leaves);
+        let shape = code.types.shape(&space.state);
+        let mut variables = Vec::new();
+        add_variables(&shape, Vec::new(), 0, &mut variables);
         let load = |code: &mut Lowerer, position| code.load(Address::word(address, position), Access::Frozen);
         let mut words = BTreeMap::new();
-        for leaf in leaves.iter().filter(|leaf| leaf.bits().is_some_and(|bits| bits > 0)) {
-            let position = leaf.offset / 64;
+        for variable in variables.iter().filter(|variable| variable.bits().is_some_and(|bits| bits > 0)) {
+            let position = variable.offset / 64;
             let word = given.get(position).copied().unwrap_or_else(|| load(code, position));
-            words.entry(position).or_insert((word, 0)).1 |= leaf.mask();
+            words.entry(position).or_insert((word, 0)).1 |= variable.mask();
         }
         for &(word, used) in words.values() {
             code.code.narrow(word, Interval::of_bits(64 - used.leading_zeros()));
@@ -59,15 +60,17 @@ impl Parent {
             (0..width).for_each(|position| _ = load(code, position));
         }
         let mut vals = Vec::new();
-        for leaf in &leaves {
-            let stored = match (leaf.bits(), words.get(&(leaf.offset / 64))) {
-                (None, _) => Val::of_word(code.words_on(address, leaf.offset / 64), &leaf.shape, Access::Frozen),
-                (_, Some(&(word, _))) => code.unpack_field(word, leaf.offset, &leaf.shape)?,
-                (_, None) => Val::of_word(code.code.int(0), &leaf.shape, Access::Frozen),
+        for variable in &variables {
+            let stored = match (variable.bits(), words.get(&(variable.offset / 64))) {
+                (None, _) => {
+                    Val::of_word(code.words_on(address, variable.offset / 64), &variable.shape, Access::Frozen)
+                }
+                (_, Some(&(word, _))) => code.unpack_field(word, variable.offset, &variable.shape)?,
+                (_, None) => Val::of_word(code.code.int(0), &variable.shape, Access::Frozen),
             };
-            vals.push(code.with_pointers(&stored, &leaf.declared)?);
+            vals.push(code.with_pointers(&stored, &variable.declared)?);
         }
-        Ok(Self { val: assemble(&shape, &mut vals.into_iter()), address, storage: shape.storage(), leaves, words })
+        Ok(Self { val: assemble(&shape, &mut vals.into_iter()), address, storage: shape.storage(), variables, words })
     }
 
     pub fn width(&self) -> usize {
@@ -76,8 +79,8 @@ impl Parent {
 
     /// The whole numbers among its fields, each with the way to it.
     pub fn numbers(&self) -> impl Iterator<Item = (&[usize], Reg)> {
-        let numbers = self.leaves.iter().filter(|leaf| matches!(leaf.declared, Shape::Int(_)));
-        numbers.map(|leaf| (&leaf.path[..], self.val.at_path(&leaf.path).reg()))
+        let numbers = self.variables.iter().filter(|variable| matches!(variable.declared, Shape::Int(_)));
+        numbers.map(|variable| (&variable.path[..], self.val.at_path(&variable.path).reg()))
     }
 
     /// All the words of a successor, if they are few and none lies in memory.
@@ -88,7 +91,7 @@ impl Parent {
     }
 }
 
-impl Leaf {
+impl StateVariable {
     fn bits(&self) -> Option<u32> {
         if let Storage::Bits(bits) = self.shape.storage() { Some(bits) } else { None }
     }
@@ -98,37 +101,39 @@ impl Leaf {
     }
 }
 
-fn add_leaves(shape: &Shape, path: Vec<usize>, offset: usize, leaves: &mut Vec<Leaf>) {
+fn add_variables(shape: &Shape, path: Vec<usize>, offset: usize, variables: &mut Vec<StateVariable>) {
     let Shape::Tuple(fields) = shape else {
-        return leaves.push(Leaf { path, offset, declared: shape.clone(), shape: shape.with_handles() });
+        return variables.push(StateVariable { path, offset, declared: shape.clone(), shape: shape.with_handles() });
     };
     for (position, (field, own)) in fields.iter().zip(field_offsets(fields)).enumerate() {
-        add_leaves(field, [&path[..], &[position]].concat(), offset + own, leaves);
+        add_variables(field, [&path[..], &[position]].concat(), offset + own, variables);
     }
 }
 
-fn assemble(shape: &Shape, leaves: &mut impl Iterator<Item = Val>) -> Val {
+fn assemble(shape: &Shape, variables: &mut impl Iterator<Item = Val>) -> Val {
     match shape {
-        Shape::Tuple(fields) => Val::Tuple(fields.iter().map(|field| assemble(field, leaves)).collect()),
-        _ => leaves.next().expect("there is a value for each leaf"),
+        Shape::Tuple(fields) => Val::Tuple(fields.iter().map(|field| assemble(field, variables)).collect()),
+        _ => variables.next().expect("there is a value for each variable"),
     }
 }
 
 impl Lowerer<'_> {
     pub(super) fn start(&mut self, space: &TypedSpace) -> Flow<Reg> {
-        let start = space.start.as_ref().ok_or_else(|| self.give_up())?;
-        let (val, shape) = (self.expr_as(start, &space.state)?, self.types.shape(&space.state));
+        let start = space.start.as_ref().ok_or_else(|| self.bail_out())?;
+        let val = self.expr_as(start, &space.state)?;
+        let shape = self.types.shape(&space.state);
         let val = self.conform(&val, &shape)?;
         for constraint in &space.constraints {
             let allowed = self.in_state(&val, constraint)?.reg();
             self.at(constraint.span, |this| {
                 let shown = [(val.clone(), space.state.clone())];
                 this.require_else(allowed, |this| {
-                    this.fail(Mistake("bad-start", None), "the start, {}, breaks this constraint", &shown)
+                    this.fail(ErrorKind("bad-start", None), "the start, {}, breaks this constraint", &shown)
                 })
             })?;
         }
-        let (val, address) = (self.with_handles(&val, &shape)?, self.input());
+        let val = self.with_handles(&val, &shape)?;
+        let address = self.input();
         self.write(&val, &shape.with_handles(), address).map(|()| address)
     }
 
@@ -157,20 +162,25 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn difference(&mut self, parent: &Parent, child: &Val) -> Flow<Difference> {
-        let (mut changed, mut blocks) = (BTreeMap::<usize, (Reg, u64)>::new(), Vec::new());
-        for leaf in parent.leaves.iter().filter(|leaf| parent.val.at_path(&leaf.path) != child.at_path(&leaf.path)) {
-            let val = self.with_handles(child.at_path(&leaf.path), &leaf.declared)?;
-            match leaf.bits() {
-                None if let Some(words) = self.edited_words(&val, &leaf.shape, parent.width()) => {
-                    changed.extend((leaf.offset / 64..).zip(words.into_iter().map(|word| (word, u64::MAX))));
+        let mut changed = BTreeMap::<usize, (Reg, u64)>::new();
+        let mut blocks = Vec::new();
+        for variable in parent
+            .variables
+            .iter()
+            .filter(|variable| parent.val.at_path(&variable.path) != child.at_path(&variable.path))
+        {
+            let val = self.with_handles(child.at_path(&variable.path), &variable.declared)?;
+            match variable.bits() {
+                None if let Some(words) = self.edited_words(&val, &variable.shape, parent.width()) => {
+                    changed.extend((variable.offset / 64..).zip(words.into_iter().map(|word| (word, u64::MAX))));
                 }
-                None => blocks.push((leaf.offset / 64, val, leaf.shape.clone())),
+                None => blocks.push((variable.offset / 64, val, variable.shape.clone())),
                 Some(0) => {}
                 Some(_) => {
-                    let bits = self.pack(&val, &leaf.shape)?;
-                    let placed = self.code.with(ShiftLeft, bits, leaf.offset as i64 % 64);
-                    let (word, mask) = changed.entry(leaf.offset / 64).or_insert((placed, 0));
-                    (*word, *mask) = (self.code.binary(Or, *word, placed), *mask | leaf.mask());
+                    let bits = self.pack(&val, &variable.shape)?;
+                    let placed = self.code.with(ShiftLeft, bits, variable.offset as i64 % 64);
+                    let (word, mask) = changed.entry(variable.offset / 64).or_insert((placed, 0));
+                    (*word, *mask) = (self.code.binary(Or, *word, placed), *mask | variable.mask());
                 }
             }
         }

@@ -6,11 +6,12 @@ use crate::ir::{Binary, Expr, Type, Unary};
 use crate::kernel::BinaryOp::*;
 use crate::kernel::{Interval, Reg};
 use crate::layout::Shape;
-use crate::lower::failure::Mistake;
+use crate::lower::failure::ErrorKind;
 use crate::lower::values::{Access, Step, Val};
 use crate::lower::{Flow, Lowerer};
 
-const EMPTY: Mistake = Mistake("empty-collection", Some("test for that first, as in `if len(xs) > 0 then … else …`"));
+const EMPTY: ErrorKind =
+    ErrorKind("empty-collection", Some("test for that first, as in `if len(xs) > 0 then … else …`"));
 
 impl Lowerer<'_> {
     /// `sum`, and `count`, which sums truths.
@@ -49,7 +50,7 @@ impl Lowerer<'_> {
             let routine = if op == Unary::Min { &routines::LEAST } else { &routines::GREATEST };
             let list = self.listed(items).and_then(|list| self.on_heap(&list))?;
             let item = self.descriptor(&list.collection().item);
-            let position = self.call_surely(routine, &[list.word, item]);
+            let position = self.call_infallible(routine, &[list.word, item]);
             self.ensure_items(&Val::Stored(list.clone()), function)?;
             return self.item(&Val::Stored(list), position);
         }
@@ -64,7 +65,8 @@ impl Lowerer<'_> {
             let [best, found] = &carried;
             let consider = &mut |this: &mut Self, item: Val| {
                 seen = seen.join(&this.shape_of(&item));
-                let (better, yes) = (this.better(op, &this.get(best), &item), this.int(1));
+                let better = this.better(op, &this.get(best), &item);
+                let yes = this.int(1);
                 this.set(best, better);
                 this.set(found, yes);
                 Ok(())
@@ -79,7 +81,8 @@ impl Lowerer<'_> {
     }
 
     fn better(&mut self, op: Unary, best: &Val, item: &Val) -> Val {
-        let (best, new) = (best.reg(), item.reg());
+        let best = best.reg();
+        let new = item.reg();
         match (item, op) {
             (Val::Int(_), _) => Val::Int(self.code.binary(if op == Unary::Min { Min } else { Max }, best, new)),
             (_, Unary::Min) => Val::Float(self.code.binary(FloatMin, new, best)),
@@ -100,7 +103,8 @@ impl Lowerer<'_> {
 
     /// Gives the length of a sequence, which must not be empty.
     fn ensure_items(&mut self, sequence: &Val, function: &str) -> Flow<Reg> {
-        let (len, zero) = (self.len(sequence), self.code.int(0));
+        let len = self.len(sequence);
+        let zero = self.code.int(0);
         let some = self.code.binary(Less, zero, len);
         self.ensure(some, EMPTY, format_args!("`{function}` is given no items"), &[]).map(|()| len)
     }

@@ -10,7 +10,7 @@ use crate::kernel::BinaryOp::{Add, Equal};
 use crate::kernel::Reg;
 use crate::layout::{Collection, Order};
 use crate::lower::control::Slot;
-use crate::lower::failure::Mistake;
+use crate::lower::failure::ErrorKind;
 use crate::lower::values::{Access, Edited, Val};
 use crate::lower::{Flow, Lowerer};
 
@@ -91,7 +91,8 @@ impl<'a> Lowerer<'a> {
 
     fn shrink(&mut self, place: &Expr, bounds: &SliceBounds) -> Flow {
         self.expr(place)?;
-        let (ends, place) = (self.ends(bounds)?, self.place(place)?);
+        let ends = self.ends(bounds)?;
+        let place = self.place(place)?;
         self.update(&place, &mut |this, old| {
             let (start, len) = this.segment(&old, ends, this.types.first_index(place.ty))?;
             let part = this.trimmed(&old, start, len)?;
@@ -100,7 +101,7 @@ impl<'a> Lowerer<'a> {
     }
 
     fn reverse_slice(&mut self, slice: &Expr) -> Flow {
-        let (place, Some(ends)) = self.target(slice)? else { return Err(self.give_up()) };
+        let (place, Some(ends)) = self.target(slice)? else { return Err(self.bail_out()) };
         self.update(&place, &mut |this, sequence| {
             let (start, len) = this.segment(&sequence, ends, this.types.first_index(place.ty))?;
             this.with_reversal(&sequence, start, len)
@@ -136,7 +137,7 @@ impl<'a> Lowerer<'a> {
         let (start, len) = self.segment(&sequence, ends, self.types.first_index(ty))?;
         let given = self.len(items);
         let same = self.code.binary(Equal, len, given);
-        self.ensure(same, Mistake("wrong-length", None), "a slice of {} items is given {}", &[len, given])?;
+        self.ensure(same, ErrorKind("wrong-length", None), "a slice of {} items is given {}", &[len, given])?;
         self.scoped(|this| {
             let whole = this.accumulator(sequence, this.types.shape(ty));
             this.counted(len, std::slice::from_ref(&whole), &mut |this, offset| {
@@ -166,7 +167,7 @@ impl<'a> Lowerer<'a> {
         'a: 'e,
     {
         let (ExprKind::Field(of, _) | ExprKind::Index(of, _)) = &expr.kind else {
-            let slot = self.root_slot(expr).ok_or_else(|| self.give_up())?;
+            let slot = self.root_slot(expr).ok_or_else(|| self.bail_out())?;
             return Ok(Place {
                 slot,
                 steps: Vec::new(),

@@ -50,7 +50,8 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(in crate::lower) fn bind_arguments(&mut self, id: FunctionId, args: &[Expr]) -> Flow {
-        let (program, parameters) = (self.program, &self.program[id].parameters);
+        let program = self.program;
+        let parameters = &self.program[id].parameters;
         let vals = args
             .iter()
             .zip(parameters)
@@ -63,7 +64,7 @@ impl<'a> Lowerer<'a> {
     fn body_of(&mut self, function: &Function) -> Flow<Val> {
         self.block_giving(|this, end| {
             this.statements(&function.body, Exits { end, result: &function.result, innermost_loop: None })?;
-            Err(this.give_up())
+            Err(this.bail_out())
         })
     }
 
@@ -71,7 +72,8 @@ impl<'a> Lowerer<'a> {
     fn invoke(&mut self, id: FunctionId) -> Flow<Val> {
         let function = &self.program[id];
         let result = self.types.shape(&function.result).boxed();
-        let (mut passings, mut words) = (Vec::new(), Vec::new());
+        let mut passings = Vec::new();
+        let mut words = Vec::new();
         for (variable, ty) in self.inputs_of(function) {
             let val = self.variable(variable)?.disowned(Access::Borrowed);
             // The result may point into the arguments.
@@ -81,12 +83,14 @@ impl<'a> Lowerer<'a> {
             passings.push(self.pass_argument(&val, &declared, &mut words)?);
         }
         let procedure = self.procedure_for(id, passings)?;
-        let (procedure, arguments) = (self.address_of(procedure), self.temporary(words.len()));
+        let procedure = self.address_of(procedure);
+        let arguments = self.temporary(words.len());
         words
             .into_iter()
             .enumerate()
             .for_each(|(position, word)| self.code.store(Address::word(arguments, position), word));
-        let (mark, nests) = (self.read_field(Field::ScratchTop), self.code.int(function.recursive.into()));
+        let mark = self.read_field(Field::ScratchTop);
+        let nests = self.code.int(function.recursive.into());
         let word = self.call(&routines::INVOKE, &[procedure, arguments, nests])?;
         if result.is_number() {
             self.write_field(Field::ScratchTop, mark);
@@ -151,15 +155,16 @@ impl<'a> Lowerer<'a> {
     }
 
     fn procedure_for(&mut self, id: FunctionId, passings: Vec<Passing>) -> Flow<Arc<Procedure>> {
-        let key = (id, self.mode, self.used, passings);
+        let key = (id, self.mode, self.frequency, passings);
         if let Some(procedure) = self.compiler.functions.get(&key) {
             return Ok(procedure.clone());
         }
         let procedure = Arc::new(Procedure::default());
         self.compiler.functions.insert(key.clone(), procedure.clone());
         let effort = if self.effort < MOST_EFFORT_INLINED { 0 } else { MOST_EFFORT_INLINED - 200 };
-        let lowered = self.compiler.function(self.mode, self.used, self.watch, |this| {
-            let (function, mut next) = (&this.program[id], 0);
+        let lowered = self.compiler.function(self.mode, self.frequency, self.watch, |this| {
+            let function = &this.program[id];
+            let mut next = 0;
             this.effort = effort;
             for ((variable, _), passing) in this.inputs_of(function).into_iter().zip(&key.3) {
                 let val = this.receive_argument(passing, &mut next);
@@ -177,7 +182,8 @@ impl<'a> Lowerer<'a> {
             let result = self.apply_real(apply, args[0].reg());
             return self.unless_nan(result, format_args!("{}({{}})", function.name), &[args[0].reg()]).map(Val::Float);
         }
-        let (address, args) = (self.word(std::ptr::from_ref(function) as u64), self.block_of(&args)?);
+        let address = self.word(std::ptr::from_ref(function) as u64);
+        let args = self.block_of(&args)?;
         let result = self.call(&routines::LIBRARY, &[address, args])?;
         self.unbox(result, &self.unchecked_shape(&function.signature().1), Access::Frozen)
     }

@@ -43,7 +43,7 @@ impl Lowerer<'_> {
                     }
                     Clause::Let(pattern, value) => {
                         let val = this.expr(value)?;
-                        this.at(value.span, |this| this.bind_surely(pattern, val, &value.ty))?;
+                        this.at(value.span, |this| this.bind_or_fail(pattern, val, &value.ty))?;
                     }
                     Clause::For(..) => {
                         return deeper(|| this.run_for(&clauses[position..], draw, carried, bound, body));
@@ -78,41 +78,42 @@ impl Lowerer<'_> {
         };
         match draw {
             Draw::All => self.each_of(&items, &ty, carried, &mut take),
-            Draw::One(dice) => {
-                self.block(|this, none| this.draw(&items, &ty, dice, none).and_then(|item| take(this, item)))
+            Draw::One(rng) => {
+                self.block(|this, none| this.draw(&items, &ty, rng, none).and_then(|item| take(this, item)))
             }
         }
     }
 
-    fn draw(&mut self, items: &Val, ty: &Type, dice: &Carry, none: Label) -> Flow<Val> {
+    fn draw(&mut self, items: &Val, ty: &Type, rng: &Carry, none: Label) -> Flow<Val> {
         let len = self.size(items)?;
         let empty = self.code.with(Equal, len, 0);
         self.forbid(empty, none)?;
-        let position = self.roll(dice, len);
+        let position = self.random_below(rng, len);
         if self.collection_of(items).order != Order::Set {
             return self.item(items, position).map(|item| as_item(item, ty));
         }
         self.block_giving(|this, found| {
             let left = this.accumulator(Val::Int(position), Shape::INT);
             this.for_each(items, std::slice::from_ref(&left), &mut |this, item| {
-                let (here, step) = (this.code.with(Equal, this.get(&left).reg(), 0), this.code.int(-1));
+                let here = this.code.with(Equal, this.get(&left).reg(), 0);
+                let step = this.code.int(-1);
                 let later = this.code.not(here);
                 this.require_else(later, |this| this.leave(found, Some(item)))?;
                 this.accumulate(&left, Add, step);
                 Ok(())
             })?;
-            Err(this.give_up())
+            Err(this.bail_out())
         })
     }
 
     /// A number below `count`, which is positive.
-    pub(in crate::lower) fn roll(&mut self, dice: &Carry, count: Reg) -> Reg {
+    pub(in crate::lower) fn random_below(&mut self, rng: &Carry, count: Reg) -> Reg {
         const MIXER: i64 = 0x2545_f491_4f6c_dd1d;
-        let bits = self.get(dice).reg();
+        let bits = self.get(rng).reg();
         let high = self.code.with(ShiftRight, bits, 32);
         let folded = self.code.binary(Xor, bits, high);
         let next = self.code.with(Multiply, folded, MIXER);
-        self.set(dice, Val::Int(next));
+        self.set(rng, Val::Int(next));
         self.code.binary(MultiplyHigh, bits, count)
     }
 }

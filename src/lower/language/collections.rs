@@ -7,13 +7,13 @@ use crate::ir::{Expr, ExprKind, Type, Unary};
 use crate::kernel::BinaryOp::*;
 use crate::kernel::{Interval, Reg};
 use crate::layout::{Collection, Order, Shape};
-use crate::lower::failure::Mistake;
+use crate::lower::failure::ErrorKind;
 use crate::lower::loops::{Body, Carry};
 use crate::lower::values::{Access, Step, Val};
 use crate::lower::{Flow, Lowerer};
 
-const ABSENT: Mistake = Mistake("absent-item", Some("test for it first with `in`"));
-const BAD_COUNT: Mistake = Mistake("bad-argument", None);
+const ABSENT: ErrorKind = ErrorKind("absent-item", Some("test for it first with `in`"));
+const BAD_COUNT: ErrorKind = ErrorKind("bad-argument", None);
 
 impl Lowerer<'_> {
     /// Runs `body` for each item of a collection, without making a comprehension's list.
@@ -77,7 +77,8 @@ impl Lowerer<'_> {
                     .unwrap_or_else(|| self.sorted_block(&val, &routines::SORTED, Order::Sequence).map(Val::Stored))
             }
             Unary::Reversed => {
-                let (sequence, start) = (self.sequence(&val)?, self.code.int(0));
+                let sequence = self.sequence(&val)?;
+                let start = self.code.int(0);
                 let len = self.len(&sequence);
                 self.view(&sequence, start, len, Step::Backward)
             }
@@ -91,8 +92,9 @@ impl Lowerer<'_> {
         let message =
             format_args!("`repeat` cannot make {{}} items: the count must be from 0 to {}", Collection::LONGEST);
         self.ensure(possible, BAD_COUNT, message, &[times])?;
-        let (start, times) = (self.code.int(0), self.code.narrow(times, Interval::new(0, Collection::LONGEST)));
-        self.view(&Val::Items(Rc::new([item])), start, times, Step::Still)
+        let start = self.code.int(0);
+        let times = self.code.narrow(times, Interval::new(0, Collection::LONGEST));
+        self.view(&Val::Items(Rc::new([item])), start, times, Step::Repeat)
     }
 
     pub(super) fn index_of(&mut self, (items, ty): (&Val, &Type), (wanted, wanted_type): (&Val, &Type)) -> Flow<Val> {
@@ -105,7 +107,8 @@ impl Lowerer<'_> {
             return self.require_else(found, absent).map(|()| position);
         }
         if let Some(positions) = (*ty != Type::Str).then(|| self.positions_in_constant(items, wanted)).flatten() {
-            let (positions, first) = (positions?, self.code.int(0));
+            let positions = positions?;
+            let first = self.code.int(0);
             let count = self.len(&positions);
             let found = self.code.binary(Less, first, count);
             self.require_else(found, absent)?;

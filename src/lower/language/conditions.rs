@@ -21,7 +21,7 @@ impl Lowerer<'_> {
     /// Goes on if the condition has the wanted truth.
     fn test_for(&mut self, condition: &Expr, wanted: bool, otherwise: Label) -> Flow {
         deeper(|| {
-            self.at(condition.span, |this| match this.prepared(condition) {
+            self.at(condition.span, |this| match this.memoised_or_tabulated(condition) {
                 Some(truth) => this.require_to_be(truth?.reg(), wanted, otherwise),
                 None => this.branch_on(condition, wanted, otherwise),
             })
@@ -91,7 +91,8 @@ impl Lowerer<'_> {
             let end = if *op == Comparison::Less { End::Excluded } else { End::Included };
             return self.expr(middle).and_then(|val| self.test_between(val, first, last, end, otherwise));
         }
-        let (mut left, mut ty) = (self.expr(first)?, &first.ty);
+        let mut left = self.expr(first)?;
+        let mut ty = &first.ty;
         for (position, (op, next)) in links.iter().enumerate() {
             if *op == Comparison::In && position + 1 == links.len() && is_bounds(next) {
                 return self.test_bounds(left, next, otherwise);
@@ -137,7 +138,8 @@ impl Lowerer<'_> {
         if matches!(op, Comparison::LessOrEqual | Comparison::GreaterOrEqual) {
             return Ok(subset);
         }
-        let (fewer, more) = (self.size(inner)?, self.size(outer)?);
+        let fewer = self.size(inner)?;
+        let more = self.size(outer)?;
         let proper = self.code.binary(BinaryOp::Less, fewer, more);
         Ok(self.code.binary(BinaryOp::And, subset, proper))
     }
@@ -145,14 +147,15 @@ impl Lowerer<'_> {
     /// Goes on if the value is in a range or a type, neither of which need be listed for that.
     fn test_bounds(&mut self, val: Val, bounds: &Expr, otherwise: Label) -> Flow {
         let ExprKind::Range(low, high, end) = &bounds.kind else {
-            let ExprKind::Values(ty) = &bounds.kind else { return Err(self.give_up()) };
+            let ExprKind::Values(ty) = &bounds.kind else { return Err(self.bail_out()) };
             return self.require_type(val, ty, otherwise);
         };
         self.test_between(val, low, high, *end, otherwise)
     }
 
     fn test_between(&mut self, val: Val, low: &Expr, high: &Expr, end: End, otherwise: Label) -> Flow {
-        let (low, high) = (self.expr(low)?, self.expr(high)?);
+        let low = self.expr(low)?;
+        let high = self.expr(high)?;
         if let (Val::Int(number), Some(low), Some(high)) =
             (&val, self.code.known(low.reg()), self.code.known(high.reg()))
             && let Some(range) = Interval::exactly(low.into(), i128::from(high) - i128::from(end == End::Excluded))
@@ -179,8 +182,10 @@ impl Lowerer<'_> {
 
     /// Whether it occurs, and where first.
     pub(super) fn find_substring(&mut self, text: &Val, part: &Val) -> Flow<(Reg, Val)> {
-        let (text, part, absent) = (self.boxed(text)?, self.boxed(part)?, self.int(-1));
-        let position = Val::Int(self.call_surely(&routines::FIND_SUBSTRING, &[text, part]));
+        let text = self.boxed(text)?;
+        let part = self.boxed(part)?;
+        let absent = self.int(-1);
+        let position = Val::Int(self.call_infallible(&routines::FIND_SUBSTRING, &[text, part]));
         Ok((self.less(&absent, &position)?, position))
     }
 }

@@ -6,13 +6,14 @@ use std::sync::Arc;
 use crate::engine::runtime::routines;
 use crate::ir::{Arm, Binary, Expr, ExprKind, Type, Unary};
 use crate::limits::deeper;
-use crate::lower::failure::Mistake;
+use crate::lower::failure::ErrorKind;
 use crate::lower::values::{Access, Val};
 use crate::lower::{Flow, Lowerer, Variable};
 use crate::value::Value;
 
-const NO_ARM: Mistake = Mistake("no-match", Some("add a case for it, or a last one with the pattern `_`"));
-const MISSING_ANSWER: Mistake = Mistake("no-answer", Some("give a `yields` to the rule or terminal that solves it"));
+const NO_ARM: ErrorKind = ErrorKind("no-match", Some("add a case for it, or a last one with the pattern `_`"));
+const MISSING_ANSWER: ErrorKind =
+    ErrorKind("no-answer", Some("give a `yields` to the rule or terminal that solves it"));
 
 impl Lowerer<'_> {
     pub(in crate::lower) fn expr(&mut self, expr: &Expr) -> Flow<Val> {
@@ -32,7 +33,7 @@ impl Lowerer<'_> {
         if let Some((_, val)) = self.given.iter().find(|(given, _)| given == expr) {
             return Ok(val.clone());
         }
-        deeper(|| self.at(expr.span, |this| this.prepared(expr).unwrap_or_else(|| this.evaluate(expr))))
+        deeper(|| self.at(expr.span, |this| this.memoised_or_tabulated(expr).unwrap_or_else(|| this.evaluate(expr))))
     }
 
     fn evaluate(&mut self, expr: &Expr) -> Flow<Val> {
@@ -58,7 +59,8 @@ impl Lowerer<'_> {
             ExprKind::Unary(op, operand) => self.unary(*op, operand),
             ExprKind::Binary(Binary::SubsetsOfSize, items, size) => self.subsets(items, Some(size)),
             ExprKind::Binary(op, a, b) => {
-                let (left, right) = (self.expr(a)?, self.expr(b)?);
+                let left = self.expr(a)?;
+                let right = self.expr(b)?;
                 self.binary(*op, (left, &a.ty), (right, &b.ty))
             }
             ExprKind::Compare(first, links) if let [(op, second)] = &links[..] => {
@@ -89,7 +91,7 @@ impl Lowerer<'_> {
                 let name = &self.program[id].name;
                 Err(self.fail(MISSING_ANSWER, format_args!("the part called `{name}` has no answer"), &[]))
             }
-            (None, _) => Err(self.give_up()),
+            (None, _) => Err(self.bail_out()),
         }
     }
 
@@ -121,7 +123,7 @@ impl Lowerer<'_> {
     }
 
     fn make_variant(&mut self, ty: &Type, position: usize, payload: &[Expr]) -> Flow<Val> {
-        let Type::Enum(id) = *ty else { return Err(self.give_up()) };
+        let Type::Enum(id) = *ty else { return Err(self.bail_out()) };
         let declared = &self.program[id].variants[position].payload;
         let payload = payload.iter().zip(declared).map(|(expr, ty)| self.expr_as(expr, ty)).collect::<Flow<_>>()?;
         self.variant(id, position, payload)
@@ -131,7 +133,8 @@ impl Lowerer<'_> {
         pieces.iter().try_fold(Val::Items(Rc::new([])), |text, piece| {
             let mut val = self.expr(piece)?;
             if piece.ty != Type::Str {
-                let (word, ty) = (self.boxed(&val)?, self.address_of(Arc::new(piece.ty.clone())));
+                let word = self.boxed(&val)?;
+                let ty = self.address_of(Arc::new(piece.ty.clone()));
                 let printed = self.call(&routines::PRINT, &[word, ty])?;
                 val = self.unbox(printed, &self.types.shape(&Type::Str), Access::Frozen)?;
             }

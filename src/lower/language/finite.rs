@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use crate::ir::Type;
 use crate::layout::{Collection, Shape, Types};
-use crate::lower::failure::Mistake;
+use crate::lower::failure::ErrorKind;
 use crate::lower::values::{Range, Val};
 use crate::lower::{Flow, Lowerer};
 use crate::value::Value;
@@ -15,14 +15,14 @@ use crate::value::Value;
 impl Lowerer<'_> {
     pub(super) fn values_of(&mut self, ty: &Type) -> Flow<Val> {
         let item = self.types.shape(ty);
-        if let Some(count) = item.ranks() {
+        if let Some(count) = item.rank_count() {
             let first = if let Shape::Int(range) = item { range.low } else { 0 };
             return Ok(Val::Range(Rc::new(Range { first: self.code.int(first), len: self.code.int(count), item })));
         }
         if self.types.count(ty) > Collection::MOST_LISTED {
             let message =
                 format_args!("this type has too many values to go through; the limit is {}", Collection::MOST_LISTED);
-            return Err(self.fail(Mistake("too-many-items", None), message, &[]));
+            return Err(self.fail(ErrorKind("too-many-items", None), message, &[]));
         }
         let set = self.literal(&Value::Set(every_value(ty, self.types)), &Type::Set(Arc::new(ty.clone())))?;
         self.sequence(&set)

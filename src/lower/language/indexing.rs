@@ -4,11 +4,11 @@ use super::collections::as_item;
 use crate::ir::{Binary, End, Expr, SliceBounds};
 use crate::kernel::BinaryOp::*;
 use crate::kernel::{Interval, Reg};
-use crate::lower::failure::Mistake;
+use crate::lower::failure::ErrorKind;
 use crate::lower::values::{Step, Val};
 use crate::lower::{Flow, Lowerer};
 
-const BAD_SLICE: Mistake = Mistake("bad-index", None);
+const BAD_SLICE: ErrorKind = ErrorKind("bad-index", None);
 
 /// The evaluated ends of a slice, as indices.
 #[derive(Clone, Copy)]
@@ -20,13 +20,15 @@ pub struct Ends {
 
 impl Lowerer<'_> {
     pub(super) fn index(&mut self, of: &Expr, index: &Expr) -> Flow<Val> {
-        let (sequence, index) = (self.expr(of)?, self.expr(index)?.reg());
+        let sequence = self.expr(of)?;
+        let index = self.expr(index)?.reg();
         let position = self.position(&sequence, index, self.types.first_index(&of.ty))?;
         self.item(&sequence, position).map(|item| as_item(item, &of.ty))
     }
 
     pub(super) fn slice(&mut self, of: &Expr, bounds: &SliceBounds) -> Flow<Val> {
-        let (sequence, ends) = (self.expr(of)?, self.ends(bounds)?);
+        let sequence = self.expr(of)?;
+        let ends = self.ends(bounds)?;
         let (start, len) = self.segment(&sequence, ends, self.types.first_index(&of.ty))?;
         self.view(&sequence, start, len, Step::Forward)
     }
@@ -37,7 +39,8 @@ impl Lowerer<'_> {
     }
 
     fn past(&mut self, high: &Expr, end: End) -> Flow<Reg> {
-        let (high, step) = (self.expr(high)?, self.int((end == End::Included).into()));
+        let high = self.expr(high)?;
+        let step = self.int((end == End::Included).into());
         Ok(self.arithmetic(Binary::Add, &high, &step)?.reg())
     }
 
@@ -46,19 +49,22 @@ impl Lowerer<'_> {
         let len = self.len(sequence);
         let end = self.code.with(Add, len, first);
         let past = self.code.binary(Max, from, past.unwrap_or(end));
-        let (early, late) = (self.code.with(Less, from, first), self.code.binary(Less, end, past));
+        let early = self.code.with(Less, from, first);
+        let late = self.code.binary(Less, end, past);
         for outside in [early, late] {
             let inside = self.code.not(outside);
             let message = format_args!("the slice {{}}..<{{}} is outside the indices {first}..<{{}}");
             self.ensure(inside, BAD_SLICE, message, &[from, past, end])?;
         }
-        let (start, count) = (self.code.with(Subtract, from, first), self.code.binary(Subtract, past, from));
+        let start = self.code.with(Subtract, from, first);
+        let count = self.code.binary(Subtract, past, from);
         let lengths = Interval::new(0, self.code.range(len).high);
         Ok((self.code.narrow(start, lengths), self.code.narrow(count, lengths)))
     }
 
     pub(super) fn range_list(&mut self, low: &Expr, high: &Expr, end: End) -> Flow<Val> {
-        let (first, past) = (self.expr(low)?, self.past(high, end)?);
+        let first = self.expr(low)?;
+        let past = self.past(high, end)?;
         let end = self.code.binary(Max, past, first.reg());
         let len = self.arithmetic(Binary::Subtract, &Val::Int(end), &first)?;
         let len = self.code.narrow(len.reg(), Interval::NATURAL);

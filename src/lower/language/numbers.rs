@@ -6,14 +6,15 @@ use crate::engine::runtime::routines;
 use crate::ir::{Binary, Type, Unary};
 use crate::kernel::BinaryOp::{self, *};
 use crate::kernel::{Interval, Reg, UnaryOp};
-use crate::lower::failure::Mistake;
+use crate::lower::failure::ErrorKind;
 use crate::lower::values::Val;
 use crate::lower::{Flow, Lowerer};
 
-const OVERFLOW: Mistake = Mistake("overflow", Some("an int has 64 bits; a float reaches further, but is not exact"));
-const DIVISION_BY_ZERO: Mistake = Mistake("division-by-zero", None);
-const NOT_A_NUMBER: Mistake = Mistake("not-a-number", None);
-const NEGATIVE_POWER: Mistake = Mistake("negative-power", Some("make the base a float, as in `2.0 ^ n`"));
+const OVERFLOW: ErrorKind =
+    ErrorKind("overflow", Some("an int has 64 bits; a float reaches further, but is not exact"));
+const DIVISION_BY_ZERO: ErrorKind = ErrorKind("division-by-zero", None);
+const NOT_A_NUMBER: ErrorKind = ErrorKind("not-a-number", None);
+const NEGATIVE_POWER: ErrorKind = ErrorKind("negative-power", Some("make the base a float, as in `2.0 ^ n`"));
 
 impl Lowerer<'_> {
     pub(in crate::lower) fn arithmetic(&mut self, op: Binary, a: &Val, b: &Val) -> Flow<Val> {
@@ -43,7 +44,8 @@ impl Lowerer<'_> {
         let by_zero = self.code.with(Equal, b, 0);
         let defined = self.code.not(by_zero);
         self.ensure(defined, DIVISION_BY_ZERO, "{} is divided by zero", &[a])?;
-        let (dividends, divisors) = (self.code.range(a), self.code.range(b));
+        let dividends = self.code.range(a);
+        let divisors = self.code.range(b);
         if dividends.low >= 0 && divisors.low >= 0 {
             return Ok(self.code.binary(if op == Binary::Modulo { Remainder } else { Divide }, a, b));
         }
@@ -51,8 +53,10 @@ impl Lowerer<'_> {
             return Ok(self.code.with(And, a, power - 1));
         }
         // The one quotient that overflows has the remainder 0, as it has with the divisor 1.
-        let (least, minus_one) = (self.code.with(Equal, a, i64::MIN), self.code.with(Equal, b, -1));
-        let (overflows, one) = (self.code.binary(And, least, minus_one), self.code.int(1));
+        let least = self.code.with(Equal, a, i64::MIN);
+        let minus_one = self.code.with(Equal, b, -1);
+        let overflows = self.code.binary(And, least, minus_one);
+        let one = self.code.int(1);
         let fits = if op == Binary::Modulo { one } else { self.code.not(overflows) };
         self.ensure(fits, OVERFLOW, "{} // {} does not fit an int", &[a, b])?;
         let b = self.code.select(overflows, one, b);
@@ -60,8 +64,10 @@ impl Lowerer<'_> {
         let quotient = self.code.binary(SignedDivide, a, b);
         let whole = self.code.binary(Multiply, quotient, b);
         let rest = self.code.binary(Subtract, a, whole);
-        let (exact, signs) = (self.code.with(Equal, rest, 0), self.code.binary(Xor, rest, b));
-        let (inexact, differ) = (self.code.not(exact), self.code.with(Less, signs, 0));
+        let exact = self.code.with(Equal, rest, 0);
+        let signs = self.code.binary(Xor, rest, b);
+        let inexact = self.code.not(exact);
+        let differ = self.code.with(Less, signs, 0);
         let rounded_up = self.code.binary(And, inexact, differ);
         if op != Binary::Modulo {
             return Ok(self.code.binary(Subtract, quotient, rounded_up));
@@ -103,11 +109,11 @@ impl Lowerer<'_> {
                 let (quotient, sign) = simple(FloatDivide, "//");
                 (self.code.unary(UnaryOp::Floor, quotient), sign)
             }
-            Binary::Modulo => (self.call_surely(&routines::FLOAT_MODULO, &[a, b]), "%"),
+            Binary::Modulo => (self.call_infallible(&routines::FLOAT_MODULO, &[a, b]), "%"),
             _ if self.code.known(b) == Some(2.0_f64.to_bits() as i64) => {
                 return Ok(self.code.binary(FloatMultiply, a, a));
             }
-            _ => (self.call_surely(&routines::FLOAT_POWER, &[a, b]), "^"),
+            _ => (self.call_infallible(&routines::FLOAT_POWER, &[a, b]), "^"),
         };
         if matches!(op, Binary::Add | Binary::Subtract) && (self.code.is_finite(a) || self.code.is_finite(b)) {
             return Ok(result);
@@ -147,7 +153,8 @@ impl Lowerer<'_> {
             Unary::Round => self.apply_real(f64::round, x),
             _ => x,
         };
-        let (size, limit) = (self.code.unary(UnaryOp::FloatAbs, whole), self.code.float(i64::MAX as f64));
+        let size = self.code.unary(UnaryOp::FloatAbs, whole);
+        let limit = self.code.float(i64::MAX as f64);
         let fits = self.code.binary(FloatLess, size, limit);
         self.require_else(fits, |this| this.fail(OVERFLOW, "{} does not fit an int", &floats(&[x])))?;
         Ok(self.code.unary(UnaryOp::Truncate, whole))
@@ -155,7 +162,7 @@ impl Lowerer<'_> {
 
     pub(super) fn apply_real(&mut self, function: fn(f64) -> f64, x: Reg) -> Reg {
         let function = self.address_of(Arc::new(function));
-        self.call_surely(&routines::REAL, &[function, x])
+        self.call_infallible(&routines::REAL, &[function, x])
     }
 
     pub(super) fn unless_nan(&mut self, result: Reg, operation: impl std::fmt::Display, operands: &[Reg]) -> Flow<Reg> {

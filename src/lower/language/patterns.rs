@@ -4,7 +4,7 @@ use super::collections::{as_item, item_type};
 use crate::ir::{Pattern, Type};
 use crate::kernel::BinaryOp::*;
 use crate::lower::control::Label;
-use crate::lower::failure::Mistake;
+use crate::lower::failure::ErrorKind;
 use crate::lower::values::{Step, Val};
 use crate::lower::{Flow, Lowerer, Variable};
 
@@ -27,9 +27,11 @@ impl Lowerer<'_> {
                 self.bind_all(parts, &val, ty.fields(), otherwise)?
             }
             (Pattern::List { before, rest, after }, _) => {
-                let (len, fixed) = (self.len(&val), (before.len() + after.len()) as i64);
+                let len = self.len(&val);
+                let fixed = (before.len() + after.len()) as i64;
                 let spare = self.code.with(Subtract, len, fixed);
-                let (short, exact) = (self.code.with(Less, len, fixed), self.code.with(Equal, len, fixed));
+                let short = self.code.with(Less, len, fixed);
+                let exact = self.code.with(Equal, len, fixed);
                 if rest.is_some() {
                     self.forbid(short, otherwise)?
                 } else {
@@ -64,12 +66,14 @@ impl Lowerer<'_> {
     }
 
     /// Declares the pattern's names; it is an error if the value does not match.
-    pub(super) fn bind_surely(&mut self, pattern: &Pattern, val: Val, ty: &Type) -> Flow {
-        let (mismatch, outside) = (self.label(), self.names.len());
+    pub(super) fn bind_or_fail(&mut self, pattern: &Pattern, val: Val, ty: &Type) -> Flow {
+        let mismatch = self.label();
+        let outside = self.names.len();
         let matched = self.bind(pattern, val.clone(), ty, mismatch).map(|()| self.code.current());
-        let (names, scope) = (self.names.split_off(outside), self.scope.clone());
+        let names = self.names.split_off(outside);
+        let scope = self.scope.clone();
         if self.enter(mismatch).is_ok() {
-            self.fail(Mistake("no-match", None), "{} does not match the pattern", &[(val, ty.clone())]);
+            self.fail(ErrorKind("no-match", None), "{} does not match the pattern", &[(val, ty.clone())]);
         }
         self.code.resume(matched?);
         self.names.extend(names);

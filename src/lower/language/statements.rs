@@ -8,7 +8,7 @@ use crate::limits::deeper;
 use crate::lower::control::{Label, Slot};
 use crate::lower::loops::Carry;
 use crate::lower::values::{Access, Val};
-use crate::lower::{Flow, Gone, Lowerer, Variable};
+use crate::lower::{Diverged, Flow, Lowerer, Variable};
 
 /// Where the statements that leave go.
 #[derive(Clone, Copy)]
@@ -44,7 +44,7 @@ impl Lowerer<'_> {
                     None => self.expr(value)?,
                 };
                 let val = self.snapshot(&val)?;
-                self.at(value.span, |this| this.bind_surely(pattern, val, &value.ty))
+                self.at(value.span, |this| this.bind_or_fail(pattern, val, &value.ty))
             }
             Statement::Assign { places, values, span } => self.at(*span, |this| this.assign(places, values)),
             Statement::If(condition, yes, no) => self.block(|this, end| {
@@ -62,8 +62,8 @@ impl Lowerer<'_> {
                     this.block(|this, next| this.statements(body, exits.within_loop(end, next)))
                 }))
             }),
-            Statement::Break => Err(self.leave(exits.innermost_loop.ok_or(Gone)?.on_break, None)),
-            Statement::Continue => Err(self.leave(exits.innermost_loop.ok_or(Gone)?.on_continue, None)),
+            Statement::Break => Err(self.leave(exits.innermost_loop.ok_or(Diverged)?.on_break, None)),
+            Statement::Continue => Err(self.leave(exits.innermost_loop.ok_or(Diverged)?.on_continue, None)),
             Statement::Require(condition) => self.test(condition, exits.end),
             Statement::Return(value) => {
                 // A local that is returned is never changed again, so it need not be copied.
@@ -114,7 +114,8 @@ impl Lowerer<'_> {
 
     /// The innermost part of a variable that holds a place and is not inside a collection.
     fn carry_for(&self, place: &Expr) -> Option<Carry> {
-        let (mut path, mut part) = (Vec::new(), place);
+        let mut path = Vec::new();
+        let mut part = place;
         while let ExprKind::Field(of, _) | ExprKind::Index(of, _) | ExprKind::Slice(of, _) = &part.kind {
             match part.kind {
                 ExprKind::Field(_, field) => path.insert(0, field),

@@ -7,7 +7,7 @@ use crate::kernel::{Interval, Reg};
 use crate::layout::Shape;
 use crate::lower::loops::Body;
 use crate::lower::values::Val;
-use crate::lower::{Flow, Gone, Lowerer};
+use crate::lower::{Diverged, Flow, Lowerer};
 
 const MOST_CASES: u128 = 64;
 const MOST_CODE: usize = 7_000;
@@ -15,20 +15,21 @@ const MOST_CODE: usize = 7_000;
 impl Lowerer<'_> {
     /// Lowers `body` once; or once for each case, if that makes each much shorter and all of them not too long.
     pub(in crate::lower) fn dispatch(&mut self, rules: &[Rule], state: &Val, body: Body<Self, ()>) -> Flow {
-        let fields = if self.is_ambitious() { self.deciding_fields(rules, state) } else { Vec::new() };
+        let fields = if self.may_specialise() { self.deciding_fields(rules, state) } else { Vec::new() };
         let cases = fields.iter().map(|(_, range)| range.count() as usize).product::<usize>();
         if cases > 1 {
-            let (attempt, before) = (self.attempt(), self.code.size());
+            let savepoint = self.savepoint();
+            let before = self.code.size();
             let _ = self.scoped(|this| body(this, ()));
             let most = MOST_CODE.min((self.code.size() - before) * cases * 2 / 3);
-            self.take_back(attempt);
+            self.roll_back(savepoint);
 
-            let attempt = self.attempt();
+            let savepoint = self.savepoint();
             let result = self.switch_on(&fields, before + most, body);
             if self.code.size() <= before + most {
                 return result;
             }
-            self.take_back(attempt);
+            self.roll_back(savepoint);
         }
         body(self, ())
     }
@@ -37,7 +38,8 @@ impl Lowerer<'_> {
     fn switch_on(&mut self, fields: &[(Reg, Interval)], most: usize, body: Body<Self, ()>) -> Flow {
         let numbers = Val::Tuple(fields.iter().map(|&(field, _)| Val::Int(field)).collect());
         let shape = Shape::Tuple(fields.iter().map(|&(_, range)| Shape::Int(range)).collect());
-        let (rank, cases) = (self.rank(&numbers, &shape), Interval::below(shape.ranks().unwrap_or(0)));
+        let rank = self.rank(&numbers, &shape);
+        let cases = Interval::below(shape.rank_count().unwrap_or(0));
         let values = fields.iter().map(|(_, range)| range.low..=range.high).multi_cartesian_product();
         self.block(|this, end| {
             let scope = this.scope.clone();
@@ -52,7 +54,7 @@ impl Lowerer<'_> {
                     this.leave(end, None);
                 }
             }
-            Err(Gone)
+            Err(Diverged)
         })
     }
 

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::diagnostic::Span;
 use crate::ir::{Clause, Comparison, Expr, ExprKind, Pattern, Type, Unary};
 use crate::kernel::Reg;
-use crate::lower::{Flow, Gone, Lowerer};
+use crate::lower::{Diverged, Flow, Lowerer};
 
 impl Lowerer<'_> {
     /// A rule's clauses in a quicker arrangement, if there is one that changes nothing else.
@@ -18,14 +18,16 @@ impl Lowerer<'_> {
         const MOST_MEMBERS: i64 = 64;
         let [Clause::For(pattern, set), binders @ .., Clause::When(guard)] = clauses else { return None };
         let Type::Set(ty) = set.state_path()?.iter().fold(state, |ty, &field| ty.field(field)) else { return None };
-        let members = self.types.shape(ty).ranks().filter(|&members| members <= MOST_MEMBERS && self.is_ambitious())?;
+        let members =
+            self.types.shape(ty).rank_count().filter(|&members| members <= MOST_MEMBERS && self.may_specialise())?;
         let like_guard = |kind| Expr { kind, ty: Type::Bool, span: guard.span };
         let member = Box::new(self.matched_by(pattern, ty, set.span)?);
         let is_member = like_guard(ExprKind::Compare(member, vec![(Comparison::In, set.clone())]));
         let every = Expr { kind: ExprKind::Values((**ty).clone()), ty: Type::list((**ty).clone()), span: set.span };
         let guard = like_guard(ExprKind::And([&[is_member], guard.conjuncts()].concat()));
         let unrolled = [&[Clause::For(pattern.clone(), every)], binders, &[Clause::When(guard)]].concat();
-        let (each, all) = (self.branches_unless_fallible(clauses)?, self.branches_unless_fallible(&unrolled)?);
+        let each = self.branches_unless_fallible(clauses)?;
+        let all = self.branches_unless_fallible(&unrolled)?;
         // About half of the members are there at a time. Equally few branches would mean that nothing was unrolled.
         (all > members as usize / 2 && 2 * all < each * members as usize).then_some(unrolled)
     }
@@ -48,7 +50,7 @@ impl Lowerer<'_> {
     fn with_early_guards(&mut self, clauses: &[Clause]) -> Option<Vec<Clause>> {
         let (Clause::When(guard), binders) = clauses.split_last()? else { return None };
         let last_loop =
-            binders.iter().rposition(|clause| matches!(clause, Clause::For(..))).filter(|_| self.is_ambitious())?;
+            binders.iter().rposition(|clause| matches!(clause, Clause::For(..))).filter(|_| self.may_specialise())?;
         let bound = binders.iter().map(Clause::bound).collect_vec();
         let needs = |part: &Expr| {
             let read = part.free_locals();
@@ -68,25 +70,29 @@ impl Lowerer<'_> {
 
     /// How many branches the clauses take, unless they can fail.
     fn branches_unless_fallible(&mut self, clauses: &[Clause]) -> Option<usize> {
-        let (attempt, failures, branches) = (self.attempt(), self.failures, self.code.branches());
+        let savepoint = self.savepoint();
+        let failures = self.failures;
+        let branches = self.code.branches();
         let _ = self.clauses(clauses, &[], &mut |_, ()| Ok(()));
-        self.take_back(attempt);
+        self.roll_back(savepoint);
         (self.failures == failures).then(|| self.code.branches() - branches)
     }
 
     /// A few truths that hold exactly when each of many items has the wanted truth, where the items compare fields.
     pub(in crate::lower) fn merged_tests(&mut self, clauses: &[Clause], item: &Expr, wanted: bool) -> Option<Vec<Reg>> {
-        if !self.is_ambitious() || clauses.iter().any(|clause| matches!(clause, Clause::When(_))) {
+        if !self.may_specialise() || clauses.iter().any(|clause| matches!(clause, Clause::When(_))) {
             return None;
         }
         let parts = match (&item.kind, wanted) {
             (ExprKind::And(parts), true) | (ExprKind::Or(parts), false) => &parts[..],
             _ => std::slice::from_ref(item),
         };
-        let (attempt, branches, mut truths) = (self.attempt(), self.code.branches(), Vec::new());
+        let savepoint = self.savepoint();
+        let branches = self.code.branches();
+        let mut truths = Vec::new();
         let listed: Flow = self.clauses(clauses, &[], &mut |this, ()| {
             for part in parts {
-                let truth = (this.code.branches() == branches).then(|| this.expr(part)).ok_or(Gone)??.reg();
+                let truth = (this.code.branches() == branches).then(|| this.expr(part)).ok_or(Diverged)??.reg();
                 truths.push(if wanted { truth } else { this.code.not(truth) });
             }
             Ok(())
@@ -94,7 +100,7 @@ impl Lowerer<'_> {
         let straight = listed.is_ok() && self.code.branches() == branches;
         let merged = straight.then(|| self.code.merge_tests(&truths)).filter(|merged| 2 * merged.len() <= truths.len());
         if merged.is_none() {
-            self.take_back(attempt);
+            self.roll_back(savepoint);
         }
         merged
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use crate::engine::runtime::routines::{self, Groups};
+use crate::engine::runtime::routines::{self, HashIndex};
 use crate::engine::runtime::{Block, Stop};
 use crate::ir::{Clause, Comparison, Expr, ExprKind, Pattern, Type};
 use crate::kernel::{Interval, Word};
@@ -18,7 +18,7 @@ const LEAST_ROWS: usize = 24;
 
 #[derive(Clone)]
 pub struct Lookup {
-    groups: Arc<Groups>,
+    groups: Arc<HashIndex>,
     row: Shape,
 }
 
@@ -32,7 +32,7 @@ pub struct Found {
 
 impl Lowerer<'_> {
     pub(in crate::lower) fn looked_up(&mut self, clauses: &[Clause]) -> Flow<Option<Found>> {
-        if !self.is_ambitious() {
+        if !self.may_specialise() {
             return Ok(None);
         }
         let (run, rest) = clauses.split_at(self.constant_prefix(clauses));
@@ -69,7 +69,7 @@ impl Lowerer<'_> {
             return Ok(None);
         };
         let key_of = |row| Block(row).items().last().copied().unwrap_or_default();
-        let groups = self.groups_of(block.items().iter().map(|&row| (key_of(row), row)), self.unchecked_shape(key));
+        let groups = self.hash_index_of(block.items().iter().map(|&row| (key_of(row), row)), self.unchecked_shape(key));
         let groups = Arc::new(self.precomputed(groups)?);
         let general = self.unchecked_shape(item_type(&rows.ty));
         Ok(Some(Lookup { groups, row: least_shape(block.items(), &general) }))
@@ -78,27 +78,28 @@ impl Lowerer<'_> {
     /// The list of the positions at which a long constant collection has an item.
     pub(in crate::lower) fn positions_in_constant(&mut self, collection: &Val, item: &Val) -> Option<Flow<Val>> {
         let stored = collection.block()?;
-        let block = Block(self.code.known(stored.word).filter(|_| self.is_ambitious())? as Word);
+        let block = Block(self.code.known(stored.word).filter(|_| self.may_specialise())? as Word);
         (block.len() >= LEAST_ROWS).then(|| {
             let key = (block.0, stored.collection().item.general());
             let groups = match self.compiler.shortcuts.positions.get(&key) {
                 Some(groups) => groups.clone(),
-                None => {
-                    Arc::new(self.precomputed(self.groups_of(block.items().iter().copied().zip(0..), key.1.clone()))?)
-                }
+                None => Arc::new(
+                    self.precomputed(self.hash_index_of(block.items().iter().copied().zip(0..), key.1.clone()))?,
+                ),
             };
             self.compiler.shortcuts.positions.insert(key, groups.clone());
             self.look_up(groups, item, Shape::Int(Interval::below(block.len() as i64)))
         })
     }
 
-    fn look_up(&mut self, groups: Arc<Groups>, key: &Val, row: Shape) -> Flow<Val> {
-        let (key, groups) = (self.boxed(key)?, self.address_of(groups));
+    fn look_up(&mut self, groups: Arc<HashIndex>, key: &Val, row: Shape) -> Flow<Val> {
+        let key = self.boxed(key)?;
+        let groups = self.address_of(groups);
         let block = self.call(&routines::LOOK_UP, &[groups, key])?;
         Ok(Val::of_word(block, &Collection::on_heap(Order::Sequence, row).into(), Access::Frozen))
     }
 
-    fn groups_of(&self, keyed_rows: impl Iterator<Item = (Word, Word)>, key: Shape) -> Result<Groups, Stop> {
+    fn hash_index_of(&self, keyed_rows: impl Iterator<Item = (Word, Word)>, key: Shape) -> Result<HashIndex, Stop> {
         let context = self.compile_time();
         let mut grouped: IndexMap<Word, smallvec::SmallVec<[Word; 4]>, foldhash::fast::FixedState> =
             IndexMap::default();
@@ -106,6 +107,6 @@ impl Lowerer<'_> {
             grouped.entry(context.intern(word, &key)?).or_default().push(row);
         }
         let rows = grouped.iter().map(|(&key, rows)| Ok((key, context.keep(rows)?))).collect::<Result<_, Stop>>()?;
-        Ok(Groups { key, rows, none: context.keep(&[])? })
+        Ok(HashIndex { key, rows, none: context.keep(&[])? })
     }
 }

@@ -33,7 +33,7 @@ struct Recipe {
 impl Lowerer<'_> {
     /// Lowers `body`, in which the moves of the rules are made from the state in scope.
     pub(in crate::lower) fn with_memos(&mut self, rules: &[Rule], body: impl FnOnce(&mut Self) -> Flow) -> Flow {
-        let recipes = if self.is_ambitious() { self.recipes(rules) } else { Vec::new() };
+        let recipes = if self.may_specialise() { self.recipes(rules) } else { Vec::new() };
         let memos = recipes.into_iter().filter_map(|recipe| self.memo(recipe)).take(MOST_MEMOS).collect();
         let outer = std::mem::replace(&mut self.memos, memos);
         let result = body(self);
@@ -42,7 +42,7 @@ impl Lowerer<'_> {
     }
 
     /// The value of the expression from its memo, if it has one for the state in scope.
-    pub(super) fn remembered(&mut self, expr: &Expr) -> Option<Flow<Val>> {
+    pub(super) fn memoised(&mut self, expr: &Expr) -> Option<Flow<Val>> {
         let position = self.memos.iter().position(|memo| memo.recipe.replaced == expr.kind)?;
         let memo = self.memos.remove(position);
         let is_same_state = self.slot_of(Variable::State).is_some_and(|slot| self.scope[slot.0] == memo.state);
@@ -56,13 +56,15 @@ impl Lowerer<'_> {
         let failures = self.failures;
         let sought = recipe.sought.as_ref().map(|(item, op)| self.expr(item).map(|item| (item, *op))).transpose();
         // The search might never have come to evaluate it.
-        let (Ok(sought), true) = (sought, self.failures == failures) else { return Ok(None) };
-        let (flag, place) = (Address::word(*cell, 0), self.words_on(*cell, 1));
+        let Some(sought) = sought.ok().filter(|_| self.failures == failures) else { return Ok(None) };
+        let flag = Address::word(*cell, 0);
+        let place = self.words_on(*cell, 1);
         self.block(|this, filled| {
             let is_filled = this.load(flag, Access::Borrowed);
             this.code.narrow(is_filled, Interval::TRUTH);
             this.forbid(is_filled, filled)?;
-            let (val, yes) = (this.expr(&recipe.stored)?, this.code.int(1));
+            let val = this.expr(&recipe.stored)?;
+            let yes = this.code.int(1);
             this.code.store(flag, yes);
             this.write(&val, shape, place)
         })?;
@@ -74,15 +76,17 @@ impl Lowerer<'_> {
 
     /// None, unless the value is small and takes some work. A set must not fail where a search would have ended early.
     fn memo(&mut self, recipe: Recipe) -> Option<Memo> {
-        let (attempt, before) = (self.attempt(), (self.code.size(), self.loops_built, self.failures));
+        let savepoint = self.savepoint();
+        let before = (self.code.size(), self.loops_built, self.failures);
         let shape =
-            self.is_ambitious().then(|| self.expr(&recipe.stored).map(|val| self.shape_of(&val)).ok()).flatten();
+            self.may_specialise().then(|| self.expr(&recipe.stored).map(|val| self.shape_of(&val)).ok()).flatten();
         let is_work = self.code.size() >= before.0 + LEAST_WORK || self.loops_built > before.1;
         let is_safe = recipe.sought.is_none() || self.failures == before.2;
-        self.take_back(attempt);
+        self.roll_back(savepoint);
         let is_small = |shape: &Shape| !shape.has_pointers() && shape.storage().words() <= MOST_WORDS;
         let shape = shape.filter(|shape| is_work && is_safe && is_small(shape))?;
-        let (state, cell) = (self.variable(Variable::State).ok()?, self.temporary(1 + shape.storage().words()));
+        let state = self.variable(Variable::State).ok()?;
+        let cell = self.temporary(1 + shape.storage().words());
         let no = self.code.int(0);
         self.code.store(Address::word(cell, 0), no);
         Some(Memo { recipe, state, shape, cell })
@@ -90,8 +94,8 @@ impl Lowerer<'_> {
 
     /// From the expressions that a rule evaluates for move after move, and the functions that those call.
     fn recipes(&self, rules: &[Rule]) -> Vec<Recipe> {
-        let (mut pending, mut called) =
-            (rules.iter().flat_map(repeated_exprs).collect_vec(), foldhash::HashSet::default());
+        let mut pending = rules.iter().flat_map(repeated_exprs).collect_vec();
+        let mut called = foldhash::HashSet::default();
         let mut recipes: Vec<Recipe> = Vec::new();
         while let Some(expr) = pending.pop().filter(|_| recipes.len() < 4 * MOST_MEMOS) {
             if recipes.iter().all(|known| known.replaced != expr.kind) {
@@ -166,7 +170,8 @@ fn as_membership(op: Unary, clauses: &[Clause], test: &Expr) -> Option<(Expr, Op
         let ty = Type::Tuple(fields.iter().map(|field| field.ty.clone()).collect());
         made(ExprKind::Tuple(fields), ty)
     });
-    let (list, set) = (Type::list(member.ty.clone()), Type::Set(member.ty.clone().into()));
+    let list = Type::list(member.ty.clone());
+    let set = Type::Set(member.ty.clone().into());
     let items = made(ExprKind::Comprehension(clauses.to_vec(), Box::new(member)), list);
     Some((made(ExprKind::Unary(Unary::ToSet, Box::new(items)), set), Some((sought, wanted))))
 }

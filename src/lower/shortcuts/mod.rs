@@ -1,33 +1,33 @@
 //! What an expert would do by hand. Each holds for any file and changes no result; plain code takes none of them.
 
-mod cases;
+mod bounded_collections;
 mod constancy;
 mod dispatch;
 mod exprs;
-mod filling;
-mod gathering;
 mod guards;
-mod increments;
+mod incremental_sums;
 mod lookups;
 mod memos;
-mod merging;
-mod readers;
 mod reads;
-mod sorting;
+mod rule_search;
+mod sorting_network;
 mod survey;
+mod table_entries;
+mod table_merging;
 mod tables;
+mod term_index;
 
 use std::sync::Arc;
 
 use foldhash::HashMap;
 pub use memos::Memo;
-pub use merging::Reading;
+pub use table_merging::Reading;
 
 use super::values::Val;
-use super::{Flow, Lowerer, Use};
+use super::{Flow, Frequency, Lowerer};
 use crate::diagnostic::Span;
 use crate::engine::Executor;
-use crate::engine::runtime::routines::Groups;
+use crate::engine::runtime::routines::HashIndex;
 use crate::engine::runtime::{Block, Stop};
 use crate::ir::{Expr, FunctionId};
 use crate::kernel::Word;
@@ -36,12 +36,12 @@ use crate::optimise::Mode;
 
 /// What has been worked out at compile time, for all the entries that need it.
 #[derive(Default)]
-pub struct Prepared {
+pub struct Precomputed {
     tables: ByExpr<tables::Tabulation>,
     lookups: ByExpr<Option<lookups::Lookup>>,
     /// Where constant collections have each item, by their address and the items' shape.
-    positions: HashMap<(Word, Shape), Arc<Groups>>,
-    readers: ByExpr<Option<Arc<readers::Readers>>>,
+    positions: HashMap<(Word, Shape), Arc<HashIndex>>,
+    term_index: ByExpr<Option<Arc<term_index::TermIndex>>>,
     /// How many items of constant data each function reads.
     data_read: HashMap<FunctionId, u128>,
     /// The instructions interpreted for tables so far.
@@ -69,16 +69,16 @@ impl<T> ByExpr<T> {
 
 impl Lowerer<'_> {
     /// The value of an expression from a memo or a table, if it has either.
-    pub(in crate::lower) fn prepared(&mut self, expr: &Expr) -> Option<Flow<Val>> {
-        self.remembered(expr).or_else(|| self.tabulated(expr))
+    pub(in crate::lower) fn memoised_or_tabulated(&mut self, expr: &Expr) -> Option<Flow<Val>> {
+        self.memoised(expr).or_else(|| self.tabulated(expr))
     }
 
     /// Takes back a shortcut that gives nothing.
     fn if_it_works(&mut self, shortcut: impl FnOnce(&mut Self) -> Flow<Option<Val>>) -> Option<Flow<Val>> {
-        let attempt = self.attempt();
+        let savepoint = self.savepoint();
         let result = shortcut(self).transpose();
         if result.is_none() {
-            self.take_back(attempt);
+            self.roll_back(savepoint);
         }
         result
     }
@@ -86,11 +86,11 @@ impl Lowerer<'_> {
     /// Evaluates a [list of rows](Self::rows_expr) now, unless that fails or takes long.
     fn precompute_rows(&mut self, rows: &Expr) -> Flow<Option<Block>> {
         const MOST_INSTRUCTIONS: u64 = 1 << 27;
-        let procedure = self
-            .compiler
-            .procedure(Mode::Fast, Use::Once, self.watch, |this| this.expr(rows).and_then(|rows| this.boxed(&rows)));
+        let procedure = self.compiler.procedure(Mode::Optimised, Frequency::Once, self.watch, |this| {
+            this.expr(rows).and_then(|rows| this.boxed(&rows))
+        });
         let procedure = self.precomputed(procedure)?;
-        let mut context = self.compiler.context(self.watch, Executor::Trial(MOST_INSTRUCTIONS));
+        let mut context = self.compiler.context(self.watch, Executor::Metered(MOST_INSTRUCTIONS));
         let result = context.call(&procedure, Default::default());
         let rows = self.unless_failed(result)?;
         if rows.is_some() {

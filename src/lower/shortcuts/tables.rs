@@ -6,14 +6,14 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::exprs::guarded;
-use super::filling::{MOST_ENTRIES, Table};
+use super::table_entries::{MOST_ENTRIES, Table};
 use crate::engine::Procedure;
 use crate::engine::runtime::Block;
 use crate::ir::{Clause, ConstantId, Expr, ExprKind, FunctionId, Type};
 use crate::kernel::{Interval, Reg, Word};
 use crate::layout::Shape;
 use crate::lower::values::Val;
-use crate::lower::{Flow, Lowerer, Use};
+use crate::lower::{Flow, Frequency, Lowerer};
 use crate::optimise::Mode;
 
 /// Less work than this is quicker done than looked up.
@@ -47,7 +47,7 @@ impl Lowerer<'_> {
     /// The value of the expression from a table, if it is worth one.
     pub(super) fn tabulated(&mut self, expr: &Expr) -> Option<Flow<Val>> {
         let is_literal = matches!(expr.kind, ExprKind::List(_) | ExprKind::Tuple(_) | ExprKind::Range(..));
-        if is_literal || !self.is_ambitious() {
+        if is_literal || !self.may_specialise() {
             return None;
         }
         if let ExprKind::Call(id, args) = &expr.kind
@@ -119,24 +119,28 @@ impl Lowerer<'_> {
 
     /// Whether the code for an expression, once its constants are folded, is no longer than this.
     fn takes_at_most(&mut self, expr: &Expr, instructions: usize) -> bool {
-        let (attempt, size, calls, loops) = (self.attempt(), self.code.size(), self.code.calls(), self.loops_built);
+        let savepoint = self.savepoint();
+        let size = self.code.size();
+        let calls = self.code.calls();
+        let loops = self.loops_built;
         let _ = self.without_shortcuts(|this| this.expr(expr));
         let is_short =
             self.code.size() <= size + instructions && self.code.calls() == calls && self.loops_built == loops;
-        self.take_back(attempt);
+        self.roll_back(savepoint);
         is_short
     }
 
     fn without_shortcuts<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> T {
-        let used = std::mem::replace(&mut self.used, Use::Once);
+        let frequency = std::mem::replace(&mut self.frequency, Frequency::Once);
         let result = body(self);
-        self.used = used;
+        self.frequency = frequency;
         result
     }
 
     /// The numbers in the inputs, with the ranges of their types. None may fail, as the expression might not read it.
     fn safe_numbers(&mut self, inputs: &[&Expr]) -> Option<(Vec<Reg>, Vec<Interval>)> {
-        let (block, mut numbers) = (self.code.current(), Vec::new());
+        let block = self.code.current();
+        let mut numbers = Vec::new();
         let vals = self.without_shortcuts(|this| inputs.iter().map(|input| this.expr(input)).collect::<Flow<Vec<_>>>());
         for (val, input) in vals.ok().filter(|_| self.code.current() == block)?.iter().zip(inputs) {
             add_numbers(val, &self.unchecked_shape(&input.ty), &mut numbers);
@@ -149,7 +153,7 @@ impl Lowerer<'_> {
         if let Some(made) = self.compiler.shortcuts.tables.get(expr) {
             return Ok(made.procedure.clone());
         }
-        let procedure = self.compiler.procedure(Mode::Fast, Use::Once, self.watch, |this| {
+        let procedure = self.compiler.procedure(Mode::Optimised, Frequency::Once, self.watch, |this| {
             let mut next = 0;
             for &input in inputs {
                 let val = this.receive(&this.unchecked_shape(&input.ty), &mut next);
@@ -170,7 +174,7 @@ impl Lowerer<'_> {
         let ExprKind::Comprehension(clauses, item) = &items.kind else { return None };
         let last_loop = clauses.iter().rposition(|clause| !matches!(clause, Clause::When(_)))?;
         let (loops, guards) = clauses.split_at(last_loop + 1);
-        let term = guarded(guards, item).filter(|_| !guards.is_empty() && self.is_ambitious())?;
+        let term = guarded(guards, item).filter(|_| !guards.is_empty() && self.may_specialise())?;
         self.survey(&term).filter(|survey| survey.work >= LEAST_WORK)?;
         Some(Expr {
             kind: ExprKind::Comprehension(loops.to_vec(), Box::new(term)),

@@ -14,7 +14,7 @@ type Source<'b, L> = &'b mut dyn FnMut(&mut L, &[Carry], Body<L, Val>) -> Flow;
 impl Lowerer<'_> {
     /// Those items of any collection that have a bit in the target.
     pub(super) fn bitset_of(&mut self, val: &Val, target: &Collection) -> Flow<Stored> {
-        let every_len = Collection { len: Interval::new(0, target.item.ranks().unwrap_or(0)), ..target.clone() };
+        let every_len = Collection { len: Interval::new(0, target.item.rank_count().unwrap_or(0)), ..target.clone() };
         let shape = Shape::from(every_len);
         match val {
             Val::Stored(set) if set.is_bitset() && set.shape.packs_like(&shape) => Ok(Stored { shape, ..set.clone() }),
@@ -23,7 +23,7 @@ impl Lowerer<'_> {
                 let word = if let [only] = words[..] { self.word(only) } else { self.constant_words(words) };
                 Ok(Stored::new(shape, word, Access::Frozen))
             }
-            Val::Loose(set) => {
+            Val::LazySet(set) => {
                 let mut bits = match &set.bits {
                     Some(bits) => self.bitset_of(&Val::Stored(bits.clone()), target)?,
                     None => self.empty_bitset(shape)?,
@@ -31,7 +31,7 @@ impl Lowerer<'_> {
                 for (present, item) in &set.items {
                     bits = self.with_bit(bits, item, *present, Binary::Union)?;
                 }
-                self.settled(&Val::Stored(bits).disowned(Access::Frozen))
+                self.materialise(&Val::Stored(bits).disowned(Access::Frozen))
             }
             _ => self.bitset_from(shape, &mut |this, carried, add| this.for_each(val, carried, add)),
         }
@@ -40,15 +40,16 @@ impl Lowerer<'_> {
     /// A set of those items that `source` gives and that have a bit in it.
     pub(in crate::lower) fn bitset_from(&mut self, shape: Shape, source: Source<Self>) -> Flow<Stored> {
         self.scoped(|this| {
-            let (empty, present) = (this.empty_bitset(shape.clone())?, this.code.int(1));
+            let empty = this.empty_bitset(shape.clone())?;
+            let present = this.code.int(1);
             let bits = this.accumulator(Val::Stored(empty), shape);
             source(this, std::slice::from_ref(&bits), &mut |this, item| {
-                let before = this.settled(&this.get(&bits))?;
+                let before = this.materialise(&this.get(&bits))?;
                 let after = this.with_bit(before, &item, present, Binary::Union)?;
                 this.set(&bits, Val::Stored(after));
                 Ok(())
             })?;
-            this.settled(&this.get(&bits).disowned(Access::Frozen))
+            this.materialise(&this.get(&bits).disowned(Access::Frozen))
         })
     }
 
@@ -65,14 +66,17 @@ impl Lowerer<'_> {
     pub(super) fn with_bit(&mut self, set: Stored, item: &Val, wanted: Reg, op: Binary) -> Flow<Stored> {
         let (has_bit, position) = self.bit_position(&set, item);
         let wanted = self.code.binary(And, wanted, has_bit);
-        let (set, bit) = (self.writable(set)?, self.code.binary(ShiftLeft, wanted, position));
+        let set = self.writable(set)?;
+        let bit = self.code.binary(ShiftLeft, wanted, position);
         Ok(self.change_word(set, position, |this, word| this.combine_words(op, word, bit)))
     }
 
     /// Whether an item has a bit in the set, and its position; or else some position that is safe to look at.
     fn bit_position(&mut self, set: &Stored, item: &Val) -> (Reg, Reg) {
         let items = &set.collection().item;
-        let (has_bit, rank, zero) = (self.has_rank(item, items), self.rank(item, items), self.code.int(0));
+        let has_bit = self.has_rank(item, items);
+        let rank = self.rank(item, items);
+        let zero = self.code.int(0);
         (has_bit, if set.is_in_register() { rank } else { self.code.select(has_bit, rank, zero) })
     }
 
@@ -84,14 +88,18 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn combine_bits(&mut self, op: Binary, a: &Val, b: &Val, target: &Collection) -> Flow<Val> {
-        let (a, b) = (self.bitset_of(a, target)?, self.bitset_of(b, target)?);
+        let a = self.bitset_of(a, target)?;
+        let b = self.bitset_of(b, target)?;
         let Storage::Words(words) = target.storage() else {
             return Ok(Val::Stored(Stored { word: self.combine_words(op, a.word, b.word), ..a }));
         };
-        let (result, words) = (self.temporary(words), self.code.int(words as i64));
+        let result = self.temporary(words);
+        let words = self.code.int(words as i64);
         self.counted(words, &[], &mut |this, position| {
-            let (ours, theirs) = (this.word_at(&a, position), this.word_at(&b, position));
-            let (word, at) = (this.combine_words(op, ours, theirs), this.element(result, position, Width::Eight));
+            let ours = this.word_at(&a, position);
+            let theirs = this.word_at(&b, position);
+            let word = this.combine_words(op, ours, theirs);
+            let at = this.element(result, position, Width::Eight);
             this.code.store(at, word);
             Ok(())
         })?;
@@ -129,9 +137,10 @@ impl Lowerer<'_> {
                         let bits = this.get(&left).reg();
                         let none = this.code.with(Equal, bits, 0);
                         this.forbid(none, end)?;
-                        let (bit, first) =
-                            (this.code.unary(UnaryOp::TrailingZeros, bits), this.code.with(Multiply, position, 64));
-                        let (rank, others) = (this.code.binary(Add, first, bit), this.code.with(Subtract, bits, 1));
+                        let bit = this.code.unary(UnaryOp::TrailingZeros, bits);
+                        let first = this.code.with(Multiply, position, 64);
+                        let rank = this.code.binary(Add, first, bit);
+                        let others = this.code.with(Subtract, bits, 1);
                         this.accumulate(&left, And, others);
                         this.unrank(rank, &set.collection().item).and_then(|item| body(this, item))
                     },

@@ -32,7 +32,7 @@ impl Lowerer<'_> {
 
     pub(in crate::lower) fn unbox(&mut self, word: Reg, shape: &Shape, access: Access) -> Flow<Val> {
         match shape {
-            Shape::Never => Err(self.give_up()),
+            Shape::Never => Err(self.bail_out()),
             Shape::Int(range) => Ok(Val::Int(self.code.narrow(word, *range))),
             Shape::Tuple(fields) => self.unbox_fields(word, 0, fields, access),
             Shape::Collection(_) if let Some(address) = self.code.known(word) => {
@@ -80,7 +80,7 @@ impl Lowerer<'_> {
         let shape = self.shape_of(val).boxed();
         let block = match val {
             Val::Items(items) => self.block_of(items)?,
-            Val::Loose(set) => return self.loose_on_heap(set),
+            Val::LazySet(set) => return self.lazy_set_on_heap(set),
             _ => {
                 let len = self.len(val);
                 let block = self.call(&routines::ALLOCATE, &[len])?;
@@ -102,9 +102,10 @@ impl Lowerer<'_> {
         }
         self.scoped(|this| {
             let next = this.accumulator(Val::Int(start), Shape::INT);
-            let carried = [this.filling(block, &this.collection_of(items).item), vec![next.clone()]].concat();
+            let carried = [this.keep_alive(block, &this.collection_of(items).item), vec![next.clone()]].concat();
             this.for_each(items, &carried, &mut |this, item| {
-                let (word, one) = (this.boxed_to_keep(&item)?, this.code.int(1));
+                let word = this.boxed_to_keep(&item)?;
+                let one = this.code.int(1);
                 let at = this.item_address(block, this.get(&next).reg());
                 this.code.store(at, word);
                 this.accumulate(&next, BinaryOp::Add, one);

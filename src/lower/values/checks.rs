@@ -9,13 +9,13 @@ use crate::kernel::BinaryOp::*;
 use crate::kernel::Reg;
 use crate::layout::{Collection, Order, Shape};
 use crate::lower::control::Label;
-use crate::lower::failure::Mistake;
+use crate::lower::failure::ErrorKind;
 use crate::lower::{Flow, Lowerer};
 
-const OUT_OF_RANGE: Mistake =
-    Mistake("out-of-range", Some("rule the move out with `when` or `require`, or widen the type"));
-const WRONG_LENGTH: Mistake = Mistake("wrong-length", None);
-const REPEATED_ITEM: Mistake = Mistake("not-a-permutation", None);
+const OUT_OF_RANGE: ErrorKind =
+    ErrorKind("out-of-range", Some("rule the move out with `when` or `require`, or widen the type"));
+const WRONG_LENGTH: ErrorKind = ErrorKind("wrong-length", None);
+const REPEATED_ITEM: ErrorKind = ErrorKind("not-a-permutation", None);
 
 /// Where a value that does not fit goes: to a label, or else to an error.
 type Otherwise = Option<Label>;
@@ -61,7 +61,8 @@ impl Lowerer<'_> {
 
     pub(in crate::lower) fn float_lies_in(&mut self, float: Reg, low: f64, high: f64) -> Reg {
         let [low, high] = [low, high].map(|end| self.code.float(end));
-        let (under, over) = (self.code.binary(FloatLess, float, low), self.code.binary(FloatLess, high, float));
+        let under = self.code.binary(FloatLess, float, low);
+        let over = self.code.binary(FloatLess, high, float);
         let outside = self.code.binary(Or, under, over);
         self.code.not(outside)
     }
@@ -76,7 +77,8 @@ impl Lowerer<'_> {
         let actual = self.collection_of(&val);
         let mut known = Collection { len: actual.len.meet(declared.len), ..actual.clone() };
         if declared.order != Order::Set && !actual.len.within(declared.len) {
-            let (len, most) = (self.len(&val), declared.len.high);
+            let len = self.len(&val);
+            let most = declared.len.high;
             let fits = self.code.lies_in(len, declared.len);
             let bound = if declared.len.single().is_some() { "exactly" } else { "at most" };
             let message = format_args!("this has {{}} items, and its type holds {bound} {most}");
@@ -122,7 +124,7 @@ impl Lowerer<'_> {
                     self.test_items(half, item, declared, otherwise)?;
                 }
             }
-            Val::Loose(set) if set.bits.as_ref().is_none_or(|bits| bits.collection().item.within(&declared.item)) => {
+            Val::LazySet(set) if set.bits.as_ref().is_none_or(|bits| bits.collection().item.within(&declared.item)) => {
                 for (present, member) in &set.items {
                     self.block(|this, absent| {
                         this.require(*present, absent)?;
@@ -157,13 +159,13 @@ impl Lowerer<'_> {
         &mut self,
         truth: Reg,
         otherwise: Otherwise,
-        mistake: Mistake,
+        kind: ErrorKind,
         message: impl std::fmt::Display,
         (val, ty): (&Val, &Type),
     ) -> Flow {
         match otherwise {
             Some(label) => self.require(truth, label),
-            None => self.require_else(truth, |this| this.fail(mistake, message, &[(val.clone(), ty.clone())])),
+            None => self.require_else(truth, |this| this.fail(kind, message, &[(val.clone(), ty.clone())])),
         }
     }
 }

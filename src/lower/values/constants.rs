@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::{Access, Narrow, Stored, Val, least_shape};
+use super::{Access, FlatCopy, Stored, Val, least_shape};
 use crate::engine::Executor;
 use crate::engine::runtime::{Block, Context, Field, peek};
 use crate::ir::{ConstantId, Type};
@@ -18,7 +18,7 @@ use crate::value::Value;
 #[derive(Default)]
 pub struct KnownConstants {
     shapes: HashMap<(Word, Shape), Shape>,
-    narrow_copies: HashMap<(Word, Shape), Word>,
+    flat_copies: HashMap<(Word, Shape), Word>,
     bitsets: HashMap<(Word, Shape), Vec<Word>>,
 }
 
@@ -30,13 +30,14 @@ impl Lowerer<'_> {
                 self.code.load(Address::word(constants, id.0), Memory::Fixed)
             }
             Some(&word) => self.word(word),
-            None => return Err(self.give_up()),
+            None => return Err(self.bail_out()),
         };
         self.unbox(word, &self.types.shape(&self.program[id].ty).boxed(), Access::Frozen)
     }
 
     pub(in crate::lower) fn literal(&mut self, value: &Value, ty: &Type) -> Flow<Val> {
-        let (mut context, shape) = (self.compile_time(), self.unchecked_shape(ty));
+        let mut context = self.compile_time();
+        let shape = self.unchecked_shape(ty);
         let word = context.encode(value, ty).and_then(|word| context.intern(word, &shape));
         let word = self.precomputed(word)?;
         let word = self.word(word);
@@ -87,20 +88,20 @@ impl Lowerer<'_> {
     }
 
     /// A flat copy of a constant list of integers, or of equally long lists of them, if one is worth having.
-    pub(super) fn narrow_copy(&mut self, list: &Stored) -> Option<Narrow> {
+    pub(super) fn flat_copy(&mut self, list: &Stored) -> Option<FlatCopy> {
         const FITS_ANY_CACHE: usize = 32;
-        let block = self.code.known(list.word).filter(|_| self.mode == Mode::Fast)? as Word;
+        let block = self.code.known(list.word).filter(|_| self.mode == Mode::Optimised)? as Word;
         let (count, range) = rectangle(&list.shape).filter(|&(count, _)| count > FITS_ANY_CACHE)?;
         let (origin, width) = narrowest(range);
         let key = (block, list.shape.clone());
-        if let Some(&address) = self.compiler.constants.narrow_copies.get(&key) {
-            return Some(Narrow { address: self.word(address), width, origin });
+        if let Some(&address) = self.compiler.constants.flat_copies.get(&key) {
+            return Some(FlatCopy { address: self.word(address), width, origin });
         }
         let mut entries = Vec::with_capacity(count);
         flatten(block, &list.shape, &mut entries);
         let address = self.constant_table(&entries, origin, width);
-        self.compiler.constants.narrow_copies.insert(key, self.code.known(address)? as Word);
-        Some(Narrow { address, width, origin })
+        self.compiler.constants.flat_copies.insert(key, self.code.known(address)? as Word);
+        Some(FlatCopy { address, width, origin })
     }
 
     /// The words of a set with those items of a constant collection that have a bit in it.

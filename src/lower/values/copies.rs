@@ -15,7 +15,7 @@ impl Lowerer<'_> {
             Val::Tuple(fields) => each(fields).map(Val::Tuple),
             Val::Items(items) => each(items).map(Val::Items),
             _ => {
-                let stored = self.settled(val)?;
+                let stored = self.materialise(val)?;
                 let copy = if stored.access == Access::Frozen { stored } else { self.copy(&stored)? };
                 Ok(Val::Stored(Stored { access: Access::Frozen, ..copy }))
             }
@@ -28,7 +28,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn owned(&mut self, val: &Val) -> Flow<Stored> {
-        self.settled(val).and_then(|stored| self.writable(stored))
+        self.materialise(val).and_then(|stored| self.writable(stored))
     }
 
     pub(super) fn owned_on_heap(&mut self, val: &Val) -> Flow<Stored> {

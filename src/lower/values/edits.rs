@@ -38,7 +38,7 @@ impl Lowerer<'_> {
     ) -> Flow<Val> {
         if let (Val::Items(items), Some(position)) = (sequence, self.code.known(position)) {
             let mut items = items.to_vec();
-            let item = items.get_mut(position as usize).ok_or_else(|| self.give_up())?;
+            let item = items.get_mut(position as usize).ok_or_else(|| self.bail_out())?;
             *item = change(self, item.clone())?.disowned(Access::Frozen);
             return Ok(Val::Items(items.into()));
         }
@@ -51,7 +51,8 @@ impl Lowerer<'_> {
     }
 
     fn with_item(&mut self, sequence: &Val, position: Reg, item: &Val) -> Flow<Val> {
-        let (before, added) = (self.collection_of(sequence), self.shape_of(item));
+        let before = self.collection_of(sequence);
+        let added = self.shape_of(item);
         let items = if added.within(&before.item) { before.item.clone() } else { before.item.join(&added) };
         let after = Collection { order: Order::Sequence, item: items, ..before.clone() };
         if let Some(edited) = self.editable(sequence) {
@@ -99,7 +100,8 @@ impl Lowerer<'_> {
     pub(in crate::lower) fn extend(&mut self, list: &Val, more: &Val) -> Flow<Val> {
         let shape = self.shape_of(&Val::Concat(Rc::new([list.clone(), more.clone()]))).boxed();
         let list = self.owned_on_heap(list)?;
-        let (start, added) = (self.len(&Val::Stored(list.clone())), self.len(more));
+        let start = self.len(&Val::Stored(list.clone()));
+        let added = self.len(more);
         let longer = self.call(&routines::EXTEND, &[list.word, added])?;
         self.fill(longer, start, more)?;
         Ok(Val::of_word(longer, &shape, Access::Owned))
@@ -112,14 +114,14 @@ impl Lowerer<'_> {
             return self.snapshot(&part);
         }
         let block = self.owned_on_heap(list)?;
-        let block = self.call_surely(&routines::TRIM, &[block.word, start, len]);
+        let block = self.call_infallible(&routines::TRIM, &[block.word, start, len]);
         Ok(Val::of_word(block, &self.shape_of(&part).boxed(), Access::Owned))
     }
 
     fn editable(&self, sequence: &Val) -> Option<Edited> {
         match sequence {
             Val::Edited(edited) => (edited.edits.len() < MOST_EDITS).then(|| (**edited).clone()),
-            Val::Stored(base) if self.mode == Mode::Fast && base.is_packed() && base.access == Access::Frozen => {
+            Val::Stored(base) if self.mode == Mode::Optimised && base.is_packed() && base.access == Access::Frozen => {
                 let shape = base.collection();
                 let simple = !shape.item.has_pointers() && matches!(shape.item.storage(), Storage::Bits(_));
                 simple.then(|| Edited { base: base.clone(), edits: Vec::new(), shape: Arc::new(shape.clone()) })
@@ -129,7 +131,8 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn edited_item(&mut self, edited: &Edited, position: Reg) -> Flow<Val> {
-        let (mut source, mut overwrites) = (position, Vec::new());
+        let mut source = position;
+        let mut overwrites = Vec::new();
         for edit in edited.edits.iter().rev() {
             match *edit {
                 Edit::Set { position, word } => overwrites.push((self.code.binary(Equal, source, position), word)),
@@ -168,16 +171,19 @@ impl Lowerer<'_> {
 
     /// Each word of a short sequence in memory, as it will be after edits that only set items.
     pub(in crate::lower) fn words_after_edits(&mut self, Edited { base, edits, .. }: &Edited) -> Option<Vec<Reg>> {
-        let (shape, count) = (base.collection(), base.shape.storage().words());
+        let shape = base.collection();
+        let count = base.shape.storage().words();
         let mut words: Vec<_> =
             (0..count).map(|position| self.load(Address::word(base.word, position), base.access)).collect();
         for edit in edits {
             let Edit::Set { position, word } = *edit else { return None };
-            let (bits, mask) = (self.bits_to_set(word, &shape.item), self.mask(shape.stride()));
+            let bits = self.bits_to_set(word, &shape.item);
+            let mask = self.mask(shape.stride());
             let bit = self.code.with(Multiply, position, shape.stride() as i64);
             let target = self.code.with(ShiftRight, bit, 6);
             for (word, position) in words.iter_mut().zip(0..) {
-                let (here, changed) = (self.code.with(Equal, target, position), self.insert(*word, bit, mask, bits));
+                let here = self.code.with(Equal, target, position);
+                let changed = self.insert(*word, bit, mask, bits);
                 *word = self.code.select(here, changed, *word);
             }
         }

@@ -25,7 +25,8 @@ impl Lowerer<'_> {
         const MOST_COMPARED_IN_PLACE: i64 = 2;
         // A length that is compared is then known on each side of the branch.
         if ours.order != Order::Set && [ours, theirs].iter().any(|side| side.len.high == 0) {
-            let (ours, theirs) = (self.size(a)?, self.size(b)?);
+            let ours = self.size(a)?;
+            let theirs = self.size(b)?;
             return Ok(self.code.binary(Equal, ours, theirs));
         }
         let holds = |outer: &Collection, inner: &Collection| {
@@ -35,19 +36,22 @@ impl Lowerer<'_> {
             outer.home == Home::Packed && !outer.item.has_pointers() && cheap && fits
         };
         if let Some(common) = [(ours, theirs), (theirs, ours)].into_iter().find(|(outer, inner)| holds(outer, inner)) {
-            let (a, b) = (self.stored_as(a, common.0)?, self.stored_as(b, common.0)?);
+            let a = self.stored_as(a, common.0)?;
+            let b = self.stored_as(b, common.0)?;
             return self.equal_words(&a, &b);
         }
         let short = ours.len.high.min(theirs.len.high) <= MOST_COMPARED_IN_PLACE && ours.item.is_number();
         if ours.order == Order::Set || a.block().is_some() && b.block().is_some() && !short {
             return self.equal_blocks(a, b);
         }
-        let (len, other) = (self.len(a), self.len(b));
+        let len = self.len(a);
+        let other = self.len(b);
         let same_len = self.code.binary(Equal, len, other);
         self.passes(|this, no| {
             this.require(same_len, no)?;
             this.counted(if this.code.known(other).is_some() { other } else { len }, &[], &mut |this, position| {
-                let (a, b) = (this.item(a, position)?, this.item(b, position)?);
+                let a = this.item(a, position)?;
+                let b = this.item(b, position)?;
                 let same = this.equal(&a, &b)?;
                 this.require(same, no)
             })
@@ -58,7 +62,8 @@ impl Lowerer<'_> {
         let Storage::Words(words) = a.shape.storage() else { return Ok(self.code.binary(Equal, a.word, b.word)) };
         let words = self.code.int(words as i64);
         self.all_below(words, &mut |this, position, no| {
-            let (a, b) = (this.word_at(a, position), this.word_at(b, position));
+            let a = this.word_at(a, position);
+            let b = this.word_at(b, position);
             let same = this.code.binary(Equal, a, b);
             this.require(same, no)
         })
@@ -66,7 +71,8 @@ impl Lowerer<'_> {
 
     /// Two interned blocks are equal only if they are one.
     fn equal_blocks(&mut self, a: &Val, b: &Val) -> Flow<Reg> {
-        let (a, b) = (self.on_heap(a)?, self.on_heap(b)?);
+        let a = self.on_heap(a)?;
+        let b = self.on_heap(b)?;
         let [ours, theirs] = [&a, &b].map(|block| self.load(Address::word(block.word, 0), Access::Borrowed));
         let marks = self.code.binary(And, ours, theirs);
         let interned = self.code.with(Less, marks, 0);
@@ -84,7 +90,8 @@ impl Lowerer<'_> {
             Val::Int(a) => Ok(self.code.binary(Less, *a, b.reg())),
             Val::Float(a) => Ok(self.code.binary(FloatLess, *a, b.reg())),
             Val::Tuple(fields) => fields.iter().zip(b.fields()).rev().try_fold(self.code.int(0), |later, (a, b)| {
-                let (same, less) = (self.equal(a, b)?, self.less(a, b)?);
+                let same = self.equal(a, b)?;
+                let less = self.less(a, b)?;
                 Ok(self.code.select(same, later, less))
             }),
             _ => self.order(a, b).map(|order| self.code.with(Less, order, 0)),
@@ -93,7 +100,8 @@ impl Lowerer<'_> {
 
     fn order(&mut self, a: &Val, b: &Val) -> Flow<Reg> {
         let shape = self.descriptor(&self.shape_of(a).join(&self.shape_of(b)));
-        let (a, b) = (self.boxed(a)?, self.boxed(b)?);
-        Ok(self.call_surely(&routines::COMPARE, &[a, b, shape]))
+        let a = self.boxed(a)?;
+        let b = self.boxed(b)?;
+        Ok(self.call_infallible(&routines::COMPARE, &[a, b, shape]))
     }
 }

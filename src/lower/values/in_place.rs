@@ -11,7 +11,8 @@ impl Lowerer<'_> {
     pub(super) fn put_item(&mut self, stored: Stored, position: Reg, item: &Val) -> Flow<Stored> {
         let shape = &stored.collection().item;
         if !stored.is_packed() {
-            let (word, at) = (self.boxed_to_own(item)?, self.item_address(stored.word, position));
+            let word = self.boxed_to_own(item)?;
+            let at = self.item_address(stored.word, position);
             self.code.store(at, word);
         } else if let Storage::Words(words) = shape.storage() {
             let address = self.wide_item_address(&stored, position, words);
@@ -31,7 +32,8 @@ impl Lowerer<'_> {
             return stored;
         }
         self.code.narrow(position, Interval::below(stored.collection().len.high));
-        let (bit, mask) = (self.code.with(Multiply, position, stride as i64), self.mask(stride));
+        let bit = self.code.with(Multiply, position, stride as i64);
+        let mask = self.mask(stride);
         self.change_word(stored, bit, |this, word| this.insert(word, bit, mask, bits))
     }
 
@@ -57,21 +59,22 @@ impl Lowerer<'_> {
         let shape = stored.collection();
         if stored.is_in_register() {
             let reversed = self.segment_bits(&stored, start, len, Step::Backward);
-            let (shift, mask) =
-                (self.code.with(Multiply, start, shape.stride() as i64), self.mask_for(len, shape.stride()));
+            let shift = self.code.with(Multiply, start, shape.stride() as i64);
+            let mask = self.mask_for(len, shape.stride());
             return Ok(Stored { word: self.insert(stored.word, shift, mask, reversed), ..stored });
         }
         let half = self.code.with(ShiftRight, len, 1);
         let swap = &mut |this: &mut Self, offset| {
             let [left, right] =
                 [Step::Forward, Step::Backward].map(|step| this.position_in_base(start, len, step, offset));
-            let (first, second) = (this.stored_item(&stored, left)?, this.stored_item(&stored, right)?);
+            let first = this.stored_item(&stored, left)?;
+            let second = this.stored_item(&stored, right)?;
             let first = if stored.is_packed() { this.snapshot(&first)? } else { first };
             this.put_item(stored.clone(), left, &second)?;
             this.put_item(stored.clone(), right, &first).map(drop)
         };
         self.scoped(|this| {
-            let carried = this.filling(stored.word, &shape.item);
+            let carried = this.keep_alive(stored.word, &shape.item);
             this.counted(half, &carried, swap)
         })?;
         Ok(stored)

@@ -33,7 +33,7 @@ impl Lowerer<'_> {
 
     pub(in crate::lower) fn set_contains(&mut self, set: &Val, item: &Val) -> Flow<Reg> {
         match set {
-            Val::Loose(set) => {
+            Val::LazySet(set) => {
                 let mut found = match &set.bits {
                     Some(bits) => self.has_bit(bits, item),
                     None => self.code.int(0),
@@ -49,8 +49,9 @@ impl Lowerer<'_> {
             _ if let Some(found) = self.constant_contains(set, item) => found,
             _ => {
                 let shape = self.descriptor(&self.collection_of(set).item.join(&self.shape_of(item)));
-                let (set, item) = (self.boxed(set)?, self.boxed(item)?);
-                let found = self.call_surely(&routines::IS_MEMBER, &[set, item, shape]);
+                let set = self.boxed(set)?;
+                let item = self.boxed(item)?;
+                let found = self.call_infallible(&routines::IS_MEMBER, &[set, item, shape]);
                 Ok(self.code.narrow(found, Interval::TRUTH))
             }
         }
@@ -60,9 +61,10 @@ impl Lowerer<'_> {
     pub(in crate::lower) fn constant_contains(&mut self, collection: &Val, item: &Val) -> Option<Flow<Reg>> {
         const WIDEST_TABLE: i64 = 1 << 24;
         let block =
-            collection.block().filter(|block| self.code.known(block.word).is_some() && self.mode == Mode::Fast)?;
+            collection.block().filter(|block| self.code.known(block.word).is_some() && self.mode == Mode::Optimised)?;
         // A table over all that the item can be needs no test that it is in range.
-        let (members, asked) = (&block.collection().item, self.shape_of(item));
+        let members = &block.collection().item;
+        let asked = self.shape_of(item);
         let Some(table) = Collection::bitset(&asked, 4096).or_else(|| Collection::bitset(members, WIDEST_TABLE)) else {
             let count = self.positions_in_constant(collection, item)?.map(|positions| self.len(&positions));
             return Some(count.map(|count| self.code.with(Min, count, 1)));
@@ -73,10 +75,11 @@ impl Lowerer<'_> {
     /// Compares an item's bits with those of every item of an array that fits a register, all at once.
     fn lanes_contain(&mut self, array: &Stored, item: &Val) -> Option<Flow<Reg>> {
         let shape = array.collection();
-        let has_lanes = array.is_in_register() && shape.item.ranks().is_some();
-        let len = shape.len.single().filter(|_| has_lanes && self.mode == Mode::Fast)?;
+        let has_lanes = array.is_in_register() && shape.item.rank_count().is_some();
+        let len = shape.len.single().filter(|_| has_lanes && self.mode == Mode::Optimised)?;
         Some(self.pack(item, &shape.item).map(|bits| {
-            let (possible, bits) = (self.has_rank(item, &shape.item), self.low_bits(bits, shape.stride()));
+            let possible = self.has_rank(item, &shape.item);
+            let bits = self.low_bits(bits, shape.stride());
             let differs = |position| {
                 let position = self.code.int(position);
                 let theirs = self.raw_item(array, position);

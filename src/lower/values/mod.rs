@@ -47,7 +47,7 @@ pub enum Val {
     View(Rc<View>),
     Concat(Rc<[Val; 2]>),
     Edited(Rc<Edited>),
-    Loose(Rc<Loose>),
+    LazySet(Rc<LazySet>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -56,7 +56,7 @@ pub struct Stored {
     /// A block on the heap; the bits of a packed value; or, if those do not fit a register, their address.
     pub word: Reg,
     pub access: Access,
-    pub narrow: Option<Narrow>,
+    pub flat: Option<FlatCopy>,
 }
 
 /// Who may change the memory that a value lies in.
@@ -72,7 +72,7 @@ pub enum Access {
 
 /// A flat copy of a rectangular constant, which takes less cache and fewer loads than its blocks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Narrow {
+pub struct FlatCopy {
     pub address: Reg,
     pub width: Width,
     pub origin: i64,
@@ -106,7 +106,7 @@ pub struct Edited {
 
 /// A set: some bits, and items that may have no bit there. Each item counts only if its truth holds.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Loose {
+pub struct LazySet {
     pub bits: Option<Stored>,
     pub items: Vec<(Reg, Val)>,
 }
@@ -160,7 +160,7 @@ impl Val {
 
     /// Whether it was written out item by item.
     pub fn is_literal(&self) -> bool {
-        matches!(self, Self::Items(_)) || matches!(self, Self::Loose(set) if set.bits.is_none())
+        matches!(self, Self::Items(_)) || matches!(self, Self::LazySet(set) if set.bits.is_none())
     }
 
     /// The least safe of the accesses of its parts. Only a stored value is ever owned.
@@ -172,7 +172,7 @@ impl Val {
             Self::Tuple(parts) | Self::Items(parts) => of_parts(&mut parts.iter()),
             Self::View(view) => view.base.access(),
             Self::Concat(halves) => of_parts(&mut halves.iter()),
-            Self::Loose(set) => {
+            Self::LazySet(set) => {
                 let bits = set.bits.as_ref().map_or(Access::Frozen, |bits| bits.access);
                 bits.max(of_parts(&mut set.items.iter().map(|(_, item)| item)))
             }
@@ -197,7 +197,7 @@ impl Stored {
         // A register cannot change, and a variant is never changed in place.
         let changeable = shape.collection().is_some_and(|inner| inner.home == Home::Heap)
             || matches!(shape.storage(), Storage::Words(_));
-        Self { shape, word, access: if changeable { access } else { Access::Frozen }, narrow: None }
+        Self { shape, word, access: if changeable { access } else { Access::Frozen }, flat: None }
     }
 
     pub fn collection(&self) -> &Collection {
@@ -257,12 +257,13 @@ impl Lowerer<'_> {
             Val::Concat(halves) => {
                 let [a, b] = [0, 1].map(|side| self.collection_of(&halves[side]));
                 let sum = |a: i64, b| a.saturating_add(b).min(Collection::LONGEST);
-                let (len, both) = (Interval::new(sum(a.len.low, b.len.low), sum(a.len.high, b.len.high)), a.join(&b));
+                let len = Interval::new(sum(a.len.low, b.len.low), sum(a.len.high, b.len.high));
+                let both = a.join(&b);
                 let words = if both.home == Home::Packed { 2 * both.storage().words() } else { 0 };
                 sequence(len, both.item).packed_within(words)
             }
             Val::Edited(edited) => (*edited.shape).clone(),
-            Val::Loose(set) => {
+            Val::LazySet(set) => {
                 let bits = set.bits.as_ref().map_or(Shape::Never, |bits| bits.collection().item.clone());
                 shape_for_set(&bits.join(&joined(&mut set.items.iter().map(|(_, item)| item))))
             }

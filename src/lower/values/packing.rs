@@ -18,7 +18,7 @@ impl Lowerer<'_> {
     }
 
     /// A collection in whatever form is nearest to the one it has.
-    pub(in crate::lower) fn settled(&mut self, val: &Val) -> Flow<Stored> {
+    pub(in crate::lower) fn materialise(&mut self, val: &Val) -> Flow<Stored> {
         match val {
             Val::Stored(stored) => Ok(stored.clone()),
             _ => self.stored_as(val, &self.collection_of(val)),
@@ -175,24 +175,26 @@ impl Lowerer<'_> {
         let alike = |stored: &Stored| stored.is_in_register() && stored.collection().item.packs_like(&target.item);
         match val {
             Val::Stored(stored) if alike(stored) => Ok(self.low_bits(stored.word, stored.collection().len_offset())),
-            Val::View(view) if view.step != Step::Still && matches!(&view.base, Val::Stored(base) if alike(base)) => {
-                let base = self.settled(&view.base)?;
+            Val::View(view) if view.step != Step::Repeat && matches!(&view.base, Val::Stored(base) if alike(base)) => {
+                let base = self.materialise(&view.base)?;
                 Ok(self.segment_bits(&base, view.start, view.len, view.step))
             }
             Val::Concat(halves) => {
-                let (first, second) = (self.item_bits(&halves[0], target)?, self.item_bits(&halves[1], target)?);
+                let first = self.item_bits(&halves[0], target)?;
+                let second = self.item_bits(&halves[1], target)?;
                 let len = self.len(&halves[0]);
                 let shift = self.code.with(Multiply, len, stride as i64);
                 let second = self.code.binary(ShiftLeft, second, shift);
                 Ok(self.code.binary(Or, first, second))
             }
             _ => self.scoped(|this| {
-                let (zero, len) = (this.int(0), this.len(val));
+                let zero = this.int(0);
+                let len = this.len(val);
                 let bits = this.accumulator(zero, Shape::INT);
                 this.counted(len, std::slice::from_ref(&bits), &mut |this, position| {
                     let item = this.item(val, position)?;
-                    let (packed, shift) =
-                        (this.pack(&item, &target.item)?, this.code.with(Multiply, position, stride as i64));
+                    let packed = this.pack(&item, &target.item)?;
+                    let shift = this.code.with(Multiply, position, stride as i64);
                     let placed = this.code.binary(ShiftLeft, packed, shift);
                     this.accumulate(&bits, Or, placed);
                     Ok(())
@@ -204,8 +206,10 @@ impl Lowerer<'_> {
 
     /// Some items of a sequence in a register, moved down to its lowest bits.
     pub(super) fn segment_bits(&mut self, base: &Stored, start: Reg, len: Reg, step: Step) -> Reg {
-        let (stride, capacity) = (base.collection().stride(), base.collection().capacity());
-        let (mut word, mut start) = (base.word, start);
+        let stride = base.collection().stride();
+        let capacity = base.collection().capacity();
+        let mut word = base.word;
+        let mut start = start;
         if step == Step::Backward {
             // The whole is reversed, which all the segments of one state can share.
             word = self.code.int(0);
@@ -215,11 +219,13 @@ impl Lowerer<'_> {
                 let item = self.code.with(ShiftLeft, item, ((capacity - 1 - position) * stride) as i64);
                 word = self.code.binary(Or, word, item);
             }
-            let (end, capacity) = (self.code.binary(Add, start, len), self.code.int(capacity as i64));
+            let end = self.code.binary(Add, start, len);
+            let capacity = self.code.int(capacity as i64);
             start = self.code.binary(Subtract, capacity, end);
         }
         let shift = self.code.with(Multiply, start, stride as i64);
-        let (moved, mask) = (self.code.binary(ShiftRight, word, shift), self.mask_for(len, stride));
+        let moved = self.code.binary(ShiftRight, word, shift);
+        let mask = self.mask_for(len, stride);
         self.code.binary(And, moved, mask)
     }
 
@@ -247,7 +253,7 @@ impl Lowerer<'_> {
         }
         let built = Stored::new(target.clone().into(), address, Access::Owned);
         self.scoped(|this| {
-            let carried = this.filling(address, &target.item);
+            let carried = this.keep_alive(address, &target.item);
             this.counted(len, &carried, &mut |this, position| {
                 let item = item(this, position)?;
                 this.put_item(built.clone(), position, &item).map(drop)

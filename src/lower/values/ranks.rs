@@ -16,8 +16,8 @@ impl Lowerer<'_> {
             Shape::Int(range) => self.code.with(Subtract, val.reg(), range.low),
             Shape::Tuple(fields) => {
                 val.fields().iter().zip(fields.iter()).fold(self.code.int(0), |rank, (val, field)| {
-                    let (scaled, digit) =
-                        (self.code.with(Multiply, rank, field.ranks().unwrap_or(0)), self.rank(val, field));
+                    let scaled = self.code.with(Multiply, rank, field.rank_count().unwrap_or(0));
+                    let digit = self.rank(val, field);
                     self.code.binary(Add, scaled, digit)
                 })
             }
@@ -40,12 +40,12 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn unrank(&mut self, rank: Reg, shape: &Shape) -> Flow<Val> {
-        let Some(count @ 1..) = shape.ranks() else { return Err(self.give_up()) };
+        let Some(count @ 1..) = shape.rank_count() else { return Err(self.bail_out()) };
         let mut rank = self.code.narrow(rank, Interval::below(count));
         let Shape::Tuple(fields) = shape else { return self.unpack(rank, shape) };
         let mut vals = Vec::new();
         for field in fields.iter().rev() {
-            let base = field.ranks().unwrap_or(1);
+            let base = field.rank_count().unwrap_or(1);
             let digit = self.code.with(Remainder, rank, base);
             rank = self.code.with(Divide, rank, base);
             vals.push(self.unrank(digit, field)?);
@@ -67,7 +67,8 @@ impl Lowerer<'_> {
     /// The payload, as a tuple, if the value is that variant.
     pub(in crate::lower) fn payload(&mut self, val: &Val, id: EnumId, position: usize, otherwise: Label) -> Flow<Val> {
         let form = self.types.enum_form(id);
-        let (word, payload) = (val.reg(), &form.payloads[position]);
+        let word = val.reg();
+        let payload = &form.payloads[position];
         let Some(first_ranks) = &form.first_ranks else {
             let actual = self.load(Address::word(word, 1), Access::Frozen);
             let same = self.code.with(Equal, actual, position as i64);

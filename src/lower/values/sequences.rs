@@ -3,13 +3,13 @@
 use std::rc::Rc;
 
 use super::constants::rectangle;
-use super::{Access, Narrow, Step, Stored, Val};
+use super::{Access, FlatCopy, Step, Stored, Val};
 use crate::ir::Type;
 use crate::kernel::BinaryOp::*;
 use crate::kernel::{Address, Interval, Reg, Width};
 use crate::layout::{Collection, Order, Shape, Storage};
 use crate::lower::control::Label;
-use crate::lower::failure::Mistake;
+use crate::lower::failure::ErrorKind;
 use crate::lower::loops::{Body, Carry};
 use crate::lower::{Flow, Lowerer};
 
@@ -21,18 +21,19 @@ impl Lowerer<'_> {
             Val::Range(range) => range.len,
             Val::View(view) => view.len,
             Val::Concat(halves) => {
-                let (first, second) = (self.len(&halves[0]), self.len(&halves[1]));
+                let first = self.len(&halves[0]);
+                let second = self.len(&halves[1]);
                 self.code.binary(Add, first, second)
             }
             Val::Edited(edited) => self.stored_len(&edited.base),
             Val::Stored(stored) => self.stored_len(stored),
-            other => unreachable!("a loose set is settled before it is counted, and {other:?} is no collection"),
+            other => unreachable!("a lazy set is materialised before it is counted, and {other:?} is no collection"),
         }
     }
 
     /// The number of items in any collection, a loose set too.
     pub(in crate::lower) fn size(&mut self, val: &Val) -> Flow<Reg> {
-        let val = if let Val::Loose(_) = val { &Val::Stored(self.settled(val)?) } else { val };
+        let val = if let Val::LazySet(_) = val { &Val::Stored(self.materialise(val)?) } else { val };
         Ok(self.len(val))
     }
 
@@ -74,14 +75,14 @@ impl Lowerer<'_> {
                 self.either(|this, no| this.require(early, no), |this| this.item(&halves[0], position), late)
             }
             Val::Edited(edited) => self.edited_item(edited, position),
-            _ => self.settled(val).and_then(|stored| self.stored_item(&stored, position)),
+            _ => self.materialise(val).and_then(|stored| self.stored_item(&stored, position)),
         }
     }
 
     fn literal_item(&mut self, items: &Rc<[Val]>, position: Reg) -> Flow<Val> {
         const MOST_SELECTED: usize = 4;
         match (self.code.known(position), &items[..]) {
-            (Some(position), _) => items.get(position as usize).cloned().ok_or_else(|| self.give_up()),
+            (Some(position), _) => items.get(position as usize).cloned().ok_or_else(|| self.bail_out()),
             (_, [only]) => Ok(only.clone()),
             (_, [Val::Int(first), rest @ ..]) if items.len() <= MOST_SELECTED => {
                 Ok(Val::Int(rest.iter().zip(1..).fold(*first, |earlier, (item, at)| {
@@ -96,7 +97,7 @@ impl Lowerer<'_> {
     pub(super) fn position_in_base(&mut self, start: Reg, len: Reg, step: Step, position: Reg) -> Reg {
         match step {
             Step::Forward => self.code.binary(Add, start, position),
-            Step::Still => start,
+            Step::Repeat => start,
             Step::Backward => {
                 let end = self.code.binary(Add, start, len);
                 let last = self.code.with(Subtract, end, 1);
@@ -109,7 +110,7 @@ impl Lowerer<'_> {
         let shape = stored.collection();
         // Code that cannot be reached may still be lowered, and must not read past a constant as it is.
         if self.code.range(position).meet(Interval::below(shape.len.high)).is_empty() {
-            return Err(self.give_up());
+            return Err(self.bail_out());
         }
         self.code.narrow(position, Interval::below(shape.len.high));
         if !stored.is_packed() {
@@ -165,29 +166,29 @@ impl Lowerer<'_> {
         {
             let len = self.block_len(block);
             if self.code.known(len).is_some_and(|len| known >= len) {
-                return Err(self.give_up());
+                return Err(self.bail_out());
             }
         }
         let word = self.load(at, block.access);
-        let narrow = block.narrow.or_else(|| self.code.known(word).is_none().then(|| self.narrow_copy(block))?);
-        let Some((narrow, (count, range))) = narrow.zip(rectangle(item)) else {
+        let flat = block.flat.or_else(|| self.code.known(word).is_none().then(|| self.flat_copy(block))?);
+        let Some((flat, (count, range))) = flat.zip(rectangle(item)) else {
             return self.unbox(word, item, block.access);
         };
         let first = self.code.with(Multiply, position, count as i64);
-        let at = self.element(narrow.address, first, narrow.width);
+        let at = self.element(flat.address, first, flat.width);
         if item.collection().is_some() {
-            let narrow = Some(Narrow { address: at.base, ..narrow });
-            return Ok(Val::Stored(Stored { narrow, ..Stored::new(item.clone(), word, Access::Frozen) }));
+            let flat = Some(FlatCopy { address: at.base, ..flat });
+            return Ok(Val::Stored(Stored { flat, ..Stored::new(item.clone(), word, Access::Frozen) }));
         }
         let entry = self.load(at, Access::Frozen);
-        let value = self.code.with(Add, entry, narrow.origin);
+        let value = self.code.with(Add, entry, flat.origin);
         Ok(Val::Int(self.code.narrow(value, range)))
     }
 
     /// Runs `body` for each item of any collection, in order.
     pub(in crate::lower) fn for_each(&mut self, val: &Val, carried: &[Carry], body: Body<Self, Val>) -> Flow {
         let val = &match val {
-            Val::Loose(_) => Val::Stored(self.settled(val)?),
+            Val::LazySet(_) => Val::Stored(self.materialise(val)?),
             _ => val.clone(),
         };
         if let Val::Stored(set) = val
@@ -219,8 +220,9 @@ impl Lowerer<'_> {
 
     /// The position that an index names in a sequence whose indices start at `first`.
     pub(in crate::lower) fn position(&mut self, sequence: &Val, index: Reg, first: i64) -> Flow<Reg> {
-        const BAD_INDEX: Mistake = Mistake("bad-index", None);
-        let (len, position) = (self.len(sequence), self.code.with(Subtract, index, first));
+        const BAD_INDEX: ErrorKind = ErrorKind("bad-index", None);
+        let len = self.len(sequence);
+        let position = self.code.with(Subtract, index, first);
         let inside = self.code.binary(Below, position, len);
         self.require_else(inside, |this| {
             let end = this.code.with(Add, len, first);

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::{Access, Loose, Stored, Val};
+use super::{Access, LazySet, Stored, Val};
 use crate::engine::runtime::routines;
 use crate::ir::Binary;
 use crate::kernel::BinaryOp::*;
@@ -19,13 +19,13 @@ pub(in crate::lower) fn shape_for_set(item: &Shape) -> Collection {
 
 impl Lowerer<'_> {
     pub(in crate::lower) fn set_of(&mut self, val: &Val) -> Flow<Val> {
-        const MOST_LOOSE: usize = 8;
+        const MOST_LAZY: usize = 8;
         let shape = self.collection_of(val);
         match val {
             _ if shape.order == Order::Set => Ok(val.clone()),
-            Val::Items(items) if items.len() <= MOST_LOOSE => {
+            Val::Items(items) if items.len() <= MOST_LAZY => {
                 let present = self.code.int(1);
-                Ok(Val::Loose(Rc::new(Loose {
+                Ok(Val::LazySet(Rc::new(LazySet {
                     bits: None,
                     items: items.iter().map(|item| (present, item.clone())).collect(),
                 })))
@@ -52,13 +52,14 @@ impl Lowerer<'_> {
         Ok(Stored::new(Collection { order, len, ..shape.clone() }.into(), sorted, block.access.min(Access::Borrowed)))
     }
 
-    pub(super) fn loose_on_heap(&mut self, set: &Loose) -> Flow<Stored> {
+    pub(super) fn lazy_set_on_heap(&mut self, set: &LazySet) -> Flow<Stored> {
         let mut list = match &set.bits {
             Some(bits) => self.sequence(&Val::Stored(bits.clone()))?,
             None => Val::Items(Rc::new([])),
         };
         for (present, item) in &set.items {
-            let (one, start) = (Val::Items(Rc::new([item.clone()])), self.code.int(0));
+            let one = Val::Items(Rc::new([item.clone()]));
+            let start = self.code.int(0);
             let perhaps = self.view(&one, start, *present, super::Step::Forward)?;
             list = self.concat(list, perhaps)?;
         }
@@ -70,7 +71,7 @@ impl Lowerer<'_> {
 
     /// The union, difference or intersection. An owned first set may be changed in place, and the result may be owned.
     pub(in crate::lower) fn combine(&mut self, op: Binary, a: &Val, b: &Val) -> Flow<Val> {
-        if let Val::Loose(few) = b
+        if let Val::LazySet(few) = b
             && few.bits.is_none()
             && op != Binary::Intersection
         {
@@ -79,7 +80,8 @@ impl Lowerer<'_> {
                 .iter()
                 .try_fold(a.clone(), |set, (present, item)| self.with_member(op, &set, *present, item));
         }
-        let (ours, theirs) = (self.collection_of(a), self.collection_of(b));
+        let ours = self.collection_of(a);
+        let theirs = self.collection_of(b);
         let packed = |side: &Collection| side.home == Home::Packed;
         let items = match op {
             Binary::Union if !theirs.item.within(&ours.item) => ours.item.join(&theirs.item),
@@ -89,8 +91,10 @@ impl Lowerer<'_> {
         match Collection::bitset(&items, Collection::WIDEST_SET).filter(|_| packed(&ours) || packed(&theirs)) {
             Some(target) => self.combine_bits(op, a, b, &target),
             None => {
-                let (item, op) = (self.descriptor(&ours.item.join(&theirs.item)), self.address_of(Arc::new(op)));
-                let (a, b) = (self.on_heap(a)?, self.on_heap(b)?);
+                let item = self.descriptor(&ours.item.join(&theirs.item));
+                let op = self.address_of(Arc::new(op));
+                let a = self.on_heap(a)?;
+                let b = self.on_heap(b)?;
                 let block = self.call(&routines::COMBINE, &[a.word, b.word, item, op])?;
                 let access =
                     if items.is_number() { Access::Frozen } else { a.access.max(b.access).min(Access::Borrowed) };
@@ -101,14 +105,14 @@ impl Lowerer<'_> {
 
     /// Adds an item to a set or takes it away, if `present` holds.
     fn with_member(&mut self, op: Binary, set: &Val, present: Reg, item: &Val) -> Flow<Val> {
-        let mut loose = match set {
-            Val::Loose(loose) => (**loose).clone(),
-            Val::Stored(bits) if bits.is_packed() => Loose { bits: Some(bits.clone()), items: Vec::new() },
+        let mut lazy = match set {
+            Val::LazySet(lazy) => (**lazy).clone(),
+            Val::Stored(bits) if bits.is_packed() => LazySet { bits: Some(bits.clone()), items: Vec::new() },
             _ => return self.with_block_member(op, set, present, item),
         };
-        let has_bit = loose.bits.as_ref().is_some_and(|bits| self.shape_of(item).within(&bits.collection().item));
+        let has_bit = lazy.bits.as_ref().is_some_and(|bits| self.shape_of(item).within(&bits.collection().item));
         if op == Binary::Difference {
-            for (stays, member) in &mut loose.items {
+            for (stays, member) in &mut lazy.items {
                 let same = self.equal(member, item)?;
                 let goes = self.code.binary(And, same, present);
                 *stays = self.combine_words(op, *stays, goes);
@@ -116,24 +120,25 @@ impl Lowerer<'_> {
             }
         }
         if op == Binary::Difference || has_bit {
-            loose.bits = loose.bits.map(|bits| self.with_bit(bits, item, present, op)).transpose()?;
+            lazy.bits = lazy.bits.map(|bits| self.with_bit(bits, item, present, op)).transpose()?;
         } else {
-            loose.items.push((present, self.snapshot(item)?));
+            lazy.items.push((present, self.snapshot(item)?));
         }
-        Ok(match loose.bits {
-            Some(bits) if loose.items.is_empty() => Val::Stored(bits),
+        Ok(match lazy.bits {
+            Some(bits) if lazy.items.is_empty() => Val::Stored(bits),
             bits => {
                 let lent = if set.access() == Access::Owned { Access::Borrowed } else { Access::Frozen };
                 let bits =
                     bits.map(|bits| if bits.access == Access::Owned { Stored { access: lent, ..bits } } else { bits });
-                Val::Loose(Rc::new(Loose { bits, ..loose }))
+                Val::LazySet(Rc::new(LazySet { bits, ..lazy }))
             }
         })
     }
 
     fn with_block_member(&mut self, op: Binary, set: &Val, present: Reg, item: &Val) -> Flow<Val> {
         let items = self.collection_of(set).item.join(&self.shape_of(item)).boxed();
-        let (shape, descriptor) = (Collection::on_heap(Order::Set, items.clone()).into(), self.descriptor(&items));
+        let shape = Collection::on_heap(Order::Set, items.clone()).into();
+        let descriptor = self.descriptor(&items);
         let set = self.owned_on_heap(set)?.word;
         let routine = if op == Binary::Union { &routines::INSERT } else { &routines::REMOVE };
         let change = |this: &mut Self| {

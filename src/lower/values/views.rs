@@ -6,7 +6,7 @@ use super::{Range, Val, View};
 use crate::kernel::BinaryOp::*;
 use crate::kernel::{Interval, Reg};
 use crate::layout::{Collection, Shape};
-use crate::lower::failure::Mistake;
+use crate::lower::failure::ErrorKind;
 use crate::lower::{Flow, Lowerer};
 
 /// How a view moves through its items.
@@ -15,7 +15,7 @@ pub enum Step {
     Forward,
     Backward,
     /// It repeats one item.
-    Still,
+    Repeat,
 }
 
 /// The most items that are kept apart in registers while a list is put together.
@@ -38,18 +38,18 @@ impl Lowerer<'_> {
     /// Some items that are known to be in a sequence.
     pub(in crate::lower) fn view(&mut self, val: &Val, start: Reg, len: Reg, step: Step) -> Flow<Val> {
         let (base, start, step) = match (val, self.code.known(start), self.code.known(len)) {
-            (Val::Items(items), Some(start), Some(len)) if step != Step::Still => {
+            (Val::Items(items), Some(start), Some(len)) if step != Step::Repeat => {
                 let part = items.iter().skip(start as usize).take(len as usize).cloned();
                 return Ok(Val::Items(if step == Step::Forward { part.collect() } else { part.rev().collect() }));
             }
             (Val::View(inner), ..) if inner.step == Step::Forward => {
                 (inner.base.clone(), self.code.binary(Add, inner.start, start), step)
             }
-            (Val::Items(_), ..) if step == Step::Still => (val.clone(), start, step),
+            (Val::Items(_), ..) if step == Step::Repeat => (val.clone(), start, step),
             (Val::Range(_), ..) => (val.clone(), start, step),
-            _ => (Val::Stored(self.settled(val)?), start, step),
+            _ => (Val::Stored(self.materialise(val)?), start, step),
         };
-        if step != Step::Still {
+        if step != Step::Repeat {
             self.code.narrow(len, Interval::new(0, self.collection_of(val).len.high));
         }
         Ok(Val::View(Rc::new(View { base, start, len, step })))
@@ -65,7 +65,7 @@ impl Lowerer<'_> {
             _ => {
                 let both = Val::Concat(Rc::new([a, b]));
                 self.ensure_storable(&both)?;
-                if pieces(&both) <= MOST_PIECES { Ok(both) } else { self.settled(&both).map(Val::Stored) }
+                if pieces(&both) <= MOST_PIECES { Ok(both) } else { self.materialise(&both).map(Val::Stored) }
             }
         }
     }
@@ -74,7 +74,7 @@ impl Lowerer<'_> {
         let len = self.len(list);
         let fits = self.code.lies_in(len, Interval::new(0, Collection::LONGEST));
         let message = format_args!("this has {{}} items; the limit is {}", Collection::LONGEST);
-        self.ensure(fits, Mistake("too-many-items", None), message, &[len])
+        self.ensure(fits, ErrorKind("too-many-items", None), message, &[len])
     }
 }
 

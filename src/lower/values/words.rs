@@ -13,7 +13,8 @@ impl Lowerer<'_> {
     }
 
     pub(in crate::lower) fn insert(&mut self, word: Reg, shift: Reg, mask: Reg, value: Reg) -> Reg {
-        let (hole, placed) = (self.code.binary(ShiftLeft, mask, shift), self.code.binary(ShiftLeft, value, shift));
+        let hole = self.code.binary(ShiftLeft, mask, shift);
+        let placed = self.code.binary(ShiftLeft, value, shift);
         let rest = self.code.with(Xor, hole, -1);
         let cleared = self.code.binary(And, word, rest);
         self.code.binary(Or, cleared, placed)
@@ -30,9 +31,12 @@ impl Lowerer<'_> {
 
     /// Ones over the lowest `len` items of a register.
     pub(super) fn mask_for(&mut self, len: Reg, stride: usize) -> Reg {
-        let (bits, one, all) = (self.code.with(Multiply, len, stride as i64), self.code.int(1), self.code.int(-1));
+        let bits = self.code.with(Multiply, len, stride as i64);
+        let one = self.code.int(1);
+        let all = self.code.int(-1);
         let power = self.code.binary(ShiftLeft, one, bits);
-        let (mask, short) = (self.code.with(Subtract, power, 1), self.code.with(Less, bits, 64));
+        let mask = self.code.with(Subtract, power, 1);
+        let short = self.code.with(Less, bits, 64);
         self.code.select(short, mask, all)
     }
 
@@ -47,7 +51,8 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn clear(&mut self, address: Reg, words: usize) -> Flow {
-        let (words, zero) = (self.code.int(words as i64), self.code.int(0));
+        let words = self.code.int(words as i64);
+        let zero = self.code.int(0);
         self.counted(words, &[], &mut |this, position| {
             let at = this.element(address, position, Width::Eight);
             this.code.store(at, zero);
@@ -62,7 +67,7 @@ impl Lowerer<'_> {
         }
         if words > MOST_IN_PLACE {
             let words = self.code.int(words as i64);
-            self.call_surely(&routines::MOVE_WORDS, &[to, from, words]);
+            self.call_infallible(&routines::MOVE_WORDS, &[to, from, words]);
             return;
         }
         for position in 0..words {

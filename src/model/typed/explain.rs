@@ -20,7 +20,7 @@ impl Typed {
             (Stop::Limit(limit), _) => return limit.into(),
             (_, Successors | Reductions | CanMove | Inspect | Apply) => self.retry_moves(state).map(drop),
             (_, EstimatedSuccessors) => self.retry_successors(state, Estimate),
-            (_, Prices | TryMove) => self.retry_successors(state, Objective),
+            (_, MoveObjectives | TryMove) => self.retry_successors(state, Objective),
             (_, Start | Unpack) => self.retry(entry, &mut state.to_vec(), more),
             _ => self.retry_in(entry, state, more),
         };
@@ -28,7 +28,7 @@ impl Typed {
     }
 
     fn retry(&mut self, entry: Entry, state: &mut [Word], more: More) -> Result<(), Halt> {
-        let compiled = self.compile(entry, Mode::Plain)?;
+        let compiled = self.compile(entry, Mode::Unoptimised)?;
         Ok(call(&mut self.context, &compiled, state.as_mut_ptr() as Word, more).map(drop)?)
     }
 
@@ -38,7 +38,7 @@ impl Typed {
 
     fn retry_moves(&mut self, state: &[Word]) -> Result<Successors, Halt> {
         let entry = if self.facts.kind == Kind::Reduction { Entry::Reductions } else { Entry::Successors };
-        let (compiled, mut moves) = (self.compile(entry, Mode::Plain)?, Successors::new(state.len()));
+        let (compiled, mut moves) = (self.compile(entry, Mode::Unoptimised)?, Successors::new(state.len()));
         self.context.current_move = 0;
         let error = match append(&mut self.context, &compiled, state.as_ptr() as Word, 0.0, &mut moves.words) {
             Ok(()) => return Ok(moves),

@@ -13,7 +13,7 @@ use crate::engine::runtime::{Context, Stop};
 use crate::ir::{Type, TypedSpace};
 use crate::kind::Kind;
 use crate::limits::Halt;
-use crate::lower::arguments::{self, Chosen, Listing, More, Prospects, Trial, Turn};
+use crate::lower::arguments::{self, BoundsQuery, Chosen, Listing, More, RandomMove, Turn};
 use crate::lower::{Compiled, Entry, Signal, goal_conditions};
 use crate::optimise::Mode;
 use crate::search::*;
@@ -213,7 +213,7 @@ impl Problem for Typed {
 
     fn outlook(&mut self, state: &[Word]) -> Result<Outlook, Halt> {
         let mut best: [Cost; 2] = [0.0; 2];
-        self.ask(Entry::Outlook, state, Prospects { best: &raw mut best as Word, last_to_move: 0 }.into())?;
+        self.ask(Entry::ValueBounds, state, BoundsQuery { out: &raw mut best as Word, last_to_move: 0 }.into())?;
         Ok(Outlook { low: Player::Min.worth(best[1]), high: best[0] })
     }
 
@@ -226,7 +226,7 @@ impl Problem for Typed {
 
     fn price_moves(&mut self, state: &[Word], value: Cost, out: &mut Vec<Cost>) -> Result<(), Halt> {
         let mut prices = std::mem::take(&mut self.prices);
-        self.list(Entry::Prices, state, value, &mut prices)?;
+        self.list(Entry::MoveObjectives, state, value, &mut prices)?;
         out.extend(prices.drain(..).map(Cost::from_bits));
         self.prices = prices;
         Ok(())
@@ -238,7 +238,12 @@ impl Problem for Typed {
 
     fn try_move(&mut self, state: &mut [Word], value: Cost, worst: Cost, dice: u64) -> Result<Option<Cost>, Halt> {
         let mut price: Cost = 0.0;
-        let trial = Trial { objective: value.to_bits(), worst: worst.to_bits(), dice, price: &raw mut price as Word };
+        let trial = RandomMove {
+            objective: value.to_bits(),
+            worst: worst.to_bits(),
+            rng: dice,
+            result: &raw mut price as Word,
+        };
         let drew = self.change(Entry::TryMove, state, trial.into())?;
         Ok((drew != 0).then_some(price))
     }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::arguments::Prospects;
+use super::arguments::BoundsQuery;
 use super::moves::MOST_EXACT;
 use super::states::Parent;
 use crate::ir::TypedSpace;
@@ -41,14 +41,14 @@ enum Ends {
 }
 
 impl Lowerer<'_> {
-    pub(super) fn outlook(&mut self, space: &TypedSpace, parent: &Parent) -> Flow<Reg> {
-        let Prospects { best: out, last_to_move } = self.arguments();
+    pub(super) fn value_bounds(&mut self, space: &TypedSpace, parent: &Parent) -> Flow<Reg> {
+        let BoundsQuery { out, last_to_move } = self.arguments();
         let side = self.code.narrow(last_to_move, Interval::TRUTH);
         self.declare(Variable::MaxToMove, Val::Int(side));
         let whole = self.payoffs(space, Ends::All, None);
         let mut best = best_cases(whole.hull(DRAW)).map(|worth| self.code.float(worth));
         for counter in self.counters(space, parent) {
-            let Some(rows) = self.outlooks(space, &counter, whole) else { continue };
+            let Some(rows) = self.bounds_by_count(space, &counter, whole) else { continue };
             let rows: Arc<[_]> = rows.into_iter().map(best_cases).collect();
             let first = self.word(rows.as_ptr() as Word);
             self.address_of(Arc::new(rows));
@@ -71,20 +71,20 @@ impl Lowerer<'_> {
             (counts.count() <= MOST_COUNTS).then_some(Counter { path, reg, counts, step: Interval::EMPTY })
         };
         let mut counters = parent.numbers().filter_map(small).collect_vec();
-        let attempt = self.attempt();
+        let savepoint = self.savepoint();
         let _ = self.each_move(space, &[], &mut |this, made| {
             for Counter { path, reg, step, .. } in &mut counters {
                 *step = step.hull(this.code.gap(made.successor().at_path(path).reg(), *reg));
             }
             Ok(())
         });
-        self.take_back(attempt);
+        self.roll_back(savepoint);
         counters.retain(|counter| counter.step.low >= 0 || counter.step.high <= 0);
         counters
     }
 
     /// For each count, the values of the games that go on from it. None if the payoff takes no notice of the counter.
-    fn outlooks(&mut self, space: &TypedSpace, counter: &Counter, whole: Interval) -> Option<Vec<Interval>> {
+    fn bounds_by_count(&mut self, space: &TypedSpace, counter: &Counter, whole: Interval) -> Option<Vec<Interval>> {
         let counts = counter.counts;
         let mut payoffs =
             |ends, count| (self.effort < MOST_EFFORT).then(|| self.payoffs(space, ends, Some((counter.reg, count))));
@@ -92,8 +92,8 @@ impl Lowerer<'_> {
             return None;
         }
         let may_stay = counter.step.contains(0);
-        let (mut rows, mut later) =
-            (vec![whole; counts.count() as usize], if may_stay { DRAW } else { Interval::EMPTY });
+        let mut rows = vec![whole; counts.count() as usize];
+        let mut later = if may_stay { DRAW } else { Interval::EMPTY };
         for steps_left in 0..rows.len() {
             let position = if counter.step.low >= 0 { rows.len() - 1 - steps_left } else { steps_left };
             let count = counts.low + position as i64;
@@ -106,7 +106,8 @@ impl Lowerer<'_> {
 
     /// The range of the payoff, perhaps where a counter has one value. It is empty if there is surely no payoff.
     fn payoffs(&mut self, space: &TypedSpace, ends: Ends, count: Option<(Reg, i64)>) -> Interval {
-        let (attempt, mut range) = (self.attempt(), Interval::EMPTY);
+        let savepoint = self.savepoint();
+        let mut range = Interval::EMPTY;
         count.into_iter().for_each(|(reg, count)| _ = self.code.narrow(reg, Interval::only(count)));
         let _ = self.block(|this, terminal| {
             if ends == Ends::Stuck {
@@ -120,7 +121,7 @@ impl Lowerer<'_> {
             };
             Ok(())
         });
-        self.take_back(attempt);
+        self.roll_back(savepoint);
         range
     }
 }

@@ -34,9 +34,11 @@ impl Lowerer<'_> {
         let budget = BUDGET.saturating_sub(self.compiler.shortcuts.spent_on_tables) / 2;
         let entries: u128 = ranges.iter().map(|range| range.count()).product();
         let executor =
-            if entries > MOST_ENTRIES { procedure.executor_for_trial(budget) } else { Executor::Trial(budget) };
-        let (mut context, general) = (self.compiler.context(self.watch, executor), self.unchecked_shape(ty));
-        let (mut numbers, mut results) = (ranges.iter().map(|range| range.low).collect_vec(), Vec::new());
+            if entries > MOST_ENTRIES { procedure.executor_with_fuel(budget) } else { Executor::Metered(budget) };
+        let mut context = self.compiler.context(self.watch, executor);
+        let general = self.unchecked_shape(ty);
+        let mut numbers = ranges.iter().map(|range| range.low).collect_vec();
+        let mut results = Vec::new();
         while (results.len() as u128) < entries && context.fuel() > 0 {
             let result = value_at(&mut context, procedure, &numbers, &general);
             results.push(self.unless_failed(result)?);
@@ -74,10 +76,8 @@ impl Lowerer<'_> {
             Entries::Same(only) => self.code.int(only),
             Entries::At { address, origin, width } => {
                 let position = numbers.iter().zip(ranges).fold(self.code.int(0), |position, (&number, range)| {
-                    let (scaled, digit) = (
-                        self.code.with(Multiply, position, range.count() as i64),
-                        self.code.with(Subtract, number, range.low),
-                    );
+                    let scaled = self.code.with(Multiply, position, range.count() as i64);
+                    let digit = self.code.with(Subtract, number, range.low);
                     self.code.binary(Add, scaled, digit)
                 });
                 let len = ranges.iter().map(|range| range.count() as usize).product();
@@ -88,7 +88,7 @@ impl Lowerer<'_> {
         if let Some(poison) = table.poison {
             let poisoned = self.code.with(Equal, word, poison);
             let sound = self.code.not(poisoned);
-            self.require_else(sound, Self::give_up)?;
+            self.require_else(sound, Self::bail_out)?;
         }
         self.unbox(word, &table.shape, Access::Frozen)
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::filling::value_at;
+use super::table_entries::value_at;
 use crate::engine::runtime::{Block, Stop};
 use crate::ir::{Binary, Clause, Expr, ExprKind, Type};
 use crate::kernel::{Interval, Word};
@@ -12,7 +12,7 @@ use crate::layout::{Collection, Order, Shape};
 use crate::lower::language::item_type;
 use crate::lower::{Flow, Lowerer};
 
-pub struct Readers {
+pub struct TermIndex {
     /// For each cell, a list of rows: the locals of a term, and then the list of the cells that it reads.
     pub by_cell: Block,
     pub shape: Shape,
@@ -31,13 +31,13 @@ pub enum Links {
 
 impl Lowerer<'_> {
     /// `indices` lists those that a term reads, given what `binders` bind.
-    pub(super) fn readers(
+    pub(super) fn term_index(
         &mut self,
         binders: &[Clause],
         term: &Expr,
         indices: Vec<Expr>,
         array: (i64, &Collection),
-    ) -> Flow<Option<Arc<Readers>>> {
+    ) -> Flow<Option<Arc<TermIndex>>> {
         let joined = |a: Expr, b| Expr {
             ty: a.ty.clone(),
             span: a.span,
@@ -45,26 +45,28 @@ impl Lowerer<'_> {
         };
         let Some(indices) = indices.into_iter().reduce(joined) else { return Ok(None) };
         let rows = self.rows_expr(binders, indices);
-        if let Some(known) = self.compiler.shortcuts.readers.get(&rows) {
+        if let Some(known) = self.compiler.shortcuts.term_index.get(&rows) {
             return Ok(known.clone());
         }
         let made = match self.precompute_rows(&rows)? {
-            Some(block) => Some(Arc::new(self.index_readers(block, item_type(&rows.ty), term, array)?)),
+            Some(block) => Some(Arc::new(self.index_terms(block, item_type(&rows.ty), term, array)?)),
             None => None,
         };
-        self.compiler.shortcuts.readers.insert(&rows, made.clone());
+        self.compiler.shortcuts.term_index.insert(&rows, made.clone());
         Ok(made)
     }
 
-    fn index_readers(
+    fn index_terms(
         &mut self,
         rows: Block,
         row: &Type,
         term: &Expr,
         (first, array): (i64, &Collection),
-    ) -> Flow<Readers> {
-        let (context, cells) = (self.compile_time(), array.capacity());
-        let (mut by_cell, mut pairs) = (vec![Vec::new(); cells], Vec::new());
+    ) -> Flow<TermIndex> {
+        let context = self.compile_time();
+        let cells = array.capacity();
+        let mut by_cell = vec![Vec::new(); cells];
+        let mut pairs = Vec::new();
         let mut index = || {
             for &row in rows.items() {
                 let (&indices, locals) = Block(row).items().split_last().ok_or(Stop::Failed)?;
@@ -85,9 +87,9 @@ impl Lowerer<'_> {
             (Some(links), &Shape::Int(items)) if self.is_symmetric(term, items)? => Some(links),
             _ => None,
         };
-        let (shape, most_per_cell) =
-            (list(list(self.unchecked_shape(row))), by_cell.iter().map(Vec::len).max().unwrap_or(0));
-        Ok(Readers { by_cell: block, shape, terms: rows.len(), most_per_cell, links })
+        let shape = list(list(self.unchecked_shape(row)));
+        let most_per_cell = by_cell.iter().map(Vec::len).max().unwrap_or(0);
+        Ok(TermIndex { by_cell: block, shape, terms: rows.len(), most_per_cell, links })
     }
 
     /// Whether a term is a function of two items alone, which gives the same for them in either order.
@@ -102,7 +104,7 @@ impl Lowerer<'_> {
             return Ok(false);
         }
         let procedure = self.procedure_of(term, &inputs)?;
-        let mut context = self.compiler.context(self.watch, procedure.executor_for_trial(1 << 28));
+        let mut context = self.compiler.context(self.watch, procedure.executor_with_fuel(1 << 28));
         for (a, b) in (items.low..=items.high).flat_map(|a| (items.low..a).map(move |b| (a, b))) {
             let [there, back] = [[a, b], [b, a]].map(|pair| value_at(&mut context, &procedure, &pair, &Shape::INT));
             if self.unless_failed(there.and_then(|there| Ok(there == back?)))? != Some(true) {

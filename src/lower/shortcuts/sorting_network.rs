@@ -13,7 +13,7 @@ impl Lowerer<'_> {
         let len = list
             .len
             .single()
-            .filter(|&len| len <= MOST && matches!(list.item, Shape::Int(_)) && self.is_ambitious())?;
+            .filter(|&len| len <= MOST && matches!(list.item, Shape::Int(_)) && self.may_specialise())?;
         let mut sorted: Vec<Reg> = Vec::new();
         let mut insert = |position| {
             let position = self.code.int(position);

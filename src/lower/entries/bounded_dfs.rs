@@ -1,11 +1,11 @@
 //! A bounded depth-first search as one recursive procedure, so that the state and its measures stay in registers.
 //!
-//! It takes the address of a state on the line, keeps its counts in the context's tally, and gives a [`Signal`].
+//! It takes the address of a state on the line, keeps its counts in the context's dfs, and gives a [`Signal`].
 
-use super::arguments::Diving;
+use super::arguments::DfsNode;
 use super::moves::Move;
 use super::states::Parent;
-use super::{Entry, Signal, Subject};
+use super::{Entry, ProblemSource, Signal};
 use crate::engine::runtime::Field;
 use crate::ir::{Expr, Type, TypedSpace};
 use crate::kernel::BinaryOp::*;
@@ -14,16 +14,16 @@ use crate::layout::Shape;
 use crate::limits::DEEPEST_DIVE;
 use crate::lower::control::Label;
 use crate::lower::values::{Access, Val};
-use crate::lower::{Flow, Gone, Lowerer, Variable};
+use crate::lower::{Diverged, Flow, Lowerer, Variable};
 
 /// How many counts of ancestors there are, each of two bytes.
-pub const MARKS: usize = 1 << 12;
+pub const PATH_BUCKETS: usize = 1 << 12;
 const MIXER: Word = 0x9e37_79b9_7f4a_7c15;
-const MARK_SHIFT: u32 = 64 - MARKS.trailing_zeros();
+const BUCKET_SHIFT: u32 = 64 - PATH_BUCKETS.trailing_zeros();
 
 /// The count that a state belongs to.
-pub fn mark_of(state: &[Word]) -> usize {
-    (state.iter().fold(0, |hash: Word, word| (hash ^ word).wrapping_mul(MIXER)) >> MARK_SHIFT) as usize
+pub fn path_bucket_of(state: &[Word]) -> usize {
+    (state.iter().fold(0, |hash: Word, word| (hash ^ word).wrapping_mul(MIXER)) >> BUCKET_SHIFT) as usize
 }
 
 /// Whether a dive adds its costs and estimates as integers.
@@ -38,7 +38,7 @@ pub fn has_whole_costs(space: &TypedSpace, heuristic: Option<&Expr>) -> bool {
 
 /// What the balance of a dive holds.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Account {
+enum Balance {
     /// The cost so far, as a float.
     Real,
     /// By how much the cost so far and the estimate exceed the allowance, as an integer.
@@ -48,36 +48,38 @@ enum Account {
 }
 
 impl Lowerer<'_> {
-    pub(super) fn dive(&mut self, subject: Subject, entry: Entry) -> Flow<Reg> {
-        let space = subject.space;
+    pub(super) fn bounded_dfs(&mut self, source: ProblemSource, entry: Entry) -> Flow<Reg> {
+        let space = source.space;
         let parent = &Parent::read(self, space, self.input(), &self.words_in_registers())?;
         self.declare(Variable::State, parent.val.clone());
-        let mark = (entry == Entry::DiveAvoidingAncestors).then(|| self.mark_unless_on_line(parent)).transpose()?;
-        let (scratch, calls) = (self.read_field(Field::ScratchTop), self.code.calls());
+        let bucket =
+            (entry == Entry::BoundedDfsAvoidingCycles).then(|| self.enter_path_unless_cycle(parent)).transpose()?;
+        let scratch = self.read_field(Field::ScratchTop);
+        let calls = self.code.calls();
         self.block(|this, no_goal| {
             this.test_goals(space, no_goal)?;
             this.code.mark_cold();
-            this.write_field(Field::LineEnd, parent.address);
-            Err(this.finish_with(Signal::Goal as i64))
+            this.write_field(Field::PathEnd, parent.address);
+            Err(this.return_int(Signal::Goal as i64))
         })?;
-        let last = self.read_field(Field::LineEnd);
+        let last = self.read_field(Field::PathEnd);
         let has_room = self.code.binary(Less, parent.address, last);
         self.require_else(has_room, |this| {
             this.code.mark_cold();
-            this.finish_with(Signal::LineFull as i64)
+            this.return_int(Signal::PathFull as i64)
         })?;
         self.count_and_poll()?;
-        if has_whole_costs(space, subject.heuristic) {
-            let attempt = self.attempt();
-            if !self.follow_all(subject, parent, Account::Changes)? {
-                self.take_back(attempt);
-                self.follow_all(subject, parent, Account::Whole)?;
+        if has_whole_costs(space, source.heuristic) {
+            let savepoint = self.savepoint();
+            if !self.follow_all(source, parent, Balance::Changes)? {
+                self.roll_back(savepoint);
+                self.follow_all(source, parent, Balance::Whole)?;
             }
         } else {
-            self.follow_all(subject, parent, Account::Real)?;
+            self.follow_all(source, parent, Balance::Real)?;
         }
-        if let Some(mark) = mark {
-            self.add_to(mark, -1);
+        if let Some(bucket) = bucket {
+            self.add_to(bucket, -1);
         }
         if self.code.calls() > calls {
             self.write_field(Field::ScratchTop, scratch);
@@ -87,14 +89,15 @@ impl Lowerer<'_> {
 
     /// The first words of the state.
     fn words_in_registers(&self) -> [Reg; 2] {
-        let Diving { first_word, second_word, .. } = self.arguments();
+        let DfsNode { first_word, second_word, .. } = self.arguments();
         [first_word, second_word]
     }
 
     fn count_and_poll(&mut self) -> Flow {
         const BETWEEN_POLLS: i64 = 1 << 8;
         let expanded = self.read_field(Field::Expanded);
-        let (more, phase) = (self.code.with(Add, expanded, 1), self.code.with(Remainder, expanded, BETWEEN_POLLS));
+        let more = self.code.with(Add, expanded, 1);
+        let phase = self.code.with(Remainder, expanded, BETWEEN_POLLS);
         self.write_field(Field::Expanded, more);
         self.block(|this, later| {
             let due = this.code.with(Equal, phase, 0);
@@ -105,13 +108,13 @@ impl Lowerer<'_> {
     }
 
     /// Says whether the account suits every move.
-    fn follow_all(&mut self, subject: Subject, parent: &Parent, account: Account) -> Flow<bool> {
+    fn follow_all(&mut self, source: ProblemSource, parent: &Parent, kind: Balance) -> Flow<bool> {
         let mut unsuited = Vec::new();
-        self.dispatch(&subject.space.rules, &parent.val, &mut |this, ()| {
-            this.each_move(subject.space, &[], &mut |this, made| {
+        self.dispatch(&source.space.rules, &parent.val, &mut |this, ()| {
+            this.each_move(source.space, &[], &mut |this, made| {
                 this.block(|this, next| {
                     let block = this.code.current();
-                    this.follow(subject.heuristic, parent, &made, account, next)
+                    this.follow(source.heuristic, parent, &made, kind, next)
                         .map(|suits| unsuited.extend((!suits).then_some(block)))
                 })
             })
@@ -125,13 +128,11 @@ impl Lowerer<'_> {
         heuristic: Option<&Expr>,
         parent: &Parent,
         made: &Move,
-        account: Account,
+        kind: Balance,
         next: Label,
     ) -> Flow<bool> {
-        let (place, grandparent) = (
-            self.words_on(parent.address, parent.width()),
-            self.code.with(Subtract, parent.address, parent.width() as i64 * 8),
-        );
+        let place = self.words_on(parent.address, parent.width());
+        let grandparent = self.code.with(Subtract, parent.address, parent.width() as i64 * 8);
         let mut difference = Some(self.difference(parent, made.successor())?);
         let words = match difference.as_ref().and_then(|difference| parent.words_after(difference)) {
             Some(words) => words,
@@ -146,8 +147,8 @@ impl Lowerer<'_> {
         self.forbid_same(parent.width(), &words, place, grandparent, next)?;
         self.add_to(self.field(Field::Generated), 1);
 
-        let Some([balance, estimate]) = self.charge(heuristic, parent, made, account)? else { return Ok(false) };
-        self.refuse_unless_allowed(account, balance, estimate, next)?;
+        let Some([balance, estimate]) = self.charge(heuristic, parent, made, kind)? else { return Ok(false) };
+        self.prune_above_bound(kind, balance, estimate, next)?;
 
         difference.into_iter().try_for_each(|difference| self.write_successor(parent, difference, place))?;
         let [first_word, second_word] = [0, 1].map(|position| match words.get(position) {
@@ -155,11 +156,11 @@ impl Lowerer<'_> {
             None if position < parent.width() => self.load(Address::word(place, position), Access::Borrowed),
             None => self.code.int(0),
         });
-        let signal = self.recurse(place, Diving { balance, estimate, first_word, second_word });
+        let signal = self.recurse(place, DfsNode { balance, estimate, first_word, second_word });
         let exhausted = self.code.with(Equal, signal, Signal::Exhausted as i64);
         self.require_else(exhausted, |this| {
             this.code.mark_cold();
-            this.give(signal)
+            this.emit_return(signal)
         })?;
         Ok(true)
     }
@@ -170,25 +171,27 @@ impl Lowerer<'_> {
         heuristic: Option<&Expr>,
         parent: &Parent,
         made: &Move,
-        account: Account,
+        kind: Balance,
     ) -> Flow<Option<[Reg; 2]>> {
-        let (Diving { balance, estimate: before, .. }, zero) = (self.arguments(), self.code.int(0));
-        let known = if account == Account::Real { self.code.unary(UnaryOp::Truncate, before) } else { before };
+        let DfsNode { balance, estimate: before, .. } = self.arguments();
+        let zero = self.code.int(0);
+        let known = if kind == Balance::Real { self.code.unary(UnaryOp::Truncate, before) } else { before };
         let after = match heuristic {
-            Some(heuristic) if account == Account::Changes => {
+            Some(heuristic) if kind == Balance::Changes => {
                 self.change_in(heuristic, &parent.val, made.successor())?.map(Val::Int)
             }
             Some(heuristic) => Some(self.measure_after(heuristic, known, &parent.val, made.successor())?),
             None => Some(Val::Int(zero)),
         };
         let Some(after) = after else { return Ok(None) };
-        let (change, estimate) = match account {
-            Account::Real => {
-                let (cost, estimate) = (self.real(&made.cost), self.real(&after));
+        let (change, estimate) = match kind {
+            Balance::Real => {
+                let cost = self.real(&made.cost);
+                let estimate = self.real(&after);
                 return Ok(Some([self.code.binary(FloatAdd, balance, cost), estimate]));
             }
-            Account::Changes => (after.reg(), zero),
-            Account::Whole => {
+            Balance::Changes => (after.reg(), zero),
+            Balance::Whole => {
                 // Costs are too small to overflow, but an estimate that stands for infinity may not be.
                 let below = self.code.with(Min, after.reg(), i64::MAX / 4);
                 let estimate = self.code.with(Max, below, i64::MIN / 4);
@@ -199,23 +202,21 @@ impl Lowerer<'_> {
         Ok(Some([self.code.binary(Add, balance, rise), estimate]))
     }
 
-    fn refuse_unless_allowed(&mut self, account: Account, balance: Reg, estimate: Reg, next: Label) -> Flow {
-        let (less, total, allowance) = match account {
-            Account::Real => {
-                (FloatLess, self.code.binary(FloatAdd, balance, estimate), self.read_field(Field::Allowance))
-            }
+    fn prune_above_bound(&mut self, kind: Balance, balance: Reg, estimate: Reg, next: Label) -> Flow {
+        let (less, total, bound) = match kind {
+            Balance::Real => (FloatLess, self.code.binary(FloatAdd, balance, estimate), self.read_field(Field::Bound)),
             _ => (Less, balance, self.code.int(0)),
         };
-        let above = self.code.binary(less, allowance, total);
+        let above = self.code.binary(less, bound, total);
         let allowed = self.code.not(above);
         self.require_else(allowed, |this| {
-            let least = this.read_field(Field::LeastRefused);
+            let least = this.read_field(Field::NextBound);
             let lower = this.code.binary(less, total, least);
             if this.require(lower, next).is_err() {
-                return Gone;
+                return Diverged;
             }
             this.code.mark_cold();
-            this.write_field(Field::LeastRefused, total);
+            this.write_field(Field::NextBound, total);
             this.leave(next, None)
         })
     }
@@ -240,13 +241,15 @@ impl Lowerer<'_> {
     }
 
     /// Ends the call if the state is one of its own ancestors; otherwise counts it, and gives the address of its count.
-    fn mark_unless_on_line(&mut self, parent: &Parent) -> Flow<Address> {
+    fn enter_path_unless_cycle(&mut self, parent: &Parent) -> Flow<Address> {
         let in_registers = self.words_in_registers();
         let hash = self.scoped(|this| {
-            let (zero, width) = (this.int(0), this.code.int(parent.width() as i64));
+            let zero = this.int(0);
+            let width = this.code.int(parent.width() as i64);
             let hash = this.accumulator(zero, Shape::INT);
             this.counted(width, std::slice::from_ref(&hash), &mut |this, position| {
-                let (at, mixer) = (this.element(parent.address, position, Width::Eight), this.word(MIXER));
+                let at = this.element(parent.address, position, Width::Eight);
+                let mixer = this.word(MIXER);
                 let given = this.code.known(position).and_then(|position| in_registers.get(position as usize));
                 let word = given.copied().unwrap_or_else(|| this.load(at, Access::Frozen));
                 this.accumulate(&hash, Xor, word);
@@ -255,18 +258,20 @@ impl Lowerer<'_> {
             })?;
             Ok(this.get(&hash).reg())
         })?;
-        let (marks, position) = (self.read_field(Field::Marks), self.code.with(ShiftRight, hash, MARK_SHIFT.into()));
-        let mark = self.element(marks, position, Width::Two);
+        let buckets = self.read_field(Field::PathBuckets);
+        let position = self.code.with(ShiftRight, hash, BUCKET_SHIFT.into());
+        let bucket = self.element(buckets, position, Width::Two);
         self.block(|this, new| {
-            let count = this.load(mark, Access::Borrowed);
-            let unmarked = this.code.with(Equal, count, 0);
-            this.forbid(unmarked, new)?;
+            let count = this.load(bucket, Access::Borrowed);
+            let is_empty = this.code.with(Equal, count, 0);
+            this.forbid(is_empty, new)?;
             this.code.mark_cold();
             this.block(|this, repeated| {
-                let first = Val::Int(this.read_field(Field::LineStart));
+                let first = Val::Int(this.read_field(Field::PathStart));
                 let ancestor = this.accumulator(first, Shape::INT);
                 Err(this.repeat(std::slice::from_ref(&ancestor), DEEPEST_DIVE as i64, &mut |this, ()| {
-                    let (at, step) = (this.get(&ancestor).reg(), this.code.int(parent.width() as i64 * 8));
+                    let at = this.get(&ancestor).reg();
+                    let step = this.code.int(parent.width() as i64 * 8);
                     let earlier = this.code.binary(Less, at, parent.address);
                     this.require(earlier, new)?;
                     this.forbid_same(parent.width(), &[], parent.address, at, repeated)?;
@@ -274,10 +279,10 @@ impl Lowerer<'_> {
                     Ok(())
                 }))
             })?;
-            Err(this.finish_with(Signal::Exhausted as i64))
+            Err(this.return_int(Signal::Exhausted as i64))
         })?;
-        self.add_to(mark, 1);
-        Ok(mark)
+        self.add_to(bucket, 1);
+        Ok(bucket)
     }
 
     fn add_to(&mut self, at: Address, amount: i64) {

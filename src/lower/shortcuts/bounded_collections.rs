@@ -21,7 +21,7 @@ impl Lowerer<'_> {
         const LONGEST: i64 = 4096;
         let list = self.forecast(items).filter(|list| (1..=LONGEST).contains(&list.len.high))?;
         let packed = list.clone().packed_within(1);
-        let in_register = packed.home == Home::Packed && packed.item.ranks().is_some();
+        let in_register = packed.home == Home::Packed && packed.item.rank_count().is_some();
         Some(
             self.scoped(
                 |this| if in_register { this.gather_bits(items, packed) } else { this.gather_block(items, list) },
@@ -32,30 +32,34 @@ impl Lowerer<'_> {
     /// What is known of a comprehension's list, unless its items can simply be kept apart.
     fn forecast(&mut self, items: &Expr) -> Option<Collection> {
         let ExprKind::Comprehension(clauses, _) = &items.kind else { return None };
-        if !self.is_ambitious() {
+        if !self.may_specialise() {
             return None;
         }
-        let (attempt, outer_rounds) = (self.attempt(), std::mem::replace(&mut self.nesting.rounds, 1));
-        let (mut item, mut most, mut in_loop) = (Shape::Never, 0_usize, false);
+        let savepoint = self.savepoint();
+        let outer_rounds = std::mem::replace(&mut self.nesting.rounds, 1);
+        let mut item = Shape::Never;
+        let mut most = 0_usize;
+        let mut in_loop = false;
         let _ = self.each(items, &[], &mut |this, val| {
             (item, most) = (item.join(&this.shape_of(&val).boxed()), most.saturating_add(this.nesting.rounds));
             in_loop |= this.nesting.rounds > 1;
             Ok(())
         });
         self.nesting.rounds = outer_rounds;
-        self.take_back(attempt);
+        self.roll_back(savepoint);
         let len = Interval::new(0, most.min(Collection::LONGEST as usize) as i64);
         let varies = in_loop || clauses.iter().any(|clause| matches!(clause, Clause::When(_)));
         varies.then(|| Collection { len, ..Collection::on_heap(Order::Sequence, item) })
     }
 
     fn gather_bits(&mut self, items: &Expr, list: Collection) -> Flow<Val> {
-        let (zero, one) = (self.int(0), self.code.int(1));
+        let zero = self.int(0);
+        let one = self.code.int(1);
         let carried = [self.accumulator(zero.clone(), Shape::INT), self.accumulator(zero, Shape::INT)];
         let [bits, len] = &carried;
         self.each(items, &carried, &mut |this, item| {
-            let (packed, shift) =
-                (this.pack(&item, &list.item)?, this.code.with(Multiply, this.get(len).reg(), list.stride() as i64));
+            let packed = this.pack(&item, &list.item)?;
+            let shift = this.code.with(Multiply, this.get(len).reg(), list.stride() as i64);
             let placed = this.code.binary(ShiftLeft, packed, shift);
             this.accumulate(bits, Or, placed);
             this.accumulate(len, Add, one);
@@ -66,11 +70,15 @@ impl Lowerer<'_> {
     }
 
     fn gather_block(&mut self, items: &Expr, list: Collection) -> Flow<Val> {
-        let (zero, one, most) = (self.int(0), self.code.int(1), self.code.int(list.len.high));
-        let (block, len) = (self.call(&routines::ALLOCATE, &[most])?, self.accumulator(zero, Shape::INT));
-        let carried = [&self.filling(block, &list.item), from_ref(&len)].concat();
+        let zero = self.int(0);
+        let one = self.code.int(1);
+        let most = self.code.int(list.len.high);
+        let block = self.call(&routines::ALLOCATE, &[most])?;
+        let len = self.accumulator(zero, Shape::INT);
+        let carried = [&self.keep_alive(block, &list.item), from_ref(&len)].concat();
         self.each(items, &carried, &mut |this, item| {
-            let (word, at) = (this.boxed_to_keep(&item)?, this.item_address(block, this.get(&len).reg()));
+            let word = this.boxed_to_keep(&item)?;
+            let at = this.item_address(block, this.get(&len).reg());
             this.code.store(at, word);
             this.accumulate(&len, Add, one);
             Ok(())

@@ -20,7 +20,7 @@ type Key = (Vec<usize>, i64);
 impl Lowerer<'_> {
     /// Runs `body` for the position of each rule that may apply to the state in scope, in order.
     pub(in crate::lower) fn each_rule(&mut self, rules: &[Rule], body: Body<Self, usize>) -> Flow {
-        let keys = rules.iter().map(|rule| self.key_of(rule).filter(|_| self.mode == Mode::Fast)).collect_vec();
+        let keys = rules.iter().map(|rule| self.key_of(rule).filter(|_| self.mode == Mode::Optimised)).collect_vec();
         for (path, run) in &keys.iter().enumerate().chunk_by(|(_, key)| key.as_ref().map(|(path, _)| path)) {
             let mut cases = BTreeMap::<_, Vec<_>>::new();
             for (position, key) in run {
@@ -70,7 +70,7 @@ impl Lowerer<'_> {
     fn key_in(&self, pattern: &Pattern, ty: &Type, path: Vec<usize>) -> Option<Key> {
         match pattern {
             Pattern::Literal(value) => Some((path, self.number_of(value)?)),
-            Pattern::Variant(position, _) => self.is_plain_enum(ty).then_some((path, *position as i64)),
+            Pattern::Variant(position, _) => self.has_no_payloads(ty).then_some((path, *position as i64)),
             Pattern::Tuple(parts) => {
                 let field = parts.iter().position(|part| !matches!(part, Pattern::Any | Pattern::Bind(_)))?;
                 self.key_in(&parts[field], ty.field(field), [path, vec![field]].concat())
@@ -82,13 +82,13 @@ impl Lowerer<'_> {
     fn number_of(&self, literal: &Expr) -> Option<i64> {
         match literal.kind {
             ExprKind::Int(number) => Some(number),
-            ExprKind::Variant(position, _) => self.is_plain_enum(&literal.ty).then_some(position as i64),
+            ExprKind::Variant(position, _) => self.has_no_payloads(&literal.ty).then_some(position as i64),
             _ => None,
         }
     }
 
     /// Whether its values are held as their positions.
-    fn is_plain_enum(&self, ty: &Type) -> bool {
+    fn has_no_payloads(&self, ty: &Type) -> bool {
         matches!(ty, Type::Enum(id) if self.program[*id].variants.iter().all(|variant| variant.payload.is_empty()))
     }
 }

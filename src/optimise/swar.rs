@@ -50,7 +50,8 @@ impl Builder {
         tests.retain(|(_, readings)| {
             let Some(&(Lanes { word, bits, value, equal, .. }, offset)) = readings.first() else { return true };
             let Some(value) = self.known(value).filter(|_| equal || bits == 1) else { return true };
-            let (field, wanted) = (((1 << bits) - 1) << offset, (value as u64 ^ u64::from(!equal)) << offset);
+            let field = ((1 << bits) - 1) << offset;
+            let wanted = (value as u64 ^ u64::from(!equal)) << offset;
             let (mask, pattern) = words.entry(word).or_default();
             let overlaps = *mask & field != 0;
             if !overlaps {
@@ -77,7 +78,8 @@ impl Builder {
             return self.with(Equal, tested, 0);
         }
         // Adding all ones to the lower bits of a field carries into its top bit unless they are zero.
-        let (lower, tops) = ((every << (bits - 1)).wrapping_sub(every) as i64, (offsets << (bits - 1)) as i64);
+        let lower = (every << (bits - 1)).wrapping_sub(every) as i64;
+        let tops = (offsets << (bits - 1)) as i64;
         let carried = if bits == 2 {
             self.with(ShiftLeft, differences, 1)
         } else {

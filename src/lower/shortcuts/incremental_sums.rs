@@ -5,7 +5,7 @@ use std::slice::from_ref;
 use itertools::Itertools;
 
 use super::exprs::term_of;
-use super::readers::{Links, Readers};
+use super::term_index::{Links, TermIndex};
 use crate::ir::{Binary, Clause, Expr, ExprKind, Pattern, Type, Unary};
 use crate::kernel::BinaryOp::*;
 use crate::kernel::{Interval, Reg};
@@ -19,7 +19,7 @@ use crate::lower::{Flow, Lowerer, Variable};
 const SMALL: Interval = Interval::new(-(1 << 32), 1 << 32);
 
 /// A move, and the change in a measure that is being added up for it.
-struct Pricing<'v> {
+struct Delta<'v> {
     before: &'v Val,
     after: &'v Val,
     change: Carry,
@@ -27,7 +27,7 @@ struct Pricing<'v> {
 
 /// There is no cheap way to the change.
 struct Unknown;
-type Priced = Flow<Result<(), Unknown>>;
+type Updated = Flow<Result<(), Unknown>>;
 
 impl Lowerer<'_> {
     /// A measure of a successor. `known` is the measure of its parent, as an integer.
@@ -46,17 +46,17 @@ impl Lowerer<'_> {
 
     /// How much a move adds to a measure, if that is quicker to work out than the measure.
     pub(in crate::lower) fn change_in(&mut self, measure: &Expr, before: &Val, after: &Val) -> Flow<Option<Reg>> {
-        if !(self.is_ambitious() && matches!(measure.ty, Type::Int(_)) && self.has_sum(measure)) {
+        if !(self.may_specialise() && matches!(measure.ty, Type::Int(_)) && self.has_sum(measure)) {
             return Ok(None);
         }
-        let attempt = self.attempt();
+        let savepoint = self.savepoint();
         let change = self.scoped(|this| {
             let zero = this.int(0);
-            let pricing = Pricing { before, after, change: this.accumulator(zero, Shape::INT) };
-            Ok(this.add_change(measure, 1, &pricing)?.ok().map(|()| this.get(&pricing.change).reg()))
+            let delta = Delta { before, after, change: this.accumulator(zero, Shape::INT) };
+            Ok(this.add_change(measure, 1, &delta)?.ok().map(|()| this.get(&delta.change).reg()))
         })?;
         if change.is_none() {
-            self.take_back(attempt);
+            self.roll_back(savepoint);
         }
         Ok(change.map(|change| self.with_tables_merged(change)))
     }
@@ -83,45 +83,45 @@ impl Lowerer<'_> {
     }
 
     /// Adds `factor` times the change in an expression.
-    fn add_change(&mut self, expr: &Expr, factor: i64, pricing: &Pricing) -> Priced {
+    fn add_change(&mut self, expr: &Expr, factor: i64, delta: &Delta) -> Updated {
         match &expr.kind {
             _ if !SMALL.contains(factor << 16) => Ok(Err(Unknown)),
-            _ if !self.has_sum(expr) => self.add_term_change(expr, factor, pricing),
-            ExprKind::Unary(Unary::Negate, inner) => self.add_change(inner, -factor, pricing),
+            _ if !self.has_sum(expr) => self.add_term_change(expr, factor, delta),
+            ExprKind::Unary(Unary::Negate, inner) => self.add_change(inner, -factor, delta),
             ExprKind::Unary(_, items) if let ExprKind::Comprehension(clauses, item) = &items.kind => {
-                self.add_sum_change(clauses, item, factor, pricing)
+                self.add_sum_change(clauses, item, factor, delta)
             }
             ExprKind::Binary(Binary::Multiply, a, b) if let Some((times, inner)) = scaled(a, b) => {
-                self.add_change(inner, factor * times, pricing)
+                self.add_change(inner, factor * times, delta)
             }
-            ExprKind::Binary(op, a, b) => match self.add_change(a, factor, pricing)? {
-                Ok(()) => self.add_change(b, if *op == Binary::Add { factor } else { -factor }, pricing),
+            ExprKind::Binary(op, a, b) => match self.add_change(a, factor, delta)? {
+                Ok(()) => self.add_change(b, if *op == Binary::Add { factor } else { -factor }, delta),
                 unknown => Ok(unknown),
             },
             ExprKind::Call(id, args) if let Some(body) = self.inlined_expr(*id) => self.scoped(|this| {
                 this.bind_arguments(*id, args)?;
-                this.add_change(body, factor, pricing)
+                this.add_change(body, factor, delta)
             }),
             _ => Ok(Err(Unknown)),
         }
     }
 
-    fn add_term_change(&mut self, term: &Expr, factor: i64, pricing: &Pricing) -> Priced {
-        let new = self.add_term(term, pricing.after, factor, pricing)?;
-        Ok(new.and(self.add_term(term, pricing.before, -factor, pricing)?))
+    fn add_term_change(&mut self, term: &Expr, factor: i64, delta: &Delta) -> Updated {
+        let new = self.add_term(term, delta.after, factor, delta)?;
+        Ok(new.and(self.add_term(term, delta.before, -factor, delta)?))
     }
 
-    fn add_term(&mut self, term: &Expr, state: &Val, factor: i64, pricing: &Pricing) -> Priced {
+    fn add_term(&mut self, term: &Expr, state: &Val, factor: i64, delta: &Delta) -> Updated {
         let value = self.in_state(state, term)?.reg();
         let scaled = self.code.with(Multiply, value, factor.abs());
-        self.accumulate(&pricing.change, if factor < 0 { Subtract } else { Add }, scaled);
+        self.accumulate(&delta.change, if factor < 0 { Subtract } else { Add }, scaled);
         // A count cannot be large, though a loop hides that.
         let is_count = matches!(term.kind, ExprKind::Unary(Unary::Count, _)) || term.ty == Type::Bool;
         Ok(if is_count || self.code.range(value).within(SMALL) { Ok(()) } else { Err(Unknown) })
     }
 
-    fn add_sum_change(&mut self, clauses: &[Clause], item: &Expr, factor: i64, pricing: &Pricing) -> Priced {
-        let differs = |path: &[usize]| pricing.before.at_path(path) != pricing.after.at_path(path);
+    fn add_sum_change(&mut self, clauses: &[Clause], item: &Expr, factor: i64, delta: &Delta) -> Updated {
+        let differs = |path: &[usize]| delta.before.at_path(path) != delta.after.at_path(path);
         let over_state = match clauses.first() {
             Some(Clause::For(pattern, items)) => items.state_path().map(|path| (pattern, &items.ty, path)),
             _ => None,
@@ -135,20 +135,20 @@ impl Lowerer<'_> {
             _ if reads.whole.iter().any(|path| differs(path)) => Ok(Err(Unknown)),
             (None, _) if reads.indexed.is_empty() => Ok(Ok(())),
             (Some((pattern, ty, path)), _) if reads.indexed.is_empty() => {
-                self.add_member_changes((pattern, item_type(ty)), &term, &path, factor, pricing)
+                self.add_member_changes((pattern, item_type(ty)), &term, &path, factor, delta)
             }
             (None, Some((path, first))) => {
-                let Some(edits) = edits_of(pricing, &path) else { return Ok(Err(Unknown)) };
-                let array = self.collection_of(pricing.before.at_path(&path));
+                let Some(edits) = edits_of(delta, &path) else { return Ok(Err(Unknown)) };
+                let array = self.collection_of(delta.before.at_path(&path));
                 let indices = reads.indexed.into_iter().map(|(.., indices)| indices).collect();
-                let Some(readers) = self.readers(binders, &term, indices, (first, &array))? else {
+                let Some(term_index) = self.term_index(binders, &term, indices, (first, &array))? else {
                     return Ok(Err(Unknown));
                 };
-                match (&edits[..], readers.links) {
+                match (&edits[..], term_index.links) {
                     (&[Edit::Reverse { start, len }], Some(links)) if array.len.single().is_some() => {
-                        self.add_reversal_change(&term, (start, len), links, &path, factor, pricing)
+                        self.add_reversal_change(&term, (start, len), links, &path, factor, delta)
                     }
-                    _ => self.add_reader_changes(binders, &term, &readers, &edits, factor, pricing),
+                    _ => self.add_indexed_term_changes(binders, &term, &term_index, &edits, factor, delta),
                 }
             }
             _ => Ok(Err(Unknown)),
@@ -162,23 +162,24 @@ impl Lowerer<'_> {
         term: &Expr,
         path: &[usize],
         factor: i64,
-        pricing: &Pricing,
-    ) -> Priced {
-        let (before, after) = (pricing.before.at_path(path), pricing.after.at_path(path));
-        let mut priced = Ok(());
+        delta: &Delta,
+    ) -> Updated {
+        let before = delta.before.at_path(path);
+        let after = delta.after.at_path(path);
+        let mut updated = Ok(());
         let mut add = |this: &mut Self, item, factor| {
             this.block(|this, skip| {
                 this.bind(pattern, item, ty, skip)?;
-                this.add_term(term, pricing.before, factor, pricing)
-                    .map(|result| _ = result.map_err(|unknown| priced = Err(unknown)))
+                this.add_term(term, delta.before, factor, delta)
+                    .map(|result| _ = result.map_err(|unknown| updated = Err(unknown)))
             })
         };
-        match (before, edits_of(pricing, path).as_deref().and_then(positions_of)) {
+        match (before, edits_of(delta, path).as_deref().and_then(positions_of)) {
             _ if before == after => {}
             (Val::Stored(set), _) if set.is_bitset() => {
                 for (from, to, factor) in [(after, before, factor), (before, after, -factor)] {
                     let only_there = self.combine(Binary::Difference, from, to)?;
-                    self.for_each(&only_there, from_ref(&pricing.change), &mut |this, item| add(this, item, factor))?;
+                    self.for_each(&only_there, from_ref(&delta.change), &mut |this, item| add(this, item, factor))?;
                 }
             }
             (_, Some(positions)) => {
@@ -193,29 +194,30 @@ impl Lowerer<'_> {
             }
             _ => return Ok(Err(Unknown)),
         }
-        Ok(priced)
+        Ok(updated)
     }
 
-    fn add_reader_changes(
+    fn add_indexed_term_changes(
         &mut self,
         binders: &[Clause],
         term: &Expr,
-        readers: &Readers,
+        term_index: &TermIndex,
         edits: &[Edit],
         factor: i64,
-        pricing: &Pricing,
-    ) -> Priced {
+        delta: &Delta,
+    ) -> Updated {
         let Some(positions) = positions_of(edits) else { return Ok(Err(Unknown)) };
         // Each changed term is evaluated twice, and more slowly if it must be looked up.
         let overhead = if positions.iter().all(|&position| self.code.known(position).is_some()) { 2 } else { 3 };
-        if overhead * positions.len() * readers.most_per_cell > readers.terms {
+        if overhead * positions.len() * term_index.most_per_cell > term_index.terms {
             return Ok(Err(Unknown));
         }
-        let by_cell = self.word(readers.by_cell.0);
-        let (by_cell, mut priced) = (self.unbox(by_cell, &readers.shape, Access::Frozen)?, Ok(()));
+        let by_cell = self.word(term_index.by_cell.0);
+        let by_cell = self.unbox(by_cell, &term_index.shape, Access::Frozen)?;
+        let mut updated = Ok(());
         for (count, &position) in positions.iter().enumerate() {
             let rows = self.item(&by_cell, position)?;
-            self.for_each(&rows, from_ref(&pricing.change), &mut |this, row| {
+            self.for_each(&rows, from_ref(&delta.change), &mut |this, row| {
                 this.block(|this, counted| {
                     let Some((cells, locals)) = row.fields().split_last() else { return Ok(()) };
                     for &earlier in &positions[..count] {
@@ -224,12 +226,12 @@ impl Lowerer<'_> {
                     for (id, val) in binders.iter().flat_map(Clause::bound).zip(locals) {
                         this.declare(Variable::Local(id), val.clone());
                     }
-                    this.add_term_change(term, factor, pricing)
-                        .map(|result| _ = result.map_err(|unknown| priced = Err(unknown)))
+                    this.add_term_change(term, factor, delta)
+                        .map(|result| _ = result.map_err(|unknown| updated = Err(unknown)))
                 })
             })?;
         }
-        Ok(priced)
+        Ok(updated)
     }
 
     /// The links inside a reversed segment stay as they were, so only the two at its ends change.
@@ -240,20 +242,22 @@ impl Lowerer<'_> {
         links: Links,
         path: &[usize],
         factor: i64,
-        pricing: &Pricing,
-    ) -> Priced {
+        delta: &Delta,
+    ) -> Updated {
         let Some(survey) = self.survey(term) else { return Ok(Err(Unknown)) };
-        let (array, mut priced) = (pricing.before.at_path(path), Ok(()));
+        let array = delta.before.at_path(path);
+        let mut updated = Ok(());
         let cells = self.collection_of(array).len.high;
         self.block(|this, unchanged| {
             let proper = this.code.lies_in(len, Interval::new(2, cells - 1));
             this.require(proper, unchanged)?;
-            let (past, ahead) = (this.code.binary(Add, start, len), this.code.with(Subtract, start, 1));
+            let past = this.code.binary(Add, start, len);
+            let ahead = this.code.with(Subtract, start, 1);
             let last = this.code.with(Subtract, past, 1);
             for (neighbour, old, new, around) in [(ahead, start, last, cells - 1), (past, last, start, 0)] {
                 this.block(|this, at_edge| {
-                    let (inside, around) =
-                        (this.code.lies_in(neighbour, Interval::below(cells)), this.code.int(around));
+                    let inside = this.code.lies_in(neighbour, Interval::below(cells));
+                    let around = this.code.int(around);
                     if links == Links::Chain {
                         this.require(inside, at_edge)?;
                     }
@@ -261,16 +265,16 @@ impl Lowerer<'_> {
                     for (end, factor) in [(new, factor), (old, -factor)] {
                         let pair = [this.item(array, neighbour)?, this.item(array, end)?];
                         this.given = survey.inputs.iter().copied().cloned().zip(pair).collect();
-                        let added = this.add_term(term, pricing.before, factor, pricing);
+                        let added = this.add_term(term, delta.before, factor, delta);
                         this.given.clear();
-                        priced = std::mem::replace(&mut priced, Ok(())).and(added?);
+                        updated = std::mem::replace(&mut updated, Ok(())).and(added?);
                     }
                     Ok(())
                 })?;
             }
             Ok(())
         })?;
-        Ok(priced)
+        Ok(updated)
     }
 }
 
@@ -283,8 +287,8 @@ fn scaled<'e>(a: &'e Expr, b: &'e Expr) -> Option<(i64, &'e Expr)> {
 }
 
 /// The edits that turn the parent's array into the successor's, if they are known.
-fn edits_of(pricing: &Pricing, path: &[usize]) -> Option<Vec<Edit>> {
-    match (pricing.before.at_path(path), pricing.after.at_path(path)) {
+fn edits_of(delta: &Delta, path: &[usize]) -> Option<Vec<Edit>> {
+    match (delta.before.at_path(path), delta.after.at_path(path)) {
         (Val::Stored(before), Val::Edited(after))
             if after.base.word == before.word && after.base.shape.packs_like(&before.shape) =>
         {
