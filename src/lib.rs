@@ -25,6 +25,7 @@ mod lsp;
 mod model;
 mod optimise;
 mod syntax;
+mod task;
 mod text;
 mod value;
 

@@ -1,0 +1,118 @@
+//! A path problem as data: variables with finite domains, operators and a goal.
+//!
+//! This is the finite-domain representation of Helmert, "Concise finite-domain representations for PDDL planning
+//! tasks" (2009), with two additions that keep permutation puzzles small: a condition allows a set of values, and an
+//! effect may set a variable to a function of another.
+
+mod condition;
+mod field;
+mod operator;
+mod successors;
+
+use std::ops::Index;
+
+pub use condition::{Condition, Conjunction, Fact, ValueSet};
+pub use field::BitField;
+pub use operator::{Assignment, Effect, Operator};
+pub use successors::SuccessorGenerator;
+
+use crate::diagnostic::Diagnostic;
+use crate::kernel::Word;
+
+/// The variables lie in the packed states of the problem that the task describes, so the two share their states.
+#[derive(Clone, Debug)]
+pub struct Task {
+    pub variables: Vec<Variable>,
+    /// The words in a state; at least one.
+    pub width: usize,
+    /// Its derived variables have their values.
+    pub start: Box<[Word]>,
+    pub goal: Goal,
+    pub operators: Vec<Operator>,
+    pub axioms: Vec<Axiom>,
+    /// What could not be expressed, if anything. The task is then a relaxation: it has every move of the problem, at
+    /// no greater cost, and every goal; but it may have more.
+    pub relaxed: Option<Diagnostic>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Variable {
+    pub field: BitField,
+    /// Its values are the numbers below this.
+    pub size: u32,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Operators set it.
+    Basic,
+    /// It is 1 where an axiom derives it, and otherwise 0. Its axioms read the derived variables of lower layers,
+    /// and those of its own layer only to ask that they are 1.
+    Derived { layer: u32 },
+}
+
+/// Where the conditions hold, the derived variable is 1.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Axiom {
+    pub conditions: Conjunction,
+    pub variable: VariableId,
+}
+
+/// A goal state meets all the conditions, and one alternative of each disjunction.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Goal {
+    pub conditions: Conjunction,
+    pub disjunctions: Vec<Vec<Conjunction>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct VariableId(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct OperatorId(pub u32);
+
+impl Task {
+    pub fn variable_ids(&self) -> impl DoubleEndedIterator<Item = VariableId> + Clone + use<> {
+        (0..self.variables.len() as u32).map(VariableId)
+    }
+
+    pub fn operator_ids(&self) -> impl DoubleEndedIterator<Item = OperatorId> + Clone + use<> {
+        (0..self.operators.len() as u32).map(OperatorId)
+    }
+
+    #[inline]
+    pub fn value(&self, state: &[Word], variable: VariableId) -> u32 {
+        self[variable].field.get(state) as u32
+    }
+}
+
+impl VariableId {
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl OperatorId {
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl Index<VariableId> for Task {
+    type Output = Variable;
+
+    fn index(&self, id: VariableId) -> &Variable {
+        &self.variables[id.index()]
+    }
+}
+
+impl Index<OperatorId> for Task {
+    type Output = Operator;
+
+    fn index(&self, id: OperatorId) -> &Operator {
+        &self.operators[id.index()]
+    }
+}

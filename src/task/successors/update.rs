@@ -1,0 +1,103 @@
+//! The effects of an operator as operations on whole words.
+
+use std::sync::Arc;
+
+use super::test::{Test, WordPatterns};
+use crate::kernel::Word;
+use crate::task::{Assignment, BitField, Effect, Operator, Task};
+
+#[derive(Debug, Default)]
+pub struct Update {
+    /// Sets the constants, and clears the fields that the copies and maps then fill.
+    constants: WordPatterns,
+    /// Most operators have nothing else.
+    others: Option<Box<Others>>,
+}
+
+#[derive(Debug, Default)]
+struct Others {
+    copies: Vec<FieldCopy>,
+    maps: Vec<FieldMap>,
+    conditional: Vec<(Test, BitField, u32)>,
+}
+
+/// Moves all the fields that go the same way between two words.
+#[derive(Debug)]
+struct FieldCopy {
+    route: Route,
+    mask: Word,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+struct Route {
+    from: usize,
+    to: usize,
+    rotation: u32,
+}
+
+#[derive(Debug)]
+struct FieldMap {
+    source: BitField,
+    table: Arc<[u32]>,
+    target: BitField,
+}
+
+impl Update {
+    pub fn new(task: &Task, operator: &Operator) -> Self {
+        let mut update = Self::default();
+        operator.effects.iter().for_each(|effect| update.add(task, effect));
+        update
+    }
+
+    fn add(&mut self, task: &Task, Effect { conditions, variable, assignment }: &Effect) {
+        let target = task[*variable].field;
+        match assignment {
+            Assignment::Constant(value) if conditions.is_empty() => self.constants.add(target, *value),
+            Assignment::Constant(value) => {
+                self.others.get_or_insert_default().conditional.push((Test::new(task, conditions), target, *value));
+            }
+            Assignment::Map { source, table } => {
+                self.constants.add(target, 0);
+                self.others.get_or_insert_default().add_map(task[*source].field, table, target);
+            }
+            Assignment::Unknown => unreachable!("only an exact task is run"),
+        }
+    }
+
+    #[inline(always)]
+    pub fn apply(&self, state: &[Word], successor: &mut [Word]) {
+        self.constants.write(successor);
+        if let Some(others) = &self.others {
+            others.apply(state, successor);
+        }
+    }
+}
+
+impl Others {
+    fn add_map(&mut self, source: BitField, table: &Arc<[u32]>, target: BitField) {
+        if source.bits != target.bits || !table.iter().copied().eq(0..table.len() as u32) {
+            return self.maps.push(FieldMap { source, table: table.clone(), target });
+        }
+        let route =
+            Route { from: source.word(), to: target.word(), rotation: (64 + target.shift() - source.shift()) % 64 };
+        match self.copies.iter_mut().find(|copy| copy.route == route) {
+            Some(copy) => copy.mask |= source.mask(),
+            None => self.copies.push(FieldCopy { route, mask: source.mask() }),
+        }
+    }
+
+    #[inline(always)]
+    fn apply(&self, state: &[Word], successor: &mut [Word]) {
+        for FieldCopy { route, mask } in &self.copies {
+            successor[route.to] |= (state[route.from] & mask).rotate_left(route.rotation);
+        }
+        for FieldMap { source, table, target } in &self.maps {
+            successor[target.word()] |= Word::from(table[source.get(state) as usize]) << target.shift();
+        }
+        for (test, field, value) in &self.conditional {
+            if test.holds(state) {
+                field.set(successor, Word::from(*value));
+            }
+        }
+    }
+}
