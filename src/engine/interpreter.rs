@@ -78,8 +78,11 @@ enum Step {
 }
 
 impl Bytecode {
-    /// Gives `None` if the fuel, counted in steps, runs out.
-    pub fn run(&self, context: &mut Context, arguments: Arguments, fuel: &mut u64) -> Option<Word> {
+    /// Returns `None` if the fuel, counted in steps, runs out.
+    ///
+    /// # Safety
+    /// The conditions of [`Context::call`] must hold.
+    pub unsafe fn run(&self, context: &mut Context, arguments: Arguments, fuel: &mut u64) -> Option<Word> {
         let mut memory = context.spare_frames.pop().unwrap_or_default();
         if memory.len() < self.slots + self.frame_words {
             memory.resize(self.slots + self.frame_words, 0);
@@ -88,12 +91,13 @@ impl Bytecode {
         slots[0] = context.address();
         slots[1..ARITY].copy_from_slice(&arguments);
         slots[ARITY..][..self.constants.len()].copy_from_slice(&self.constants);
-        let result = self.execute(slots, frame.as_mut_ptr() as Word, fuel);
+        // SAFETY: the slots hold the caller's arguments, and the frame has the size that the function asks for.
+        let result = unsafe { self.execute(slots, frame.as_mut_ptr() as Word, fuel) };
         context.spare_frames.push(memory);
         result
     }
 
-    fn execute(&self, slots: &mut [Word], frame: Word, fuel: &mut u64) -> Option<Word> {
+    unsafe fn execute(&self, slots: &mut [Word], frame: Word, fuel: &mut u64) -> Option<Word> {
         let mut block = Function::ENTRY;
         loop {
             let [start, end] = [0, 1].map(|side| self.starts[block.index() + side] as usize);
@@ -107,9 +111,11 @@ impl Bytecode {
                     Step::Unary { op, to, a } => (to, op.apply(get(a) as i64) as Word),
                     Step::Binary { op, to, a, b } => (to, op.apply(get(a) as i64, get(b) as i64) as Word),
                     Step::Select { to, truth, yes, no } => (to, get(if get(truth) != 0 { yes } else { no })),
-                    Step::Load { width, to, base, offset } => (to, peek(at(base, offset), width)),
+                    // SAFETY: `lower` makes only addresses that are aligned and lie in live memory.
+                    Step::Load { width, to, base, offset } => (to, unsafe { peek(at(base, offset), width) }),
                     Step::Store { width, from, base, offset } => {
-                        poke(at(base, offset), width, get(from));
+                        // SAFETY: `lower` stores only to memory that the running call owns.
+                        unsafe { poke(at(base, offset), width, get(from)) };
                         continue;
                     }
                     Step::Call { code, to, args } => {
@@ -226,7 +232,7 @@ impl Assembler<'_> {
                 Step::Switch { position: self.slot_of[position.index()], targets: first }
             }
             Exit::Return(result) => Step::Return(self.slot_of[result.index()]),
-            Exit::Open => Step::Return(0),
+            Exit::Open => unreachable!("`lower` ends every block that can be reached"),
         };
         self.code.steps.push(step);
     }

@@ -1,7 +1,7 @@
 //! Runs kernel functions: in the interpreter, as native code, or first one and then the other.
 //!
-//! Kernel code loads and stores through raw addresses. That is sound because all of it comes from `lower`, which
-//! checks every index, and because a program keeps alive whatever its code points to.
+//! Kernel code loads and stores through raw addresses, so running it is `unsafe`. All of it comes from `lower`, which
+//! checks every index and keeps alive whatever the code points to. [`Context::call`] says what is left to the caller.
 
 mod interpreter;
 #[cfg(feature = "native")]
@@ -74,17 +74,22 @@ impl Procedure {
     }
 
     /// The result means nothing if the context has stopped.
+    ///
+    /// # Safety
+    /// The conditions of [`Context::call`] must hold.
     #[inline(always)]
-    pub fn run(&self, context: &mut Context, [a, b, c, d, e]: Arguments) -> Word {
-        match self.compiled() {
-            // SAFETY: see the module's comment; the code lives as long as `self`.
-            Some(code) => unsafe { code(context.address(), a, b, c, d, e) },
-            None => self.run_cold(context, [a, b, c, d, e]),
+    unsafe fn run(&self, context: &mut Context, [a, b, c, d, e]: Arguments) -> Word {
+        // SAFETY: the caller vouches for the arguments, and the machine code lives as long as `self`.
+        unsafe {
+            match self.compiled() {
+                Some(code) => code(context.address(), a, b, c, d, e),
+                None => self.run_cold(context, [a, b, c, d, e]),
+            }
         }
     }
 
     #[inline(never)]
-    fn run_cold(&self, context: &mut Context, arguments: Arguments) -> Word {
+    unsafe fn run_cold(&self, context: &mut Context, arguments: Arguments) -> Word {
         let Some((function, effects)) = self.body.get() else { return context.stop(Stop::Failed) };
         let patience = match context.executor {
             Executor::Metered(fuel) => fuel,
@@ -96,7 +101,9 @@ impl Procedure {
         if patience > 0 {
             let mut fuel = if *effects == Effects::InPlace { u64::MAX } else { patience };
             let given = fuel;
-            let result = self.bytecode.get_or_init(|| Bytecode::new(function)).run(context, arguments, &mut fuel);
+            let bytecode = self.bytecode.get_or_init(|| Bytecode::new(function));
+            // SAFETY: the caller vouches for the arguments.
+            let result = unsafe { bytecode.run(context, arguments, &mut fuel) };
             match &mut context.executor {
                 Executor::Metered(left) => *left = left.saturating_sub(given - fuel),
                 Executor::Adaptive => _ = self.patience.fetch_sub((given - fuel) as i64, Relaxed),
@@ -110,7 +117,8 @@ impl Procedure {
             return context.stop(Stop::Failed);
         }
         self.compile(function);
-        self.run(context, arguments)
+        // SAFETY: the caller vouches for the arguments.
+        unsafe { self.run(context, arguments) }
     }
 
     /// In interpreted instructions. It errs low, since a search that has come this far mostly goes much further.

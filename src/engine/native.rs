@@ -8,16 +8,19 @@ use cranelift_codegen::ir::{self, AbiParam, BlockArg, InstBuilder, MemFlagsData,
 use cranelift_codegen::isa::OwnedTargetIsa;
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
-use cranelift_jit::{ArenaMemoryProvider, JITBuilder, JITModule};
-use cranelift_module::{Module, default_libcall_names};
+use cranelift_jit::{JITBuilder, JITModule};
+use cranelift_module::{Module, ModuleError, default_libcall_names};
 
 use crate::kernel::{self, ARITY, Address, BinaryOp, Code, Exit, Function, Inst, Reg, UnaryOp, Width};
 
 /// Machine code, and the owner of its memory.
 pub struct Compiled {
     pub code: Code,
-    module: Mutex<Option<JITModule>>,
+    _memory: CodeMemory,
 }
+
+/// Frees the memory of a module, which would otherwise be leaked.
+struct CodeMemory(Mutex<Option<JITModule>>);
 
 /// Cranelift cannot be interrupted, so a function that would keep it busy past a time limit is left to the interpreter.
 const LARGEST: usize = 150_000;
@@ -37,13 +40,21 @@ static HOST: LazyLock<Option<OwnedTargetIsa>> = LazyLock::new(|| {
     (isa.pointer_type() == I64).then_some(isa)
 });
 
+/// Returns `None` where there can be no machine code, as in a process that is denied executable memory.
 pub fn compile(function: &Function) -> Option<Compiled> {
-    let size = Some(function.size()).filter(|&size| size <= LARGEST)?;
+    if function.size() > LARGEST {
+        return None;
+    }
+    // The default provider of memory reports a refusal as an error, where Cranelift's arena would panic.
     let mut builder = JITBuilder::with_isa(HOST.clone()?, default_libcall_names());
-    builder.memory_provider(Box::new(ArenaMemoryProvider::new_with_size((1 << 20) + 256 * size).ok()?));
     builder.symbol("floor", floor as *const u8);
-    // If it is dropped before its code is final, as on every early return, the arena frees itself.
     let mut module = JITModule::new(builder);
+    let code = define(function, &mut module);
+    let memory = CodeMemory(Mutex::new(Some(module)));
+    Some(Compiled { code: code?, _memory: memory })
+}
+
+fn define(function: &Function, module: &mut JITModule) -> Option<Code> {
     let mut context = module.make_context();
     context.func.signature.params = vec![AbiParam::new(I64); ARITY];
     context.func.signature.returns = vec![AbiParam::new(I64)];
@@ -56,12 +67,11 @@ pub fn compile(function: &Function) -> Option<Compiled> {
     translator.out.finalize(module.target_config());
 
     let defined = module.define_function(id, &mut context);
-    debug_assert!(defined.is_ok(), "{defined:?}\n{function}");
+    debug_assert!(!matches!(defined, Err(ModuleError::Compilation(_))), "{defined:?}\n{function}");
     defined.ok()?;
     module.finalize_definitions().ok()?;
     // SAFETY: the function was declared with the signature of `Code` and the host's C calling convention.
-    let code = unsafe { std::mem::transmute::<*const u8, Code>(module.get_finalized_function(id)) };
-    Some(Compiled { code, module: Mutex::new(Some(module)) })
+    Some(unsafe { std::mem::transmute::<*const u8, Code>(module.get_finalized_function(id)) })
 }
 
 /// Cranelift calls this on a processor without SSE4.1, and would panic if no shared library had the name.
@@ -69,10 +79,10 @@ extern "C" fn floor(number: f64) -> f64 {
     number.floor()
 }
 
-impl Drop for Compiled {
+impl Drop for CodeMemory {
     fn drop(&mut self) {
-        if let Ok(Some(module)) = self.module.get_mut().map(Option::take) {
-            // SAFETY: `code` is only called while the `Procedure` that owns `self` is borrowed.
+        if let Ok(Some(module)) = self.0.get_mut().map(Option::take) {
+            // SAFETY: the code is only called while the `Procedure` that owns `self` is borrowed.
             unsafe { module.free_memory() }
         }
     }

@@ -3,8 +3,9 @@
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
-use super::Type;
-use crate::text::padding;
+use super::{MOST_ITEMS, Type, too_many_items};
+use crate::diagnostic::Diagnostic;
+use crate::limits::{Halt, Watch};
 use crate::value::Value;
 
 /// Entries may share a name; a call takes the first whose parameters fit.
@@ -20,9 +21,12 @@ pub enum LibraryBody {
     Real(fn(f64) -> f64),
     Values {
         signature: fn() -> (Vec<Type>, Type),
-        apply: fn(&[Value]) -> Result<Value, String>,
+        apply: Apply,
     },
 }
+
+/// Whatever may take long, or make more than it is given, keeps to the limits of the watch.
+type Apply = fn(&[Value], &Watch) -> Result<Value, Halt>;
 
 pub static LIBRARY: &[LibraryFunction] = &[
     real("exp", f64::exp),
@@ -33,13 +37,9 @@ pub static LIBRARY: &[LibraryFunction] = &[
     real("asin", f64::asin),
     real("acos", f64::acos),
     real("atan", f64::atan),
-    function("int", || (vec![Type::Str], Type::INT), |args| parse(&args[0], "a whole number").map(Value::Int)),
-    function("float", || (vec![Type::Str], Type::FLOAT), |args| parse_float(&args[0])),
-    function(
-        "words",
-        || (vec![Type::Str], Type::list(Type::Str)),
-        |args| Ok(strings(args[0].bare().split_whitespace())),
-    ),
+    function("int", || (vec![Type::Str], Type::INT), int),
+    function("float", || (vec![Type::Str], Type::FLOAT), float),
+    function("words", || (vec![Type::Str], Type::list(Type::Str)), words),
     function("split", || (vec![Type::Str, Type::Str], Type::list(Type::Str)), split),
     function("join", || (vec![Type::list(Type::Str), Type::Str], Type::Str), join),
     function("grid", || (vec![Type::list(Type::Str), Type::INT], Type::Str), grid),
@@ -65,46 +65,92 @@ const fn real(name: &'static str, apply: fn(f64) -> f64) -> LibraryFunction {
     LibraryFunction { name, body: LibraryBody::Real(apply) }
 }
 
-const fn function(
-    name: &'static str,
-    signature: fn() -> (Vec<Type>, Type),
-    apply: fn(&[Value]) -> Result<Value, String>,
-) -> LibraryFunction {
+const fn function(name: &'static str, signature: fn() -> (Vec<Type>, Type), apply: Apply) -> LibraryFunction {
     LibraryFunction { name, body: LibraryBody::Values { signature, apply } }
 }
 
-fn parse<T: std::str::FromStr>(text: &Value, wanted: &str) -> Result<T, String> {
-    text.bare().trim().parse().map_err(|_| format!("{text} is not {wanted}"))
+fn bad_argument(message: String) -> Halt {
+    Diagnostic::error("bad-argument", message).into()
 }
 
-fn parse_float(text: &Value) -> Result<Value, String> {
-    match parse::<f64>(text, "a number")? {
-        number if number.is_nan() => Err(format!("{text} is not a number")),
+fn text(argument: &Value) -> &str {
+    let Value::Str(text) = argument else { unreachable!("the signature asks for a string") };
+    text
+}
+
+fn items(argument: &Value) -> &[Value] {
+    let Value::List(items) = argument else { unreachable!("the signature asks for a list") };
+    items
+}
+
+fn parse<T: std::str::FromStr>(argument: &Value, wanted: &str) -> Result<T, Halt> {
+    text(argument).trim().parse().map_err(|_| bad_argument(format!("{argument} is not {wanted}")))
+}
+
+fn int(args: &[Value], _: &Watch) -> Result<Value, Halt> {
+    parse(&args[0], "a whole number").map(Value::Int)
+}
+
+fn float(args: &[Value], _: &Watch) -> Result<Value, Halt> {
+    match parse::<f64>(&args[0], "a number")? {
+        number if number.is_nan() => Err(bad_argument(format!("{} is not a number", args[0]))),
         number => Ok(Value::Float(number)),
     }
 }
 
-fn strings<'a>(items: impl Iterator<Item = &'a str>) -> Value {
-    Value::List(items.map(Value::str).collect())
+fn words(args: &[Value], watch: &Watch) -> Result<Value, Halt> {
+    strings(text(&args[0]).split_whitespace(), watch)
 }
 
-fn split(args: &[Value]) -> Result<Value, String> {
-    match args[1].bare() {
-        separator if separator.is_empty() => Err("`split` needs a separator that is not empty".into()),
-        separator => Ok(strings(args[0].bare().split(&separator))),
+fn split(args: &[Value], watch: &Watch) -> Result<Value, Halt> {
+    match text(&args[1]) {
+        "" => Err(bad_argument("`split` needs a separator that is not empty".into())),
+        separator => strings(text(&args[0]).split(separator), watch),
     }
 }
 
-fn join(args: &[Value]) -> Result<Value, String> {
-    Ok(Value::str(args[0].parts().into_iter().map(Value::bare).join(&args[1].bare())))
+fn strings<'a>(pieces: impl Iterator<Item = &'a str>, watch: &Watch) -> Result<Value, Halt> {
+    Ok(Value::List(pieces.map(|piece| watch.poll().map(|()| Value::str(piece))).try_collect()?))
 }
 
-fn grid(args: &[Value]) -> Result<Value, String> {
+fn join(args: &[Value], watch: &Watch) -> Result<Value, Halt> {
+    let pieces = items(&args[0]).iter().map(text);
+    let separator = text(&args[1]);
+    let separators = pieces.len().saturating_sub(1).saturating_mul(separator.chars().count());
+    make_room(pieces.clone().map(|piece| piece.chars().count()).fold(separators, usize::saturating_add), watch)?;
+    concatenated(Itertools::intersperse(pieces, separator), watch)
+}
+
+fn grid(args: &[Value], watch: &Watch) -> Result<Value, Halt> {
     let Value::Int(columns @ 1..) = args[1] else {
-        return Err(format!("`grid` needs at least 1 column, not {}", args[1]));
+        return Err(bad_argument(format!("`grid` needs at least 1 column, not {}", args[1])));
     };
-    let cells = args[0].parts().into_iter().map(Value::bare).collect_vec();
-    let width = cells.iter().map(|cell| cell.width()).max().unwrap_or(0);
-    let aligned = |cell: &String| format!("{}{cell}", padding(cell, width));
-    Ok(Value::str(cells.chunks(columns as usize).map(|row| row.iter().map(aligned).join(" ")).join("\n")))
+    let cells = items(&args[0]).iter().map(text);
+    let width = cells.clone().map(str::width).max().unwrap_or(0);
+    let lengths = cells.clone().map(|cell| width - cell.width() + cell.chars().count());
+    make_room(lengths.fold(cells.len().saturating_sub(1), usize::saturating_add), watch)?;
+    let spaces = " ".repeat(width);
+    let pieces = cells.zip(0..).flat_map(|(cell, position)| {
+        let gap = match position {
+            0 => "",
+            _ if position % columns == 0 => "\n",
+            _ => " ",
+        };
+        [gap, &spaces[cell.width()..], cell]
+    });
+    concatenated(pieces, watch)
+}
+
+/// Refuses a string before it is made, since it may be as long as the product of the arguments.
+fn make_room(characters: usize, watch: &Watch) -> Result<(), Halt> {
+    // A character takes a byte or more here, and then a word in the runtime.
+    watch.reserve(characters.saturating_mul(9))?;
+    if characters > MOST_ITEMS {
+        return Err(too_many_items(characters).into());
+    }
+    Ok(())
+}
+
+fn concatenated<'a>(pieces: impl Iterator<Item = &'a str>, watch: &Watch) -> Result<Value, Halt> {
+    Ok(Value::str(pieces.map(|piece| watch.poll().map(|()| piece)).collect::<Result<String, _>>()?))
 }

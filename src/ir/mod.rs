@@ -17,9 +17,16 @@ pub use library::{LIBRARY, LibraryBody, LibraryFunction};
 pub use types::*;
 pub use violation::violation;
 
-use crate::diagnostic::Span;
+use crate::diagnostic::{Diagnostic, Span};
 use crate::kind::{Direction, Kind};
 use crate::value::Name;
+
+/// The most items in any collection or string.
+pub const MOST_ITEMS: usize = 1 << 28;
+
+pub fn too_many_items(count: usize) -> Diagnostic {
+    Diagnostic::error("too-many-items", format!("this has {count} items; the limit is {MOST_ITEMS}"))
+}
 
 #[derive(Clone, Debug)]
 pub struct Program {

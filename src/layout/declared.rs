@@ -133,7 +133,12 @@ impl Types {
         false
     }
 
+    /// Returns the boxed value of a constant.
+    pub fn constant(&self, id: ConstantId) -> Word {
+        *self.constants[id.0].get().expect("a constant is evaluated before whatever uses it")
+    }
+
     fn int(&self, bound: ConstantId) -> i64 {
-        self.constants[bound.0].get().map_or(0, |&word| word as i64)
+        self.constant(bound) as i64
     }
 }

@@ -4,9 +4,11 @@
 //! takes only the bits that its ranges need. States are packed; the runtime library sees only boxed values.
 
 mod declared;
+mod ranks;
 mod shape;
 mod storage;
 
 pub use declared::Types;
+pub use ranks::{Arithmetic, Immediate};
 pub use shape::{Collection, Home, Order, Shape};
 pub use storage::{Storage, field_offsets};

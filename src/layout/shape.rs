@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::ir::EnumId;
+use crate::ir::{EnumId, MOST_ITEMS};
 use crate::kernel::Interval;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -125,21 +125,11 @@ impl Shape {
     pub fn collection(&self) -> Option<&Collection> {
         if let Self::Collection(inner) = self { Some(inner) } else { None }
     }
-
-    /// How many values it has, if they can be numbered in ascending order by arithmetic.
-    pub fn rank_count(&self) -> Option<i64> {
-        match self {
-            Self::Never => Some(0),
-            Self::Int(range) => range.count().try_into().ok(),
-            Self::Tuple(fields) => fields.iter().try_fold(1_i64, |count, field| count.checked_mul(field.rank_count()?)),
-            _ => None,
-        }
-    }
 }
 
 impl Collection {
     /// The most items in any collection.
-    pub const LONGEST: i64 = 1 << 28;
+    pub const LONGEST: i64 = MOST_ITEMS as i64;
     /// The most values that are listed to be gone through, where arithmetic cannot number them.
     pub const MOST_LISTED: i64 = 1 << 20;
     /// The most possible items that a set has a bit for.

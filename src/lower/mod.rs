@@ -23,7 +23,7 @@ pub use entries::{Compiled, Entry, PATH_BUCKETS, Signal, arguments, goal_conditi
 use foldhash::HashMap;
 
 use crate::diagnostic::Span;
-use crate::engine::runtime::{Context, Heap};
+use crate::engine::runtime::{Context, Heap, VariantId};
 use crate::engine::{Effects, Executor, Procedure};
 use crate::ir::{self, Expr, FunctionId, LocalId, Program, Type};
 use crate::kernel::{Address, BlockId, Function, Reg, Word};
@@ -44,6 +44,7 @@ pub struct Compiler {
     varying_functions: Vec<bool>,
     kept: Vec<Arc<dyn Any + Send + Sync>>,
     functions: HashMap<(FunctionId, Mode, Frequency, Vec<language::Passing>), Arc<Procedure>>,
+    payload_checks: HashMap<VariantId, Arc<Procedure>>,
     constants: values::KnownConstants,
     shortcuts: shortcuts::Precomputed,
 }
@@ -136,6 +137,7 @@ impl Compiler {
             varying_functions,
             kept: Vec::new(),
             functions: HashMap::default(),
+            payload_checks: HashMap::default(),
             constants: values::KnownConstants::default(),
             shortcuts: shortcuts::Precomputed::default(),
         }
@@ -176,6 +178,17 @@ impl Compiler {
             let val = this.unbox(word, &shape, Access::Frozen)?;
             this.at(span, |this| this.check(val, ty)).map(|_| word)
         })
+    }
+
+    /// Returns the [range check](Self::range_check) of the payload of a variant.
+    pub fn payload_check(&mut self, variant: VariantId, watch: &Watch) -> Result<Arc<Procedure>, Limit> {
+        if let Some(check) = self.payload_checks.get(&variant) {
+            return Ok(check.clone());
+        }
+        let payload = Type::Tuple(self.types.program[variant.of].variants[variant.position].payload[..].into());
+        let check = self.range_check(&payload, Span::default(), Mode::Optimised, watch)?;
+        self.payload_checks.insert(variant, check.clone());
+        Ok(check)
     }
 
     fn procedure(

@@ -96,7 +96,8 @@ impl Workshop {
 
     fn finished(&self, answer: Word) -> Result<Value, Halt> {
         let ty = self.context.types.program.answer.as_ref().ok_or(Stop::Failed)?;
-        self.context.decode(answer, ty).map_err(|stop| self.evaluator.placed(stop))
+        // SAFETY: an answer is what a `yields` made in this workshop, which frees none that is still needed.
+        unsafe { self.context.decode(answer, ty) }.map_err(|stop| self.evaluator.placed(stop))
     }
 }
 

@@ -53,14 +53,15 @@ impl Setting {
         let mut context = self.context(watch);
         context.point_at(constant.span);
         let word = match (given_for(constant, params), &constant.definition) {
-            (Some(Given::File(path)), _) => read_data(&mut context, &*files.read(path, watch)?, &constant.ty)?,
+            (Some(Given::File(path)), _) => self.read_data(&mut context, &*files.read(path, watch)?, &constant.ty)?,
             (Some(Given::Json(json)), _) => {
                 let value = data::from_json(json, &constant.ty, program).map_err(|error| about(error, constant))?;
-                context.encode_data(&value, &constant.ty)?
+                self.encode_data(&mut context, &value, &constant.ty)?
             }
             (_, Definition::Load(path, span)) => {
                 let path = data::inside(folder_of(script, *span)?, path, *span)?;
-                let read = files.read(&path, watch).and_then(|source| read_data(&mut context, &source, &constant.ty));
+                let read =
+                    files.read(&path, watch).and_then(|source| self.read_data(&mut context, &source, &constant.ty));
                 read.map_err(|halt| halt.map_error(|error| error.label(*span, "loaded here")))?
             }
             (_, Definition::Expr(expr))
@@ -70,12 +71,26 @@ impl Setting {
             }
             (_, Definition::Expr(expr)) => {
                 let word = self.run(&mut context, expr, Some(&constant.ty), &[])?;
-                return Ok(context.intern(word, &self.types.shape(&constant.ty).boxed())?);
+                // SAFETY: the word has just been made, and checked against the type.
+                return Ok(unsafe { context.intern(word, &self.types.shape(&constant.ty).boxed())? });
             }
             (_, Definition::Missing) => return Err(missing(constant).into()),
         };
         self.data[id.0] = Some(Arc::new(std::mem::take(&mut context.scratch)));
         if constant.ty.has_bounds() { self.check_ranges(&mut context, word, constant) } else { Ok(word) }
+    }
+
+    /// Returns the boxed value of a data file, in the context's scratch memory.
+    fn read_data(&self, context: &mut Context, source: &Source, ty: &Type) -> Result<Word, Halt> {
+        let watch = context.watch.clone();
+        let mut items = Vec::new();
+        let take =
+            &mut |item| Ok(self.encode_data(context, &item, ty.item().unwrap_or(ty)).map(|word| items.push(word))?);
+        Ok(match data::parse(source, ty, &self.types.program, &watch, take)? {
+            Parsed::Whole(value) => self.encode_data(context, &value, ty)?,
+            // SAFETY: the block is new, and its items have just been made for the type.
+            Parsed::Items => context.block_of(&items).and_then(|block| unsafe { context.as_collection(block, ty) })?.0,
+        })
     }
 
     fn insist_on(
@@ -96,21 +111,13 @@ impl Setting {
         let mut error = Diagnostic::error("requirement", message).at(condition.span);
         for id in read {
             if let Role::Param(name) | Role::Const(name) = &program[id].role {
-                error = error.help(format!("{name} is {}", context.decode(self.words[id.0], &program[id].ty)?.brief()));
+                // SAFETY: what a requirement reads has been evaluated, and this setting keeps it.
+                let value = unsafe { context.decode(self.words[id.0], &program[id].ty)? };
+                error = error.help(format!("{name} is {}", value.brief()));
             }
         }
         Err(error.into())
     }
-}
-
-/// The boxed value of a data file, in the context's scratch memory.
-fn read_data(context: &mut Context, source: &Source, ty: &Type) -> Result<Word, Halt> {
-    let (types, watch, mut items) = (context.types.clone(), context.watch.clone(), Vec::new());
-    let take = &mut |item| Ok(context.encode_data(&item, ty.item().unwrap_or(ty)).map(|word| items.push(word))?);
-    Ok(match data::parse(source, ty, &types.program, &watch, take)? {
-        Parsed::Whole(value) => context.encode_data(&value, ty)?,
-        Parsed::Items => context.block_of(&items).map(|block| context.as_collection(block, ty))?.0,
-    })
 }
 
 /// Each requirement with the position in the order of evaluation after which it is tested, the earliest last. A

@@ -103,7 +103,19 @@ impl Setting {
         })
     }
 
-    /// Optimised code does not say why it failed, so then the plain code is run.
+    /// Boxes a value that was read from data. The payloads of its variants are checked by compiled code.
+    pub fn encode_data(&self, context: &mut Context, value: &Value, ty: &Type) -> Result<Word, Stop> {
+        context.encode_data(value, ty, &mut |context, variant, payload| {
+            let check = self.code().compiler.payload_check(variant, &context.watch)?;
+            // SAFETY: the check is this setting's, and takes a boxed payload of that variant.
+            match unsafe { context.call(&check, arguments::all(payload.0, arguments::NONE)) } {
+                Err(Stop::Limit(limit)) => Err(limit.into()),
+                result => Ok(result.is_ok()),
+            }
+        })
+    }
+
+    /// Optimised code does not say why it failed, so then the unoptimised code is run.
     fn explaining(
         &self,
         context: &mut Context,
@@ -112,7 +124,8 @@ impl Setting {
     ) -> Result<Word, Halt> {
         let mut run = |mode| {
             let procedure = compile(&mut self.code(), mode, &context.watch)?;
-            context.call(&procedure, arguments::all(input, arguments::NONE))
+            // SAFETY: the procedure is this setting's, and was compiled for this input.
+            unsafe { context.call(&procedure, arguments::all(input, arguments::NONE)) }
         };
         match run(self.mode) {
             Err(Stop::Failed | Stop::Error(_)) if self.mode == Mode::Optimised => {
@@ -133,9 +146,11 @@ impl From<Stop> for Halt {
         match stop {
             Stop::Limit(limit) => limit.into(),
             Stop::Error(error) => error.into(),
-            Stop::Failed => Diagnostic::error("internal", "the optimised code failed where the plain code does not")
-                .help("this is a fault in spacec, not in your file; please report it")
-                .into(),
+            Stop::Failed => {
+                Diagnostic::error("internal", "the optimised code failed where the unoptimised code does not")
+                    .help("this is a fault in spacec, not in your file; please report it")
+                    .into()
+            }
         }
     }
 }
@@ -161,7 +176,8 @@ impl Evaluator {
                 boxed.push((Variable::Local(id), ty, context.encode(value, ty)?));
             }
             let word = self.setting.run(context, expr, None, &boxed)?;
-            Ok(context.decode(word, &expr.ty)?)
+            // SAFETY: the word is the value of the expression.
+            Ok(unsafe { context.decode(word, &expr.ty)? })
         };
         evaluate().map_err(|halt| self.placed(halt))
     }

@@ -50,6 +50,15 @@ fn there_is_one_zero() {
 }
 
 #[test]
+fn the_quotient_and_the_remainder_of_floats_agree() {
+    assert_gives("", "((n - 2) // 0.1, (n - 2) % 0.1)", "(9.0, 0.09999999999999995)");
+    assert_gives("", "((2 - n) // 0.1, (2 - n) % 0.1)", "(-10.0, 5.551115123125783e-17)");
+    assert_gives("", "(-n * 1.0e-300 // 1.0e300, n // inf, -n // inf, inf // n)", "(-1.0, 0.0, -1.0, inf)");
+    let agree = "fn agree(a: float, b: float) = abs(a // b * b + a % b - a) < 1.0e-9";
+    assert_gives(agree, "all(agree(a / 10, b / 100) for a in -20 * n..20 * n for b in -30..30 if b != 0)", "true");
+}
+
+#[test]
 fn types_may_have_no_values() {
     let none = "type None = 3..1";
     assert_gives(none, "(len(None), n in None)", "(0, false)");

@@ -23,4 +23,5 @@ mod playing;
 mod problems;
 mod programs;
 mod reductions;
+mod runtime;
 pub mod support;

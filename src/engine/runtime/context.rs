@@ -7,8 +7,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use super::{Block, Heap, Scratch};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::engine::{Arguments, Executor, Procedure};
+use crate::ir::{MOST_ITEMS, too_many_items};
 use crate::kernel::Word;
-use crate::layout::{Collection, Types};
+use crate::layout::Types;
 use crate::limits::{Limit, Watch};
 
 #[repr(C)]
@@ -116,8 +117,12 @@ impl Context {
     }
 
     /// Runs a procedure, keeping what is in the scratch memory.
+    ///
+    /// # Safety
+    /// The procedure must come from a compiler that is still alive, and that shares this context's heap and types.
+    /// The arguments must be those that it was compiled to take, and the context must still have its first watch.
     #[inline(always)]
-    pub fn call(&mut self, procedure: &Procedure, arguments: Arguments) -> Result<Word, Stop> {
+    pub unsafe fn call(&mut self, procedure: &Procedure, arguments: Arguments) -> Result<Word, Stop> {
         let result = procedure.run(self, arguments);
         if self.stopped == 0 { Ok(result) } else { Err(self.take_reason()) }
     }
@@ -134,9 +139,12 @@ impl Context {
     }
 
     /// Lets compiled code append to a vector. `attempt` gets the address of the end, and that of a later place with
-    /// `room` words after it; it gives the new end, or `None` to be tried again with more room.
+    /// `room` words after it. It returns the new end, or `None` to be tried again with more room.
+    ///
+    /// # Safety
+    /// `attempt` must write every word up to the end that it returns, within the room that it has.
     #[inline(always)]
-    pub fn append(
+    pub unsafe fn append(
         &mut self,
         out: &mut Vec<Word>,
         room: usize,
@@ -150,8 +158,7 @@ impl Context {
             let start = out.as_mut_ptr() as Word;
             let [first, last] = [out.len(), out.capacity() - room].map(|position| start + position as Word * 8);
             if let Some(end) = attempt(self, first, last)? {
-                // SAFETY: the code has written every word up to the end that it gives, within the room that it had.
-                unsafe { out.set_len(((end - start) / 8) as usize) };
+                out.set_len(((end - start) / 8) as usize);
                 return Ok(());
             }
             wanted = 2 * (out.capacity() - out.len()) + 64;
@@ -188,16 +195,19 @@ impl Context {
     /// An error at the routine being called.
     #[cold]
     pub(super) fn error(&self, code: &'static str, message: impl Into<String>) -> Stop {
-        let span = Span { start: (self.span >> 32) as u32, end: self.span as u32 };
-        Stop::Error(Diagnostic::error(code, message).at(span))
+        Stop::Error(Diagnostic::error(code, message).at(self.span()))
+    }
+
+    /// Returns the source of the routine being called.
+    pub(super) fn span(&self) -> Span {
+        Span { start: (self.span >> 32) as u32, end: self.span as u32 }
     }
 
     /// A block in scratch memory, whose items are still to be written.
     #[inline]
-    pub fn allocate(&mut self, len: usize, spare: usize) -> Result<Block, Stop> {
-        const LONGEST: usize = Collection::LONGEST as usize;
-        if len > LONGEST {
-            return Err(self.error("too-many-items", format!("this has {len} items; the limit is {LONGEST}")));
+    pub(super) fn allocate(&mut self, len: usize, spare: usize) -> Result<Block, Stop> {
+        if len > MOST_ITEMS {
+            return Err(Stop::Error(too_many_items(len).at(self.span())));
         }
         if let Executor::Metered(fuel) = &mut self.executor {
             *fuel = fuel.saturating_sub(len as u64);
@@ -205,12 +215,13 @@ impl Context {
                 return Err(Stop::Failed);
             }
         }
-        Ok(self.scratch.allocate(len, spare.min(LONGEST - len), &self.watch)?)
+        Ok(self.scratch.allocate(len, spare.min(MOST_ITEMS - len), &self.watch)?)
     }
 
     pub fn block_of(&mut self, items: &[Word]) -> Result<Block, Stop> {
         let block = self.allocate(items.len(), 0)?;
-        block.items_mut().copy_from_slice(items);
+        // SAFETY: the block is new.
+        unsafe { block.items_mut() }.copy_from_slice(items);
         Ok(block)
     }
 }

@@ -81,9 +81,12 @@ impl Contents {
         if *chunk != address {
             *chunk = address;
         }
-        poke(block.0 - 8, Width::Eight, handle);
-        poke(block.0, Width::Eight, items.len() as Word | Block::INTERNED);
-        block.items_mut().copy_from_slice(items);
+        // SAFETY: the new memory has room for the handle, the header and the items.
+        unsafe {
+            poke(block.0 - 8, Width::Eight, handle);
+            poke(block.0, Width::Eight, items.len() as Word | Block::INTERNED);
+            block.items_mut().copy_from_slice(items);
+        }
         self.interned.insert_unique(hash, (hash, block), |&(hash, _)| hash);
         if !self.trail.depths.is_empty() {
             self.trail.blocks.push((hash, block));
@@ -99,7 +102,8 @@ impl Contents {
             if let Ok(entry) = self.interned.find_entry(hash, |&(_, other)| other == block) {
                 entry.remove();
             }
-            self.memory.top = peek(block.0 - 8, Width::Eight) - 1;
+            // SAFETY: the block was interned here, so its handle lies before it.
+            self.memory.top = unsafe { peek(block.0 - 8, Width::Eight) } - 1;
         }
     }
 
@@ -109,14 +113,17 @@ impl Contents {
     }
 
     fn find(&self, items: &[Word], hash: u64) -> Option<Block> {
-        self.interned.find(hash, |&(theirs, block)| theirs == hash && block.items() == items).map(|&(_, block)| block)
+        // SAFETY: a block leaves the table before it is freed.
+        let is_same = |&(theirs, block): &(u64, Block)| theirs == hash && unsafe { block.items() } == items;
+        self.interned.find(hash, is_same).map(|&(_, block)| block)
     }
 
     /// A lasting block that is not looked for first.
     pub fn keep(&mut self, items: &[Word], watch: &Watch) -> Result<Block, Limit> {
         self.end_trail();
         let block = self.memory.allocate(items.len(), 0, watch)?;
-        block.items_mut().copy_from_slice(items);
+        // SAFETY: the block is new.
+        unsafe { block.items_mut() }.copy_from_slice(items);
         Ok(block)
     }
 }
@@ -130,17 +137,20 @@ impl Context {
         heap
     }
 
-    /// The lasting form of a boxed value. Two such are equal exactly when their words are.
-    pub fn intern(&self, value: Word, shape: &Shape) -> Result<Word, Stop> {
+    /// Returns the interned form of a boxed value. Two of those are equal exactly when their words are.
+    ///
+    /// # Safety
+    /// The word must be a [live](super) value of the shape.
+    pub unsafe fn intern(&self, value: Word, shape: &Shape) -> Result<Word, Stop> {
         self.interned(value, shape, IfNew::Add)
     }
 
-    /// The same if it is on the heap already, and otherwise a word that is no value's.
-    pub fn find_interned(&self, value: Word, shape: &Shape) -> Result<Word, Stop> {
+    /// Returns the interned form of a value if it has one already, and otherwise a word that is no value's.
+    pub(super) unsafe fn find_interned(&self, value: Word, shape: &Shape) -> Result<Word, Stop> {
         self.interned(value, shape, IfNew::GiveNull)
     }
 
-    fn interned(&self, value: Word, shape: &Shape, if_new: IfNew) -> Result<Word, Stop> {
+    unsafe fn interned(&self, value: Word, shape: &Shape, if_new: IfNew) -> Result<Word, Stop> {
         if shape.is_number() || Block(value).is_interned() {
             return Ok(value);
         }
@@ -178,18 +188,19 @@ impl Interning<'_> {
         }
     }
 
-    fn block(&mut self, block: Block, shape: &Shape) -> Result<Block, Limit> {
+    unsafe fn block(&mut self, block: Block, shape: &Shape) -> Result<Block, Limit> {
         const LONG: usize = 1 << 10;
         let Context { watch, types, .. } = self.context;
         let before = self.blocks_seen;
         self.blocks_seen += 1;
+        watch.poll()?;
         if shape.collection().is_some_and(|collection| collection.item.is_number()) {
             return self.of_items(block.items());
         }
         if let Some(&interned) = self.done.as_ref().and_then(|done| done.get(&block.0)) {
             return Ok(interned);
         }
-        watch.poll()?;
+        watch.reserve(block.len() * 8)?;
         let mut items = smallvec::SmallVec::<[Word; 8]>::from_slice(block.items());
         for (position, item) in items.iter_mut().enumerate() {
             let shape = block.item_shape(shape, position, types);

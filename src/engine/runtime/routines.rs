@@ -1,4 +1,9 @@
 //! The routines that compiled code calls for whatever is too long to write out in place.
+//!
+//! Any routine that can run long polls the limits. A routine that stops returns 0. Compiled code does not look for
+//! that after a search or a comparison, where 0 is a harmless result; the call still ends as stopped.
+
+use std::fmt;
 
 use foldhash::HashMap;
 use itertools::{EitherOrBoth, Itertools};
@@ -9,7 +14,7 @@ use crate::engine::Procedure;
 use crate::ir::{Binary, LibraryBody, LibraryFunction, Type};
 use crate::kernel::{Routine, Word};
 use crate::layout::{Collection, Shape};
-use crate::limits::deeper;
+use crate::limits::{Halt, Limit, Watch, deeper};
 use crate::value::Value;
 
 /// The deepest that recursive functions may call each other.
@@ -34,14 +39,13 @@ macro_rules! routines {
     ($($(#[$doc:meta])* $name:ident($context:ident $(, $arg:ident: $ty:ty)*) $body:block)*) => {$(
         $(#[$doc])*
         pub static $name: Routine = {
-            fn work($context: &mut Context $(, $arg: $ty)*) -> Result<Word, Stop> $body
+            unsafe fn work($context: &mut Context $(, $arg: $ty)*) -> Result<Word, Stop> $body
 
             unsafe extern "C" fn code(context: Word, a: Word, b: Word, c: Word, d: Word, e: Word) -> Word {
                 let mut words = [a, b, c, d, e].into_iter();
-                // SAFETY: compiled code passes its context and then words of the declared types, and waits.
-                let (context, $($arg,)*) = unsafe {
-                    (&mut *(context as *mut Context), $(<$ty>::from_word(words.next().unwrap_or(0)),)*)
-                };
+                // Compiled code passes its context and then live values of the declared types, and waits.
+                let context = &mut *(context as *mut Context);
+                $(let $arg = <$ty>::from_word(words.next().expect("a routine takes at most five arguments"));)*
                 work(context $(, $arg)*).unwrap_or_else(|reason| context.stop(reason))
             }
             Routine { name: stringify!($name), code }
@@ -100,8 +104,7 @@ routines! {
 
     /// Copies words that may overlap.
     MOVE_WORDS(_context, to: Word, from: Word, words: usize) {
-        // SAFETY: both hold a packed value, or the items of a block, of this many words.
-        unsafe { std::ptr::copy(from as *const Word, to as *mut Word, words) };
+        std::ptr::copy(from as *const Word, to as *mut Word, words);
         Ok(0)
     }
 
@@ -111,28 +114,30 @@ routines! {
 
     /// Gives -1, 0 or 1.
     COMPARE(context, a: Word, b: Word, shape: &Shape) {
-        Ok(context.compare(a, b, shape) as i64 as Word)
+        Ok(context.comparing(|order| order.compare(a, b, shape))? as i64 as Word)
     }
 
     SORTED(context, list: Block, item: &Shape) {
         let sorted = context.block_of(list.items())?;
-        context.sort(sorted.items_mut(), item);
+        context.comparing(|order| order.sort(sorted.items_mut(), item))?;
         Ok(sorted.0)
     }
 
     TO_SET(context, list: Block, item: &Shape) {
         let set = context.block_of(list.items())?;
-        set.resize(context.sort_distinct(set.items_mut(), item), 0);
+        set.resize(context.comparing(|order| order.sort_distinct(set.items_mut(), item))?, 0);
         Ok(set.0)
     }
 
-    /// The position of the least item, if there is any.
+    /// Returns the position of the least item, or 0 if there is none.
     LEAST(context, list: Block, item: &Shape) {
-        Ok(list.items().iter().position_min_by(|&&a, &&b| context.compare(a, b, item)).unwrap_or(0) as Word)
+        let least = context.comparing(|order| list.items().iter().position_min_by(|&&a, &&b| order.compare(a, b, item)));
+        Ok(least?.unwrap_or(0) as Word)
     }
 
     GREATEST(context, list: Block, item: &Shape) {
-        Ok(list.items().iter().position_max_by(|&&a, &&b| context.compare(a, b, item)).unwrap_or(0) as Word)
+        let most = context.comparing(|order| list.items().iter().position_max_by(|&&a, &&b| order.compare(a, b, item)));
+        Ok(most?.unwrap_or(0) as Word)
     }
 
     SUBSETS(context, set: Block) {
@@ -149,12 +154,12 @@ routines! {
     }
 
     IS_MEMBER(context, set: Block, item: Word, shape: &Shape) {
-        Ok(context.find(set, item, shape).is_ok().into())
+        Ok(context.comparing(|order| order.find(set, item, shape))?.is_ok().into())
     }
 
     /// Adds an item to a set that one variable owns.
     INSERT(context, set: Block, item: Word, shape: &Shape) {
-        let Err(position) = context.find(set, item, shape) else { return Ok(set.0) };
+        let Err(position) = context.comparing(|order| order.find(set, item, shape))? else { return Ok(set.0) };
         let set = extend(context, set, 1)?;
         set.items_mut().copy_within(position..set.len() - 1, position + 1);
         set.items_mut()[position] = item;
@@ -163,7 +168,7 @@ routines! {
 
     /// Takes an item out of a set that one variable owns.
     REMOVE(context, set: Block, item: Word, shape: &Shape) {
-        if let Ok(position) = context.find(set, item, shape) {
+        if let Ok(position) = context.comparing(|order| order.find(set, item, shape))? {
             set.items_mut().copy_within(position + 1.., position);
             set.resize(set.len() - 1, set.spare() + 1);
         }
@@ -173,38 +178,48 @@ routines! {
     /// The union, difference or intersection of two sets.
     COMBINE(context, a: Block, b: Block, item: &Shape, op: &Binary) {
         let result = context.allocate(a.len() + if *op == Binary::Union { b.len() } else { 0 }, 0)?;
-        let merged = a.items().iter().merge_join_by(b.items(), |&&x, &&y| context.compare(x, y, item));
-        let kept = merged.filter_map(|sides| match (op, sides) {
+        let keep = |sides| match (op, sides) {
             (Binary::Union, sides) => Some(sides.into_left()),
             (Binary::Difference, EitherOrBoth::Left(x)) | (Binary::Intersection, EitherOrBoth::Both(x, _)) => Some(x),
             _ => None,
-        });
-        let len = result.items_mut().iter_mut().set_from(kept.copied());
+        };
+        let len = context.comparing(|order| {
+            let merged = a.items().iter().merge_join_by(b.items(), |&&x, &&y| order.compare(x, y, item));
+            result.items_mut().iter_mut().set_from(merged.filter_map(keep).copied())
+        })?;
         result.resize(len, 0);
         Ok(result.0)
     }
 
-    /// The first position, or else -1.
-    FIND_SUBSTRING(_context, text: Block, part: Block) {
-        let position = (0..=text.len()).find(|&at| text.items()[at..].starts_with(part.items()));
-        Ok(position.map_or(Word::MAX, |at| at as Word))
+    /// Returns the first position of a part in a text, or else -1.
+    FIND_SUBSTRING(context, text: Block, part: Block) {
+        for position in 0..=text.len() {
+            if text.items()[position..].starts_with(part.items()) {
+                return Ok(position as Word);
+            }
+            context.watch.poll()?;
+        }
+        Ok(Word::MAX)
     }
 
     LOOK_UP(context, groups: &HashIndex, key: Word) {
         Ok(groups.rows.get(&context.find_interned(key, &groups.key)?).unwrap_or(&groups.none).0)
     }
 
-    /// A value as a string, printed bare.
+    /// Prints a value other than a string.
     PRINT(context, value: Word, ty: &Type) {
-        let text = Value::str(context.decode(value, ty)?.bare());
-        context.encode(&text, &Type::Str)
+        let text = printed(&context.decode(value, ty)?, &context.watch)?;
+        Ok(context.encode_text(&text)?.0)
     }
 
     LIBRARY(context, function: &LibraryFunction, args: Block) {
-        let LibraryBody::Values { signature, apply } = function.body else { return Err(Stop::Failed) };
+        let LibraryBody::Values { signature, apply } = function.body else { unreachable!("`REAL` applies the others") };
         let (parameters, result) = signature();
         let args: Vec<_> = args.items().iter().zip(&parameters).map(|(&arg, ty)| context.decode(arg, ty)).try_collect()?;
-        let value = apply(&args).map_err(|message| context.error("bad-argument", message))?;
+        let value = apply(&args, &context.watch).map_err(|halt| match halt {
+            Halt::Limit(limit) => Stop::Limit(limit),
+            Halt::Error(error) => Stop::Error(error.at(context.span())),
+        })?;
         context.encode(&value, &result)
     }
 
@@ -217,9 +232,17 @@ routines! {
         Ok((base + 0.0).powf(exponent).to_bits())
     }
 
+    /// Rounds the exact quotient down, so that it agrees with the remainder. `a / b` may have been rounded up to a
+    /// whole number: the float 0.1 is a little more than a tenth, so it goes into 1 only nine times.
+    FLOAT_FLOOR_DIVIDE(_context, a: f64, b: f64) {
+        let quotient = (a / b).floor();
+        let rest = if quotient == 0.0 { a } else { quotient.mul_add(-b, a) };
+        Ok(if quotient.is_finite() && has_other_sign(rest, b) { quotient - 1.0 } else { quotient }.to_bits())
+    }
+
     FLOAT_MODULO(_context, a: f64, b: f64) {
         let rest = a % b;
-        Ok(if rest != 0.0 && (rest < 0.0) != (b < 0.0) { rest + b } else { rest }.to_bits())
+        Ok(if has_other_sign(rest, b) { rest + b } else { rest }.to_bits())
     }
 
     /// The exponent is not negative.
@@ -231,8 +254,36 @@ routines! {
     }
 }
 
+fn has_other_sign(rest: f64, divisor: f64) -> bool {
+    rest != 0.0 && (rest < 0.0) != (divisor < 0.0)
+}
+
+/// Names are shared between values, so a text can be far longer than its value is large.
+fn printed(value: &Value, watch: &Watch) -> Result<String, Limit> {
+    struct Text<'w> {
+        written: String,
+        watch: &'w Watch,
+        status: Result<(), Limit>,
+    }
+
+    impl fmt::Write for Text<'_> {
+        fn write_str(&mut self, piece: &str) -> fmt::Result {
+            self.status = self.watch.poll();
+            self.status.map(|()| self.written += piece).map_err(|_| fmt::Error)
+        }
+    }
+
+    let mut text = Text { written: String::new(), watch, status: Ok(()) };
+    let _ = fmt::write(&mut text, format_args!("{value}"));
+    text.status.map(|()| text.written)
+}
+
 /// `choices` must know its length, as far as a `usize` can.
-fn list_choices(context: &mut Context, choices: impl Iterator<Item = Vec<Word>>, noun: &str) -> Result<Word, Stop> {
+unsafe fn list_choices(
+    context: &mut Context,
+    choices: impl Iterator<Item = Vec<Word>>,
+    noun: &str,
+) -> Result<Word, Stop> {
     let count = choices.size_hint().0;
     let most = Collection::MOST_LISTED as usize;
     if count > most {
@@ -248,7 +299,7 @@ fn list_choices(context: &mut Context, choices: impl Iterator<Item = Vec<Word>>,
     Ok(list.0)
 }
 
-fn extend(context: &mut Context, list: Block, more: usize) -> Result<Block, Stop> {
+unsafe fn extend(context: &mut Context, list: Block, more: usize) -> Result<Block, Stop> {
     let len = list.len() + more;
     if let Some(spare) = list.spare().checked_sub(more) {
         list.resize(len, spare);
@@ -259,7 +310,7 @@ fn extend(context: &mut Context, list: Block, more: usize) -> Result<Block, Stop
     Ok(longer)
 }
 
-fn copy(context: &mut Context, value: Word, shape: &Shape) -> Result<Word, Stop> {
+unsafe fn copy(context: &mut Context, value: Word, shape: &Shape) -> Result<Word, Stop> {
     let fields: &[Shape] = match shape {
         Shape::Tuple(fields) => fields,
         Shape::Collection(collection) => std::slice::from_ref(&collection.item),
@@ -282,8 +333,7 @@ trait FromWord {
 
 impl<T> FromWord for &T {
     unsafe fn from_word(word: Word) -> Self {
-        // SAFETY: the caller's promise.
-        unsafe { &*(word as *const T) }
+        &*(word as *const T)
     }
 }
 

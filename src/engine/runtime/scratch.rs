@@ -16,7 +16,8 @@ pub struct Scratch {
 impl Scratch {
     /// A block whose items are still to be written.
     #[inline]
-    pub fn allocate(&mut self, len: usize, spare: usize, watch: &Watch) -> Result<Block, Limit> {
+    pub(super) fn allocate(&mut self, len: usize, spare: usize, watch: &Watch) -> Result<Block, Limit> {
+        assert!(len.max(spare) < 1 << 30, "a block is too long for its header");
         let words = 1 + len + spare;
         let mut chunk = (self.top >> 32) as usize;
         let mut taken = self.top as u32 as usize;
@@ -26,7 +27,8 @@ impl Scratch {
         }
         self.top = (chunk << 32 | (taken + words)) as Word;
         let block = Block(self.chunks[chunk].as_mut_ptr().wrapping_add(taken) as Word);
-        block.resize(len, spare);
+        // SAFETY: the chunk has room for the header and the items, and they lie above all that is in use.
+        unsafe { block.resize(len, spare) };
         Ok(block)
     }
 

@@ -70,7 +70,13 @@ impl Parent {
             };
             vals.push(code.with_pointers(&stored, &variable.declared)?);
         }
-        Ok(Self { val: assemble(&shape, &mut vals.into_iter()), address, storage: shape.storage(), variables, words })
+        Ok(Self {
+            val: Val::from_leaves(&shape, &mut vals.into_iter()),
+            address,
+            storage: shape.storage(),
+            variables,
+            words,
+        })
     }
 
     pub fn width(&self) -> usize {
@@ -107,13 +113,6 @@ fn add_variables(shape: &Shape, path: Vec<usize>, offset: usize, variables: &mut
     };
     for (position, (field, own)) in fields.iter().zip(field_offsets(fields)).enumerate() {
         add_variables(field, [&path[..], &[position]].concat(), offset + own, variables);
-    }
-}
-
-fn assemble(shape: &Shape, variables: &mut impl Iterator<Item = Val>) -> Val {
-    match shape {
-        Shape::Tuple(fields) => Val::Tuple(fields.iter().map(|field| assemble(field, variables)).collect()),
-        _ => variables.next().expect("there is a value for each variable"),
     }
 }
 

@@ -105,10 +105,7 @@ impl Lowerer<'_> {
             Binary::Subtract => simple(FloatSubtract, "-"),
             Binary::Multiply => simple(FloatMultiply, "*"),
             Binary::Divide => simple(FloatDivide, "/"),
-            Binary::FloorDivide => {
-                let (quotient, sign) = simple(FloatDivide, "//");
-                (self.code.unary(UnaryOp::Floor, quotient), sign)
-            }
+            Binary::FloorDivide => (self.call_infallible(&routines::FLOAT_FLOOR_DIVIDE, &[a, b]), "//"),
             Binary::Modulo => (self.call_infallible(&routines::FLOAT_MODULO, &[a, b]), "%"),
             _ if self.code.known(b) == Some(2.0_f64.to_bits() as i64) => {
                 return Ok(self.code.binary(FloatMultiply, a, a));

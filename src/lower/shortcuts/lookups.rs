@@ -5,12 +5,12 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use crate::engine::runtime::routines::{self, HashIndex};
-use crate::engine::runtime::{Block, Stop};
+use crate::engine::runtime::{Block, Stop, least_shape};
 use crate::ir::{Clause, Comparison, Expr, ExprKind, Pattern, Type};
 use crate::kernel::{Interval, Word};
 use crate::layout::{Collection, Order, Shape};
 use crate::lower::language::item_type;
-use crate::lower::values::{Access, Val, least_shape};
+use crate::lower::values::{Access, Val};
 use crate::lower::{Flow, Lowerer};
 
 /// Fewer rows than this are quicker to go through, as unrolling folds their constants.
@@ -65,30 +65,34 @@ impl Lowerer<'_> {
     }
 
     fn group_rows(&mut self, rows: &Expr, key: &Type) -> Flow<Option<Lookup>> {
-        let Some(block) = self.precompute_rows(rows)?.filter(|block| block.len() >= LEAST_ROWS) else {
-            return Ok(None);
-        };
-        let key_of = |row| Block(row).items().last().copied().unwrap_or_default();
-        let groups = self.hash_index_of(block.items().iter().map(|&row| (key_of(row), row)), self.unchecked_shape(key));
-        let groups = Arc::new(self.precomputed(groups)?);
         let general = self.unchecked_shape(item_type(&rows.ty));
-        Ok(Some(Lookup { groups, row: least_shape(block.items(), &general) }))
+        let Some(rows) = self.precompute_rows(rows)?.filter(|rows| rows.len() >= LEAST_ROWS) else { return Ok(None) };
+        // SAFETY: each row is a tuple of the general shape that lasts as long as the compiler, and ends in its key.
+        unsafe {
+            let keyed_rows = rows.iter().map(|&row| (*Block(row).items().last().expect("a row has a key"), row));
+            let index = self.precomputed(self.hash_index_of(keyed_rows, self.unchecked_shape(key)))?;
+            Ok(Some(Lookup { groups: Arc::new(index), row: least_shape(rows, &general) }))
+        }
     }
 
-    /// The list of the positions at which a long constant collection has an item.
+    /// Returns the list of the positions at which a long constant collection has an item.
     pub(in crate::lower) fn positions_in_constant(&mut self, collection: &Val, item: &Val) -> Option<Flow<Val>> {
         let stored = collection.block()?;
-        let block = Block(self.code.known(stored.word).filter(|_| self.may_specialise())? as Word);
-        (block.len() >= LEAST_ROWS).then(|| {
-            let key = (block.0, stored.collection().item.general());
+        let address = self.code.known(stored.word).filter(|_| self.may_specialise())? as Word;
+        // SAFETY: only a constant has a constant address, and it lasts as long as the compiler.
+        let items = unsafe { Block(address).items() };
+        (items.len() >= LEAST_ROWS).then(|| {
+            let key = (address, stored.collection().item.general());
             let groups = match self.compiler.shortcuts.positions.get(&key) {
                 Some(groups) => groups.clone(),
-                None => Arc::new(
-                    self.precomputed(self.hash_index_of(block.items().iter().copied().zip(0..), key.1.clone()))?,
-                ),
+                None => {
+                    // SAFETY: the keys are the items of that constant.
+                    let index = unsafe { self.hash_index_of(items.iter().copied().zip(0..), key.1.clone()) };
+                    Arc::new(self.precomputed(index)?)
+                }
             };
             self.compiler.shortcuts.positions.insert(key, groups.clone());
-            self.look_up(groups, item, Shape::Int(Interval::below(block.len() as i64)))
+            self.look_up(groups, item, Shape::Int(Interval::below(items.len() as i64)))
         })
     }
 
@@ -99,12 +103,20 @@ impl Lowerer<'_> {
         Ok(Val::of_word(block, &Collection::on_heap(Order::Sequence, row).into(), Access::Frozen))
     }
 
-    fn hash_index_of(&self, keyed_rows: impl Iterator<Item = (Word, Word)>, key: Shape) -> Result<HashIndex, Stop> {
+    /// # Safety
+    /// Each key must be a live value of the shape.
+    unsafe fn hash_index_of(
+        &self,
+        keyed_rows: impl Iterator<Item = (Word, Word)>,
+        key: Shape,
+    ) -> Result<HashIndex, Stop> {
         let context = self.compile_time();
         let mut grouped: IndexMap<Word, smallvec::SmallVec<[Word; 4]>, foldhash::fast::FixedState> =
             IndexMap::default();
         for (word, row) in keyed_rows {
-            grouped.entry(context.intern(word, &key)?).or_default().push(row);
+            self.watch.poll()?;
+            // SAFETY: the caller vouches for the keys.
+            grouped.entry(unsafe { context.intern(word, &key)? }).or_default().push(row);
         }
         let rows = grouped.iter().map(|(&key, rows)| Ok((key, context.keep(rows)?))).collect::<Result<_, Stop>>()?;
         Ok(HashIndex { key, rows, none: context.keep(&[])? })

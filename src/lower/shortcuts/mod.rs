@@ -67,7 +67,7 @@ impl<T> ByExpr<T> {
     }
 }
 
-impl Lowerer<'_> {
+impl<'a> Lowerer<'a> {
     /// The value of an expression from a memo or a table, if it has either.
     pub(in crate::lower) fn memoised_or_tabulated(&mut self, expr: &Expr) -> Option<Flow<Val>> {
         self.memoised(expr).or_else(|| self.tabulated(expr))
@@ -84,19 +84,21 @@ impl Lowerer<'_> {
     }
 
     /// Evaluates a [list of rows](Self::rows_expr) now, unless that fails or takes long.
-    fn precompute_rows(&mut self, rows: &Expr) -> Flow<Option<Block>> {
+    fn precompute_rows(&mut self, rows: &Expr) -> Flow<Option<&'a [Word]>> {
         const MOST_INSTRUCTIONS: u64 = 1 << 27;
         let procedure = self.compiler.procedure(Mode::Optimised, Frequency::Once, self.watch, |this| {
             this.expr(rows).and_then(|rows| this.boxed(&rows))
         });
         let procedure = self.precomputed(procedure)?;
         let mut context = self.compiler.context(self.watch, Executor::Metered(MOST_INSTRUCTIONS));
-        let result = context.call(&procedure, Default::default());
+        // SAFETY: the procedure has just been compiled, and takes no arguments.
+        let result = unsafe { context.call(&procedure, Default::default()) };
         let rows = self.unless_failed(result)?;
         if rows.is_some() {
             self.address_of(Arc::new(std::mem::take(&mut context.scratch)));
         }
-        Ok(rows.map(Block))
+        // SAFETY: the result is a list, and the compiler now keeps the memory that it lies in.
+        Ok(rows.map(|list| unsafe { Block(list).items() }))
     }
 
     /// A trial that fails only means that there is no shortcut.

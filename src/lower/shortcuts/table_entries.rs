@@ -3,13 +3,13 @@
 use itertools::Itertools;
 
 use super::Reading;
-use crate::engine::runtime::{Context, Stop};
+use crate::engine::runtime::{Context, Stop, least_shape};
 use crate::engine::{Executor, Procedure};
 use crate::ir::Type;
-use crate::kernel::BinaryOp::{Add, Equal, Multiply, Subtract};
+use crate::kernel::BinaryOp::{Add, Equal};
 use crate::kernel::{Interval, Reg, Width, Word};
 use crate::layout::Shape;
-use crate::lower::values::{Access, Val, least_shape, narrowest};
+use crate::lower::values::{Access, Val, narrowest};
 use crate::lower::{Flow, Lowerer, arguments};
 
 /// The size of a table that any expression may have.
@@ -40,7 +40,8 @@ impl Lowerer<'_> {
         let mut numbers = ranges.iter().map(|range| range.low).collect_vec();
         let mut results = Vec::new();
         while (results.len() as u128) < entries && context.fuel() > 0 {
-            let result = value_at(&mut context, procedure, &numbers, &general);
+            // SAFETY: the procedure was made for an expression of this type, and for numbers in these ranges.
+            let result = unsafe { value_at(&mut context, procedure, &numbers, &general) };
             results.push(self.unless_failed(result)?);
             for (number, range) in numbers.iter_mut().zip(ranges).rev() {
                 *number = if *number == range.high { range.low } else { *number + 1 };
@@ -65,21 +66,23 @@ impl Lowerer<'_> {
             (None, (origin, width)) => {
                 let entries = results.iter().map(|result| result.map_or(range.high, |word| word as i64)).collect_vec();
                 let address = self.constant_table(&entries, origin, width);
-                Entries::At { address: self.code.known(address).unwrap_or(0) as Word, origin, width }
+                Entries::At {
+                    address: self.code.known(address).expect("a table has a constant address") as Word,
+                    origin,
+                    width,
+                }
             }
         };
-        Ok(Some(Table { entries, shape: least_shape(&words, &general), poison }))
+        // SAFETY: the words are interned values of the shape.
+        Ok(Some(Table { entries, shape: unsafe { least_shape(&words, &general) }, poison }))
     }
 
     pub(super) fn read_table(&mut self, table: &Table, numbers: &[Reg], ranges: &[Interval]) -> Flow<Val> {
         let word = match table.entries {
             Entries::Same(only) => self.code.int(only),
             Entries::At { address, origin, width } => {
-                let position = numbers.iter().zip(ranges).fold(self.code.int(0), |position, (&number, range)| {
-                    let scaled = self.code.with(Multiply, position, range.count() as i64);
-                    let digit = self.code.with(Subtract, number, range.low);
-                    self.code.binary(Add, scaled, digit)
-                });
+                let inputs = Shape::Tuple(ranges.iter().copied().map(Shape::Int).collect());
+                let position = inputs.rank(&mut self.code, numbers);
                 let len = ranges.iter().map(|range| range.count() as usize).product();
                 let entry = self.read_entry(Reading { address, width, len, position });
                 self.code.with(Add, entry, origin)
@@ -94,14 +97,20 @@ impl Lowerer<'_> {
     }
 }
 
-/// The lasting value of a procedure made by `procedure_of`.
-pub(super) fn value_at(
+/// Runs a procedure that `procedure_of` has made, and interns its result.
+///
+/// # Safety
+/// The numbers must be values of its inputs, and the shape must be that of its result.
+pub(super) unsafe fn value_at(
     context: &mut Context,
     procedure: &Procedure,
     numbers: &[i64],
     shape: &Shape,
 ) -> Result<Word, Stop> {
     context.scratch.top = 0;
-    let word = context.call(procedure, arguments::all(numbers.as_ptr() as Word, arguments::NONE))?;
-    context.intern(word, shape)
+    // SAFETY: such a procedure takes the address of its numbers, and returns a live value.
+    unsafe {
+        let word = context.call(procedure, arguments::all(numbers.as_ptr() as Word, arguments::NONE))?;
+        context.intern(word, shape)
+    }
 }

@@ -44,7 +44,8 @@ impl Lowerer<'_> {
                 continue;
             }
             let part = |at: usize, reading: Reading| {
-                peek(reading.address + (at * reading.width as usize) as Word, reading.width) as i64
+                // SAFETY: the position is below the length of the table, which lasts as long as the compiler.
+                unsafe { peek(reading.address + (at * reading.width as usize) as Word, reading.width) as i64 }
             };
             let entries = (0..len)
                 .map(|at| terms.iter().filter_map(|&(sign, _, it)| Some(sign * part(at, it?))).sum())

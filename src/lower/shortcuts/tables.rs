@@ -8,10 +8,10 @@ use itertools::Itertools;
 use super::exprs::guarded;
 use super::table_entries::{MOST_ENTRIES, Table};
 use crate::engine::Procedure;
-use crate::engine::runtime::Block;
+use crate::engine::runtime::count_items;
 use crate::ir::{Clause, ConstantId, Expr, ExprKind, FunctionId, Type};
-use crate::kernel::{Interval, Reg, Word};
-use crate::layout::Shape;
+use crate::kernel::{Interval, Reg};
+
 use crate::lower::values::Val;
 use crate::lower::{Flow, Frequency, Lowerer};
 use crate::optimise::Mode;
@@ -83,7 +83,8 @@ impl Lowerer<'_> {
         let read = self.program.constants_read(self.program[id].exprs());
         let items = |id: &ConstantId| {
             let shape = self.types.shape(&self.program[*id].ty);
-            self.types.constants[id.0].get().map_or(0, |&word| count_items(word, &shape))
+            // SAFETY: a constant has its declared type, and lasts as long as the compiler.
+            unsafe { count_items(self.types.constant(*id), &shape, MOST_DATA_ENTRIES as usize) as u128 }
         };
         let data = read.iter().map(items).sum();
         self.compiler.shortcuts.data_read.insert(id, data);
@@ -143,7 +144,7 @@ impl Lowerer<'_> {
         let mut numbers = Vec::new();
         let vals = self.without_shortcuts(|this| inputs.iter().map(|input| this.expr(input)).collect::<Flow<Vec<_>>>());
         for (val, input) in vals.ok().filter(|_| self.code.current() == block)?.iter().zip(inputs) {
-            add_numbers(val, &self.unchecked_shape(&input.ty), &mut numbers);
+            numbers.extend(val.numbers(&self.unchecked_shape(&input.ty)));
         }
         Some(numbers.into_iter().unzip())
     }
@@ -181,25 +182,5 @@ impl Lowerer<'_> {
             ty: items.ty.clone(),
             span: items.span,
         })
-    }
-}
-
-fn add_numbers(val: &Val, shape: &Shape, numbers: &mut Vec<(Reg, Interval)>) {
-    match shape {
-        Shape::Int(range) => numbers.push((val.reg(), *range)),
-        Shape::Tuple(fields) => {
-            val.fields().iter().zip(fields.iter()).for_each(|(val, field)| add_numbers(val, field, numbers))
-        }
-        _ => {}
-    }
-}
-
-fn count_items(word: Word, shape: &Shape) -> u128 {
-    match shape.collection() {
-        Some(list) if list.item.collection().is_some() => {
-            Block(word).items().iter().map(|&item| count_items(item, &list.item)).sum()
-        }
-        Some(_) => Block(word).len() as u128,
-        None => 1,
     }
 }

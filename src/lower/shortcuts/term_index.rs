@@ -49,16 +49,19 @@ impl Lowerer<'_> {
             return Ok(known.clone());
         }
         let made = match self.precompute_rows(&rows)? {
-            Some(block) => Some(Arc::new(self.index_terms(block, item_type(&rows.ty), term, array)?)),
+            // SAFETY: the rows are those of `rows_expr`, with the indices last.
+            Some(listed) => Some(Arc::new(unsafe { self.index_terms(listed, item_type(&rows.ty), term, array)? })),
             None => None,
         };
         self.compiler.shortcuts.term_index.insert(&rows, made.clone());
         Ok(made)
     }
 
-    fn index_terms(
+    /// # Safety
+    /// Each row must be a live tuple whose last field is a list of indices.
+    unsafe fn index_terms(
         &mut self,
-        rows: Block,
+        rows: &[Word],
         row: &Type,
         term: &Expr,
         (first, array): (i64, &Collection),
@@ -68,9 +71,13 @@ impl Lowerer<'_> {
         let mut by_cell = vec![Vec::new(); cells];
         let mut pairs = Vec::new();
         let mut index = || {
-            for &row in rows.items() {
-                let (&indices, locals) = Block(row).items().split_last().ok_or(Stop::Failed)?;
-                let positions = Block(indices).items().iter().map(|&index| index.wrapping_sub(first as Word));
+            for &row in rows {
+                // SAFETY: the caller vouches for the rows.
+                let (indices, locals) = unsafe {
+                    let (&indices, locals) = Block(row).items().split_last().expect("a row has indices");
+                    (Block(indices).items(), locals)
+                };
+                let positions = indices.iter().map(|&index| index.wrapping_sub(first as Word));
                 let mut read: smallvec::SmallVec<[Word; 8]> = positions.filter(|&cell| cell < cells as Word).collect();
                 read.sort_unstable();
                 read.dedup();
@@ -106,7 +113,9 @@ impl Lowerer<'_> {
         let procedure = self.procedure_of(term, &inputs)?;
         let mut context = self.compiler.context(self.watch, procedure.executor_with_fuel(1 << 28));
         for (a, b) in (items.low..=items.high).flat_map(|a| (items.low..a).map(move |b| (a, b))) {
-            let [there, back] = [[a, b], [b, a]].map(|pair| value_at(&mut context, &procedure, &pair, &Shape::INT));
+            // SAFETY: the term is a whole number, and its two inputs are items in this range.
+            let value = |pair: [i64; 2]| unsafe { value_at(&mut context, &procedure, &pair, &Shape::INT) };
+            let [there, back] = [[a, b], [b, a]].map(value);
             if self.unless_failed(there.and_then(|there| Ok(there == back?)))? != Some(true) {
                 return Ok(false);
             }

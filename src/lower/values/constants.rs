@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::{Access, FlatCopy, Stored, Val, least_shape};
+use super::{Access, FlatCopy, Stored, Val};
 use crate::engine::Executor;
-use crate::engine::runtime::{Block, Context, Field, peek};
+use crate::engine::runtime::{Block, Context, Field, flatten, least_shape, peek, rank_of};
 use crate::ir::{ConstantId, Type};
 use crate::kernel::{Address, Interval, Reg, Width, Word};
 use crate::layout::{Collection, Order, Shape};
@@ -24,13 +24,11 @@ pub struct KnownConstants {
 
 impl Lowerer<'_> {
     pub(in crate::lower) fn constant(&mut self, id: ConstantId) -> Flow<Val> {
-        let word = match self.types.constants[id.0].get() {
-            _ if self.compiler.varying[id.0] => {
-                let constants = self.code.load(self.field(Field::Constants), Memory::Fixed);
-                self.code.load(Address::word(constants, id.0), Memory::Fixed)
-            }
-            Some(&word) => self.word(word),
-            None => return Err(self.bail_out()),
+        let word = if self.compiler.varying[id.0] {
+            let constants = self.code.load(self.field(Field::Constants), Memory::Fixed);
+            self.code.load(Address::word(constants, id.0), Memory::Fixed)
+        } else {
+            self.word(self.types.constant(id))
         };
         self.unbox(word, &self.types.shape(&self.program[id].ty).boxed(), Access::Frozen)
     }
@@ -38,7 +36,8 @@ impl Lowerer<'_> {
     pub(in crate::lower) fn literal(&mut self, value: &Value, ty: &Type) -> Flow<Val> {
         let mut context = self.compile_time();
         let shape = self.unchecked_shape(ty);
-        let word = context.encode(value, ty).and_then(|word| context.intern(word, &shape));
+        // SAFETY: the word has just been made as a value of the type.
+        let word = context.encode(value, ty).and_then(|word| unsafe { context.intern(word, &shape) });
         let word = self.precomputed(word)?;
         let word = self.word(word);
         self.unbox(word, &shape, Access::Frozen)
@@ -46,7 +45,9 @@ impl Lowerer<'_> {
 
     pub(super) fn constant_block(&mut self, items: &[i64], shape: &Shape) -> Flow<Reg> {
         let mut context = self.compile_time();
-        let block = context.block_of(bytemuck::cast_slice(items)).and_then(|block| context.intern(block.0, shape));
+        let block = context.block_of(bytemuck::cast_slice(items));
+        // SAFETY: each item is a number or the address of a constant, as the shape says.
+        let block = block.and_then(|block| unsafe { context.intern(block.0, shape) });
         self.precomputed(block).map(|block| self.word(block))
     }
 
@@ -76,7 +77,8 @@ impl Lowerer<'_> {
     /// Loads from memory, at compile time if the address is a constant: only constants have such an address.
     pub(in crate::lower) fn load(&mut self, at: Address, access: Access) -> Reg {
         match self.code.known(at.base) {
-            Some(base) => self.word(peek(base.wrapping_add(at.offset.into()) as Word, at.width)),
+            // SAFETY: a constant lasts as long as the compiler, and a position in it is checked before it is read.
+            Some(base) => self.word(unsafe { peek(base.wrapping_add(at.offset.into()) as Word, at.width) }),
             None => self.code.load(at, access.memory()),
         }
     }
@@ -84,7 +86,8 @@ impl Lowerer<'_> {
     /// The exact ranges and lengths of a boxed constant.
     pub(in crate::lower) fn exact_shape(&mut self, word: Word, shape: &Shape) -> Shape {
         let shapes = &mut self.compiler.constants.shapes;
-        shapes.entry((word, shape.general())).or_insert_with(|| least_shape(&[word], shape)).clone()
+        // SAFETY: the word is a constant of the shape.
+        shapes.entry((word, shape.general())).or_insert_with(|| unsafe { least_shape(&[word], shape) }).clone()
     }
 
     /// A flat copy of a constant list of integers, or of equally long lists of them, if one is worth having.
@@ -97,8 +100,10 @@ impl Lowerer<'_> {
         if let Some(&address) = self.compiler.constants.flat_copies.get(&key) {
             return Some(FlatCopy { address: self.word(address), width, origin });
         }
+        self.watch.reserve(count * (8 + width as usize)).ok()?;
         let mut entries = Vec::with_capacity(count);
-        flatten(block, &list.shape, &mut entries);
+        // SAFETY: the block is a constant of the shape.
+        unsafe { flatten(block, &list.shape, &mut entries) };
         let address = self.constant_table(&entries, origin, width);
         self.compiler.constants.flat_copies.insert(key, self.code.known(address)? as Word);
         Some(FlatCopy { address, width, origin })
@@ -108,7 +113,9 @@ impl Lowerer<'_> {
     pub(super) fn constant_bitset(&mut self, block: Word, set: &Collection) -> Vec<Word> {
         let make = || {
             let mut words = vec![0; set.storage().words()];
-            for rank in Block(block).items().iter().filter_map(|&item| Block::rank(item, &set.item)) {
+            // SAFETY: the block is a constant whose items have the structure of those of the set.
+            let ranks = unsafe { Block(block).items().iter().filter_map(|&item| rank_of(item, &set.item)) };
+            for rank in ranks {
                 words[rank as usize / 64] |= 1 << (rank % 64);
             }
             words
@@ -132,12 +139,5 @@ pub(super) fn rectangle(shape: &Shape) -> Option<(usize, Interval)> {
             Some((inner.checked_mul(list.len.single()? as usize).filter(|&count| count <= 1 << 26)?, range))
         }
         _ => None,
-    }
-}
-
-fn flatten(word: Word, shape: &Shape, entries: &mut Vec<i64>) {
-    match shape.collection() {
-        Some(list) => Block(word).items().iter().for_each(|&item| flatten(item, &list.item, entries)),
-        None => entries.push(word as i64),
     }
 }

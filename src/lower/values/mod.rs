@@ -7,7 +7,7 @@ mod constants;
 mod copies;
 mod edits;
 mod equality;
-mod extents;
+
 mod in_place;
 mod membership;
 mod packing;
@@ -23,7 +23,7 @@ use std::sync::Arc;
 pub use constants::KnownConstants;
 pub(super) use constants::narrowest;
 pub use edits::Edit;
-pub(super) use extents::least_shape;
+
 pub(super) use sets::shape_for_set;
 pub use views::Step;
 pub use words::ones;
@@ -126,6 +126,25 @@ impl Val {
         match self {
             Self::Int(reg) | Self::Float(reg) | Self::Stored(Stored { word: reg, .. }) => *reg,
             other => unreachable!("the checker lets only a number be used as one, not {other:?}"),
+        }
+    }
+
+    /// Puts a value together from those of its parts that are not tuples, in order.
+    pub fn from_leaves(shape: &Shape, leaves: &mut impl Iterator<Item = Val>) -> Self {
+        match shape {
+            Shape::Tuple(fields) => Self::Tuple(fields.iter().map(|field| Self::from_leaves(field, leaves)).collect()),
+            _ => leaves.next().expect("there is a value for each leaf"),
+        }
+    }
+
+    /// Returns the integers in it and in its fields, each with the range that a shape gives it.
+    pub fn numbers(&self, shape: &Shape) -> Vec<(Reg, Interval)> {
+        match shape {
+            Shape::Int(range) => vec![(self.reg(), *range)],
+            Shape::Tuple(fields) => {
+                self.fields().iter().zip(fields.iter()).flat_map(|(val, field)| val.numbers(field)).collect()
+            }
+            _ => Vec::new(),
         }
     }
 

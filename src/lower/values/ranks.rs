@@ -1,56 +1,51 @@
-//! Numbering the values of a finite shape in ascending order. Sets have a bit for each rank, and finite enums are
-//! held as ranks.
+//! Ranks values, and makes and matches the variants of enums, which are held as ranks where they are finite.
 
 use super::{Access, Val};
 use crate::ir::EnumId;
-use crate::kernel::BinaryOp::*;
+use crate::kernel::BinaryOp::{self, *};
 use crate::kernel::{Address, Interval, Reg};
-use crate::layout::Shape;
+use crate::layout::{Arithmetic, Shape};
 use crate::lower::control::Label;
 use crate::lower::{Flow, Lowerer};
+use crate::optimise::Builder;
 
-impl Lowerer<'_> {
-    /// It means nothing unless the value has the shape.
-    pub(in crate::lower) fn rank(&mut self, val: &Val, shape: &Shape) -> Reg {
-        match shape {
-            Shape::Int(range) => self.code.with(Subtract, val.reg(), range.low),
-            Shape::Tuple(fields) => {
-                val.fields().iter().zip(fields.iter()).fold(self.code.int(0), |rank, (val, field)| {
-                    let scaled = self.code.with(Multiply, rank, field.rank_count().unwrap_or(0));
-                    let digit = self.rank(val, field);
-                    self.code.binary(Add, scaled, digit)
-                })
-            }
-            _ => self.code.int(0),
-        }
+impl Arithmetic for Builder {
+    type Number = Reg;
+
+    fn int(&mut self, value: i64) -> Reg {
+        self.int(value)
     }
 
-    /// Whether the value has the shape.
+    fn binary(&mut self, op: BinaryOp, a: Reg, b: Reg) -> Reg {
+        self.binary(op, a, b)
+    }
+
+    fn lies_in(&mut self, number: Reg, range: Interval) -> Reg {
+        self.lies_in(number, range)
+    }
+
+    fn narrow(&mut self, number: Reg, range: Interval) -> Reg {
+        self.narrow(number, range)
+    }
+}
+
+impl Lowerer<'_> {
+    /// Returns the rank of a value, which means nothing unless the value has the shape.
+    pub(in crate::lower) fn rank(&mut self, val: &Val, shape: &Shape) -> Reg {
+        shape.rank(&mut self.code, &numbers_in(val, shape))
+    }
+
+    /// Returns whether the value has the shape.
     pub(super) fn has_rank(&mut self, val: &Val, shape: &Shape) -> Reg {
-        match shape {
-            Shape::Int(range) => self.code.lies_in(val.reg(), *range),
-            Shape::Tuple(fields) => {
-                val.fields().iter().zip(fields.iter()).fold(self.code.int(1), |all, (val, field)| {
-                    let this_one = self.has_rank(val, field);
-                    self.code.binary(And, all, this_one)
-                })
-            }
-            _ => self.code.int(0),
-        }
+        shape.has_rank(&mut self.code, &numbers_in(val, shape))
     }
 
     pub(super) fn unrank(&mut self, rank: Reg, shape: &Shape) -> Flow<Val> {
-        let Some(count @ 1..) = shape.rank_count() else { return Err(self.bail_out()) };
-        let mut rank = self.code.narrow(rank, Interval::below(count));
-        let Shape::Tuple(fields) = shape else { return self.unpack(rank, shape) };
-        let mut vals = Vec::new();
-        for field in fields.iter().rev() {
-            let base = field.rank_count().unwrap_or(1);
-            let digit = self.code.with(Remainder, rank, base);
-            rank = self.code.with(Divide, rank, base);
-            vals.push(self.unrank(digit, field)?);
+        // A shape with no values has no rank, so this code cannot be reached.
+        if shape.rank_count() == Some(0) {
+            return Err(self.bail_out());
         }
-        Ok(Val::Tuple(vals.into_iter().rev().collect()))
+        Ok(Val::from_leaves(shape, &mut shape.unrank(&mut self.code, rank).into_iter().map(Val::Int)))
     }
 
     pub(in crate::lower) fn variant(&mut self, id: EnumId, position: usize, payload: Vec<Val>) -> Flow<Val> {
@@ -73,7 +68,7 @@ impl Lowerer<'_> {
             let actual = self.load(Address::word(word, 1), Access::Frozen);
             let same = self.code.with(Equal, actual, position as i64);
             self.require(same, otherwise)?;
-            let fields = if let Shape::Tuple(fields) = payload { &fields[..] } else { &[] };
+            let Shape::Tuple(fields) = payload else { unreachable!("a payload is a tuple") };
             return self.unbox_fields(word, 1, fields, Access::Frozen);
         };
         let own = self.code.lies_in(word, ranks_of_variant(first_ranks, position));
@@ -81,6 +76,10 @@ impl Lowerer<'_> {
         let rank = self.code.with(Subtract, word, first_ranks[position]);
         self.unrank(rank, payload)
     }
+}
+
+fn numbers_in(val: &Val, shape: &Shape) -> Vec<Reg> {
+    val.numbers(shape).into_iter().map(|(number, _)| number).collect()
 }
 
 fn ranks_of_variant(first_ranks: &[i64], position: usize) -> Interval {

@@ -32,7 +32,8 @@ impl Typed {
 
     fn decode(&mut self, word: Word, ty: &Type) -> Result<Value, Halt> {
         self.context.point_at(self.space.state_span);
-        self.context.decode(word, ty).map_err(|stop| self.evaluator.placed(stop))
+        // SAFETY: the word is of the type, and was made by the entry that was called last.
+        unsafe { self.context.decode(word, ty) }.map_err(|stop| self.evaluator.placed(stop))
     }
 
     pub(super) fn inspect(&mut self, state: &[Word], choice: Choice) -> Result<Inspected, Halt> {
@@ -41,8 +42,11 @@ impl Typed {
     }
 
     pub(super) fn inspected(&self, block: Block) -> Inspected {
-        let (head, locals) = block.items().split_at(2);
-        let (rule, counts) = (head[0] as usize, Block(head[1]).items().iter().map(|&count| count as usize).collect());
+        // SAFETY: the entry that was called last made the block, as `Entry::Inspect` describes it.
+        let (head, locals) = unsafe { block.items() }.split_at(2);
+        let rule = head[0] as usize;
+        // SAFETY: its second item is the list of counts.
+        let counts = unsafe { Block(head[1]).items() }.iter().map(|&count| count as usize).collect();
         Inspected {
             rule,
             counts,
@@ -84,7 +88,8 @@ impl Typed {
         let Some(applied) = &node.reduced else {
             let block = self.ask(Entry::GoalAnswer, &node.state, arguments::NONE)?;
             let Some(ty) = program.answer.as_ref().filter(|_| block != 0) else { return Ok(None) };
-            let answer = self.decode(Block(block).items()[0], ty)?;
+            // SAFETY: the entry has just made a block of one answer.
+            let answer = self.decode(unsafe { Block(block).items() }[0], ty)?;
             return parts.in_workshop(&self.evaluator).1.boxed(&answer, ty).map(Some);
         };
         let state = self.value_of(&node.state)?;

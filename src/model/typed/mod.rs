@@ -126,7 +126,8 @@ impl Typed {
 
 #[inline(always)]
 fn call(context: &mut Context, compiled: &Compiled, state: Word, more: More) -> Result<Word, Stop> {
-    context.call(&compiled.procedure, arguments::all(state, more))
+    // SAFETY: the entry is compiled for this problem, and its callers pass one of its states and the named arguments.
+    unsafe { context.call(&compiled.procedure, arguments::all(state, more)) }
 }
 
 #[inline(always)]
@@ -146,7 +147,8 @@ fn append(
         let end = call(context, compiled, state, Listing { first, last, measure: measure.to_bits() }.into())?;
         Ok((end != Signal::NeedsRoom as Word).then_some(end))
     };
-    context.append(out, compiled.room, attempt)
+    // SAFETY: an entry that lists moves writes every word up to the end that it returns, within its room.
+    unsafe { context.append(out, compiled.room, attempt) }
 }
 
 impl Problem for Typed {

@@ -90,7 +90,9 @@ fn float_arithmetic(op: &str, a: f64, b: f64) -> Option<f64> {
         "^" => Some(a.powf(b)),
         _ if b == 0.0 => None,
         "/" => Some(a / b),
-        "//" => Some((a / b).floor()),
+        // A quotient that was rounded up to a whole number leaves a remainder of the wrong sign.
+        "//" if a.is_finite() && b.is_infinite() => Some(if a * b < 0.0 { -1.0 } else { 0.0 }),
+        "//" => Some((a / b).floor() - f64::from((a / b).floor().mul_add(-b, a) * b < 0.0 && (a / b).is_finite())),
         _ => Some(if a % b * b < 0.0 { a % b + b } else { a % b }),
     }
 }

@@ -1,11 +1,50 @@
-//! The ranges and lengths that constant data turns out to have.
+//! Measures constant data for the compiler: its ranges, its lengths and its ranks. Every value must be [live](super).
 
-use crate::engine::runtime::Block;
+use super::Block;
 use crate::kernel::{Interval, Word};
-use crate::layout::{Collection, Shape};
+use crate::layout::{Collection, Immediate, Shape};
 
-/// The least shape of some boxed values.
-pub(in crate::lower) fn least_shape(words: &[Word], shape: &Shape) -> Shape {
+/// Returns the rank of a value among those of a shape that has ranks, unless it lies outside the shape.
+pub unsafe fn rank_of(word: Word, shape: &Shape) -> Option<i64> {
+    let mut numbers = Vec::new();
+    flatten(word, shape, &mut numbers);
+    (shape.has_rank(&mut Immediate, &numbers) == 1).then(|| shape.rank(&mut Immediate, &numbers))
+}
+
+/// Appends the integers in a value, in order.
+pub unsafe fn flatten(word: Word, shape: &Shape, numbers: &mut Vec<i64>) {
+    match shape {
+        Shape::Never => {}
+        Shape::Int(_) => numbers.push(word as i64),
+        Shape::Tuple(fields) => {
+            Block(word).items().iter().zip(fields.iter()).for_each(|(&word, field)| flatten(word, field, numbers));
+        }
+        Shape::Collection(list) => Block(word).items().iter().for_each(|&item| flatten(item, &list.item, numbers)),
+        Shape::Float | Shape::Enum(_) => unreachable!("only values made of integers are flattened"),
+    }
+}
+
+/// Counts the items in the innermost collections of a value, and stops once there are `enough`. An empty collection
+/// counts as one item, so that the walk through shared blocks ends soon.
+pub unsafe fn count_items(word: Word, shape: &Shape, enough: usize) -> usize {
+    match shape.collection() {
+        Some(list) if list.item.collection().is_some() => {
+            let mut count = 0;
+            for &item in Block(word).items() {
+                count += count_items(item, &list.item, enough - count);
+                if count >= enough {
+                    break;
+                }
+            }
+            count.max(1)
+        }
+        Some(_) => Block(word).len().max(1),
+        None => 1,
+    }
+}
+
+/// Returns the least shape that covers some values of a wider shape.
+pub unsafe fn least_shape(words: &[Word], shape: &Shape) -> Shape {
     let mut found = Extent::default();
     found.cover_all(words, shape);
     found.shape(shape)
@@ -22,7 +61,7 @@ struct Extent {
 
 impl Extent {
     /// The names in a long table of records lie all over the heap, and their lengths would not pay for the visit.
-    fn cover_all(&mut self, words: &[Word], shape: &Shape) {
+    unsafe fn cover_all(&mut self, words: &[Word], shape: &Shape) {
         const LONG: usize = 1 << 14;
         // Blocks that are shared can stand for far more items than memory holds.
         let most_visits = if shape.is_number() { 1 << 24 } else { 1 << 18 };
@@ -34,7 +73,7 @@ impl Extent {
         }
     }
 
-    fn cover(&mut self, word: Word, shape: &Shape) {
+    unsafe fn cover(&mut self, word: Word, shape: &Shape) {
         let number = match shape {
             Shape::Tuple(fields) => {
                 self.inner.resize_with(fields.len(), Self::default);

@@ -1,0 +1,98 @@
+//! The built-in functions keep to the limits of a run, and a run needs no executable memory.
+
+use std::io::read_to_string;
+
+use serde_json::Value;
+use wait4::Wait4;
+
+use crate::support::command::Folder;
+
+/// The compiler cannot know that `n` is a million. `near` lists two long lists that differ only at their ends.
+const DECLARATIONS: &str = r#"
+    state { n: int }
+    start { n: 1000000 }
+    fn text(length: int) = join(repeat("a", length), "")
+    fn near(n: int) = [repeat(0, n) + [last] for last in 1..2]
+"#;
+
+/// Asserts that a goal which would take hours or gigabytes ends at a limit, and in little memory.
+#[track_caller]
+fn assert_stops(declarations: &str, condition: &str) {
+    let folder = Folder::with(&[("a.space", &format!("{DECLARATIONS}\n{declarations}\ngoal when {condition}"))]);
+    let command = "run a.space --strategy bfs --memory-limit 100M --time-limit 0.5 --format json";
+    let mut child = folder.command(command).spawn().unwrap();
+    let [out, err] = [read_to_string(child.stdout.take().unwrap()), read_to_string(child.stderr.take().unwrap())];
+    let peak = child.wait4().unwrap().rusage.maxrss;
+    let report: Value = serde_json::from_str(&out.unwrap()).unwrap();
+    assert_eq!(report["status"], "limit", "{condition}: {report} {err:?}");
+    assert!(peak < 200 << 20, "{condition} took {peak} bytes");
+}
+
+#[test]
+fn functions_of_strings_keep_to_the_limits() {
+    assert_stops("", r#"len(grid([text(n // 50)] + repeat("b", n // 5), 1)) == 0"#);
+    assert_stops("", r#"len(join(repeat("", n // 5), text(n // 50))) == 0"#);
+    assert_stops("", r#"len(join(repeat(text(n // 50), n // 5), "")) == 0"#);
+    assert_stops("", r#"len(split(join(repeat(text(n // 1000), 7000), ""), "a")) == 0"#);
+    assert_stops("fn has(a: str) = a[0..<len(a) // 2] + \"b\" in a", "has(join(repeat(text(n // 1000), 4000), \"\"))");
+}
+
+#[test]
+fn printing_keeps_to_the_limits() {
+    assert_stops("", r#"len("{repeat(text(n // 50), n // 5)}") == 0"#);
+    let name = "A".repeat(20_000);
+    assert_stops(&format!("enum Long {{ {name} }}"), &format!(r#"len("{{repeat({name}, n // 5)}}") == 0"#));
+}
+
+#[test]
+fn comparisons_keep_to_the_limits() {
+    for condition in ["len(sorted(all)) == 0", "len(set(all)) == 0", "len(min(all)) == 0", "len(max(all)) == 0"] {
+        let shared = format!("fn holds(all: list of list of int) = {condition}");
+        assert_stops(&shared, "holds([both[i % 2] for both in [near(n)] for i in 0..<n])");
+    }
+}
+
+#[test]
+fn listing_the_values_of_a_type_keeps_to_the_limits() {
+    for ty in ["list[1000000] of 0..0", "array[1..10000] of array[1..10000] of 0..0", "set of 1..20"] {
+        assert_stops(&format!("type Many = {ty}"), "any(len(value) == -n for value in Many)");
+    }
+}
+
+/// The filter fails every `mprotect` that asks for executable memory, as systemd's `MemoryDenyWriteExecute` does.
+#[cfg(all(target_os = "linux", target_endian = "little"))]
+#[test]
+fn the_interpreter_stands_in_where_executable_memory_is_denied() {
+    use std::os::unix::process::CommandExt;
+
+    use libc::*;
+
+    fn deny_executable_memory() -> std::io::Result<()> {
+        const PROTECTION: u32 = (std::mem::offset_of!(seccomp_data, args) + 2 * 8) as u32;
+        let step = |code: u32, k, skip_unless| sock_filter { code: code as u16, jt: 0, jf: skip_unless, k };
+        let mut filter = [
+            step(BPF_LD | BPF_W | BPF_ABS, 0, 0),
+            step(BPF_JMP | BPF_JEQ, SYS_mprotect as u32, 3),
+            step(BPF_LD | BPF_W | BPF_ABS, PROTECTION, 0),
+            step(BPF_JMP | BPF_JSET, PROT_EXEC as u32, 1),
+            step(BPF_RET, SECCOMP_RET_ERRNO | EPERM as u32, 0),
+            step(BPF_RET, SECCOMP_RET_ALLOW, 0),
+        ];
+        let program = sock_fprog { len: filter.len() as u16, filter: filter.as_mut_ptr() };
+        // SAFETY: the program outlives the calls, which change only this process.
+        let is_set = unsafe {
+            prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 && prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) == 0
+        };
+        if is_set { Ok(()) } else { Err(std::io::Error::last_os_error()) }
+    }
+
+    let folder =
+        Folder::with(&[("a.space", "state 0..200000\nstart 0\ngoal 200000\nn -> n + 1\nn -> n * 2 when n <= 100000")]);
+    for engine in ["", "--engine native"] {
+        let mut command = folder.command(&format!("run a.space --strategy bfs --format json {engine}"));
+        // SAFETY: the function neither allocates nor takes a lock.
+        let ran = unsafe { command.pre_exec(deny_executable_memory) }.output().unwrap();
+        assert_eq!(String::from_utf8_lossy(&ran.stderr), "");
+        assert_eq!(serde_json::from_slice::<Value>(&ran.stdout).unwrap()["cost"], 23);
+    }
+}
