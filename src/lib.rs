@@ -34,6 +34,7 @@ mod value;
 #[doc(hidden)]
 pub mod cli;
 
+pub use data::FileSystem;
 pub use diagnostic::Diagnostic;
 pub use format::format;
 pub use kind::{Direction, Kind};

@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock, mpsc};
 use itertools::Itertools;
 
 use super::limits::receive;
-use crate::data;
+use crate::data::{self, FileSystem};
 use crate::diagnostic::{Diagnostic, Source, Sources};
 use crate::limits::{Halt, Limit, Watch};
 use crate::model::{Engine, Given, Inputs, Model, Refusal};
@@ -116,7 +116,7 @@ impl Document {
         let mut sources = Sources::default();
         let source = match path.to_str() {
             Some("-") => sources.add(STANDARD_INPUT, standard_input(watch)?),
-            _ => sources.add(path.display().to_string(), data::read_text(path, watch)?),
+            _ => sources.add(path.display().to_string(), FileSystem::default().read_text(path, watch)?),
         };
         Ok(Self { sources, source })
     }

@@ -3,6 +3,9 @@
 use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 
+use itertools::Itertools;
+
+use super::file_system::{Entry, FileSystem};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::{Halt, Watch};
 use crate::text::closest;
@@ -10,18 +13,52 @@ use crate::text::closest;
 /// The size of the largest file that is read.
 pub const MOST_BYTES: u64 = 512 << 20;
 
-pub fn read_text(path: &Path, watch: &Watch) -> Result<String, Halt> {
-    let metadata = path.metadata().map_err(|error| unreadable(path, &error))?;
-    // Opening a pipe or a device may never return.
-    if !metadata.is_file() {
-        let what = if metadata.is_dir() { "a folder" } else { "a pipe or a device" };
-        let message = format!("`{}` is {what}, not a file", path.display());
-        return Err(Diagnostic::error("unreadable-file", message).into());
+impl FileSystem {
+    pub(crate) fn read_text(&self, path: &Path, watch: &Watch) -> Result<String, Halt> {
+        let name = path.display().to_string();
+        let no_file = |what| Diagnostic::error("unreadable-file", format!("`{name}` is {what}, not a file"));
+        let bytes = match self.entry(path).map_err(|error| self.unreadable(path, &error))? {
+            Entry::File { bytes } => bytes,
+            Entry::Folder => return Err(no_file("a folder").into()),
+            // Opening one may never return.
+            Entry::PipeOrDevice => return Err(no_file("a pipe or a device").into()),
+        };
+        check_size(&name, bytes)?;
+        watch.reserve(2 * bytes as usize)?;
+        Ok(decode(&name, &self.read(path).map_err(|error| self.unreadable(path, &error))?)?)
     }
-    let name = path.display().to_string();
-    check_size(&name, metadata.len())?;
-    watch.reserve(2 * metadata.len() as usize)?;
-    Ok(decode(&name, &std::fs::read(path).map_err(|error| unreadable(path, &error))?)?)
+
+    /// The file that `load` names, if it lies in the folder of the `.space` file, also once links are followed.
+    pub(crate) fn inside(&self, folder: &Path, relative: &Path, at: Span) -> Result<PathBuf, Diagnostic> {
+        let outside = || {
+            Diagnostic::error("outside-folder", format!("`{}` is outside the folder of this file", relative.display()))
+                .at(at)
+                .help("move it into the folder, or make this a `param` and give it with --set NAME=@PATH")
+        };
+        // The spelling is judged first, so that nothing is learnt of what exists outside.
+        depth(relative).ok_or_else(outside)?;
+        let path = folder.join(relative);
+        let real = |path: &Path| self.canonical(path).map_err(|error| self.unreadable(path, &error).at(at));
+        if real(&path)?.starts_with(real(&folder.join("."))?) { Ok(path) } else { Err(outside()) }
+    }
+
+    fn unreadable(&self, path: &Path, error: &io::Error) -> Diagnostic {
+        let name = path.display();
+        if error.kind() != ErrorKind::NotFound {
+            return Diagnostic::error("unreadable-file", format!("`{name}` cannot be read: {}", error.kind()));
+        }
+        let missing = Diagnostic::error("missing-file", format!("there is no file `{name}`"));
+        missing.suggest(self.similar_file(path).as_deref())
+    }
+
+    /// A name with one more extension comes before a near spelling, since Notepad adds `.txt` and Windows hides it.
+    fn similar_file(&self, path: &Path) -> Option<String> {
+        let wanted = path.file_name()?.to_str()?;
+        let files = self.list(path.parent()?).ok()?;
+        let names = files.iter().filter_map(|file| file.file_name()?.to_str()).sorted();
+        let extended = names.clone().find(|name| name.rsplit_once('.').is_some_and(|(stem, _)| stem == wanted));
+        extended.or_else(|| closest(wanted, names)).map(str::to_owned)
+    }
 }
 
 /// UTF-8, or what a byte order mark says.
@@ -38,24 +75,14 @@ pub fn decode(name: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
         .help("save it with the encoding UTF-8; in a spreadsheet, choose \"CSV UTF-8\""))
 }
 
-/// The file that `load` names, if it lies in the folder of the `.space` file, also once links are followed.
-pub fn inside(folder: &Path, relative: &Path, at: Span) -> Result<PathBuf, Diagnostic> {
-    let outside = || {
-        Diagnostic::error("outside-folder", format!("`{}` is outside the folder of this file", relative.display()))
-            .at(at)
-            .help("move it into the folder, or make this a `param` and give it with --set NAME=@PATH")
-    };
-    // The spelling is judged first, so that nothing is learnt of what exists outside.
-    let depth = relative.components().try_fold(0_usize, |depth, component| match component {
+/// How many levels a path goes down; `None` if it is absolute, or ever rises above where it starts.
+fn depth(path: &Path) -> Option<usize> {
+    path.components().try_fold(0_usize, |depth, component| match component {
         Component::Normal(_) => Some(depth + 1),
         Component::CurDir => Some(depth),
         Component::ParentDir => depth.checked_sub(1),
         Component::RootDir | Component::Prefix(_) => None,
-    });
-    depth.ok_or_else(outside)?;
-    let path = folder.join(relative);
-    let real = |path: &Path| path.canonicalize().map_err(|error| unreadable(path, &error).at(at));
-    if real(&path)?.starts_with(real(&folder.join("."))?) { Ok(path) } else { Err(outside()) }
+    })
 }
 
 fn check_size(name: &str, bytes: u64) -> Result<(), Diagnostic> {
@@ -63,19 +90,4 @@ fn check_size(name: &str, bytes: u64) -> Result<(), Diagnostic> {
         return Ok(());
     }
     Err(Diagnostic::error("file-too-large", format!("`{name}` is larger than the limit of {} MiB", MOST_BYTES >> 20)))
-}
-
-fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
-    if error.kind() != ErrorKind::NotFound {
-        return Diagnostic::error("unreadable-file", format!("`{}` cannot be read: {}", path.display(), error.kind()));
-    }
-    let missing = Diagnostic::error("missing-file", format!("there is no file `{}`", path.display()));
-    missing.suggest(similar_file(path).as_deref())
-}
-
-fn similar_file(path: &Path) -> Option<String> {
-    let entries = path.parent()?.join(".").read_dir().ok()?;
-    let mut names: Vec<String> = entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect();
-    names.sort();
-    closest(path.file_name()?.to_str()?, names.iter().map(String::as_str)).map(str::to_owned)
 }

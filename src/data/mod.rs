@@ -3,6 +3,7 @@
 mod cell;
 mod edges;
 mod file;
+mod file_system;
 mod json;
 mod number;
 mod rows;
@@ -12,7 +13,8 @@ use std::path::Path;
 
 pub use cell::whole;
 pub use edges::{Edges, read_edges};
-pub use file::{MOST_BYTES, decode, inside, read_text};
+pub use file::{MOST_BYTES, decode};
+pub use file_system::FileSystem;
 pub use json::{from_json, untyped_json};
 use number::{Mark, Number};
 use rows::{Row, Rows};

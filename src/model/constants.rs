@@ -59,7 +59,7 @@ impl Setting {
                 self.encode_data(&mut context, &value, &constant.ty)?
             }
             (_, Definition::Load(path, span)) => {
-                let path = data::inside(folder_of(script, *span)?, path, *span)?;
+                let path = files.system.inside(folder_of(script, *span)?, path, *span)?;
                 let read =
                     files.read(&path, watch).and_then(|source| self.read_data(&mut context, &source, &constant.ty));
                 read.map_err(|halt| halt.map_error(|error| error.label(*span, "loaded here")))?

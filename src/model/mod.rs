@@ -19,7 +19,7 @@ use itertools::Itertools;
 pub use refusal::Refusal;
 use script::{Files, Script};
 
-use crate::data;
+use crate::data::{self, FileSystem};
 use crate::diagnostic::{Diagnostic, Sources};
 use crate::ir::{Space, Type};
 use crate::kind::Kind;
@@ -45,17 +45,22 @@ impl Model {
 
     /// Reads and checks a file. The data that it loads is found from its folder.
     pub fn open(path: &Path, inputs: &Inputs, watch: &Watch) -> Result<Self, Refusal> {
-        let text = data::read_text(path, watch)?;
-        Self::load(&path.to_string_lossy(), text, Some(path), inputs, watch)
+        Self::open_in(&FileSystem::default(), path, inputs, watch)
+    }
+
+    /// As [`open`](Self::open), but the file and all its data come from `system`.
+    pub fn open_in(system: &FileSystem, path: &Path, inputs: &Inputs, watch: &Watch) -> Result<Self, Refusal> {
+        let text = system.read_text(path, watch)?;
+        Self::load(system, &path.to_string_lossy(), text, Some(path), inputs, watch)
     }
 
     /// `name` stands for the file in messages. There is no folder, so the text cannot `load` anything.
     pub fn from_text(name: &str, text: &str, inputs: &Inputs, watch: &Watch) -> Result<Self, Refusal> {
-        Self::load(name, text.to_owned(), None, inputs, watch)
+        Self::load(&FileSystem::default(), name, text.to_owned(), None, inputs, watch)
     }
 
-    fn load(name: &str, text: String, path: Option<&Path>, inputs: &Inputs, watch: &Watch) -> Result<Self, Refusal> {
-        let (script, mut files) = Script::check(name, text, path, inputs, watch)?;
+    fn load(system: &FileSystem, name: &str, text: String, path: Option<&Path>, inputs: &Inputs, watch: &Watch) -> Result<Self, Refusal> {
+        let (script, mut files) = Script::check(system, name, text, path, inputs, watch)?;
         let mut setting = Setting::new(&script, Arc::default(), vec![false; script.program.constants.len()]);
         let everything = vec![true; script.program.constants.len()];
         let settled = setting.settle(&everything, &script, &inputs.params, &mut files, watch);
@@ -69,7 +74,7 @@ impl Model {
         let ty = if let Space::Typed(space) = &program.space { &space.state } else { &Type::Str };
         let start = Some(data::from_json(state, ty, program)?.to_string());
         let inputs = Inputs { start, params: self.params.clone(), ..inputs.clone() };
-        Self::load(&file.name, file.text.clone(), path.as_deref(), &inputs, watch)
+        Self::load(&self.files.system, &file.name, file.text.clone(), path.as_deref(), &inputs, watch)
     }
 
     /// Runs a strategy with its default options, the first heuristic, and no limits.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Given, Inputs, Refusal};
 use crate::check::{Checked, Overrides, check};
-use crate::data;
+use crate::data::FileSystem;
 use crate::diagnostic::{Diagnostic, Source, Sources};
 use crate::ir::Program;
 use crate::limits::{Halt, Watch};
@@ -21,19 +21,22 @@ pub struct Script {
 /// What has been read.
 #[derive(Clone, Default)]
 pub struct Files {
+    pub system: FileSystem,
     pub sources: Sources,
     pub paths: Vec<PathBuf>,
 }
 
 impl Script {
     pub fn check(
+        system: &FileSystem,
         name: &str,
         text: String,
         path: Option<&Path>,
         inputs: &Inputs,
         watch: &Watch,
     ) -> Result<(Self, Files), Refusal> {
-        let mut files = Files { paths: path.into_iter().map(Path::to_owned).collect(), ..Files::default() };
+        let paths = path.into_iter().map(Path::to_owned).collect();
+        let mut files = Files { system: system.clone(), sources: Sources::default(), paths };
         let file = files.sources.add(name, text);
         let text_of = |given: &Given| if let Given::Text(text) = given { Some(text.clone()) } else { None };
         let params = inputs.params.iter().map(|(name, given)| (name.clone(), text_of(given))).collect();
@@ -57,7 +60,7 @@ impl Script {
 
 impl Files {
     pub fn read(&mut self, path: &Path, watch: &Watch) -> Result<Arc<Source>, Halt> {
-        let text = data::read_text(path, watch)?;
+        let text = self.system.read_text(path, watch)?;
         self.paths.push(path.to_owned());
         Ok(self.sources.add(path.to_string_lossy(), text))
     }
