@@ -5,7 +5,8 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use super::input::{ProblemArgs, failure};
-use super::limits::{LimitArgs, poll_interrupt};
+use super::interrupt::poll_interrupt;
+use super::limits::LimitArgs;
 use super::output::{Both, Exit, Format, OutputArgs};
 use super::progress::progress;
 use super::settings::SettingArgs;

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::destination::replace;
 use super::input::Document;
 use super::output::{self, Exit, OutputArgs};
 use crate::format::format;
@@ -39,9 +40,8 @@ impl Fmt {
                 output::print(&format!("{}\n", printable(&source.name)))?;
                 return Ok(Exit::Refuted);
             }
-            (false, is_same) if !is_same || file == Path::new("-") => {
-                OutputArgs { format: None, output: Some(file.into()) }.write(&formatted)?;
-            }
+            (false, _) if file == Path::new("-") => _ = output::print(&formatted)?,
+            (false, false) => replace(file, &formatted).map_err(|error| output::unwritable(file, &error))?,
             _ => {}
         }
         Ok(Exit::Answered)

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock, mpsc};
 
 use itertools::Itertools;
 
-use super::limits::receive;
+use super::interrupt::receive;
 use crate::data::{self, FileSystem};
 use crate::diagnostic::{Diagnostic, Source, Sources};
 use crate::limits::{Halt, Limit, Watch};

@@ -9,8 +9,8 @@ use std::sync::{RwLock, mpsc};
 use itertools::Itertools;
 use serde_json::json;
 
-use super::input::{Document, JsonText};
-use super::limits::poll_interrupt;
+use super::input::{Document, JsonText, failure, with_warnings};
+use super::interrupt::poll_interrupt;
 use super::output::{self, Both, Exit, Format, Reader};
 use super::progress::progress;
 use super::run::{Run, Searched};
@@ -56,7 +56,7 @@ impl Run {
         };
         self.output.check(what, formats, &[self.problem.files(&base), vec![path]].concat())?;
         self.strategy(base.kind())?;
-        progress.suspend(|| output::show_diagnostics(base.warnings()));
+        progress.suspend(|| output::show_diagnostics(&with_warnings(&base, self.unguided(&base))));
         progress.set_length(instances.len() as u64);
 
         let (mut worst, mut kept) = (Exit::Answered, String::new());
@@ -177,7 +177,7 @@ impl Batch<'_> {
             self.run.problem.open_with(params, &watch)
         }?;
         let searched = self.run.search(&model, self.options.clone(), &watch);
-        Ok(searched.map_err(|halt| super::input::failure(&model, halt))?.0)
+        Ok(searched.map_err(|halt| failure(&model, halt))?.0)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::output::Exit;
 use crate::diagnostic::Diagnostic;
-use crate::lsp::{self, Parting};
+use crate::lsp::{self, Ending};
 use crate::model::Refusal;
 
 /// Serve an editor, by the Language Server Protocol on standard input and output
@@ -18,10 +18,10 @@ pub struct Lsp {
 
 impl Lsp {
     pub fn execute(&self) -> Result<Exit, Refusal> {
-        let parting = lsp::serve().map_err(|failure| {
+        let ending = lsp::serve().map_err(|failure| {
             Diagnostic::error("editor-protocol", format!("the talk with the editor broke off: {failure}"))
                 .help("`spacec lsp` is for an editor to start; `spacec check` checks a file")
         })?;
-        Ok(if let Parting::Orderly = parting { Exit::Answered } else { Exit::Refuted })
+        Ok(if let Ending::Orderly = ending { Exit::Answered } else { Exit::Refuted })
     }
 }

@@ -2,13 +2,16 @@
 
 mod check;
 mod compare;
+mod destination;
 mod explore;
 mod fmt;
 mod input;
 mod instances;
+mod interrupt;
 mod limits;
 #[cfg(feature = "lsp")]
 mod lsp;
+mod memory;
 mod new;
 mod output;
 mod play;
@@ -53,6 +56,7 @@ pub fn main() -> ExitCode {
         Ok(command) => command.execute(),
         Err(error) => usage::report(&error),
     };
+    interrupt::die_if_interrupted();
     ExitCode::from(exit as u8)
 }
 

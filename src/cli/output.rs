@@ -8,6 +8,7 @@ use itertools::Itertools;
 use serde::Serialize;
 use serde_json::json;
 
+use super::destination::{self, STANDARD_OUTPUT, descriptor, folder_of, is_same_file};
 use crate::diagnostic::Diagnostic;
 use crate::limits::Limit;
 use crate::model::Refusal;
@@ -53,13 +54,12 @@ pub enum Exit {
 
 impl OutputArgs {
     pub fn format(&self) -> Format {
-        let extension = self.output.as_ref().and_then(|file| file.extension()?.to_str());
-        self.format.or_else(|| Format::from_str(extension?, true).ok()).unwrap_or(Format::Text)
+        self.format.or_else(|| Format::from_str(&extension(self.output.as_ref()?)?, true).ok()).unwrap_or(Format::Text)
     }
 
     /// `None` is standard output.
     pub fn file(&self) -> Option<&Path> {
-        self.output.as_deref().filter(|file| *file != Path::new("-"))
+        self.output.as_deref().filter(|file| *file != Path::new("-") && descriptor(file) != Some(STANDARD_OUTPUT))
     }
 
     /// Refuses, before any work is done, a format that `what` lacks and a file that cannot or must not be written.
@@ -69,19 +69,17 @@ impl OutputArgs {
                 .help(format!("the formats are {}", formats.iter().format(", "))));
         }
         let Some(file) = self.file() else { return Ok(()) };
-        let extension = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        if self.format.is_none() && ["png", "jpg", "jpeg", "pdf"].contains(&extension.as_str()) {
-            return Err(Diagnostic::error("bad-format", format!("nothing is written as {extension}"))
-                .help("write a picture as .svg, which browsers and slides can show"));
-        }
         folder_of(file).read_dir().map_err(|error| unwritable(file, &error))?;
         if file.is_dir() {
             return Err(unwritable(file, &ErrorKind::IsADirectory.into()));
         }
-        let real = file.canonicalize().ok();
-        if real.is_some() && inputs.iter().any(|input| input.canonicalize().ok() == real) {
+        if inputs.iter().any(|input| is_same_file(input, file)) {
             let message = format!("`{}` is an input, so it will not be written over", file.display());
             return Err(Diagnostic::error("output-is-input", message));
+        }
+        let is_known = |extension: &String| extension == "txt" || Format::from_str(extension, true).is_ok();
+        if let Some(extension) = extension(file).filter(|extension| self.format.is_none() && !is_known(extension)) {
+            return Err(unknown_extension(&extension));
         }
         Ok(())
     }
@@ -104,7 +102,7 @@ impl OutputArgs {
 
     pub fn write(&self, text: &str) -> Result<(), Diagnostic> {
         match self.file() {
-            Some(file) => replace(file, text).map_err(|error| unwritable(file, &error)),
+            Some(file) => destination::write(file, text).map_err(|error| unwritable(file, &error)),
             None => print(text).map(drop),
         }
     }
@@ -230,26 +228,20 @@ pub fn show_diagnostics(diagnostics: &[Diagnostic]) {
     }
 }
 
-/// The file has all of the old text or all of the new, whatever happens.
-pub fn replace(file: &Path, text: &str) -> io::Result<()> {
-    let file = &file.canonicalize().unwrap_or_else(|_| file.to_owned());
-    let old = file.metadata().ok();
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        return std::fs::write(file, text);
-    }
-    // Made as any new file is, so that it gets the usual permissions.
-    let mut draft = tempfile::Builder::new().make_in(folder_of(file), |path| std::fs::File::create_new(path))?;
-    draft.write_all(text.as_bytes())?;
-    old.into_iter().try_for_each(|old| draft.as_file().set_permissions(old.permissions()))?;
-    draft.persist(file)?;
-    Ok(())
+/// The extension in lower case, without its dot.
+pub fn extension(file: &Path) -> Option<String> {
+    Some(file.extension()?.to_string_lossy().to_lowercase())
 }
 
-fn folder_of(file: &Path) -> PathBuf {
-    file.parent().unwrap_or(file).join(".")
+fn unknown_extension(extension: &str) -> Diagnostic {
+    let error = Diagnostic::error("bad-format", format!("nothing is written as {extension}"));
+    error.help(match extension {
+        "png" | "jpg" | "jpeg" | "gif" | "pdf" => "write a picture as .svg, which browsers and slides can show",
+        _ => "use .txt, .json, .md, .csv, .dot, .svg or .html; or keep the name, and add --format",
+    })
 }
 
-fn unwritable(file: &Path, error: &io::Error) -> Diagnostic {
+pub fn unwritable(file: &Path, error: &io::Error) -> Diagnostic {
     let cause =
         if error.kind() == ErrorKind::NotFound { "its folder does not exist".into() } else { error.kind().to_string() };
     Diagnostic::error("unwritable-file", format!("`{}` cannot be written: {cause}", file.display()))

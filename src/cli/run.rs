@@ -82,7 +82,8 @@ impl Run {
         let is_unsolvable = searched.outcome.status == Status::Unsolvable;
         let why = is_unsolvable.then(|| explain_unsolvable(&mut *problem, &watch).ok().flatten()).flatten();
         drop(progress);
-        self.output.deliver(&searched, &with_warnings(&model, why), |format| self.write(format, &searched, &model))?;
+        let warnings = with_warnings(&model, self.unguided(&model).into_iter().chain(why));
+        self.output.deliver(&searched, &warnings, |format| self.write(format, &searched, &model))?;
         if self.output.format() != Format::Json {
             self.remarks(&searched).iter().for_each(|line| remark(line));
         }
@@ -100,6 +101,16 @@ impl Run {
             return Err(Diagnostic::error("unused-option", "--lang is for the table of a trace").help("add --trace"));
         }
         Ok(strategy)
+    }
+
+    /// A warning if the strategy goes by the heuristic alone, and the file has none.
+    pub fn unguided(&self, model: &Model) -> Option<Diagnostic> {
+        let name = self.strategy(model.kind()).ok()?.name;
+        let needs_one = model.kind() == Kind::Path && ["greedy", "hill", "beam"].contains(&name);
+        (needs_one && model.heuristics().is_empty() && self.heuristic.is_none()).then(|| {
+            Diagnostic::warning("no-heuristic", format!("`{name}` follows a heuristic, and the file has none"))
+                .help("add a `heuristic`, or use `bfs` or `ucs`; `--heuristic none` says that a blind search is meant")
+        })
     }
 
     pub fn search(&self, model: &Model, options: Options, watch: &Watch) -> Result<(Searched, Box<dyn Problem>), Halt> {

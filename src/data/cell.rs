@@ -15,23 +15,28 @@ pub enum Fault {
 }
 
 pub fn read(cell: &str, ty: &Type, program: &Program, mark: impl FnOnce() -> Option<Mark>) -> Result<Value, Fault> {
+    let trimmed = cell.trim();
     let misfit = || Fault::Expected(expectation(ty, program));
-    let number = || Number::read(cell).ok_or_else(misfit)?.value(mark).ok_or(Fault::Ambiguous);
+    let number = || Number::read(trimmed).ok_or_else(misfit)?.value(mark).ok_or(Fault::Ambiguous);
     match ty {
         Type::Str => Ok(super::text(cell)),
         Type::Float(_) => number().map(Value::Float),
-        Type::Int(_) => cell.parse().or_else(|_| whole(number()?).ok_or_else(misfit)).map(Value::Int),
-        Type::Bool => match cell.to_lowercase().as_str() {
-            "true" | "yes" | "1" => Ok(Value::Bool(true)),
-            "false" | "no" | "0" => Ok(Value::Bool(false)),
-            _ => Err(misfit()),
-        },
+        Type::Int(_) => trimmed.parse().or_else(|_| whole(number()?).ok_or_else(misfit)).map(Value::Int),
+        Type::Bool => truth(trimmed).map(Value::Bool).ok_or_else(misfit),
         Type::Enum(id) => {
-            let name = normal(cell);
+            let name = normal(trimmed);
             let variant = program[*id].variants.iter().find(|it| *it.name == *name && it.payload.is_empty());
             variant.map(|variant| Value::Variant(variant.name.clone(), Vec::new())).ok_or_else(misfit)
         }
         _ => Err(Fault::Expected("a list or a record, which only a JSON file can hold".into())),
+    }
+}
+
+pub fn truth(cell: &str) -> Option<bool> {
+    match cell.to_lowercase().as_str() {
+        "true" | "yes" | "1" => Some(true),
+        "false" | "no" | "0" => Some(false),
+        _ => None,
     }
 }
 

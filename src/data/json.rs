@@ -2,10 +2,12 @@
 
 use std::cell::RefCell;
 use std::fmt::{self, Formatter};
+use std::marker::PhantomData;
 use std::ops::Range;
 
 use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Unexpected, Visitor};
 
+use super::unique_keys::{UniqueKeys, repeated_key};
 use super::{Mark, cell};
 use crate::diagnostic::{Diagnostic, Source};
 use crate::ir::{Enum, Program, Type};
@@ -21,9 +23,10 @@ pub fn parse(source: &Source, bytes: Range<usize>, ty: &Type, program: &Program,
     Ok(read?)
 }
 
-/// As [`parse`], where no type is known yet.
+/// Reads a document whose type is not known yet.
 pub fn untyped_json(source: &Source, bytes: Range<usize>) -> Result<serde_json::Value, Diagnostic> {
-    document(source, bytes, std::marker::PhantomData, |error| explain(error, ""))
+    document(source, bytes.clone(), PhantomData::<UniqueKeys>, |error| explain(error, ""))?;
+    document(source, bytes, PhantomData, |error| explain(error, ""))
 }
 
 pub fn from_json(json: &serde_json::Value, ty: &Type, program: &Program) -> Result<Value, Diagnostic> {
@@ -124,7 +127,8 @@ impl<'de> Visitor<'de> for Typed<'_> {
     }
 
     fn visit_str<E: Error>(self, text: &str) -> Result<Value, E> {
-        let mark = || (!text.contains(',')).then_some(Mark::Point);
+        // The point is JSON's decimal mark, but in a whole number it more likely marks thousands.
+        let mark = || (matches!(self.ty, Type::Float(_)) && !text.contains(',')).then_some(Mark::Point);
         cell::read(text, self.ty, self.context.program, mark).or_else(|_| self.refuse(Unexpected::Str(text)))
     }
 
@@ -171,7 +175,7 @@ impl Typed<'_> {
             };
             let value = object.next_value_seed(Typed { ty: &fields[field].1, context: self.context });
             if values[field].replace(value.map_err(|error| self.within(format!(".{key}"), error))?).is_some() {
-                return Err(Error::custom(format!("the key `{key}` is given twice")));
+                return Err(repeated_key(&key));
             }
         }
         let missing = |name| Error::custom(format!("the object has no key `{name}`"));
@@ -180,7 +184,7 @@ impl Typed<'_> {
         record.collect::<Result<_, _>>().map(Value::Record)
     }
 
-    /// `{"Name": [payload…]}`.
+    /// Reads `{"Name": [payload…]}`.
     fn variant<'de, A: MapAccess<'de>>(self, declared: &Enum, mut object: A) -> Result<Value, A::Error> {
         let key = object.next_key::<String>()?.unwrap_or_default();
         let Some(variant) = declared.variants.iter().find(|variant| *variant.name == *normal(&key)) else {

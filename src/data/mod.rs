@@ -1,20 +1,25 @@
 //! Data files, read as the declared type of a param or constant says.
 
 mod cell;
-mod edges;
+mod decimal_mark;
 mod file;
 mod file_system;
+#[cfg(feature = "cli")]
+mod graph;
 mod json;
 mod number;
 mod rows;
 mod table;
+mod unique_keys;
 
 use std::path::Path;
 
 pub use cell::whole;
-pub use edges::{Edges, read_edges};
+use decimal_mark::{Evidence, Notation};
 pub use file::{MOST_BYTES, decode};
 pub use file_system::FileSystem;
+#[cfg(feature = "cli")]
+pub use graph::{Edge, Graph, ReadOptions, read_graph};
 pub use json::{from_json, untyped_json};
 use number::{Mark, Number};
 use rows::{Row, Rows};
@@ -35,7 +40,7 @@ pub enum Parsed {
 /// Takes an item as soon as it is read, so that a large table is never held as values.
 pub type Sink<'a> = &'a mut dyn FnMut(Value) -> Result<(), Halt>;
 
-/// Reads a file in the format that its extension names. Ranges are not checked, and sets are not sorted.
+/// Reads a file as its extension and the type say. Ranges are not checked, and sets are not sorted.
 pub fn parse(source: &Source, ty: &Type, program: &Program, watch: &Watch, take: Sink) -> Result<Parsed, Halt> {
     let extension = Path::new(&source.name).extension().unwrap_or_default().to_string_lossy().to_lowercase();
     if extension == "json" {
@@ -46,7 +51,7 @@ pub fn parse(source: &Source, ty: &Type, program: &Program, watch: &Watch, take:
         ("jsonl" | "ndjson", _) => {
             source.filled_lines().try_for_each(|(_, line)| take(json::parse(source, line, item, program, watch)?))?;
         }
-        ("csv" | "tsv", Type::Record(fields)) => table::parse(source, fields, program, watch, take)?,
+        (_, Type::Record(fields)) => table::parse(source, fields, program, watch, take)?,
         ("csv" | "tsv", _) => return Err(misfit(source).into()),
         (_, Type::Str) => lines(source, watch, take)?,
         _ => return Err(misfit(source).into()),
@@ -69,7 +74,7 @@ fn text(text: &str) -> Value {
 
 fn misfit(source: &Source) -> Diagnostic {
     Diagnostic::error("data-type", format!("`{}` cannot be read as the declared type", source.name))
-        .help("a .csv or .tsv file is a list of records, such as `list of { from: str, to: str, length: float }`")
+        .help("a table is a list of records, such as `list of { from: str, to: str, length: float }`")
         .help("a .json file may be of any type, and a .jsonl file any list")
-        .help("any other file is a `list of str`, one for each line")
+        .help("a file of text, other than .csv and .tsv, is a `list of str`, one for each line")
 }

@@ -1,7 +1,10 @@
 //! Numbers as spreadsheets write them, with a decimal point or a decimal comma.
 
+use crate::diagnostic::Diagnostic;
+
 /// What stands between the whole part of a number and its fraction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Mark {
     Point,
     Comma,
@@ -11,7 +14,7 @@ pub enum Mark {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Number {
     /// It reads the same whatever the decimal mark.
-    Plain(f64),
+    Unmarked(f64),
     /// It reads only with this mark, as `291,5` does.
     Marked(Mark, f64),
     /// It reads differently with each, as `1,234` does.
@@ -20,10 +23,10 @@ pub enum Number {
 
 impl Number {
     pub fn read(text: &str) -> Option<Self> {
-        // The common case, without the work of taking the text apart.
-        if let Some(number) = plain(text) {
+        // The common case is spared the work of taking the text apart.
+        if let Some(number) = in_rust_syntax(text) {
             return Some(match text.trim_start_matches(['-', '+']).split_once('.') {
-                None => Self::Plain(number),
+                None => Self::Unmarked(number),
                 Some((whole, fraction)) if is_grouped(whole, &[fraction]) => {
                     Self::Ambiguous { point: number, comma: (number * 1000.0).round() }
                 }
@@ -31,23 +34,32 @@ impl Number {
             });
         }
         match (with_mark(text, '.'), with_mark(text, ',')) {
-            (Some(point), Some(comma)) if point == comma => Some(Self::Plain(point)),
+            (Some(point), Some(comma)) if point == comma => Some(Self::Unmarked(point)),
             (Some(point), Some(comma)) => Some(Self::Ambiguous { point, comma }),
             (Some(point), None) => Some(Self::Marked(Mark::Point, point)),
             (None, comma) => comma.map(|comma| Self::Marked(Mark::Comma, comma)),
         }
     }
 
+    /// The error for an ambiguous number whose mark nothing decides.
+    pub fn ambiguity(text: &str) -> Diagnostic {
+        let thousands = text.replace([',', '.'], "");
+        let decimal = text.replace(',', ".");
+        let shortest = decimal.trim_end_matches('0').trim_end_matches('.');
+        Diagnostic::error("ambiguous-number", format!("`{text}` may be {thousands} or {shortest}"))
+            .help(format!("write {thousands} or {decimal}0"))
+    }
+
     /// `mark` is asked only if it matters.
     pub fn value(self, mark: impl FnOnce() -> Option<Mark>) -> Option<f64> {
         match self {
-            Self::Plain(number) | Self::Marked(_, number) => Some(number),
+            Self::Unmarked(number) | Self::Marked(_, number) => Some(number),
             Self::Ambiguous { point, comma } => mark().map(|mark| if mark == Mark::Point { point } else { comma }),
         }
     }
 }
 
-fn plain(text: &str) -> Option<f64> {
+fn in_rust_syntax(text: &str) -> Option<f64> {
     text.parse().ok().filter(|number: &f64| !number.is_nan())
 }
 
@@ -61,7 +73,7 @@ fn with_mark(text: &str, mark: char) -> Option<f64> {
         return None;
     }
     let spelt = fraction.into_iter().fold(groups.concat(), |whole, fraction| format!("{whole}.{fraction}"));
-    plain(&spelt).map(|number| sign * number)
+    in_rust_syntax(&spelt).map(|number| sign * number)
 }
 
 fn is_grouped(first: &str, thousands: &[&str]) -> bool {

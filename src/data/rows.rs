@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::{Mark, Number};
 use crate::diagnostic::{Diagnostic, Source, Span};
 
 /// The rows of a table that are not blank.
+#[derive(Clone)]
 pub struct Rows<'a> {
     /// Where the next row starts.
     next: usize,
@@ -36,23 +36,8 @@ impl<'a> Rows<'a> {
         Self { next: 0, row: Row { source, separator, cells: Vec::new(), width: 0 } }
     }
 
-    /// The decimal marks that the numbers in some columns leave no doubt of.
-    pub fn marks(mut self, columns: &[usize]) -> Vec<Mark> {
-        let mut marks = Vec::new();
-        // Between commas, only quotes could hold a decimal comma.
-        if self.row.separator == b',' && !self.row.source.text.contains('"') {
-            return vec![Mark::Point];
-        }
-        while let Some(row) = self.advance() {
-            for &column in columns {
-                if let Some(Number::Marked(mark, _)) = Number::read(row.cell(column))
-                    && !marks.contains(&mark)
-                {
-                    marks.push(mark);
-                }
-            }
-        }
-        marks
+    pub fn separator(&self) -> u8 {
+        self.row.separator
     }
 
     /// The next row, in the memory of the last.
@@ -68,7 +53,7 @@ impl<'a> Rows<'a> {
                     break;
                 }
             }
-            if let Some(last) = self.row.cells.iter().rposition(|cell| !cell.text.is_empty()) {
+            if let Some(last) = self.row.cells.iter().rposition(|cell| !cell.text.trim().is_empty()) {
                 self.row.width = last + 1;
                 return Some(&self.row);
             }
@@ -90,37 +75,29 @@ impl Row<'_> {
         (0..self.width).map(|column| self.cell(column))
     }
 
-    /// Trimmed; empty past the end of the row.
+    /// A cell without the spaces at its ends, even those inside quotes.
     pub fn cell(&self, column: usize) -> &str {
+        self.text(column).trim()
+    }
+
+    /// A cell with the spaces inside its quotes, which RFC 4180 makes part of it. Past the end of the row it is empty.
+    pub fn text(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", |cell| &cell.text)
     }
 
-    /// Without the empty cells at the end.
+    /// The number of cells, without the empty ones at the end.
     pub fn width(&self) -> usize {
         self.width
     }
 
-    /// The decimal mark of a number such as `1,234`: that of the table's other numbers, or else its separator's.
-    pub fn mark(&self, column: usize, marks: &[Mark]) -> Option<Mark> {
-        match (marks, self.separator, self.cell(column).contains(',')) {
-            (&[mark], ..) => Some(mark),
-            ([], b';', true) => Some(Mark::Comma),
-            ([], separator, false) if separator != b';' => Some(Mark::Point),
-            _ => None,
-        }
+    /// The whole row as the file has it, without the spaces round it.
+    pub fn as_written(&self) -> &str {
+        self.source.text[self.written(0).start..self.written(self.cells.len()).end].trim()
     }
 
-    pub fn ambiguous(&self, column: usize) -> Diagnostic {
-        let cell = self.cell(column);
-        let (thousands, fraction) = (cell.replace([',', '.'], ""), cell.replace(',', "."));
-        Diagnostic::error("ambiguous-number", format!("`{cell}` may be {thousands} or {fraction}"))
-            .at(self.span(column))
-            .help(format!("write {thousands} or {fraction}0"))
-    }
-
-    /// Whether the cell is `""`, which is an empty text and no gap.
-    pub fn is_empty_text(&self, column: usize) -> bool {
-        self.source.text[self.written(column)].trim() == "\"\""
+    /// Whether a cell has quotes. With them, an empty cell is an empty text and no gap.
+    pub fn is_quoted(&self, column: usize) -> bool {
+        self.source.text[self.written(column)].trim_start().starts_with('"')
     }
 
     pub fn check_quotes(&self) -> Result<(), Diagnostic> {
@@ -135,7 +112,7 @@ impl Row<'_> {
         self.source.span(self.written(column))
     }
 
-    /// Past the last cell, the end of the row.
+    /// The bytes of a cell or, past the last one, the end of the row.
     fn written(&self, column: usize) -> Range<usize> {
         let end = self.cells.last().map_or(0, |cell| cell.written.end);
         self.cells.get(column).map_or(end..end, |cell| cell.written.clone())
@@ -155,15 +132,21 @@ impl<'a> Cell<'a> {
         }
         let open = file.len() - file[start..].trim_start().len() + 1;
         let Some(close) = closing_quote(file, open) else { return Self { is_unclosed: true, ..unquoted } };
-        let (within, end) = (file[open..close].trim(), end_after(close));
+        let within = &file[open..close];
+        let end = end_after(close);
         match file[close + 1..end].trim() {
-            "" if within.contains('"') => Self { text: within.replace("\"\"", "\"").into(), ..bare(end) },
+            "" if within.contains(['"', '\r']) => Self { text: unescaped(within).into(), ..bare(end) },
             "" => Self { text: within.into(), ..bare(end) },
             // That quote opens a cell of a later row.
-            _ if file[open..close].contains(['\r', '\n']) => Self { is_unclosed: true, ..unquoted },
+            _ if within.contains(['\r', '\n']) => Self { is_unclosed: true, ..unquoted },
             _ => bare(end),
         }
     }
+}
+
+/// The text between a cell's quotes, with each doubled quote single and each line ending LF.
+fn unescaped(within: &str) -> String {
+    within.replace("\"\"", "\"").replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// The next quote that is not written twice.

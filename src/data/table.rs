@@ -1,11 +1,11 @@
-//! CSV and TSV. The record type says which columns to look for, which also settles the header and the separator.
+//! Tables of delimited text, such as CSV. The record type says which columns to look for, which also settles the header and the separator.
 
 use std::cell::LazyCell;
 
 use itertools::Itertools;
 
 use super::cell::{self, Fault};
-use super::{Row, Rows, Sink};
+use super::{Evidence, Notation, Number, Row, Rows, Sink};
 use crate::diagnostic::{Diagnostic, Source};
 use crate::ir::{Program, Type};
 use crate::limits::{Halt, Watch};
@@ -25,8 +25,8 @@ pub fn parse(
     let (mut rows, header) = find_header(source, fields)?;
     header.check_quotes()?;
     let columns: Vec<usize> = fields.iter().map(|(name, _)| column_of(name, &header)).try_collect()?;
-    let numeric = || columns.iter().zip(fields).filter(|(_, (_, ty))| ty.is_number()).map(|(&column, _)| column);
-    let marks = LazyCell::new(|| Rows::new(source, header.separator).marks(&numeric().collect_vec()));
+    let body = rows.clone();
+    let notations = LazyCell::new(|| notations(body, fields, &columns));
     let headings = header.cells().collect_vec();
     while let Some(row) = rows.advance() {
         watch.poll()?;
@@ -37,17 +37,33 @@ pub fn parse(
         row.check_quotes()?;
         check_width(row, &header)?;
         let mut record = Vec::with_capacity(fields.len());
-        for ((name, ty), &column) in fields.iter().zip(&columns) {
+        for (field, ((name, ty), &column)) in fields.iter().zip(&columns).enumerate() {
             let cell = row.cell(column);
-            if cell.is_empty() && !(*ty == Type::Str && row.is_empty_text(column)) {
+            if cell.is_empty() && !(*ty == Type::Str && row.is_quoted(column)) {
                 return Err(empty_cell(row, column, name, ty).into());
             }
-            let value = cell::read(cell, ty, program, || row.mark(column, &marks));
+            let mark = || match ty {
+                Type::Int(_) => notations[field].mark_for_int(cell),
+                _ => notations[field].mark_for_float(cell),
+            };
+            let value = cell::read(row.text(column), ty, program, mark);
             record.push((name.clone(), value.map_err(|fault| bad_cell(row, column, name, fault))?));
         }
         take(Value::Record(record))?;
     }
     Ok(())
+}
+
+/// How the numbers of each field are written.
+fn notations(mut rows: Rows, fields: &[(Name, Type)], columns: &[usize]) -> Vec<Notation> {
+    let separator = rows.separator();
+    let numeric = fields.iter().positions(|(_, ty)| ty.is_number()).collect_vec();
+    let mut evidence = vec![Evidence::default(); fields.len()];
+    while let Some(row) = rows.advance() {
+        numeric.iter().for_each(|&field| evidence[field] = evidence[field].with(row.cell(columns[field])));
+    }
+    let table = evidence.iter().copied().fold(Evidence::default(), Evidence::union);
+    evidence.into_iter().map(|column| Notation { column, table, separator }).collect()
 }
 
 /// The first row that names the most fields, under the separator that splits it best, and the rows after it.
@@ -119,6 +135,6 @@ fn bad_cell(row: &Row, column: usize, name: &str, fault: Fault) -> Diagnostic {
             Diagnostic::error("bad-cell", format!("the column `{name}` needs {wanted}, not {cell}"))
                 .at(row.span(column))
         }
-        Fault::Ambiguous => row.ambiguous(column),
+        Fault::Ambiguous => Number::ambiguity(row.cell(column)).at(row.span(column)),
     }
 }

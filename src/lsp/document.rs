@@ -3,8 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use lsp_types::{Location, Position, Range, TextEdit, Uri, WorkspaceEdit};
+use lsp_types::{Location, Position, Range, TextEdit, WorkspaceEdit};
 
+use super::uri;
 use crate::check::{self, Index, Mention};
 use crate::diagnostic::{Diagnostic, Source, Sources, Span};
 use crate::format::format;
@@ -13,22 +14,21 @@ use crate::limits::Watch;
 const LONGEST_CHECK: Duration = Duration::from_secs(2);
 
 pub struct Document {
-    pub uri: Uri,
     pub source: Arc<Source>,
     pub diagnostics: Vec<Diagnostic>,
     pub index: Index,
 }
 
 impl Document {
-    pub fn new(uri: Uri, text: String) -> Self {
+    pub fn new(name: &str, text: String) -> Self {
         let mut sources = Sources::default();
-        let source = sources.add(uri.as_str(), text);
+        let source = sources.add(name, text);
         let (diagnostics, index) = check::index(&sources, &source, &Watch::new(Some(LONGEST_CHECK), None))
             .unwrap_or_else(|_| {
                 let error = Diagnostic::error("file-too-large", "this file is too large to check as you type");
                 (vec![error.help("`spacec check` checks it")], Index::new())
             });
-        Self { uri, source, diagnostics, index }
+        Self { source, diagnostics, index }
     }
 
     pub fn formatted(&self) -> Option<Vec<TextEdit>> {
@@ -63,7 +63,7 @@ impl Document {
     }
 
     pub fn location(&self, span: Span) -> Location {
-        Location::new(self.uri.clone(), self.range(span))
+        Location::new(uri::placeholder(), self.range(span))
     }
 
     pub fn edit(&self, span: Span, text: String) -> TextEdit {
@@ -71,7 +71,7 @@ impl Document {
     }
 
     pub fn change(&self, edits: Vec<TextEdit>) -> WorkspaceEdit {
-        WorkspaceEdit::new([(self.uri.clone(), edits)].into())
+        WorkspaceEdit::new([(uri::placeholder(), edits)].into())
     }
 
     fn position(&self, byte: usize) -> Position {

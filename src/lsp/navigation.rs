@@ -43,7 +43,7 @@ pub fn rename(document: &Document, asked: RenameParams) -> Result<WorkspaceEdit,
         _ => return Err(format!("`{name}` cannot be a name")),
     };
     let spans: Vec<_> = mentions(document, mention).map(|(span, _)| span).collect();
-    let renamed = Document::new(document.uri.clone(), replaced(document, &spans, &written));
+    let renamed = Document::new(&document.source.name, replaced(document, &spans, &written));
     if let Some(error) = renamed.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
         return Err(format!("that would be a mistake: {}", error.message));
     }

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
+use super::destination::descriptor;
 use super::input::Document;
-use super::output::{Exit, OutputArgs};
-use crate::data::{Edges, read_edges, whole};
+use super::output::{Exit, OutputArgs, extension, remark};
+use crate::data::{Edge, Graph, ReadOptions, read_graph, whole};
 use crate::diagnostic::Diagnostic;
 use crate::limits::Watch;
 use crate::model::Refusal;
@@ -17,16 +18,17 @@ use crate::value::Value;
 const EXAMPLES: &str = "\
 Examples:
   spacec new game --output nim.space
-  spacec new --from roads.csv --two-way --start Vinh --goal Huế --output roads.space";
+  spacec new --from roads.csv --two-way --start Vinh --goal Huế --output roads.space
+  spacec new --from flights.csv --columns origin,destination,minutes";
 
-/// Write a file to start from, or turn an edge list or an adjacency matrix into one
+/// Write a file to start from, or turn a graph that you have into one
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct New {
     /// The kind of problem
     #[arg(default_value = "path", conflicts_with = "from")]
     kind: Starter,
-    /// An edge list or an adjacency matrix, as CSV, TSV or plain text; - for standard input
+    /// An edge list, an adjacency matrix, or a DIMACS or Matrix Market file; - for standard input
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
     /// Let each edge be taken in both directions
@@ -41,6 +43,8 @@ pub struct New {
     /// Write to a new file, not to standard output
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    options: ReadOptions,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -60,43 +64,66 @@ enum Starter {
 
 impl New {
     pub fn execute(&self) -> Result<Exit, Refusal> {
-        if let Some(file) = self.output.as_ref().filter(|file| file.is_file()) {
-            let message = format!("`{}` exists already, so it will not be written over", file.display());
-            return Err(Diagnostic::error("output-exists", message).into());
+        let output = OutputArgs { format: None, output: self.output.clone() };
+        output.file().map(check_new_file).transpose()?;
+        match &self.from {
+            Some(file) => self.convert(file, &output)?,
+            None => output.write(self.kind.text())?,
         }
-        let text = match (&self.from, self.kind) {
-            (Some(file), _) => &self.converted(file)?,
-            (None, Starter::Path) => include_str!("path.space"),
-            (None, Starter::Puzzle) => include_str!("puzzle.space"),
-            (None, Starter::Reduction) => include_str!("reduction.space"),
-            (None, Starter::Optimisation) => include_str!("optimisation.space"),
-            (None, Starter::Game) => include_str!("game.space"),
-        };
-        OutputArgs { format: None, output: self.output.clone() }.write(text)?;
         Ok(Exit::Answered)
     }
 
-    fn converted(&self, file: &Path) -> Result<String, Refusal> {
+    fn convert(&self, file: &Path, output: &OutputArgs) -> Result<(), Refusal> {
         let Document { sources, source } = Document::read(file, &Watch::unlimited())?;
-        let Edges { form, states, edges } = read_edges(&source).map_err(|error| error.within(&sources))?;
-        let end = |given: &Option<String>, default: Option<&String>| {
-            given.as_ref().or(default).map(|state| as_state(&normal(state))).unwrap_or_default()
-        };
-        let arrow = if self.two_way { "<->" } else { "->" };
-        // Two ways, an edge and its reverse are one rule.
+        let graph = read_graph(&source, &self.options).map_err(|error| error.within(&sources))?;
+        output.write(&printable(&self.as_problem(&graph)))?;
+        remark(&format!("note: read {} from {}", counted(graph.edges.len(), "edge"), graph.format));
+        graph.notes.iter().for_each(|note| remark(&format!("note: {note}")));
+        Ok(())
+    }
+
+    fn as_problem(&self, Graph { format, states, edges, .. }: &Graph) -> String {
+        let is_two_way = |edge: &Edge| self.two_way || edge.is_two_way;
+        // An edge that goes both ways and its reverse make one rule.
         let edges = edges.iter().unique_by(|edge| {
-            let ends = if self.two_way && edge.to < edge.from { (edge.to, edge.from) } else { (edge.from, edge.to) };
-            (ends, edge.cost.map(f64::to_bits))
+            let ends =
+                if is_two_way(edge) && edge.to < edge.from { (edge.to, edge.from) } else { (edge.from, edge.to) };
+            (ends, is_two_way(edge), edge.cost.map(f64::to_bits))
         });
         let rules = edges.map(|edge| {
+            let arrow = if is_two_way(edge) { "<->" } else { "->" };
             let cost = edge.cost.map(|cost| format!(" cost {}", number(cost))).unwrap_or_default();
             format!("{} {arrow} {}{cost}\n", as_state(&states[edge.from]), as_state(&states[edge.to]))
         });
-        let (count, start, goal) =
-            (counted(states.len(), "state"), end(&self.start, states.first()), end(&self.goal, states.last()));
-        let text = format!("# {count}, read as {form}.\nstart {start}\ngoal {goal}\n\n{}", rules.format(""));
-        Ok(printable(&text).into_owned())
+        let count = counted(states.len(), "state");
+        let start = as_state(&normal(self.start.as_ref().unwrap_or(&states[0])));
+        let goal = as_state(&normal(self.goal.as_ref().unwrap_or(&states[states.len() - 1])));
+        format!("# {count}, read as {format}.\nstart {start}\ngoal {goal}\n\n{}", rules.format(""))
     }
+}
+
+impl Starter {
+    fn text(self) -> &'static str {
+        match self {
+            Self::Path => include_str!("path.space"),
+            Self::Puzzle => include_str!("puzzle.space"),
+            Self::Reduction => include_str!("reduction.space"),
+            Self::Optimisation => include_str!("optimisation.space"),
+            Self::Game => include_str!("game.space"),
+        }
+    }
+}
+
+fn check_new_file(file: &Path) -> Result<(), Diagnostic> {
+    if let Some(extension) = extension(file).filter(|extension| !["space", "txt"].contains(&extension.as_str())) {
+        let error = Diagnostic::error("bad-format", format!("a problem is not written as {extension}"));
+        return Err(error.help("give the file the extension .space"));
+    }
+    if file.is_file() && descriptor(file).is_none() {
+        let message = format!("`{}` exists already, so it will not be written over", file.display());
+        return Err(Diagnostic::error("output-exists", message));
+    }
+    Ok(())
 }
 
 fn number(cost: f64) -> Value {

@@ -7,7 +7,8 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use super::input::{ProblemArgs, failure};
-use super::limits::{LimitArgs, receive};
+use super::interrupt::receive;
+use super::limits::LimitArgs;
 use super::output::{Exit, show_diagnostics};
 use super::settings::{self, SettingArgs};
 use crate::diagnostic::Diagnostic;

@@ -1,0 +1,54 @@
+//! How much memory the system leaves this process: the machine, its control group, and `ulimit`.
+
+use std::num::NonZeroUsize;
+
+use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
+
+pub fn most_of_free_memory() -> Option<usize> {
+    let mut system = System::new().ok()?;
+    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
+    // A container limits the root control group, but systemd and Slurm limit one further down.
+    let groups = own_group_limits(&mut system).into_iter().chain(system.cgroup_limits());
+    let free_in_groups = groups.map(|group| group.total_memory.saturating_sub(group.rss));
+    let free = free_in_groups.chain([system.available_memory()]).filter(|&free| free > 0).min()?;
+    usize::try_from(free / 4 * 3).ok()
+}
+
+fn own_group_limits(system: &mut System) -> Option<sysinfo::CGroupLimits> {
+    let pid = sysinfo::get_current_pid().ok()?;
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, ProcessRefreshKind::nothing());
+    system.process(pid)?.cgroup_limits()
+}
+
+/// Half of what `ulimit` allows, since that counts memory which is only reserved, as a growing list's is.
+pub fn allowed_memory() -> Option<usize> {
+    usize::try_from(ulimits().map(|limit| limit.bytes).min()? / 2).ok()
+}
+
+/// The main thread, and as many more as reserve an eighth of what `ulimit` allows.
+pub fn allowed_threads() -> Option<NonZeroUsize> {
+    let more = ulimits().map(|limit| limit.bytes / 8 / limit.bytes_per_thread).min()?;
+    Some(NonZeroUsize::MIN.saturating_add(usize::try_from(more).ok()?))
+}
+
+struct Ulimit {
+    bytes: u64,
+    /// What a thread takes of it before doing any work.
+    bytes_per_thread: u64,
+}
+
+#[cfg(unix)]
+fn ulimits() -> impl Iterator<Item = Ulimit> {
+    const STACK: u64 = 16 << 20;
+    /// The address space that glibc's allocator reserves for each thread.
+    const ARENA: u64 = 64 << 20;
+    let resources = [(rlimit::Resource::AS, STACK + ARENA), (rlimit::Resource::DATA, STACK)];
+    resources
+        .into_iter()
+        .filter_map(|(resource, bytes_per_thread)| Some(Ulimit { bytes: resource.get_soft().ok()?, bytes_per_thread }))
+}
+
+#[cfg(not(unix))]
+fn ulimits() -> impl Iterator<Item = Ulimit> {
+    std::iter::empty()
+}
