@@ -57,6 +57,7 @@ impl Checker<'_> {
                 self.library(name, arguments)
             }
             ("min" | "max", Some(unary)) if arguments.len() > 1 => {
+                let arguments = self.in_one_field_order(arguments)?;
                 let (values, ty) = self.unify(arguments, "the values")?;
                 self.reduce(unary, Expr { kind: ExprKind::List(values), ty: Type::list(ty), span })
             }

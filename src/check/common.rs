@@ -41,7 +41,7 @@ impl Checker<'_> {
                         .help("answers start at the goals: add `yields` and a value to a `goal` or `terminal`"),
                 ),
             };
-            let local = checker.bind_new(&name.text, ty, name.span)?;
+            let local = checker.declaring(|checker| checker.bind_new(&name.text, ty, name.span))?;
             checker.await_use(&name.text);
             Ok(Some(local))
         });

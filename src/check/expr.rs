@@ -168,7 +168,8 @@ impl Checker<'_> {
             }
             ast::Clause::Let(pattern, value) => {
                 let value = checker.expr(value);
-                Ok(Clause::Let(checker.pattern(pattern, &checker.erased_type(&value))?, value?))
+                let ty = checker.erased_type(&value);
+                Ok(Clause::Let(checker.declaring(|checker| checker.pattern(pattern, &ty))?, value?))
             }
             ast::Clause::When(condition) => checker.condition(condition).map(Clause::When),
         })
@@ -181,7 +182,12 @@ impl Checker<'_> {
         if item.as_ref().is_ok_and(is_unknown) {
             (self.scope.never_runs, item) = (true, Err(Reported));
         }
-        Ok((self.pattern(pattern, &item)?, collection?))
+        // A `for` skips what does not match, so a name inside a larger pattern may be meant as a value to match.
+        let pattern = match pattern.kind {
+            ast::PatternKind::Name(_) => self.declaring(|checker| checker.pattern(pattern, &item)),
+            _ => self.pattern(pattern, &item),
+        };
+        Ok((pattern?, collection?))
     }
 
     pub(super) fn item_of(&mut self, collection: &Expr) -> Checking<Type> {

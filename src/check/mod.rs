@@ -7,6 +7,7 @@ mod common;
 mod convert;
 mod describe;
 mod expr;
+mod field_order;
 mod index;
 mod items;
 mod lints;

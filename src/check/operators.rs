@@ -76,7 +76,10 @@ impl Checker<'_> {
                     if is_membership(*link) { checker.container(operand) } else { checker.expr(operand) }
                 },
             );
-        let operands = std::iter::once(first?).chain(rest?).collect_vec();
+        let mut operands = std::iter::once(first?).chain(rest?).collect_vec();
+        if links.iter().zip(&operands).any(|((link, _), left)| is_by_order(*link, &left.ty)) {
+            operands = self.in_one_field_order(operands)?;
+        }
         let mut types = operands.iter().map(|operand| self.erase(&operand.ty)).collect_vec();
         // Going there and back lets a `float` anywhere in the chain widen all the others.
         for at in (0..links.len()).chain((0..links.len() - 1).rev()) {
@@ -146,6 +149,12 @@ impl Checker<'_> {
             _ => error,
         })
     }
+}
+
+/// Between sets, `<` means a subset, which no order of the items bears on.
+fn is_by_order(link: Comparison, operand: &Type) -> bool {
+    use Comparison::*;
+    matches!(link, Less | LessOrEqual | Greater | GreaterOrEqual) && !matches!(operand, Type::Set(_))
 }
 
 fn is_membership(link: Comparison) -> bool {

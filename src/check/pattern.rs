@@ -192,7 +192,7 @@ impl Checker<'_> {
 
     /// Binds a name that must be new, so that a slip never matches everything.
     pub(super) fn bind_new(&mut self, name: &Name, ty: Checking<Type>, span: Span) -> Checking<LocalId> {
-        let refused = if let Some((what, declared)) = self.in_scope(name) {
+        let refused = if let Some((what, declared)) = self.in_scope(name).filter(|_| !self.may_hide(name, span)) {
             let error =
                 Diagnostic::error("name-in-use", format!("`{name}` is already {what}, so it cannot be bound again"))
                     .at(span);
@@ -216,6 +216,14 @@ impl Checker<'_> {
             None => drop(self.bind(name, Err(refused), span)),
         }
         Err(refused)
+    }
+
+    fn may_hide(&self, name: &str, span: Span) -> bool {
+        let is_declared_later = matches!(
+            self.globals.values.get(name),
+            Some((Global::Constant(..) | Global::Function(..), declared)) if declared.start > span.start
+        );
+        self.scope.is_declaring && is_declared_later && !self.scope.bindings.contains_key(name)
     }
 
     /// What a name means already, and where that was declared.

@@ -20,6 +20,8 @@ pub struct Scope {
     /// The locals round a type, which its bounds cannot use.
     pub out_of_reach: Vec<Name>,
     pub in_loop: bool,
+    /// Whether the names that are being bound can only be meant as new locals, and never as values to compare with.
+    pub is_declaring: bool,
     /// Whether a `for` goes through a collection that nothing is ever put in.
     pub never_runs: bool,
     /// What the function says that it returns.
@@ -99,6 +101,14 @@ impl Checker<'_> {
         let checked = check(self);
         self.scope.context = outer;
         checked
+    }
+
+    /// Binds names that may hide a constant or a function which the file declares further down.
+    pub(super) fn declaring<T>(&mut self, bind: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.scope.is_declaring, true);
+        let bound = bind(self);
+        self.scope.is_declaring = outer;
+        bound
     }
 
     /// Forgets the names that `check` binds.

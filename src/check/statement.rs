@@ -81,7 +81,7 @@ impl Checker<'_> {
         let (declared, value) = (declared.map(|ty| self.ty(ty)), self.expr(value));
         let ty = declared.clone().unwrap_or_else(|| Ok(self.guess_for(written, &self.erased_type(&value)?)));
         let value = value.and_then(|value| self.coerce(value, &ty.clone()?));
-        let pattern = self.pattern(written, &ty)?;
+        let pattern = self.declaring(|checker| checker.pattern(written, &ty))?;
         self.keep_bounds(&pattern, &ty?);
         if let (Pattern::Bind(_), PatternKind::Name(name)) = (&pattern, &written.kind) {
             self.await_use(name);

@@ -46,7 +46,7 @@ pub struct NamedGoal {
 #[derive(Clone, Debug)]
 pub struct Edge {
     pub from: StateId,
-    /// The first part.
+    /// The first part, unless [`EdgeDetails::has_no_parts`].
     pub to: StateId,
     /// Unless [`EdgeDetails::cost`] replaces it.
     pub cost: f64,
@@ -59,6 +59,8 @@ pub struct Edge {
 pub struct EdgeDetails {
     pub label: Option<Name>,
     pub other_parts: Vec<StateId>,
+    /// Whether the rule is `each []`, which solves its state outright.
+    pub has_no_parts: bool,
     /// An `int` or a `float`.
     pub cost: Option<Arc<Expr>>,
     /// The name after `as`, for each part; empty if there is no `yields`.
@@ -69,7 +71,8 @@ pub struct EdgeDetails {
 impl Edge {
     pub fn parts(&self) -> impl Iterator<Item = StateId> {
         let others = self.details.iter().flat_map(|details| details.other_parts.iter().copied());
-        std::iter::once(self.to).chain(others)
+        let has_parts = self.details.as_ref().is_none_or(|details| !details.has_no_parts);
+        has_parts.then_some(self.to).into_iter().chain(others)
     }
 }
 

@@ -59,7 +59,14 @@ impl Model {
         Self::load(&FileSystem::default(), name, text.to_owned(), None, inputs, watch)
     }
 
-    fn load(system: &FileSystem, name: &str, text: String, path: Option<&Path>, inputs: &Inputs, watch: &Watch) -> Result<Self, Refusal> {
+    fn load(
+        system: &FileSystem,
+        name: &str,
+        text: String,
+        path: Option<&Path>,
+        inputs: &Inputs,
+        watch: &Watch,
+    ) -> Result<Self, Refusal> {
         let (script, mut files) = Script::check(system, name, text, path, inputs, watch)?;
         let mut setting = Setting::new(&script, Arc::default(), vec![false; script.program.constants.len()]);
         let everything = vec![true; script.program.constants.len()];

@@ -62,7 +62,7 @@ impl Strategy {
         }
         let unknown = Diagnostic::error("unknown-strategy", format!("there is no strategy called `{name}`"));
         let names = Self::all().flat_map(|strategy| strategy.aliases.iter().copied().chain([strategy.name]));
-        Err(unknown.suggest(closest(name, names)))
+        Err(unknown.suggest(spelt_out(name).or_else(|| closest(name, names))))
     }
 
     /// An error unless the strategy uses a setting.
@@ -81,6 +81,24 @@ impl Strategy {
     fn is_called(&self, name: &str) -> bool {
         self.aliases.iter().chain([&self.name]).any(|own| own.eq_ignore_ascii_case(name))
     }
+}
+
+/// The strategy that a longer name, such as `hill-climbing` or `breadth-first`, stands for.
+fn spelt_out(name: &str) -> Option<&'static str> {
+    const BEGINNINGS: [(&str, &str); 9] = [
+        ("breadth", "bfs"),
+        ("depthfirst", "dfs"),
+        ("depthlimited", "dls"),
+        ("iterativedeepeninga", "idastar"),
+        ("iterative", "ids"),
+        ("uniform", "ucs"),
+        ("branch", "bnb"),
+        ("simulated", "anneal"),
+        ("monte", "mcts"),
+    ];
+    let letters = name.to_lowercase().replace(['-', '_', ' '], "");
+    let mut beginnings = BEGINNINGS.into_iter().chain(Strategy::all().map(|strategy| (strategy.name, strategy.name)));
+    beginnings.find(|(beginning, _)| letters.starts_with(beginning)).map(|(_, name)| name)
 }
 
 fn misfit(name: &str, kind: Kind) -> Diagnostic {

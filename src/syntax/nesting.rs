@@ -27,7 +27,12 @@ pub fn depth<'a>(tokens: &[Token<'a>]) -> Result<usize, Token<'a>> {
             TokenKind::LineBreak => level.next_item(),
             TokenKind::Symbol if matches!(token.text, "," | ";" | "|") => level.next_item(),
             TokenKind::Symbol => level.operators += 1,
-            TokenKind::Word => level.operators += usize::from(nests(token.text)),
+            TokenKind::Word if matches!(token.text, "and" | "or") => level.next_operand(),
+            TokenKind::Word if matches!(token.text, "not" | "in") => level.operators += 1,
+            TokenKind::Word if nests(token.text) => {
+                level.operators += 1;
+                level.enclosing = level.operators;
+            }
             _ => {}
         }
         if level.above + level.depth() > MAX_DEPTH {
@@ -41,8 +46,10 @@ pub fn depth<'a>(tokens: &[Token<'a>]) -> Result<usize, Token<'a>> {
 #[derive(Default)]
 struct Level {
     above: usize,
-    /// In the item that is being read.
+    /// The operators in the item that is being read.
     operators: usize,
+    /// Those of them, up to the last `if` or clause, that lie above all the rest of the item.
+    enclosing: usize,
     deepest_part: usize,
     deepest_item: usize,
 }
@@ -52,13 +59,18 @@ impl Level {
         self.deepest_item.max(self.operators + self.deepest_part)
     }
 
+    /// A chain of `and` or `or` is flat, so the operators of one operand add nothing to the next.
+    fn next_operand(&mut self) {
+        *self = Self { operators: self.enclosing, deepest_part: 0, deepest_item: self.depth(), ..*self };
+    }
+
     fn next_item(&mut self) {
         *self = Self { above: self.above, deepest_item: self.depth(), ..Self::default() };
     }
 }
 
 fn nests(word: &str) -> bool {
-    is_reserved(word) && !matches!(word, "and" | "or" | "then" | "else" | "true" | "false")
+    is_reserved(word) && !matches!(word, "then" | "else" | "true" | "false")
 }
 
 /// Each operator inside `{}` takes a sign or a space.

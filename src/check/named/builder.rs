@@ -38,12 +38,15 @@ impl GraphBuilder {
         if let Some(mention) = self.index.as_mut().and_then(|index| index.get_mut(&rule.pattern.span)) {
             mention.purpose = Purpose::Declaration;
         }
-        for alternative in rule.alternatives {
+        for mut alternative in rule.alternatives {
+            spell_out_each(&mut alternative.parts);
             let first = self.edges.len();
             let Some(edge) = self.edge(from, rule.label.as_ref(), &alternative) else { continue };
             let back = rule.both_ways.map(|arrow| {
-                if alternative.parts.len() > 1 {
-                    let error = Diagnostic::error("comma-for-bar", "`<->` joins two states, so it cannot take a comma");
+                if alternative.parts.len() != 1 {
+                    let what = if alternative.parts.is_empty() { "`each []`" } else { "a comma" };
+                    let error =
+                        Diagnostic::error("comma-for-bar", format!("`<->` joins two states, so it cannot take {what}"));
                     self.diagnostics
                         .push(error.at(alternative.span).label(arrow, "").help("separate neighbours with `|`"));
                 }
@@ -65,11 +68,13 @@ impl GraphBuilder {
             return None;
         }
         let mut parts = alternative.parts.iter().map(|part| self.state(name_in_expr(&part.value), part.value.span));
-        let (to, other_parts) = (parts.next()??, parts.collect::<Option<Vec<_>>>()?);
-        let details = (label.is_some() || !other_parts.is_empty()).then(|| {
+        let to = parts.next().unwrap_or(Some(from))?;
+        let other_parts = parts.collect::<Option<Vec<_>>>()?;
+        let details = (label.is_some() || alternative.parts.len() != 1).then(|| {
             Box::new(EdgeDetails {
                 label: label.map(|label| label.text.clone()),
                 other_parts,
+                has_no_parts: alternative.parts.is_empty(),
                 ..EdgeDetails::default()
             })
         });
@@ -97,7 +102,21 @@ impl GraphBuilder {
     }
 
     pub fn name_and_span(&self, state: StateId) -> (&str, Span) {
-        self.states.get_index(state.index()).map(|(name, span)| (&**name, *span)).unwrap_or_default()
+        let (name, span) = self.states.get_index(state.index()).expect("the state was numbered by this builder");
+        (name, *span)
+    }
+}
+
+/// Replaces `each [a, b]` with the parts `a, b`. An `each` of anything else stays, and is refused.
+fn spell_out_each(parts: &mut Vec<ast::Part>) {
+    let spelt_out = |part: ast::Part| match part {
+        ast::Part { each: Some(_), value: ast::Expr { kind: ast::ExprKind::List(names), .. }, answer: None } => {
+            names.into_iter().map(|value| ast::Part { each: None, value, answer: None }).collect()
+        }
+        part => vec![part],
+    };
+    if parts.iter().any(|part| part.each.is_some()) {
+        *parts = std::mem::take(parts).into_iter().flat_map(spelt_out).collect();
     }
 }
 

@@ -92,7 +92,9 @@ fn comma_for_bar(graph: &GraphBuilder, usage: &Usage, outline: &Outline, goals: 
     let has_choice = graph.edges.len() > usage.is_source.iter().filter(|is_source| **is_source).count();
     let says_goal = !goals.is_empty()
         && outline.goals.iter().all(|goal| goal.keyword == Keyword::Goal && goal.body.yields.is_none());
-    let span = outline.conjunction.filter(|_| says_goal && (goals.len() == 1 || !has_choice))?;
+    // Whoever writes `each []` means a reduction.
+    let is_meant = || graph.edges.iter().any(|edge| edge.parts().next().is_none());
+    let span = outline.conjunction.filter(|_| says_goal && (goals.len() == 1 || !has_choice) && !is_meant())?;
     Some(
         Diagnostic::warning("comma-for-bar", "a comma means AND: every one of these states must be solved")
             .at(span)

@@ -30,9 +30,6 @@ pub fn other_form(failure: &Failure) -> Option<Diagnostic> {
         "if" if failure.at == 0 => "a rule's condition starts with `when`",
         "=" if keyword.is_none() && failure.at == 1 => "a constant is declared as `const name = value`",
         _ if is_arrow && expects(Rule::BAR) => "a rule has one arrow: write `A -> B` and `B -> C` on two lines",
-        "," if expects(Rule::arrow) && failure.chunk.has_arrow() => {
-            "a rule has one state on its left: write a rule for each"
-        }
         "+" | "-" | "*" if expects(Rule::arrow) => {
             "the left of a rule is a pattern, and cannot compute; a name with a sign in it goes in quotes"
         }

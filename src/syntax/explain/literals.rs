@@ -4,8 +4,38 @@ use super::{Failure, rewrite};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::chunk::ends_operand;
 use crate::syntax::grammar::Rule;
-use crate::syntax::token::{Token, TokenKind};
+use crate::syntax::token::{Token, TokenKind, span_of};
 use crate::text::quoted;
+
+/// `1,200`, which may also be a decimal, and `1,200,000`, which may not.
+pub fn thousands_comma(failure: &Failure) -> Option<Diagnostic> {
+    let tokens = &failure.chunk.tokens;
+    let is_digits = |token: &Token| token.text.bytes().all(|byte| byte.is_ascii_digit());
+    let is_group = |comma: usize| match tokens.get(comma - 1..=comma + 1) {
+        Some([before, Token { text: ",", .. }, group]) => {
+            let digits = group.text.split('.').next().filter(|digits| digits.len() == 3);
+            is_digits(before)
+                && before.text.len() <= 3
+                && group.kind == TokenKind::Number
+                && digits.is_some()
+                && before.end() + 1 == group.start()
+        }
+        _ => false,
+    };
+    // In a table the group is taken for the next entry's state, and the failure comes after it.
+    let comma = failure.at.checked_sub(if failure.expects(Rule::COLON) { 2 } else { 0 }).filter(|&comma| comma > 0)?;
+    let groups = (comma..).step_by(2).take_while(|&comma| is_group(comma)).count();
+    let span = span_of(failure.source, tokens.get(comma - 1..comma + 2 * groups)?);
+    let written = Some(&failure.source[span]).filter(|written| groups > 0 && !written.starts_with('0'))?;
+    let whole = written.replace(',', "");
+    let message = "a number has no comma in it";
+    if groups > 1 || written.contains('.') {
+        return Some(rewrite("decimal-comma", message, span, &whole));
+    }
+    let help =
+        format!("write `{whole}` if the comma marks thousands, or `{}` for a decimal", written.replace(',', "."));
+    Some(Diagnostic::error("decimal-comma", message).at(span).help(help))
+}
 
 pub fn decimal_comma(failure: &Failure) -> Option<Diagnostic> {
     [-1, -3].into_iter().find_map(|first| {

@@ -6,6 +6,7 @@ mod forms;
 mod intent;
 mod literals;
 mod signs;
+mod textbook;
 mod words;
 
 pub use failure::Failure;
@@ -19,6 +20,9 @@ const HABITS: &[fn(&Failure) -> Option<Diagnostic>] = &[
     literals::faulty_string,
     words::wrong_keyword,
     signs::sign_after_keyword,
+    textbook::premises_before_arrow,
+    textbook::equation,
+    literals::thousands_comma,
     literals::decimal_comma,
     literals::malformed_number,
     words::goal_without_when,
