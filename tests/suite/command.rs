@@ -143,7 +143,8 @@ fn a_limit_while_showing_a_solution_says_that_there_was_one() {
 
 #[test]
 #[cfg(unix)]
-fn ctrl_c_is_a_limit() {
+fn ctrl_c_is_reported_as_a_limit_and_then_kills() {
+    use std::os::unix::process::ExitStatusExt;
     let spinning = "param to = 1\nstate int\nstart 0\ngoal when state == to\nn -> n + 1";
     let folder = Folder::with(&[("spin.space", spinning), ("lines.jsonl", "{}\n{\"to\": -1}\n")]);
     let mut child = folder.command("run spin.space --instances lines.jsonl --format json").spawn().unwrap();
@@ -152,7 +153,7 @@ fn ctrl_c_is_a_limit() {
     assert_eq!(results.next().unwrap().unwrap()["status"], "solved");
     std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
     assert_eq!(results.next().unwrap().unwrap()["stopped"], "cancelled");
-    assert_eq!(child.wait().unwrap().code(), Some(4));
+    assert_eq!(child.wait().unwrap().signal(), Some(2));
 }
 
 #[test]

@@ -214,3 +214,52 @@ fn an_exit_with_no_shutdown_has_the_code_one() {
     editor.tell("exit", json!(null));
     assert_eq!(editor.server.wait().unwrap().code(), Some(1));
 }
+
+#[test]
+fn edits_that_pile_up_are_checked_once() {
+    const LAST: i32 = 31;
+    let (mut editor, _) = Editor::open(&"start  A  # a long file\n".repeat(20_000));
+    // Nobody reads this reply, which is larger than a pipe, so the server waits while the edits arrive.
+    let formatting = json!({ "textDocument": { "uri": URI } });
+    editor.send(Request::new(2.into(), "textDocument/formatting".into(), formatting).into());
+    for version in 2..=LAST {
+        // The last edit outgrows the pipe too, so that writing it ends only after all the others have been read.
+        let text = format!("start A; goal A #{}", "x".repeat(if version == LAST { 1 << 20 } else { 1 }));
+        let change =
+            json!({ "textDocument": { "uri": URI, "version": version }, "contentChanges": [{ "text": text }] });
+        editor.tell("textDocument/didChange", change);
+    }
+    let mut checked = Vec::new();
+    while checked.last() != Some(&json!(LAST)) {
+        if let Some(Message::Notification(mut news)) = Message::read(&mut editor.replies).unwrap() {
+            checked.push(news.params["version"].take());
+        }
+    }
+    assert!(checked.len() <= 3, "{checked:?}");
+    editor.quit();
+}
+
+#[test]
+fn a_uri_comes_back_as_the_editor_wrote_it() {
+    let (mut editor, _) = Editor::open("start A; goal A");
+    for uri in ["file:///week[1]/a.space", "file:///bài tập/a|b^.space", "untitled:Untitled-1"] {
+        let document = json!({ "uri": uri, "languageId": "space", "version": 1, "text": "start A; goal B; A -> B" });
+        editor.tell("textDocument/didOpen", json!({ "textDocument": document }));
+        let Some(Message::Notification(news)) = Message::read(&mut editor.replies).unwrap() else { panic!("no news") };
+        assert_eq!(news.params["uri"], uri);
+        let at = json!({ "textDocument": { "uri": uri }, "position": { "line": 0, "character": 6 }, "newName": "C" });
+        assert_eq!(editor.ask("textDocument/definition", at.clone()).unwrap()["uri"], uri);
+        assert_eq!(column(&editor.ask("textDocument/rename", at).unwrap()["changes"][uri], "newText"), ["C", "C"]);
+    }
+    editor.quit();
+}
+
+#[test]
+fn after_shutdown_requests_are_refused_until_exit() {
+    let (mut editor, _) = Editor::open(JUG);
+    editor.ask("shutdown", Value::Null).unwrap();
+    editor.tell("textDocument/didClose", json!({ "textDocument": { "uri": URI } }));
+    assert_eq!(editor.ask_at("hover", "spare", json!({})), Err("the server has shut down".into()));
+    editor.tell("exit", Value::Null);
+    assert!(editor.server.wait().unwrap().success());
+}

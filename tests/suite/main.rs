@@ -1,16 +1,21 @@
 //! Tests through what users touch: `.space` files, the library and the command.
 
+mod accepted;
 mod analysis;
 mod checker;
 mod codes;
 mod command;
 mod data;
+mod destinations;
 #[cfg(feature = "lsp")]
 mod editor;
+mod example_formats;
 mod examples;
 mod format;
 mod fuzz;
 mod games;
+mod graph_files;
+mod hints;
 mod language;
 mod large_paths;
 mod manual;
@@ -25,3 +30,4 @@ mod programs;
 mod reductions;
 mod runtime;
 pub mod support;
+mod tables;
