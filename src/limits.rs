@@ -1,6 +1,6 @@
 //! Time, memory and cancellation, which every phase obeys by polling one flag.
 
-use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU8, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
@@ -38,14 +38,33 @@ impl Halt {
 
 /// The limits of one run. Clones share them, so another thread can [`cancel`](Self::cancel) it.
 #[derive(Clone, Debug)]
-pub struct Watch(Arc<Shared>);
+pub struct Watch {
+    shared: Arc<Shared>,
+    /// Only a [`child`](Self::child) has one.
+    scope: Option<Arc<Scope>>,
+}
+
+/// What a child does not share with its parent.
+#[derive(Debug)]
+struct Scope {
+    is_cancelled: AtomicBool,
+    node_budget: Option<u64>,
+    parent: Option<Arc<Scope>>,
+}
+
+impl Scope {
+    #[inline(never)]
+    fn is_cancelled(&self) -> bool {
+        self.is_cancelled.load(Relaxed) || self.parent.as_ref().is_some_and(|parent| parent.is_cancelled())
+    }
+}
 
 #[derive(Debug)]
 struct Shared {
     /// Zero, or the [`Limit`] that was reached.
     reached: AtomicU8,
     budget: Mutex<Budget>,
-    patrol: Once,
+    monitor: Once,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -54,16 +73,17 @@ struct Budget {
     memory: Option<usize>,
 }
 
-const PATROL_PERIOD: Duration = Duration::from_millis(2);
+const MONITOR_PERIOD: Duration = Duration::from_millis(2);
 
 impl Watch {
     /// Starts the clock. `memory` bounds the resident bytes of the whole process.
     pub fn new(time: Option<Duration>, memory: Option<usize>) -> Self {
         let deadline = time.and_then(|time| Instant::now().checked_add(time));
         let budget = Mutex::new(Budget { deadline, memory });
-        let watch = Self(Arc::new(Shared { reached: AtomicU8::new(0), budget, patrol: Once::new() }));
+        let shared = Arc::new(Shared { reached: AtomicU8::new(0), budget, monitor: Once::new() });
+        let watch = Self { shared, scope: None };
         if deadline.is_some() || memory.is_some() {
-            watch.start_patrol();
+            watch.start_monitor();
         }
         watch
     }
@@ -73,23 +93,41 @@ impl Watch {
         Self::new(None, None)
     }
 
-    /// Stops whatever is polling this watch, from any thread.
-    pub fn cancel(&self) {
-        self.0.reached.store(Limit::Cancelled as u8, Relaxed);
+    /// A watch that stops whenever this one does, and that can also be cancelled alone.
+    ///
+    /// A search under it ends with [`Limit::Nodes`] once it has expanded `node_budget` states. The count is the same on
+    /// every run, but a long `idastar` may pass it, because it finishes the subtree that it is in.
+    pub fn child(&self, node_budget: Option<u64>) -> Self {
+        let node_budget = node_budget.into_iter().chain(self.node_budget()).min();
+        let scope = Scope { is_cancelled: AtomicBool::new(false), node_budget, parent: self.scope.clone() };
+        Self { shared: self.shared.clone(), scope: Some(Arc::new(scope)) }
     }
 
-    /// One load from memory: cheap enough for any loop.
+    pub(crate) fn node_budget(&self) -> Option<u64> {
+        self.scope.as_ref()?.node_budget
+    }
+
+    /// Stops whatever is polling this watch or its children, from any thread. A model's code does not see a child's
+    /// cancellation, so its search stops when the call that is under way returns.
+    pub fn cancel(&self) {
+        match &self.scope {
+            Some(scope) => scope.is_cancelled.store(true, Relaxed),
+            None => self.shared.reached.store(Limit::Cancelled as u8, Relaxed),
+        }
+    }
+
+    /// Tells which limit has been reached, if any. It is cheap enough for any loop.
     #[inline]
     pub fn poll(&self) -> Result<(), Limit> {
-        match self.0.reached.load(Relaxed) {
-            0 => Ok(()),
+        match self.shared.reached.load(Relaxed) {
+            0 if !self.scope.as_ref().is_some_and(|scope| scope.is_cancelled()) => Ok(()),
             code if code == Limit::Time as u8 => Err(Limit::Time),
             code if code == Limit::Memory as u8 => Err(Limit::Memory),
             _ => Err(Limit::Cancelled),
         }
     }
 
-    /// Asks before a large allocation, which would pass the limit too quickly for the patrol to notice.
+    /// Asks before a large allocation, which would pass the limit too quickly for the monitor to notice.
     pub fn reserve(&self, bytes: usize) -> Result<(), Limit> {
         const WORTH_ASKING: usize = 1 << 20;
         if bytes >= WORTH_ASKING && self.spare_memory().is_some_and(|spare| bytes > spare) {
@@ -100,7 +138,7 @@ impl Watch {
 
     /// Lets work go on after the memory that ran out has been freed.
     pub(crate) fn recover_memory(&self) {
-        let _ = self.0.reached.compare_exchange(Limit::Memory as u8, 0, Relaxed, Relaxed);
+        let _ = self.shared.reached.compare_exchange(Limit::Memory as u8, 0, Relaxed, Relaxed);
     }
 
     /// Gives `work` a little more time and memory than are left, so that the answer found can still be reported.
@@ -109,20 +147,21 @@ impl Watch {
         let budget = *self.budget();
         let deadline = budget.deadline.map(|deadline| deadline.max(Instant::now() + GRACE));
         *self.budget() = Budget { deadline, memory: budget.memory.map(|limit| limit.saturating_add(limit / 8)) };
-        let reached = self.0.reached.swap(0, Relaxed);
+        let reached = self.shared.reached.swap(0, Relaxed);
         let result = work();
         *self.budget() = budget;
-        self.0.reached.fetch_max(reached, Relaxed);
+        self.shared.reached.fetch_max(reached, Relaxed);
         result
     }
 
     /// Gives `work` a time limit of its own. What it runs out of ends only that work, unless it is cancelled.
     pub(crate) fn for_at_most<T>(&self, time: Duration, work: impl FnOnce() -> T) -> T {
         let deadline = std::mem::replace(&mut self.budget().deadline, Instant::now().checked_add(time));
-        self.start_patrol();
+        self.start_monitor();
         let result = work();
         self.budget().deadline = deadline;
-        let _ = self.0.reached.fetch_update(Relaxed, Relaxed, |code| (code != Limit::Cancelled as u8).then_some(0));
+        let _ =
+            self.shared.reached.fetch_update(Relaxed, Relaxed, |code| (code != Limit::Cancelled as u8).then_some(0));
         result
     }
 
@@ -138,16 +177,16 @@ impl Watch {
 
     /// The byte that compiled code polls; it is not zero once a limit is reached.
     pub(crate) fn flag(&self) -> &AtomicU8 {
-        &self.0.reached
+        &self.shared.reached
     }
 
-    fn start_patrol(&self) {
-        let patrolled = Arc::downgrade(&self.0);
-        self.0.patrol.call_once(|| drop(std::thread::spawn(move || patrol(&patrolled))));
+    fn start_monitor(&self) {
+        let monitored = Arc::downgrade(&self.shared);
+        self.shared.monitor.call_once(|| drop(std::thread::spawn(move || monitor(&monitored))));
     }
 
     fn budget(&self) -> MutexGuard<'_, Budget> {
-        self.0.budget.lock().unwrap_or_else(PoisonError::into_inner)
+        self.shared.budget.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -163,17 +202,17 @@ pub fn resident_bytes() -> usize {
     memory_stats::memory_stats().map_or(0, |usage| usage.physical_mem)
 }
 
-fn patrol(patrolled: &Weak<Shared>) {
-    while let Some(watch) = patrolled.upgrade().map(Watch) {
+fn monitor(monitored: &Weak<Shared>) {
+    while let Some(watch) = monitored.upgrade().map(|shared| Watch { shared, scope: None }) {
         // The lock is held until the flag is set, so that a verdict on an old budget never ends a grace period.
         let budget = watch.budget();
         if budget.deadline.is_some_and(|deadline| deadline <= Instant::now()) {
-            let _ = watch.0.reached.compare_exchange(0, Limit::Time as u8, Relaxed, Relaxed);
+            let _ = watch.shared.reached.compare_exchange(0, Limit::Time as u8, Relaxed, Relaxed);
         } else if budget.memory.is_some_and(|limit| limit <= resident_bytes()) {
-            let _ = watch.0.reached.compare_exchange(0, Limit::Memory as u8, Relaxed, Relaxed);
+            let _ = watch.shared.reached.compare_exchange(0, Limit::Memory as u8, Relaxed, Relaxed);
         }
         drop(budget);
         drop(watch);
-        std::thread::sleep(PATROL_PERIOD);
+        std::thread::sleep(MONITOR_PERIOD);
     }
 }

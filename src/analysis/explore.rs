@@ -5,8 +5,8 @@ use std::time::Instant;
 use crate::diagnostic::Diagnostic;
 use crate::kind::Kind;
 use crate::limits::{Halt, Limit, Watch};
-use crate::search::sweep::{AtGoal, Sweep, Tally};
-use crate::search::{Facts, Gene, Options, Problem, Run, each_value};
+use crate::search::breadth_first::{AtGoal, BreadthFirstSearch, Counts};
+use crate::search::{Facts, Options, Problem, Run, StateVariable, as_optimisation, each_value};
 
 /// The shape of a state space or, if a limit `stopped` the count, of the part that was seen.
 #[derive(Clone, Debug)]
@@ -31,18 +31,20 @@ pub struct Census {
 /// Goes past the goals of a path problem, but not past a terminal. Of the options it reads the node limit and threads.
 pub fn explore(problem: &mut dyn Problem, options: &Options, watch: &Watch) -> Result<Census, Diagnostic> {
     let began = Instant::now();
-    let (mut layers, mut tally) = Default::default();
-    let stopped = match count(&mut Run::new(problem, options, watch, "explore"), &mut layers, &mut tally) {
+    let mut layers = Vec::new();
+    let mut counts = Counts::default();
+    let stopped = match count(&mut Run::new(problem, options, watch, "explore"), &mut layers, &mut counts) {
         Ok(()) => None,
         Err(Halt::Limit(limit)) => Some(limit),
         Err(Halt::Error(error)) => return Err(error),
     };
-    let Tally { expanded, goals, dead_ends, moves, most_moves } = tally;
-    let (states, seconds) = (layers.iter().sum(), began.elapsed().as_secs_f64());
+    let Counts { expanded, goals, dead_ends, moves, most_moves, .. } = counts;
+    let states = layers.iter().sum();
+    let seconds = began.elapsed().as_secs_f64();
     Ok(Census { states, expanded, goals, dead_ends, moves, most_moves, layers, stopped, seconds })
 }
 
-fn count(run: &mut Run, layers: &mut Vec<u64>, tally: &mut Tally) -> Result<(), Halt> {
+fn count(run: &mut Run, layers: &mut Vec<u64>, counts: &mut Counts) -> Result<(), Halt> {
     let Facts { kind, has_rules, .. } = *run.problem.facts();
     let at_goal = match kind {
         Kind::Optimisation if !has_rules || run.problem.start()?.is_none() => {
@@ -52,20 +54,24 @@ fn count(run: &mut Run, layers: &mut Vec<u64>, tally: &mut Tally) -> Result<(), 
         Kind::Path | Kind::Optimisation => AtGoal::GoOn,
         Kind::Reduction | Kind::Game => AtGoal::TurnBack,
     };
-    let mut sweep = Sweep::new(run, at_goal);
-    let outcome = sweep.run(run);
-    (*layers, *tally) = (sweep.layers, sweep.tally);
+    let mut search = BreadthFirstSearch::new(run, at_goal);
+    let outcome = search.run(run);
+    (*layers, *counts) = (search.layers, search.counts);
     outcome.map(drop)
 }
 
 /// Without both a start and rules, every value that meets the constraints is a state, and none lies deeper than another.
 fn count_candidates(run: &mut Run, candidates: &mut u64) -> Result<(), Halt> {
-    if Gene::count_states(&run.problem.facts().genes).is_infinite() {
+    if StateVariable::count_states(&run.problem.facts().variables).is_infinite() {
         let error = Diagnostic::error("endless-space", "`explore` cannot count the values of this state type");
         return Err(error.help("it needs a finite type, or else a start and rules to follow").into());
     }
     let start = run.problem.start()?;
-    each_value(run, start, &mut |run, state| run.problem.allows(state).map(|allowed| *candidates += u64::from(allowed)))
+    as_optimisation(run, |run| {
+        each_value(run, start, &mut |run, state| {
+            run.problem.is_feasible(state).map(|allowed| *candidates += u64::from(allowed))
+        })
+    })
 }
 
 impl Census {

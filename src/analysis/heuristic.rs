@@ -6,10 +6,10 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::sample::{Rule, Sample, Sampled, Solved};
 use crate::diagnostic::Diagnostic;
 use crate::limits::{Halt, Limit, Watch};
 use crate::report::Amount;
+use crate::search::explicit_graph::{ExplicitGraph, Hyperedge, Solved, Vertex};
 use crate::search::store::StateId;
 use crate::search::{Cost, Options, Problem, Word, is_cheaper};
 use crate::text::listed;
@@ -48,7 +48,7 @@ pub fn test_heuristic(
     options: &Options,
     watch: &Watch,
 ) -> Result<HeuristicTest, Halt> {
-    let mut test = Test { name, sample: Sample::new(problem, watch)?, problem, estimates: Vec::new() };
+    let mut test = Test { name, sample: ExplicitGraph::new(problem, watch)?, problem, estimates: Vec::new() };
     match test.grow(options.node_limit.unwrap_or(u64::MAX), watch) {
         Err(Halt::Limit(limit)) => {
             watch.with_grace(|| test.judge(None, watch)).map(|test| HeuristicTest { stopped: Some(limit), ..test })
@@ -60,7 +60,7 @@ pub fn test_heuristic(
 struct Test<'a> {
     name: &'a str,
     problem: &'a mut dyn Problem,
-    sample: Sample,
+    sample: ExplicitGraph,
     estimates: Vec<Cost>,
 }
 
@@ -71,7 +71,9 @@ impl Test<'_> {
         for state in 0..self.problem.facts().named_states.unwrap_or(0) {
             self.sample.add(&[state as Word])?;
         }
-        let (budget, mut promising, mut oldest) = (Sample::budget(self.problem), BinaryHeap::new(), 0);
+        let budget = ExplicitGraph::budget(self.problem);
+        let mut promising = BinaryHeap::new();
+        let mut oldest = 0;
         let mut fault = None;
         for turn in 0_usize.. {
             watch.poll()?;
@@ -82,7 +84,7 @@ impl Test<'_> {
             }
             let id = (turn % 2 == 1).then(|| promising.pop()).flatten().map_or(oldest as u32, |Reverse((_, id))| id);
             oldest += usize::from(id as usize == oldest);
-            if self.sample.states[id as usize] == Sampled::Unvisited {
+            if self.sample.states[id as usize] == Vertex::Unvisited {
                 nodes_left = nodes_left.checked_sub(1).ok_or(Limit::Nodes)?;
                 match self.sample.visit(self.problem, StateId(id)) {
                     Err(Halt::Error(error)) => fault = Some(error.into_warning()),
@@ -123,7 +125,8 @@ impl Test<'_> {
         let costs = self.sample.ids().filter_map(|id| Some((id, solved[id.index()]?.cost)));
         let refuting = costs.filter(|&(id, cost)| is_cheaper(cost, self.estimates[id.index()]));
         let Some((id, cost)) = refuting.min_by(|a, b| a.1.total_cmp(&b.1)) else { return Ok(None) };
-        let (state, estimate) = (self.name_of(id)?, Amount::from(self.estimates[id.index()]));
+        let state = self.name_of(id)?;
+        let estimate = Amount::from(self.estimates[id.index()]);
         let at_most = if self.sample.is_whole() { "" } else { "at most " };
         let message = format!(
             "`{}` overestimates: it is {estimate} at {state}, where the true cost is {at_most}{}",
@@ -140,7 +143,8 @@ impl Test<'_> {
 
     fn solution(&mut self, from: StateId, solved: &[Option<Solved>]) -> Result<String, Halt> {
         const MOST_STEPS: usize = 12;
-        let (mut shown, mut state) = (vec![self.name_of(from)?], from);
+        let mut shown = vec![self.name_of(from)?];
+        let mut state = from;
         while let Some(rule) = solved[state.index()].and_then(|solved| solved.rule) {
             let parts = self.sample.parts(&self.sample.rules[rule]).to_vec();
             shown.push(if shown.len() > MOST_STEPS { "…".into() } else { self.names_of(&parts)? });
@@ -153,13 +157,18 @@ impl Test<'_> {
     }
 
     fn inconsistency(&mut self) -> Result<Option<Diagnostic>, Halt> {
-        let after = |rule: &Rule| self.sample.parts(rule).iter().map(|part| self.estimates[part.index()]).sum::<Cost>();
-        let before = |rule: &Rule| self.estimates[rule.from.index()];
+        let after =
+            |rule: &Hyperedge| self.sample.parts(rule).iter().map(|part| self.estimates[part.index()]).sum::<Cost>();
+        let before = |rule: &Hyperedge| self.estimates[rule.from.index()];
         let refuting = self.sample.rules.iter().filter(|rule| is_cheaper(rule.cost + after(rule), before(rule)));
         let Some(rule) = refuting.min_by(|a, b| before(a).total_cmp(&before(b))) else { return Ok(None) };
         let [before, after, cost] = [before(rule), after(rule), rule.cost].map(Amount::from);
-        let (from, choice, parts) = (rule.from, rule.choice, self.sample.parts(rule).to_vec());
-        let (name, state, parts) = (self.name, self.name_of(from)?, self.names_of(&parts)?);
+        let from = rule.from;
+        let choice = rule.choice;
+        let parts = self.sample.parts(rule).to_vec();
+        let name = self.name;
+        let state = self.name_of(from)?;
+        let parts = self.names_of(&parts)?;
         let message = format!("`{name}` is not consistent: it falls from {before} at {state} to {after} at {parts}");
         let warning = Diagnostic::warning("inconsistent-heuristic", format!("{message}, by a move that costs {cost}"))
             .help("astar may have to expand a state again when it finds a cheaper way there");

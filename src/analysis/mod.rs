@@ -2,13 +2,13 @@
 
 mod explore;
 mod heuristic;
-mod sample;
+
 mod unsolvable;
 mod verify;
 
 pub use explore::{Census, explore};
 pub use heuristic::{HeuristicTest, test_heuristic};
-pub(crate) use sample::{Sample, Sampled};
+
 pub(crate) use unsolvable::explain_unsolvable;
 pub(crate) use verify::{Finding, Verdict, verify};
 

@@ -4,22 +4,19 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::MOST_NAMED;
-use super::sample::{Sample, Sampled};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::kind::Kind;
 use crate::limits::{Halt, Watch};
 use crate::search::Problem;
+use crate::search::explicit_graph::{ExplicitGraph, Vertex};
 use crate::search::store::StateId;
 use crate::text::{counted, listed};
 
 /// A warning about a problem that a search found unsolvable, if there is anything to add.
 pub fn explain_unsolvable(problem: &mut dyn Problem, watch: &Watch) -> Result<Option<Diagnostic>, Halt> {
-    let budget = Sample::budget(problem);
-    let sample = Sample::around_start(problem, budget, watch)?;
-    if sample.solve(watch)?.first().is_some_and(Option::is_some) && problem.facts().has_heuristic {
-        let message = "there is a solution, but the heuristic is `inf` at a state on the way to it";
-        return Ok(Some(Diagnostic::warning("inadmissible-heuristic", message).help("`spacec check` finds the state")));
-    }
+    let budget = ExplicitGraph::budget(problem);
+    let sample = ExplicitGraph::around_start(problem, budget, watch)?;
+
     match problem.facts().kind {
         Kind::Path => unmet_goal(problem, &sample, watch).map(Some),
         Kind::Reduction => dead_ends(problem, &sample, watch).map(Some),
@@ -27,7 +24,7 @@ pub fn explain_unsolvable(problem: &mut dyn Problem, watch: &Watch) -> Result<Op
     }
 }
 
-fn unmet_goal(problem: &mut dyn Problem, sample: &Sample, watch: &Watch) -> Result<Diagnostic, Halt> {
+fn unmet_goal(problem: &mut dyn Problem, sample: &ExplicitGraph, watch: &Watch) -> Result<Diagnostic, Halt> {
     let mut met: IndexMap<Span, bool> = IndexMap::new();
     for id in sample.ids() {
         watch.poll()?;
@@ -52,8 +49,8 @@ fn unmet_goal(problem: &mut dyn Problem, sample: &Sample, watch: &Watch) -> Resu
     Ok(warning)
 }
 
-fn dead_ends(problem: &mut dyn Problem, sample: &Sample, watch: &Watch) -> Result<Diagnostic, Halt> {
-    let is_dead = |id: &StateId| matches!(&sample.states[id.index()], Sampled::Expanded(rules) if rules.is_empty());
+fn dead_ends(problem: &mut dyn Problem, sample: &ExplicitGraph, watch: &Watch) -> Result<Diagnostic, Halt> {
+    let is_dead = |id: &StateId| matches!(&sample.states[id.index()], Vertex::Expanded(rules) if rules.is_empty());
     let dead = sample.ids().filter(is_dead).collect_vec();
     let reached = counted(sample.states.len(), "subproblem");
     let message = match (names(problem, sample, &dead)?, dead.len()) {
@@ -68,7 +65,8 @@ fn dead_ends(problem: &mut dyn Problem, sample: &Sample, watch: &Watch) -> Resul
     let mut warning = Diagnostic::warning("no-solution", message);
     for (rule, part) in blocked.clone().take(MOST_NAMED) {
         let at = problem.describe_move(sample.state(rule.from), rule.choice)?.rule;
-        let (from, part) = (names(problem, sample, &[rule.from])?, names(problem, sample, &[part])?);
+        let from = names(problem, sample, &[rule.from])?;
+        let part = names(problem, sample, &[part])?;
         if let Some(at) = at.filter(|&at| warning.labels.iter().all(|label| label.span != at)) {
             warning = warning.label(at, format!("this way, {from} needs {part}"));
         }
@@ -80,7 +78,7 @@ fn dead_ends(problem: &mut dyn Problem, sample: &Sample, watch: &Watch) -> Resul
     Ok(warning)
 }
 
-fn names(problem: &mut dyn Problem, sample: &Sample, ids: &[StateId]) -> Result<String, Halt> {
+fn names(problem: &mut dyn Problem, sample: &ExplicitGraph, ids: &[StateId]) -> Result<String, Halt> {
     let described = ids.iter().take(MOST_NAMED).map(|&id| problem.describe(sample.state(id)));
     Ok(listed(&described.map_ok(|state| state.name()).collect::<Result<Vec<_>, _>>()?, ids.len()))
 }

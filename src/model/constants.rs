@@ -49,7 +49,8 @@ impl Setting {
         files: &mut Files,
         watch: &Watch,
     ) -> Result<Word, Halt> {
-        let (program, constant) = (&*script.program, &script.program[id]);
+        let program = &*script.program;
+        let constant = &script.program[id];
         let mut context = self.context(watch);
         context.point_at(constant.span);
         let word = match (given_for(constant, params), &constant.definition) {

@@ -41,7 +41,8 @@ struct Code {
 impl Setting {
     /// Its constants have no values yet.
     pub fn new(script: &Script, heap: Arc<Heap>, varying: Vec<bool>) -> Self {
-        let (types, count) = (Arc::new(Types::new(script.program.clone())), varying.len());
+        let types = Arc::new(Types::new(script.program.clone()));
+        let count = varying.len();
         let compiler = Compiler::new(types.clone(), heap.clone(), varying);
         let code =
             Arc::new(Mutex::new(Code { compiler, expressions: HashMap::default(), entries: HashMap::default() }));
@@ -66,7 +67,8 @@ impl Setting {
         key: (Entry, Option<usize>, Mode),
         watch: &Watch,
     ) -> Result<Arc<Compiled>, Limit> {
-        let (code, (entry, heuristic, mode)) = (&mut *self.code(), key);
+        let code = &mut *self.code();
+        let (entry, heuristic, mode) = key;
         if let Some(compiled) = code.entries.get(&key) {
             return Ok(compiled.clone());
         }
@@ -170,7 +172,8 @@ impl Evaluator {
 
     pub fn evaluate(&self, expr: &Expr, bindings: &[(LocalId, &Value)]) -> Result<Value, Halt> {
         let evaluate = || -> Result<Value, Halt> {
-            let (context, mut boxed) = (&mut self.setting.context(&self.watch), Vec::new());
+            let context = &mut self.setting.context(&self.watch);
+            let mut boxed = Vec::new();
             for &(id, value) in bindings {
                 let ty = &self.setting.types.program[id].ty;
                 boxed.push((Variable::Local(id), ty, context.encode(value, ty)?));

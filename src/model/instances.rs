@@ -35,7 +35,8 @@ struct Dependencies {
 impl Model {
     /// The model with some params replaced.
     pub fn with_params(&self, params: &[(String, Given)], watch: &Watch) -> Result<Self, Refusal> {
-        let (script, all) = (&*self.script, [&self.params[..], params].concat());
+        let script = &*self.script;
+        let all = [&self.params[..], params].concat();
         let given = script
             .program
             .constants

@@ -43,7 +43,8 @@ impl Script {
         let overrides = Overrides { params, start: inputs.start.clone(), goal: inputs.goal.clone() };
         match check(&mut files.sources, &file, &overrides, watch)? {
             Checked { program: Some(program), diagnostics: warnings } => {
-                let (path, inputs) = (path.map(Path::to_owned), inputs.clone());
+                let path = path.map(Path::to_owned);
+                let inputs = inputs.clone();
                 Ok((Self { file, path, inputs, program: Arc::new(program), warnings }, files))
             }
             Checked { diagnostics, .. } => Err(Refusal::Mistakes(diagnostics)),

@@ -20,13 +20,15 @@ pub struct Chart {
 }
 
 pub fn draw(events: &[Event]) -> Figure {
-    let (mut figure, mut chart) = (Figure::default(), Chart::default());
+    let mut figure = Figure::default();
+    let mut chart = Chart::default();
     for (now, event) in events.iter().enumerate() {
         match event {
             Event::Improve { step, value, state, .. } if value.is_finite() => {
                 chart.best.push(Point::new(*step as f64, *value));
                 let note = format!("{} at step {step}", Amount::from(*value));
-                let (phases, visits) = (vec![(now, Phase::Closed)], vec![(now, None)]);
+                let phases = vec![(now, Phase::Closed)];
+                let visits = vec![(now, None)];
                 let node = Node { note, phases, visits, ..state.as_ref().map(Node::of).unwrap_or_default() };
                 figure.add_child(figure.nodes.len().checked_sub(1), String::new(), node);
             }
@@ -56,7 +58,8 @@ impl Chart {
         let mut elements = Vec::new();
         let mut left = 0.0_f64;
         for (value, name) in up.ticks() {
-            let (y, width) = (place(0.0, value).y, SMALL.measure(&name).width + 8.0);
+            let y = place(0.0, value).y;
+            let width = SMALL.measure(&name).width + 8.0;
             elements.push(curve("grid", vec![Point::new(0.0, y), Point::new(WIDTH, y)]));
             elements.push(lines(&name, "note", SMALL, Point::new(-width, y - SMALL.line / 2.0)));
             left = left.max(width);

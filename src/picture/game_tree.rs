@@ -30,7 +30,8 @@ pub fn draw(events: &[Event], outcome: &Outcome) -> Figure {
             }
             Event::Leave { value, leaf, window, pruned, .. } => {
                 let Some(index) = line.pop() else { continue };
-                let (node, value) = (&mut figure.nodes[index], Amount::from(*value));
+                let node = &mut figure.nodes[index];
+                let value = Amount::from(*value);
                 node.note = match (leaf, window) {
                     (true, _) => value.to_string(),
                     (false, None) => format!("{} {value}", node.note),
@@ -41,7 +42,8 @@ pub fn draw(events: &[Event], outcome: &Outcome) -> Figure {
                 node.phases.push((now, Phase::Closed));
                 node.visits.push((now, node.visits[0].1));
                 for state in pruned {
-                    let (phases, rank) = (vec![(now, Phase::Dropped)], line.len() + 1);
+                    let phases = vec![(now, Phase::Dropped)];
+                    let rank = line.len() + 1;
                     let spared = Node { look: Look::Faint, badge: "×".into(), phases, rank, ..Node::of(state) };
                     figure.add_child(Some(index), String::new(), spared);
                 }

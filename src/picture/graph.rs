@@ -46,7 +46,8 @@ impl Graph {
             edge..edge + 1
         } else {
             // Where the figure is cut, a junction stays as long as all the states that it joins do.
-            let (phases, rank) = (vec![(now, Phase::Closed)], key.2.iter().fold(from, |rank, &part| rank.max(part)));
+            let phases = vec![(now, Phase::Closed)];
+            let rank = key.2.iter().fold(from, |rank, &part| rank.max(part));
             let junction = Node { look: Look::Junction, needs_all: true, phases, rank, ..Node::default() };
             let from = self.figure.add_child(Some(from), label, junction);
             self.figure.edges.extend(key.2.iter().map(|&to| Edge { from, to, ..Edge::default() }));

@@ -32,7 +32,8 @@ impl Node {
         if self.look == Look::Junction {
             return Size::new(6.0, 6.0);
         }
-        let (text, note) = (TEXT.measure(&self.text), SMALL.measure(&self.note));
+        let text = TEXT.measure(&self.text);
+        let note = SMALL.measure(&self.note);
         Size::new(text.width.max(note.width) + 3.0 * PADDING, text.height + note.height + 2.0 * PADDING)
     }
 }
@@ -72,7 +73,8 @@ fn tree(figure: &Figure) -> Result<Layout, LayoutError> {
     let below =
         |index: usize, part: f64| Point::new(top(index).x, top(index).y + figure.nodes[index].size().height * part);
     let routes = figure.edges.iter().map(|edge| {
-        let (end, label) = (top(edge.to), labels[edge.to].height);
+        let end = top(edge.to);
+        let label = labels[edge.to].height;
         let points = vec![below(edge.from, 1.0), Point::new(end.x, end.y - label * 1.2)];
         Route { points, label: Point::new(end.x, end.y - label * 0.65) }
     });
@@ -81,7 +83,8 @@ fn tree(figure: &Figure) -> Result<Layout, LayoutError> {
 
 /// Each label is laid out as a node halfway along its edge, so that nothing can cover it.
 fn layered(figure: &Figure) -> Result<Layout, LayoutError> {
-    let (options, states) = (options(figure), states(figure));
+    let options = options(figure);
+    let states = states(figure);
     // Which edges point backwards is settled first, so that the two halves of an edge agree.
     let levels = levels(figure, &states, &options)?;
     let mut graph = GraphBuilder::from_graph(states);

@@ -2,21 +2,23 @@
 
 use super::figure::{Figure, Look, Node, label};
 use super::graph::{AND_OR_LEGEND, Graph};
-use crate::analysis::{Sample, Sampled};
 use crate::diagnostic::Diagnostic;
 use crate::kind::Kind;
 use crate::limits::{Halt, Watch};
 use crate::search::Problem;
+use crate::search::explicit_graph::{ExplicitGraph, Vertex};
 use itertools::Itertools;
 
 impl Figure {
     /// The states that can be reached from the start, or the nearest of them, with a cheapest solution.
     pub fn of_space(problem: &mut dyn Problem, watch: &Watch) -> Result<Self, Halt> {
-        let sample = Sample::around_start(problem, Self::MOST_IN_GRAPH * 2 / 3, watch)?;
+        let sample = ExplicitGraph::around_start(problem, Self::MOST_IN_GRAPH * 2 / 3, watch)?;
         if sample.states.is_empty() {
             return Err(Diagnostic::error("missing-start", "the problem has no start to draw the states from").into());
         }
-        let (solved, kind, is_whole) = (sample.solve(watch)?, problem.facts().kind, sample.is_whole());
+        let solved = sample.solve(watch)?;
+        let kind = problem.facts().kind;
+        let is_whole = sample.is_whole();
         let mut graph = Graph::new(match kind {
             Kind::Path => "Double border: goal. Bold: the cheapest path among these states.",
             Kind::Reduction => AND_OR_LEGEND,
@@ -26,8 +28,8 @@ impl Figure {
         for id in sample.ids() {
             let index = graph.figure.add(Node::of(&problem.describe(sample.state(id))?));
             let look = match (&sample.states[index], kind, solved[index]) {
-                (Sampled::Goal, ..) => Look::Goal,
-                (Sampled::Unvisited, ..) => Look::Faint,
+                (Vertex::Goal, ..) => Look::Goal,
+                (Vertex::Unvisited, ..) => Look::Faint,
                 (_, Kind::Reduction, Some(_)) => Look::Solvable,
                 (_, Kind::Reduction, None) if is_whole => Look::Unsolvable,
                 _ => Look::Plain,

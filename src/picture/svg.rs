@@ -30,8 +30,10 @@ impl Figure {
         };
         let columns = ((high.x - low.x) / SMALL.advance).clamp(64.0, 130.0) as usize;
         let wrap = |line: &String| textwrap::fill(line, columns);
-        let (title, legend) = (wrap(&self.title), self.legend.iter().map(wrap).join("\n"));
-        let (title_size, legend_size) = (SMALL.measure(&title), SMALL.measure(&legend));
+        let title = wrap(&self.title);
+        let legend = self.legend.iter().map(wrap).join("\n");
+        let title_size = SMALL.measure(&title);
+        let legend_size = SMALL.measure(&legend);
         let inner = (high.x - low.x).max(title_size.width).max(legend_size.width);
         let top = 1.5 * MARGIN + title_size.height + legend_size.height;
         let caption = lines(&title, "title", SMALL, Point::new(MARGIN, MARGIN / 2.0))
@@ -97,12 +99,15 @@ fn arc(node: usize, routes: &[&Route]) -> Option<String> {
 
 fn label(edge: &Edge, centre: Point) -> String {
     let size = SMALL.measure(&edge.label);
-    let (ground, text) = (rectangle(centre, size, 2.0), lines(&edge.label, "note", SMALL, top_left(centre, size)));
+    let ground = rectangle(centre, size, 2.0);
+    let text = lines(&edge.label, "note", SMALL, top_left(centre, size));
     format!(r#"<g class="label" data-ends="{} {}">{ground}{text}</g>"#, edge.from, edge.to)
 }
 
 fn boxed(index: usize, node: &Node, centre: Point) -> String {
-    let (size, text, note) = (node.size(), TEXT.measure(&node.text), SMALL.measure(&node.note));
+    let size = node.size();
+    let text = TEXT.measure(&node.text);
+    let note = SMALL.measure(&node.note);
     let corner = top_left(centre, size);
     let mut parts = rectangle(centre, size, 7.0);
     if node.look == Look::Goal {
@@ -117,7 +122,8 @@ fn boxed(index: usize, node: &Node, centre: Point) -> String {
         }
     }
     if !node.badge.is_empty() {
-        let (size, at) = (SMALL.measure(&node.badge), Point::new(corner.x + 1.0, corner.y + 4.0));
+        let size = SMALL.measure(&node.badge);
+        let at = Point::new(corner.x + 1.0, corner.y + 4.0);
         let ground = rectangle(at, Size::new(size.width + 8.0, size.height + 1.0), 7.5);
         parts += &format!(r#"<g class="badge">{ground}{}</g>"#, lines(&node.badge, "", SMALL, top_left(at, size)));
     }
@@ -136,7 +142,8 @@ pub fn lines(text: &str, class: &str, font: Font, from: Point) -> String {
 }
 
 fn rectangle(centre: Point, size: Size, radius: f64) -> String {
-    let (Point { x, y }, Size { width, height }) = (top_left(centre, size), size);
+    let Point { x, y } = top_left(centre, size);
+    let Size { width, height } = size;
     format!(r#"<rect x="{x:.1}" y="{y:.1}" width="{width:.1}" height="{height:.1}" rx="{radius}"/>"#)
 }
 

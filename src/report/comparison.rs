@@ -67,7 +67,8 @@ impl Contender {
             Some(best @ Solution::Tree(_)) => (Some(best.amount()), None, None),
             best => (None, best.map(Solution::amount), None),
         };
-        let (stopped, optimal) = (outcome.stopped, cost.or(value).map(|_| outcome.optimal));
+        let stopped = outcome.stopped;
+        let optimal = cost.or(value).map(|_| outcome.optimal);
         Self { status, stopped, cost, value, optimal, stats: Some(outcome.stats), branching, ..entered }
     }
 
@@ -147,8 +148,10 @@ fn spelt(variant: impl Serialize) -> String {
 
 /// The b for which b + b² + … down to the depth of the solution makes as many nodes as were generated.
 fn branching(generated: u64, depth: usize) -> Option<f64> {
-    let (nodes, depth) = (generated as f64, depth as f64);
-    let (mut low, mut high) = (1.0, nodes);
+    let nodes = generated as f64;
+    let depth = depth as f64;
+    let mut low = 1.0;
+    let mut high = nodes;
     for _ in 0..64 {
         let b: f64 = f64::midpoint(low, high);
         *(if b * (b.powf(depth) - 1.0) < nodes * (b - 1.0) { &mut low } else { &mut high }) = b;

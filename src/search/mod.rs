@@ -1,34 +1,46 @@
 //! The strategies. They know problems only through [`Problem`], never the language.
 
-mod buffers;
-mod crew;
+mod admissibility;
+pub(crate) mod breadth_first;
 mod event;
-mod facts;
+pub(crate) mod explicit_graph;
 mod game;
+mod heuristic;
 mod optimisation;
 mod options;
 mod outcome;
-mod path;
+pub(crate) mod path;
 mod problem;
+mod pruning;
 mod reduction;
 mod run;
 mod solution;
+mod solve;
 pub(crate) mod store;
 mod strategy;
-pub(crate) mod sweep;
+mod successor_generator;
 mod tolerance;
+mod worker_pool;
 
-pub use buffers::{Reduction, Reductions, Successor, Successors};
-pub(crate) use crew::Crew;
 pub use event::{Action, Event, Mark, Node, Nodes, Observer, Step};
-pub use facts::{BitField, Costs, Facts, Gene, ItemFields};
-pub(crate) use optimisation::each_value;
+pub use heuristic::{Estimated, Estimator, Heuristic};
+pub(crate) use optimisation::{as_optimisation, each_value};
 pub use options::{Crossing, Options, Repeats, Selection, Setting, SolutionCount, Ties};
 pub use outcome::{Optimal, Outcome, Stats, Status};
-pub use problem::{Choice, Cost, Described, Dive, Dived, Move, Outlook, Player, Position, Problem, State, Word};
+pub(crate) use problem::lacks;
+pub use problem::{
+    BitField, Choice, Constraints, Cost, Costs, Described, Dive, Dived, Facts, FusedSearch, Game, ItemFields, Move,
+    NO_ESTIMATE, Optimisation, Player, Position, Problem, Reducible, Reduction, Reductions, Reversible, State,
+    StateHeap, StateVariable, StaticEvaluation, Successor, Successors, ValueBounds, Word,
+};
+pub(crate) use pruning::KeptMove;
+pub use pruning::{Candidates, History, PruningMethod};
 pub use reduction::as_paths;
-pub use run::{Conclusion, Run, solve};
+pub use run::{Conclusion, Run};
 pub use solution::{Application, Path, PathStep, Solution, Tree, TreeNode};
+pub use solve::solve;
 pub use strategy::Strategy;
+pub(crate) use successor_generator::SuccessorGenerator;
 pub use tolerance::is_cheaper;
 pub(crate) use tolerance::{EXACT_BELOW, slack};
+pub(crate) use worker_pool::WorkerPool;

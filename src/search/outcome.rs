@@ -61,3 +61,13 @@ pub struct Stats {
     pub pruned: u64,
     pub seconds: f64,
 }
+
+impl Stats {
+    /// Adds the work of another search.
+    pub fn include(&mut self, other: &Self) {
+        self.expanded += other.expanded;
+        self.generated += other.generated;
+        self.stored = self.stored.max(other.stored);
+        self.pruned += other.pruned;
+    }
+}

@@ -1,25 +1,16 @@
-//! One search: what a strategy works with, and how its conclusion becomes an outcome.
-
-use std::time::Instant;
+//! One search: what a strategy works with, and what it leaves behind.
 
 use super::*;
 use crate::diagnostic::Diagnostic;
 use crate::kind::Kind;
 use crate::limits::{Halt, Limit, Watch};
 
-/// Runs the strategy that the options name. A limit is an outcome; a mistake in the problem is an error.
-pub fn solve(
-    problem: &mut dyn Problem,
-    options: &Options,
-    watch: &Watch,
-    observer: Option<&mut dyn Observer>,
-) -> Result<Outcome, Diagnostic> {
-    Strategy::choose(options, problem.facts().kind)?.run(problem, options, watch, observer)
-}
-
 /// What a strategy works with. What it leaves here is reported even if a limit ends it.
-pub struct Run<'a> {
-    pub problem: &'a mut dyn Problem,
+pub struct Run<'a, P: ?Sized = dyn Problem + 'a> {
+    pub problem: &'a mut P,
+    /// Path and reduction strategies take their estimates from this alone.
+    pub heuristic: Estimator<'a>,
+    pub pruning: Option<&'a mut dyn PruningMethod>,
     pub options: &'a Options,
     pub watch: &'a Watch,
     pub observer: Option<&'a mut dyn Observer>,
@@ -33,6 +24,8 @@ pub struct Run<'a> {
     pub notes: Vec<String>,
     /// [`count_expansion`](Self::count_expansion) keeps `expanded`; the other counts are the strategy's to keep.
     pub stats: Stats,
+    /// The lesser of the node limit of the options and the node budget of the watch.
+    pub(super) most_expanded: u64,
 }
 
 /// What a strategy that ran to its end knows about [`Run::solutions`].
@@ -46,20 +39,134 @@ pub enum Conclusion {
 }
 
 impl<'a> Run<'a> {
-    /// With no observer.
+    /// A run with the problem's own heuristic, no pruning method and no observer.
     pub fn new(problem: &'a mut dyn Problem, options: &'a Options, watch: &'a Watch, strategy: &'static str) -> Self {
-        let (solutions, notes, stats) = Default::default();
-        Self { problem, options, watch, observer: None, strategy, solutions, bound: None, notes, stats }
+        let is_guided = matches!(problem.facts().kind, Kind::Path | Kind::Reduction);
+        let heuristic = if is_guided { Estimator::of(problem) } else { Estimator::Blind };
+        Self { heuristic, ..Self::blind(problem, options, watch, strategy) }
+    }
+
+    /// The run with another heuristic.
+    pub fn with_heuristic(self, heuristic: &'a mut dyn Heuristic) -> Self {
+        Self { heuristic: Estimator::Given(heuristic), ..self }
+    }
+
+    /// The run with a pruning method.
+    pub fn with_pruning(self, method: &'a mut dyn PruningMethod) -> Self {
+        Self { pruning: Some(method), ..self }
+    }
+
+    /// What the run's heuristic says of a state.
+    #[inline(always)]
+    pub fn estimate(&mut self, state: &[Word]) -> Result<Cost, Halt> {
+        self.heuristic.estimate(self.problem, state)
+    }
+
+    /// An unobserved run with the same problem, heuristic and pruning method, whose results are no part of this one's.
+    pub fn child<'b>(&'b mut self, options: &'b Options, watch: &'b Watch) -> Run<'b> {
+        let strategy = self.strategy;
+        let SuccessorGenerator { problem, heuristic, pruning } = self.generator();
+        Run { heuristic, pruning, ..Run::blind(problem, options, watch, strategy) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn generator(&mut self) -> SuccessorGenerator<'_> {
+        let pruning = self.pruning.as_mut().map(|method| &mut **method as &mut dyn PruningMethod);
+        SuccessorGenerator { problem: self.problem, heuristic: self.heuristic.reborrow(), pruning }
+    }
+
+    /// Begins a path search, and gives the canonical form of the start.
+    pub(crate) fn root(&mut self) -> Result<State, Halt> {
+        let mut start = self.start()?;
+        if let Some(method) = &mut self.pruning {
+            method.restart();
+            method.canonicalise(&mut start)?;
+        }
+        Ok(start)
+    }
+
+    /// What a search can claim if its result rests on the heuristic.
+    pub(crate) fn if_admissible(&self) -> Optimal {
+        if self.heuristic.is_admissible() { Optimal::Yes } else { Optimal::IfAdmissible }
+    }
+
+    /// Makes every state so far outlast the backtracking of a depth-first search.
+    pub(crate) fn keep_states(&mut self) {
+        if let Some(heap) = self.problem.as_state_heap() {
+            heap.keep_states();
+        }
+    }
+
+    /// Goes on with this run, but sees the problem through one of its capabilities.
+    pub(crate) fn through<'b, Q: Problem + ?Sized + 'b, T>(
+        &'b mut self,
+        capability: impl FnOnce(&'b mut dyn Problem) -> Result<&'b mut Q, Halt>,
+        search: impl FnOnce(&mut Run<'b, Q>) -> Result<T, Halt>,
+    ) -> Result<T, Halt> {
+        let problem = capability(self.problem)?;
+        let mut inner = Run {
+            observer: self.observer.as_mut().map(|observer| &mut **observer as &mut dyn Observer),
+            solutions: std::mem::take(&mut self.solutions),
+            bound: self.bound,
+            notes: std::mem::take(&mut self.notes),
+            stats: self.stats.clone(),
+            ..Run::blind(problem, self.options, self.watch, self.strategy)
+        };
+        let result = search(&mut inner);
+        Run {
+            strategy: self.strategy,
+            solutions: self.solutions,
+            bound: self.bound,
+            notes: self.notes,
+            stats: self.stats,
+            ..
+        } = inner;
+        result
+    }
+}
+
+impl<'a, P: Problem + ?Sized> Run<'a, P> {
+    pub(crate) fn blind(problem: &'a mut P, options: &'a Options, watch: &'a Watch, strategy: &'static str) -> Self {
+        Self {
+            problem,
+            heuristic: Estimator::Blind,
+            pruning: None,
+            options,
+            watch,
+            observer: None,
+            strategy,
+            solutions: Vec::new(),
+            bound: None,
+            notes: Vec::new(),
+            stats: Stats::default(),
+            most_expanded: options.node_limit.into_iter().chain(watch.node_budget()).min().unwrap_or(u64::MAX),
+        }
     }
 
     /// Counts an expansion, if the limits allow one more.
     #[inline]
     pub fn count_expansion(&mut self) -> Result<(), Limit> {
-        if self.options.node_limit.is_some_and(|limit| self.stats.expanded >= limit) {
+        if self.stats.expanded >= self.most_expanded {
             return Err(Limit::Nodes);
         }
         self.stats.expanded += 1;
         self.watch.poll()
+    }
+
+    /// How many more expansions the limits allow; `None` if they set no number.
+    pub fn nodes_left(&self) -> Option<u64> {
+        (self.most_expanded < u64::MAX).then(|| self.most_expanded.saturating_sub(self.stats.expanded))
+    }
+
+    /// The limits for a search that this one runs, on any problem: this run's own, and perhaps a budget of expansions.
+    /// Add what that search has done to [`stats`](Self::stats) if it is to count against this run's node limit.
+    pub fn child_watch(&self, node_budget: Option<u64>) -> Watch {
+        self.watch.child(node_budget.into_iter().chain(self.nodes_left()).min())
+    }
+
+    /// Records that no solution costs less than this, unless more is known already.
+    pub fn raise_bound(&mut self, bound: Cost) {
+        self.bound = Some(self.bound.map_or(bound, |known| known.max(bound)));
     }
 
     /// Whether events are still wanted.
@@ -70,30 +177,11 @@ impl<'a> Run<'a> {
 
     /// Tells the observer; with none, the event is never made.
     #[inline]
-    pub fn emit(&mut self, event: impl FnOnce(&mut dyn Problem) -> Result<Event, Halt>) -> Result<(), Halt> {
+    pub fn emit(&mut self, event: impl FnOnce(&mut P) -> Result<Event, Halt>) -> Result<(), Halt> {
         if let Some(observer) = self.observer.as_mut().filter(|observer| observer.wants_more()) {
             observer.observe(event(self.problem)?);
         }
         Ok(())
-    }
-
-    /// A run on the same problem and under the same watch, whose steps and results are no part of this one's.
-    pub(crate) fn aside<'b>(&'b mut self, options: &'b Options) -> Run<'b> {
-        Run::new(self.problem, options, self.watch, self.strategy)
-    }
-
-    /// What can still be claimed if the cost of the solution is too large to have been compared exactly.
-    fn unless_rounded(&mut self, optimal: Optimal) -> Optimal {
-        let cost = match self.solutions.first() {
-            Some(Solution::Path(path)) => path.cost(),
-            Some(Solution::Tree(tree)) => tree.cost(),
-            _ => 0.0,
-        };
-        if cost < EXACT_BELOW || optimal == Optimal::Unknown {
-            return optimal;
-        }
-        self.notes.push("costs past 2^53 are rounded, so a cheaper solution may exist".into());
-        Optimal::Unknown
     }
 
     /// Where the options say to begin, or else the problem's start.
@@ -103,97 +191,4 @@ impl<'a> Run<'a> {
         }
         self.problem.start()?.ok_or_else(|| Diagnostic::error("missing-start", "the problem has no start").into())
     }
-}
-
-impl Strategy {
-    /// As [`solve`], but by this strategy, which need not be in the table. The options are not checked against it.
-    pub fn run(
-        &self,
-        problem: &mut dyn Problem,
-        options: &Options,
-        watch: &Watch,
-        observer: Option<&mut dyn Observer>,
-    ) -> Result<Outcome, Diagnostic> {
-        let began = Instant::now();
-        let observer = observer.map(|observer| observer as &mut dyn Observer);
-        let mut run = Run { observer, ..Run::new(problem, options, watch, self.name) };
-        let (status, optimal, stopped) = match (self.search)(&mut run) {
-            Ok(Conclusion::Solved(optimal)) => (Status::Solved, run.unless_rounded(optimal), None),
-            Ok(Conclusion::Unsolvable(optimal)) => (Status::Unsolvable, optimal, None),
-            Ok(Conclusion::GaveUp) => (Status::GaveUp, Optimal::Unknown, None),
-            Err(Halt::Limit(limit)) if run.solutions.is_empty() => (Status::Limit, Optimal::Unknown, Some(limit)),
-            Err(Halt::Limit(limit)) => (Status::Solved, Optimal::Unknown, Some(limit)),
-            Err(Halt::Error(error)) => return Err(error),
-        };
-        let Run { problem, strategy, solutions, bound, notes, stats, .. } = run;
-        let (kind, stats) = (problem.facts().kind, Stats { seconds: began.elapsed().as_secs_f64(), ..stats });
-        let mut outcome = Outcome {
-            kind,
-            status,
-            strategy,
-            optimal,
-            stopped,
-            solutions: Vec::new(),
-            answer: None,
-            bound,
-            notes,
-            stats,
-        };
-        match watch.with_grace(|| report(problem, solutions, &mut outcome)) {
-            Ok(()) => Ok(outcome),
-            Err(Halt::Limit(limit)) if outcome.solutions.is_empty() => {
-                outcome.notes.push("a solution was found, but the limit came while its states were being shown".into());
-                Ok(Outcome { status: Status::Limit, optimal: Optimal::Unknown, stopped: Some(limit), ..outcome })
-            }
-            Err(Halt::Limit(limit)) => {
-                outcome
-                    .notes
-                    .push("the limit came before `yields` had built the answer, or all solutions were shown".into());
-                Ok(Outcome { stopped: Some(limit), ..outcome })
-            }
-            Err(Halt::Error(error)) => Err(error),
-        }
-    }
-}
-
-/// Describes the solutions, and builds the answer of the first.
-fn report(problem: &mut dyn Problem, solutions: Vec<Solution>, outcome: &mut Outcome) -> Result<(), Halt> {
-    let mut first = None;
-    for solution in solutions {
-        let tree = match solution {
-            Solution::Best { state, value } => {
-                outcome.solutions.push(Solution::Best { state: problem.describe(&state)?, value });
-                continue;
-            }
-            Solution::Play { value, line } => {
-                let line = describe_tree(problem, &line.into())?.into_path();
-                outcome.solutions.extend(line.map(|line| Solution::Play { value, line }));
-                continue;
-            }
-            Solution::Path(path) => path.into(),
-            Solution::Tree(tree) => tree,
-        };
-        let described = describe_tree(problem, &tree)?;
-        outcome.solutions.extend(match outcome.kind {
-            Kind::Reduction => Some(Solution::Tree(described)),
-            _ => described.into_path().map(Solution::Path),
-        });
-        first.get_or_insert(tree);
-    }
-    if let Some(tree) = first {
-        outcome.answer = problem.answer(&tree)?;
-    }
-    Ok(())
-}
-
-fn describe_tree(problem: &mut dyn Problem, tree: &Tree) -> Result<Tree<Described, Move>, Halt> {
-    let mut describe = |TreeNode { state, reduced }: &TreeNode| {
-        let mut describe_rule = |rule: &Application| {
-            let by = problem.describe_move(state, rule.by)?;
-            Ok::<_, Halt>(Application { by, cost: rule.cost, children: rule.children.clone() })
-        };
-        let reduced = reduced.as_ref().map(&mut describe_rule).transpose()?;
-        Ok(TreeNode { state: problem.describe(state)?, reduced })
-    };
-    Ok(Tree { nodes: tree.nodes.iter().map(&mut describe).collect::<Result<_, Halt>>()? })
 }

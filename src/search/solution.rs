@@ -59,6 +59,17 @@ pub struct Application<M = Choice> {
     pub children: Vec<usize>,
 }
 
+impl<S, M> Solution<S, M> {
+    /// The cost of a path or a tree; the value of a best state or a game.
+    pub(crate) fn cost(&self) -> Cost {
+        match self {
+            Self::Path(path) => path.cost(),
+            Self::Tree(tree) => tree.cost(),
+            Self::Best { value, .. } | Self::Play { value, .. } => *value,
+        }
+    }
+}
+
 impl<S, M> Path<S, M> {
     /// The sum of the costs of the moves.
     pub fn cost(&self) -> Cost {

@@ -11,11 +11,12 @@ use crate::support::{every_setting, rounds, solve};
 const EXACT: [&str; 5] = ["minimax", "alphabeta", "pvs", "retrograde", "auto"];
 
 /// The states are numbers, and play begins at 0.
-struct Game {
+struct GameGraph {
     facts: Facts,
+    has_heuristic: bool,
     nodes: Vec<Node>,
     /// For each node, or for none.
-    outlooks: Vec<Outlook>,
+    value_bounds: Vec<ValueBounds>,
 }
 
 struct Node {
@@ -30,7 +31,7 @@ struct Node {
 
 type Place = (usize, Player);
 
-impl Problem for Game {
+impl Problem for GameGraph {
     fn facts(&self) -> &Facts {
         &self.facts
     }
@@ -52,25 +53,37 @@ impl Problem for Game {
         Ok(Value::Int(state[0] as i64).into())
     }
 
+    fn as_game(&mut self) -> Option<&mut dyn Game> {
+        Some(self)
+    }
+}
+
+impl Game for GameGraph {
+    fn evaluation(&mut self) -> Option<&mut dyn StaticEvaluation> {
+        if self.has_heuristic { Some(self) } else { None }
+    }
+
     fn payoff(&mut self, state: &[Word], to_move: Player) -> Result<Cost, Halt> {
         assert!(self.nodes[state[0] as usize].is_end(), "only an end has a payoff");
         Ok(self.nodes[state[0] as usize].payoffs[to_move as usize])
     }
 
+    fn value_bounds(&mut self, state: &[Word]) -> Result<ValueBounds, Halt> {
+        assert!(!self.nodes[state[0] as usize].is_terminal, "a terminal state has no value_bounds");
+        Ok(self.value_bounds.get(state[0] as usize).copied().unwrap_or(ValueBounds::OPEN))
+    }
+
+    fn to_move(&mut self, state: &[Word]) -> Result<Option<Player>, Halt> {
+        Ok(self.nodes[state[0] as usize].owner)
+    }
+}
+
+impl StaticEvaluation for GameGraph {
     fn evaluate(&mut self, state: &[Word], to_move: Player) -> Result<Cost, Halt> {
         if self.nodes[state[0] as usize].is_end() {
             return Err(Diagnostic::error("no-estimate", "an end has no estimate").into());
         }
         Ok(self.nodes[state[0] as usize].estimates[to_move as usize])
-    }
-
-    fn outlook(&mut self, state: &[Word]) -> Result<Outlook, Halt> {
-        assert!(!self.nodes[state[0] as usize].is_terminal, "a terminal state has no outlook");
-        Ok(self.outlooks.get(state[0] as usize).copied().unwrap_or(Outlook::OPEN))
-    }
-
-    fn to_move(&mut self, state: &[Word]) -> Result<Option<Player>, Halt> {
-        Ok(self.nodes[state[0] as usize].owner)
     }
 }
 
@@ -80,20 +93,20 @@ impl Node {
     }
 }
 
-fn tightest_outlooks(nodes: &[Node], has_cycles: bool) -> Vec<Outlook> {
-    let range = |values: Vec<Cost>| Outlook {
+fn tightest_bounds(nodes: &[Node], has_cycles: bool) -> Vec<ValueBounds> {
+    let range = |values: Vec<Cost>| ValueBounds {
         low: values.iter().copied().fold(Cost::INFINITY, Cost::min),
         high: values.into_iter().fold(Cost::NEG_INFINITY, Cost::max),
     };
-    let mut outlooks = vec![range(nodes.iter().flat_map(|node| node.payoffs).chain([0.0]).collect()); nodes.len()];
+    let mut value_bounds = vec![range(nodes.iter().flat_map(|node| node.payoffs).chain([0.0]).collect()); nodes.len()];
     for (number, node) in nodes.iter().enumerate().rev().filter(|_| !has_cycles) {
-        let later = node.moves.iter().flat_map(|&to| [outlooks[to].low, outlooks[to].high]);
-        outlooks[number] = range(if node.is_end() { node.payoffs.into() } else { later.collect() });
+        let later = node.moves.iter().flat_map(|&to| [value_bounds[to].low, value_bounds[to].high]);
+        value_bounds[number] = range(if node.is_end() { node.payoffs.into() } else { later.collect() });
     }
-    outlooks
+    value_bounds
 }
 
-impl Game {
+impl GameGraph {
     /// With few different payoffs or many, and players who alternate or may move twice.
     fn random(seed: u64, count: usize, has_cycles: bool) -> Self {
         let mut dice = Xoshiro256PlusPlus::seed_from_u64(seed);
@@ -111,8 +124,8 @@ impl Game {
             }
         };
         let nodes: Vec<_> = (0..count).map(node).collect();
-        let outlooks = if dice.random() { tightest_outlooks(&nodes, has_cycles) } else { Vec::new() };
-        Self { nodes, outlooks, facts: Facts { has_heuristic, ..Facts::new(Kind::Game, 1) } }
+        let value_bounds = if dice.random() { tightest_bounds(&nodes, has_cycles) } else { Vec::new() };
+        Self { nodes, value_bounds, has_heuristic, facts: Facts::new(Kind::Game, 1) }
     }
 
     fn place(&self, number: usize, unless_owned: Player) -> Place {
@@ -165,7 +178,7 @@ impl Game {
 #[test]
 fn exact_strategies_agree_with_value_iteration() {
     for seed in 0..rounds(1200) as u64 {
-        let mut game = Game::random(seed, 1 + seed as usize % 13, seed % 2 == 0);
+        let mut game = GameGraph::random(seed, 1 + seed as usize % 13, seed % 2 == 0);
         EXACT.iter().for_each(|strategy| game.check_exact(strategy, seed));
     }
 }
@@ -173,18 +186,18 @@ fn exact_strategies_agree_with_value_iteration() {
 #[test]
 fn the_strong_strategies_solve_larger_games() {
     for seed in 0..rounds(100) as u64 {
-        Game::random(seed, 60, false).check_exact("pvs", seed);
+        GameGraph::random(seed, 60, false).check_exact("pvs", seed);
     }
     for seed in 0..rounds(6) as u64 {
-        Game::random(seed, 1500, false).check_exact("pvs", seed);
-        Game::random(seed, 100, true).check_exact("auto", seed);
+        GameGraph::random(seed, 1500, false).check_exact("pvs", seed);
+        GameGraph::random(seed, 100, true).check_exact("auto", seed);
     }
 }
 
 #[test]
 fn a_depth_limit_gives_the_value_of_minimax() {
     for seed in 0..500 {
-        let (mut game, depth) = (Game::random(seed, 40, false), seed as usize % 7);
+        let (mut game, depth) = (GameGraph::random(seed, 40, false), seed as usize % 7);
         let values = game.values(depth, |node| node.estimates);
         let (number, player) = game.place(0, Player::Max);
         let truth = game.values(40, |_| [0.0; 2])[40][number][player as usize];
@@ -201,7 +214,7 @@ fn a_depth_limit_gives_the_value_of_minimax() {
 #[test]
 fn asking_afresh_at_every_move_ends_a_won_game() {
     for (seed, strategy) in itertools::iproduct!(0..rounds(300) as u64, EXACT) {
-        let mut game = Game::random(seed, 10, true);
+        let mut game = GameGraph::random(seed, 10, true);
         let (_, value, mut line) = game.solve(strategy, None, (0, Player::Max));
         for _ in 0..20 {
             if let Some(&next) = line.get(1).filter(|_| value != 0.0) {
@@ -215,7 +228,7 @@ fn asking_afresh_at_every_move_ends_a_won_game() {
 #[test]
 fn monte_carlo_finds_the_best_move_of_small_games() {
     for seed in 0..40 {
-        let mut game = Game::random(seed, 7, false);
+        let mut game = GameGraph::random(seed, 7, false);
         let truth = game.values(7, |_| [0.0; 2]).pop().unwrap();
         let options = Options { strategy: Some("mcts".into()), node_limit: Some(10_000), ..Options::default() };
         let outcome = solve(&mut game, &options);
@@ -306,8 +319,12 @@ fn a_very_long_game_needs_no_stack() {
         payoffs: [7.0; 2],
         estimates: [0.0; 2],
     };
-    let mut game =
-        Game { facts: Facts::new(Kind::Game, 1), nodes: (0..=LENGTH).map(node).collect(), outlooks: Vec::new() };
+    let mut game = GameGraph {
+        facts: Facts::new(Kind::Game, 1),
+        has_heuristic: false,
+        nodes: (0..=LENGTH).map(node).collect(),
+        value_bounds: Vec::new(),
+    };
     for strategy in EXACT {
         let (_, value, line) = game.solve(strategy, None, (0, Player::Max));
         assert_eq!((value, line.len()), (7.0, LENGTH + 1));

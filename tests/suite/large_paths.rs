@@ -9,8 +9,8 @@ use rand::{Rng, SeedableRng};
 use rand_xoshiro::SplitMix64;
 use spacec::analysis::explore;
 use spacec::search::{
-    self, Action, BitField, Cost, Costs, Described, Event, Facts, Gene, ItemFields, Observer, Options, Problem,
-    Repeats, State, Status, Successors, Ties, Word,
+    self, Action, BitField, Cost, Costs, Described, Event, Facts, ItemFields, Observer, Options, Problem, Repeats,
+    State, StateVariable, Status, Successors, Ties, Word,
 };
 use spacec::{Halt, Kind, Limit, Value, Watch};
 
@@ -104,18 +104,19 @@ fn explore_counts_as_a_plain_queue_does() {
 #[test]
 fn every_shape_of_state_has_a_rank_of_its_own() {
     let field = |offset, bits| BitField { offset, bits };
-    let choice = |offset, bits, last| Gene::Choice { field: field(offset, bits), last, ordered: true };
-    let genes = vec![
+    let choice = |offset, bits, last| StateVariable::Choice { field: field(offset, bits), last, ordered: true };
+    let variables = vec![
         choice(0, 2, 2),
-        Gene::Permutation(ItemFields { first: field(2, 3), count: 5 }),
-        Gene::Set(ItemFields { first: field(17, 1), count: 4 }),
-        Gene::List { length: field(40, 2), slots: vec![vec![choice(42, 1, 1)], vec![choice(43, 1, 1)]] },
+        StateVariable::Permutation(ItemFields { first: field(2, 3), count: 5 }),
+        StateVariable::Set(ItemFields { first: field(17, 1), count: 4 }),
+        StateVariable::List { length: field(40, 2), slots: vec![vec![choice(42, 1, 1)], vec![choice(43, 1, 1)]] },
     ];
     let orders = (0..5).permutations(5).map(|order| order.iter().fold(0, |all, item| all << 3 | item));
     let states = iproduct!(orders, 0..3, 0..16, [0, 1, 5, 2, 6, 10, 14]);
     let states = states.map(|(order, choice, set, list)| choice | order << 2 | set << 17 | list << 40).collect_vec();
-    assert_eq!(states.len() as f64, Gene::count_states(&genes));
-    let mut heap = Heap { facts: Facts { genes, ..Facts::new(Kind::Path, 1) }, states: states.into_iter().collect() };
+    assert_eq!(states.len() as f64, StateVariable::count_states(&variables));
+    let mut heap =
+        Heap { facts: Facts { variables, ..Facts::new(Kind::Path, 1) }, states: states.into_iter().collect() };
     let census = explore(&mut heap, &Options::default(), &Watch::unlimited()).unwrap();
     assert_eq!(census.states, heap.states.len() as u64);
 }
@@ -166,7 +167,7 @@ impl Observer for Taken {
 }
 
 /// A random graph on the numbers of some bits, made by hashing, with a heuristic that need not be admissible.
-/// With an even seed it tells its genes.
+/// With an even seed it tells its variables.
 #[derive(Clone)]
 struct World {
     facts: Facts,
@@ -180,12 +181,13 @@ struct World {
 
 impl World {
     fn new(seed: u64, bits: u32, costs: Costs) -> Self {
-        let gene = Gene::Choice { field: BitField { offset: 0, bits }, last: (1 << bits) - 1, ordered: false };
+        let variable =
+            StateVariable::Choice { field: BitField { offset: 0, bits }, last: (1 << bits) - 1, ordered: false };
         let facts = Facts {
             costs,
-            has_heuristic: !matches!(costs, Costs::Constant(_)),
-            whole_measures: costs != Costs::Real,
-            genes: seed.is_multiple_of(2).then_some(gene).into_iter().collect(),
+
+            has_whole_measures: costs != Costs::Real,
+            variables: seed.is_multiple_of(2).then_some(variable).into_iter().collect(),
             ..Facts::new(Kind::Path, 1)
         };
         Self { facts, seed, bits, goal: 1234, is_consistent: false, tested: Vec::new() }
@@ -250,7 +252,22 @@ impl Problem for World {
         Ok(self.measure(state[0], 20, 5).min(if self.is_consistent { 1.0 } else { Cost::MAX }))
     }
 
+    fn has_heuristic(&mut self) -> bool {
+        !matches!(self.facts.costs, Costs::Constant(_))
+    }
+
+    fn as_reducible(&mut self) -> Option<&mut dyn search::Reducible> {
+        Some(self)
+    }
+
     fn fork(&self) -> Option<Box<dyn Problem + Send>> {
         Some(Box::new(self.clone()))
+    }
+}
+
+impl search::Reducible for World {
+    fn reductions(&mut self, state: &[Word], out: &mut search::Reductions) -> Result<(), Halt> {
+        self.moves(state[0]).for_each(|(next, cost)| out.push(cost, &self.pad(next)));
+        Ok(())
     }
 }

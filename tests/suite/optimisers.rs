@@ -1,4 +1,4 @@
-//! The optimisers on every kind of gene: they ask only about valid states, and report only candidates.
+//! The optimisers on every kind of variable: they ask only about valid states, and report only candidates.
 
 use std::collections::HashSet;
 
@@ -34,21 +34,15 @@ fn is_valid(state: Word) -> bool {
 
 impl Jumble {
     fn new(seed: u64, valid: &[Word]) -> Self {
-        let slot = |offset| vec![Gene::Choice { field: field(offset, 2), last: 2, ordered: false }];
-        let genes = vec![
-            Gene::Choice { field: field(0, 5), last: 20, ordered: true },
-            Gene::Permutation(ItemFields { first: field(5, 2), count: 3 }),
-            Gene::Set(ItemFields { first: field(11, 1), count: 2 }),
-            Gene::List { length: field(13, 2), slots: vec![slot(15), slot(17)] },
+        let slot = |offset| vec![StateVariable::Choice { field: field(offset, 2), last: 2, ordered: false }];
+        let variables = vec![
+            StateVariable::Choice { field: field(0, 5), last: 20, ordered: true },
+            StateVariable::Permutation(ItemFields { first: field(5, 2), count: 3 }),
+            StateVariable::Set(ItemFields { first: field(11, 1), count: 2 }),
+            StateVariable::List { length: field(13, 2), slots: vec![slot(15), slot(17)] },
         ];
-        let direction = if seed & 1 == 0 { Direction::Minimize } else { Direction::Maximize };
-        let facts = Facts {
-            genes,
-            direction,
-            has_rules: seed & 2 == 0,
-            has_constraints: true,
-            ..Facts::new(Kind::Optimisation, 1)
-        };
+
+        let facts = Facts { variables, has_rules: seed & 2 == 0, ..Facts::new(Kind::Optimisation, 1) };
         let mut problem = Self { facts, seed, start: None };
         problem.start = valid.iter().copied().rfind(|&state| problem.is_allowed(state)).filter(|_| seed & 4 == 0);
         problem
@@ -117,17 +111,33 @@ impl Problem for Jumble {
         Ok(Value::Int(state[0] as i64).into())
     }
 
-    fn objective(&mut self, state: &[Word]) -> Result<Cost, Halt> {
-        assert!(self.is_allowed(state[0]), "the objective need not be defined where a constraint is broken");
-        Ok(self.value(state[0]))
-    }
-
-    fn allows(&mut self, state: &[Word]) -> Result<bool, Halt> {
-        Ok(self.is_allowed(state[0]))
+    fn as_optimisation(&mut self) -> Option<&mut dyn Optimisation> {
+        Some(self)
     }
 
     fn fork(&self) -> Option<Box<dyn Problem + Send>> {
         Some(Box::new(self.clone()))
+    }
+}
+
+impl Optimisation for Jumble {
+    fn direction(&self) -> Direction {
+        if self.seed & 1 == 0 { Direction::Minimize } else { Direction::Maximize }
+    }
+
+    fn constraints(&mut self) -> Option<&mut dyn Constraints> {
+        Some(self)
+    }
+
+    fn objective(&mut self, state: &[Word]) -> Result<Cost, Halt> {
+        assert!(self.is_allowed(state[0]), "the objective need not be defined where a constraint is broken");
+        Ok(self.value(state[0]))
+    }
+}
+
+impl Constraints for Jumble {
+    fn allows(&mut self, state: &[Word]) -> Result<bool, Halt> {
+        Ok(self.is_allowed(state[0]))
     }
 }
 
@@ -157,7 +167,7 @@ fn only_candidates_are_reported_and_only_proofs_claim_an_optimum() {
             assert!(candidates.contains(&state) && problem.value(state) == value, "{options:?}, seed {seed}");
             assert_eq!(outcome.optimal == Optimal::Yes, outcome.strategy == "exhaustive");
             if outcome.optimal == Optimal::Yes {
-                assert!(candidates.iter().all(|&other| !problem.facts.direction.prefers(problem.value(other), value)));
+                assert!(candidates.iter().all(|&other| !problem.direction().prefers(problem.value(other), value)));
             }
         }
     }

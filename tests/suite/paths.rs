@@ -80,7 +80,7 @@ fn auto_does_not_trust_an_overestimate() {
     for seed in 0..300 {
         let mut graph = Graph::random(seed, 8);
         graph.name_states();
-        graph.facts.has_heuristic = true;
+        graph.has_heuristic = true;
         let state = seed as usize % graph.edges.len();
         graph.estimates[state] = [4.0, 50.0, Cost::INFINITY][seed as usize % 3];
         let outcome = solve(&graph, &Options::using("auto"));
@@ -94,7 +94,7 @@ fn a_negative_estimate_hides_no_cheaper_path() {
     for (seed, name) in iproduct!(0..100, OPTIMAL) {
         let mut graph = Graph::random(seed, 8);
         graph.name_states();
-        graph.facts.has_heuristic = true;
+        graph.has_heuristic = true;
         graph.estimates.iter_mut().skip(seed as usize % 2).step_by(2).for_each(|estimate| *estimate -= 9.0);
         assert_eq!(
             judge(&graph, &Options::using(name), &solve(&graph, &Options::using(name))),
@@ -131,7 +131,7 @@ fn a_long_path_needs_no_deep_stack() {
 
 fn strategies(graph: &Graph) -> impl Iterator<Item = &'static Strategy> {
     let for_paths = Strategy::all().filter(|strategy| strategy.kinds[0] == Kind::Path);
-    for_paths.filter(|strategy| strategy.name != "bidirectional" || graph.facts.goals.is_some())
+    for_paths.filter(|strategy| strategy.name != "bidirectional" || graph.facts.named_states.is_some())
 }
 
 /// Limits small enough to matter on a small graph.

@@ -43,16 +43,12 @@ impl<F: Fn(Word) -> Node> Problem for AndOr<F> {
         unreachable!("a reduction is never asked for successors")
     }
 
-    fn reductions(&mut self, state: &[Word], out: &mut Reductions) -> Result<(), Halt> {
-        (self.node)(state[0])
-            .expect("a terminal is not reduced")
-            .iter()
-            .for_each(|(cost, parts)| out.push(*cost, parts));
-        Ok(())
+    fn as_reducible(&mut self) -> Option<&mut dyn Reducible> {
+        Some(self)
     }
 
     fn estimate(&mut self, state: &[Word]) -> Result<Cost, Halt> {
-        Ok(self.estimates.get(state[0] as usize).copied().unwrap_or(0.0))
+        Ok(self.estimates.get(state[0] as usize).copied().unwrap_or(NO_ESTIMATE))
     }
 
     fn describe(&mut self, state: &[Word]) -> Result<Described, Halt> {
@@ -61,6 +57,14 @@ impl<F: Fn(Word) -> Node> Problem for AndOr<F> {
 
     fn describe_move(&mut self, _: &[Word], choice: Choice) -> Result<Move, Halt> {
         Ok(Move { label: Some(choice.0.to_string()), rule: None })
+    }
+}
+
+impl<F: Fn(Word) -> Node> Reducible for AndOr<F> {
+    fn reductions(&mut self, state: &[Word], out: &mut Reductions) -> Result<(), Halt> {
+        let rules = (self.node)(state[0]).expect("a terminal is not reduced");
+        rules.iter().for_each(|(cost, parts)| out.push(*cost, parts));
+        Ok(())
     }
 }
 
@@ -128,7 +132,6 @@ fn every_strategy_agrees_with_brute_force() {
         let least = least_costs(&nodes);
         let mut problem = and_or(|state| nodes[state as usize].clone());
         if dice.random_bool(0.5) {
-            problem.facts.has_heuristic = true;
             problem.estimates =
                 least.iter().map(|cost| cost.min([0.0, 2.0, Cost::INFINITY][dice.random_range(0..3)])).collect();
         }
@@ -139,8 +142,11 @@ fn every_strategy_agrees_with_brute_force() {
             if status == Status::Solved && CHEAPEST.contains(&strategy) {
                 assert_eq!(costs, [least[0]], "{strategy}, seed {seed}");
             }
-            let trusts_heuristic = outcome.strategy == "aostar" && problem.facts.has_heuristic;
-            assert_eq!(outcome.optimal == Optimal::IfAdmissible, trusts_heuristic);
+            let is_guided = outcome.strategy == "aostar" && !problem.estimates.is_empty();
+            match strategy {
+                "auto" => assert!(is_guided || outcome.optimal == Optimal::Yes, "seed {seed}"),
+                _ => assert_eq!(outcome.optimal == Optimal::IfAdmissible, is_guided),
+            }
         }
     }
 }

@@ -4,13 +4,13 @@ use serde_json::Value as Json;
 
 use super::claim::{agrees, malformed, number};
 use super::{Finding, invalid};
-use crate::analysis::Sample;
 use crate::diagnostic::Diagnostic;
 use crate::limits::{Halt, Watch};
 use crate::model::{Model, Refusal};
 use crate::report::Amount;
+use crate::search::explicit_graph::ExplicitGraph;
 use crate::search::store::StateId;
-use crate::search::{Cost, Run};
+use crate::search::{Cost, Optimisation, Problem, Run, lacks};
 use crate::value::Value;
 
 pub fn verify(run: &mut Run, model: &Model, solution: &Json) -> Result<Finding, Halt> {
@@ -36,7 +36,11 @@ fn appraise(model: &Model, best: &Json, watch: &Watch) -> Result<(Value, Cost), 
     })?;
     let mut problem = moved.problem(Some(Model::NO_HEURISTIC), watch)?;
     let state = problem.start().map_err(|halt| halt.map_error(|error| no_candidate(&[error])))?.unwrap_or_default();
-    Ok((problem.describe(&state)?.value, problem.objective(&state)?))
+    Ok((problem.describe(&state)?.value, optimisation(&mut *problem)?.objective(&state)?))
+}
+
+fn optimisation(problem: &mut dyn Problem) -> Result<&mut dyn Optimisation, Halt> {
+    problem.as_optimisation().ok_or_else(|| lacks("as_optimisation"))
 }
 
 fn no_candidate(mistakes: &[Diagnostic]) -> Diagnostic {
@@ -56,7 +60,8 @@ fn is_within_reach(run: &mut Run, best: &Value, value: Cost) -> Result<Option<bo
     if !run.problem.facts().has_rules || run.problem.start()?.is_none() {
         return Ok(Some(true));
     }
-    let (mut sample, budget) = (Sample::new(run.problem, run.watch)?, Sample::budget(run.problem));
+    let mut sample = ExplicitGraph::new(run.problem, run.watch)?;
+    let budget = ExplicitGraph::budget(run.problem);
     let mut prices = Vec::new();
     for id in (0..).map(StateId) {
         if id.index() == sample.states.len() {
@@ -64,15 +69,15 @@ fn is_within_reach(run: &mut Run, best: &Value, value: Cost) -> Result<Option<bo
         }
         run.count_expansion()?;
         let state = sample.state(id);
-        let objective = run.problem.objective(state)?;
+        let objective = optimisation(run.problem)?.objective(state)?;
         if objective == value && run.problem.describe(state)?.value == *best {
             return Ok(Some(true));
         }
         if sample.has_room(budget) {
             // Prices are small, where the successors of one large state may fill the memory.
             prices.clear();
-            run.problem.price_moves(state, objective, &mut prices)?;
-            if prices.len() * state.len() > Sample::MOST_WORDS {
+            optimisation(run.problem)?.price_moves(state, objective, &mut prices)?;
+            if prices.len() * state.len() > ExplicitGraph::MOST_WORDS {
                 return Ok(None);
             }
             sample.visit(run.problem, id)?;

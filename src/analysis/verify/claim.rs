@@ -54,8 +54,10 @@ impl<'a> Claim<'a> {
 
     /// The nodes under the root, each before its children; or a node that lies under itself.
     pub fn parents_first(&self) -> Result<Vec<usize>, usize> {
-        let (mut entered, mut left) = (vec![false; self.nodes.len()], vec![false; self.nodes.len()]);
-        let (mut order, mut line) = (Vec::new(), vec![(0, self.nodes[0].children.iter())]);
+        let mut entered = vec![false; self.nodes.len()];
+        let mut left = vec![false; self.nodes.len()];
+        let mut order = Vec::new();
+        let mut line = vec![(0, self.nodes[0].children.iter())];
         entered[0] = true;
         while let Some((node, children)) = line.last_mut() {
             match children.next_back() {

@@ -28,7 +28,8 @@ pub fn verify(run: &mut Run, solution: &Json) -> Result<Finding, Halt> {
         position = position.after(run.problem, choice)?.0;
         let after = if moves.len() == 1 { value } else { value_of(run, &position)? };
         if !agrees(after, value) {
-            let (state, [value, after]) = (run.problem.describe(&position.state)?, [value, after].map(Amount::from));
+            let state = run.problem.describe(&position.state)?;
+            let [value, after] = [value, after].map(Amount::from);
             let message =
                 format!("step {step}: the move to {} changes the value from {value} to {after}", state.name());
             return Err(invalid(message).into());

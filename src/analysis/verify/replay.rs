@@ -40,7 +40,8 @@ impl Replay<'_, '_> {
         let circular = |node| invalid(format!("node {node} is part of its own solution"));
         let order = self.claim.parents_first().map_err(circular)?;
         let mut states: Vec<Option<State>> = vec![None; nodes.len()];
-        let (mut costs, mut choices) = (vec![Amount::Whole(0); nodes.len()], Vec::new());
+        let mut costs = vec![Amount::Whole(0); nodes.len()];
+        let mut choices = Vec::new();
         states[0] = Some(self.start()?);
         for &index in &order {
             self.run.watch.poll()?;
@@ -68,7 +69,8 @@ impl Replay<'_, '_> {
 
     fn start(&mut self) -> Result<State, Halt> {
         let start = self.run.problem.start()?.ok_or_else(|| invalid("the problem has no start".into()))?;
-        let (value, claimed) = (self.run.problem.describe(&start)?.value, &self.claim.nodes[0]);
+        let value = self.run.problem.describe(&start)?.value;
+        let claimed = &self.claim.nodes[0];
         if !claimed.is(&value) {
             return Err(invalid(format!("the solution starts at {claimed}, but the start is {}", shown(&value))).into());
         }
@@ -78,7 +80,8 @@ impl Replay<'_, '_> {
     /// The cheapest rule application that does what a node claims; none where it rightly ends.
     fn step(&mut self, index: usize, state: &[Word]) -> Result<Option<Offer>, Halt> {
         let node = &self.claim.nodes[index];
-        let (is_goal, is_game) = (self.run.problem.is_goal(state)?, self.run.problem.facts().kind == Kind::Game);
+        let is_goal = self.run.problem.is_goal(state)?;
+        let is_game = self.run.problem.facts().kind == Kind::Game;
         if node.children.is_empty() && (is_goal || is_game) {
             return Ok(None);
         }
@@ -115,14 +118,15 @@ impl Replay<'_, '_> {
             }
             moves.push(described(label.as_deref(), Some(offer.cost)));
         }
-        let (moves, claimed) = (moves.join(" or "), described(node.operator, node.cost));
+        let moves = moves.join(" or ");
+        let claimed = described(node.operator, node.cost);
         Err(invalid(format!("{place}: the way {route} is {moves}, not {claimed}")).into())
     }
 
     fn offers(&mut self, state: &[Word]) -> Result<Vec<Offer>, Halt> {
         self.run.count_expansion()?;
         let mut reductions = Reductions::new(state.len());
-        self.run.problem.reductions(state, &mut reductions)?;
+        reductions.append_from(self.run.problem, state)?;
         let offers = reductions.iter().enumerate().map(|(index, reduction)| {
             let parts =
                 reduction.states().map(|part| Ok::<_, Halt>((part.into(), self.run.problem.describe(part)?.value)));

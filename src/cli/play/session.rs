@@ -159,8 +159,8 @@ impl<'a> Session<'a> {
     fn ending(&mut self) -> Result<String, Halt> {
         let (moves, (Position { state, player }, cost)) =
             (self.history.len() - 1, &self.history[self.history.len() - 1]);
-        if self.is_game() {
-            let payoff = self.problem.payoff(state, *player)?;
+        if let Some(game) = self.problem.as_game() {
+            let payoff = game.payoff(state, *player)?;
             let result = if payoff > 0.0 {
                 "Max wins"
             } else if payoff < 0.0 {

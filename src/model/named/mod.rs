@@ -1,5 +1,6 @@
 //! A graph of named states as a [`Problem`]. A state is one word: its number.
 
+mod capabilities;
 mod measure;
 mod moves;
 
@@ -72,28 +73,30 @@ impl Named {
     }
 
     fn find_facts(&self) -> Facts {
-        let (graph, kind) = (&self.formulas.graph, self.facts.kind);
+        let graph = &self.formulas.graph;
+        let kind = self.facts.kind;
         let last = graph.names.len().saturating_sub(1) as u64;
         let field = BitField { offset: 0, bits: last.max(1).ilog2() + 1 };
-        let goals = graph.goals.iter().enumerate().filter(|(at, goal)| self.goals[&goal.state] == *at);
+
         Facts {
             costs: self.moves.costs(),
-            has_heuristic: self.heuristic.is_some(),
+
             has_rules: !graph.edges.is_empty(),
-            whole_measures: [&self.heuristic, &self.objective, &self.payoff]
+            has_whole_measures: [&self.heuristic, &self.objective, &self.payoff]
                 .into_iter()
                 .flatten()
                 .all(Measure::is_whole),
-            direction: graph.objective.as_ref().map(|(direction, _)| *direction).unwrap_or_default(),
-            genes: vec![Gene::Choice { field, last, ordered: false }],
+
+            variables: vec![StateVariable::Choice { field, last, ordered: false }],
             named_states: Some(graph.names.len()),
-            goals: (kind == Kind::Path).then(|| goals.map(|(_, goal)| words(goal.state).into()).collect()),
+
             ..Facts::new(kind, 1)
         }
     }
 
     fn yields(&self, node: &TreeNode, parts: Parts) -> Result<Answer, Halt> {
-        let (state, goals) = (id(&node.state), &self.formulas.graph.goals);
+        let state = id(&node.state);
+        let goals = &self.formulas.graph.goals;
         let (yields, names) = match &node.reduced {
             None => (self.goals.get(&state).and_then(|at| goals[*at].yields.as_deref()), &[][..]),
             Some(rule) => match self.moves.edge(state, rule.by).details.as_deref() {
@@ -140,18 +143,6 @@ impl Problem for Named {
         Ok(())
     }
 
-    fn predecessors(&mut self, state: &[Word], out: &mut Successors) -> Result<(), Halt> {
-        self.moves.to(id(state), &self.formulas.watch)?.for_each(|(edge, cost)| out.push(cost, &words(edge.from)));
-        Ok(())
-    }
-
-    fn reductions(&mut self, state: &[Word], out: &mut Reductions) -> Result<(), Halt> {
-        for (edge, cost) in self.moves.from(id(state)) {
-            out.push(cost, &edge.parts().flat_map(words).collect::<smallvec::SmallVec<[Word; 8]>>());
-        }
-        Ok(())
-    }
-
     fn describe(&mut self, state: &[Word]) -> Result<Described, Halt> {
         let picture = self.show.as_ref().map(|show| show.value(id(state), Player::Max, &self.formulas)).transpose()?;
         Ok(Described { value: self.formulas.name(id(state)), picture: picture.map(|text| text.bare()) })
@@ -167,22 +158,6 @@ impl Problem for Named {
         self.evaluate(state, Player::Max)
     }
 
-    fn evaluate(&mut self, state: &[Word], to_move: Player) -> Result<Cost, Halt> {
-        self.heuristic.as_mut().map_or(Ok(0.0), |heuristic| heuristic.number(id(state), to_move, &self.formulas))
-    }
-
-    fn objective(&mut self, state: &[Word]) -> Result<Cost, Halt> {
-        self.objective.as_mut().map_or(Ok(0.0), |objective| objective.number(id(state), Player::Max, &self.formulas))
-    }
-
-    fn payoff(&mut self, state: &[Word], to_move: Player) -> Result<Cost, Halt> {
-        self.payoff.as_mut().map_or(Ok(0.0), |payoff| payoff.number(id(state), to_move, &self.formulas))
-    }
-
-    fn to_move(&mut self, state: &[Word]) -> Result<Option<Player>, Halt> {
-        Ok(self.is_max.as_ref().map(|is_max| if is_max[id(state).index()] { Player::Max } else { Player::Min }))
-    }
-
     fn goal_conditions(&mut self, state: &[Word]) -> Result<Vec<(Span, bool)>, Halt> {
         const MOST_SHOWN: usize = 10;
         Ok(self.formulas.graph.goals.iter().take(MOST_SHOWN).map(|goal| (goal.span, goal.state == id(state))).collect())
@@ -190,6 +165,26 @@ impl Problem for Named {
 
     fn answer(&mut self, solution: &Tree) -> Result<Option<Value>, Halt> {
         answers::build(solution, &self.formulas.watch, |node, parts| self.yields(node, parts))
+    }
+
+    fn has_heuristic(&mut self) -> bool {
+        self.heuristic.is_some()
+    }
+
+    fn as_reducible(&mut self) -> Option<&mut dyn Reducible> {
+        Some(self)
+    }
+
+    fn as_optimisation(&mut self) -> Option<&mut dyn Optimisation> {
+        if self.facts.kind == Kind::Optimisation { Some(self) } else { None }
+    }
+
+    fn as_game(&mut self) -> Option<&mut dyn Game> {
+        if self.facts.kind == Kind::Game { Some(self) } else { None }
+    }
+
+    fn as_reversible(&mut self) -> Option<&mut dyn Reversible> {
+        if self.facts.kind == Kind::Path { Some(self) } else { None }
     }
 
     fn fork(&self) -> Option<Box<dyn Problem + Send>> {

@@ -8,15 +8,15 @@ use super::{Formulas, number};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Edge, Graph, StateId};
 use crate::limits::{Halt, Limit, Watch};
-use crate::search::store::{self, Groups};
+use crate::search::store::{self, AdjacencyLists};
 use crate::search::{Choice, Cost, Costs};
 
 pub struct Moves {
     graph: Arc<Graph>,
     /// For each edge, if any has a formula.
     costs: Option<Vec<Cost>>,
-    outgoing: Groups,
-    incoming: OnceLock<Groups>,
+    outgoing: AdjacencyLists,
+    incoming: OnceLock<AdjacencyLists>,
 }
 
 impl Moves {
@@ -68,6 +68,8 @@ fn price(edge: &Edge, formulas: &Formulas) -> Result<Cost, Halt> {
     Err(error.help("a cost is finite, and 0 or more").into())
 }
 
-fn group(graph: &Graph, end: fn(&Edge) -> StateId, watch: &Watch) -> Result<Groups, Limit> {
-    Groups::new(graph.names.len(), watch, || graph.edges.iter().map(|edge| store::StateId(end(edge).0)).zip(0..))
+fn group(graph: &Graph, end: fn(&Edge) -> StateId, watch: &Watch) -> Result<AdjacencyLists, Limit> {
+    AdjacencyLists::new(graph.names.len(), watch, || {
+        graph.edges.iter().map(|edge| store::StateId(end(edge).0)).zip(0..)
+    })
 }

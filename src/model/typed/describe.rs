@@ -56,8 +56,10 @@ impl Typed {
 
     /// A label shows the arguments that are short enough to read at a glance.
     pub(super) fn move_of(&mut self, made: &Inspected) -> Result<Move, Halt> {
-        let (space, types) = (self.space.clone(), self.evaluator.setting.types.clone());
-        let (rule, program) = (&space.rules[made.rule], &types.program);
+        let space = self.space.clone();
+        let types = self.evaluator.setting.types.clone();
+        let rule = &space.rules[made.rule];
+        let program = &types.program;
         let is_long = |ty: &Type| ty.contains(&|part| matches!(part, Type::Record(_)) || part.member().is_some());
         let arguments = rule.arguments();
         let shown = made
@@ -83,7 +85,8 @@ impl Typed {
     }
 
     pub(super) fn answer_at(&mut self, node: &TreeNode, parts: Parts) -> Result<Answer, Halt> {
-        let (space, types) = (self.space.clone(), self.evaluator.setting.types.clone());
+        let space = self.space.clone();
+        let types = self.evaluator.setting.types.clone();
         let program = &types.program;
         let Some(applied) = &node.reduced else {
             let block = self.ask(Entry::GoalAnswer, &node.state, arguments::NONE)?;
@@ -98,7 +101,8 @@ impl Typed {
             return Ok(parts.passed_on());
         };
         let (answers, workshop) = parts.in_workshop(&self.evaluator);
-        let (mut answers, mut locals) = (answers.into_iter(), Vec::new());
+        let mut answers = answers.into_iter();
+        let mut locals = Vec::new();
         for &(id, word) in &made.locals {
             locals.push((id, workshop.boxed(&self.decode(word, &program[id].ty)?, &program[id].ty)?));
         }

@@ -14,8 +14,10 @@ impl Typed {
             return Ok(Dived::Declined);
         }
         let word = |cost: Cost| if whole { cost.floor() as i64 as Word } else { cost.to_bits() };
-        let (width, line) = (self.facts.width, dive.line.as_mut_ptr() as Word);
-        let (place, bytes) = (|depth: usize| line + (depth * width * 8) as Word, (width * 8) as Word);
+        let width = self.facts.width;
+        let line = dive.line.as_mut_ptr() as Word;
+        let place = |depth: usize| line + (depth * width * 8) as Word;
+        let bytes = (width * 8) as Word;
         self.marks.clear();
         self.marks.resize(PATH_BUCKETS, 0);
         dive.line[..dive.depth * width].chunks(width).for_each(|ancestor| self.marks[path_bucket_of(ancestor)] += 1);

@@ -38,7 +38,8 @@ impl Typed {
 
     fn retry_moves(&mut self, state: &[Word]) -> Result<Successors, Halt> {
         let entry = if self.facts.kind == Kind::Reduction { Entry::Reductions } else { Entry::Successors };
-        let (compiled, mut moves) = (self.compile(entry, Mode::Unoptimised)?, Successors::new(state.len()));
+        let compiled = self.compile(entry, Mode::Unoptimised)?;
+        let mut moves = Successors::new(state.len());
         self.context.current_move = 0;
         let error = match append(&mut self.context, &compiled, state.as_ptr() as Word, 0.0, &mut moves.words) {
             Ok(()) => return Ok(moves),
@@ -46,7 +47,8 @@ impl Typed {
             Err(stop) => return Err(stop.into()),
         };
         let made = self.inspected(Block(self.context.current_move));
-        let (rule, locals) = (self.move_of(&made)?.label, self.locals_of(&made)?);
+        let rule = self.move_of(&made)?.label;
+        let locals = self.locals_of(&made)?;
         let rule = rule.map_or_else(|| "applying this rule".to_owned(), |label| format!("making the move {label}"));
         let locals = if locals.is_empty() { String::new() } else { format!(", with {}", locals.iter().format(", ")) };
         Err(with_help(self.in_state(error.into(), "in the state", state), format!("{rule}{locals}")))

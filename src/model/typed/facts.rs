@@ -6,30 +6,29 @@ use crate::ir::{Binary, Expr, ExprKind, Rule, Type, TypedSpace, Unary};
 use crate::kernel::Interval;
 use crate::kind::Kind;
 use crate::layout::{Collection, Home, Order, Shape, Types, field_offsets};
-use crate::search::{BitField, Costs, Facts, Gene, ItemFields};
+use crate::search::{BitField, Costs, Facts, ItemFields, StateVariable};
 
 pub fn of(space: &TypedSpace, kind: Kind, heuristic: Option<usize>, types: &Types) -> Facts {
     let shape = types.shape(&space.state);
     let measures = heuristic.map(|at| &space.heuristics[at]).into_iter();
     let mut measures = measures.chain(space.objective.as_ref().map(|(_, objective)| objective)).chain(&space.payoff);
-    let mut genes = Vec::new();
-    add_genes(&space.state, &shape, 0, types, &mut genes);
+    let mut variables = Vec::new();
+    add_variables(&space.state, &shape, 0, types, &mut variables);
     Facts {
-        holds_parts: shape.has_pointers(),
         costs: costs_of(&space.rules),
-        has_heuristic: heuristic.is_some(),
+
         has_rules: !space.rules.is_empty(),
-        has_constraints: !space.constraints.is_empty(),
-        whole_measures: measures.all(|measure| is_whole(&measure.value)),
-        direction: space.objective.as_ref().map(|&(direction, _)| direction).unwrap_or_default(),
-        floor: if space.objective.iter().any(|(_, objective)| is_natural(&objective.value)) {
-            0.0
-        } else {
-            f64::NEG_INFINITY
-        },
-        genes,
+
+        has_whole_measures: measures.all(|measure| is_whole(&measure.value)),
+
+        variables,
         ..Facts::new(kind, shape.storage().words())
     }
+}
+
+/// A value that the objective is never below.
+pub fn objective_floor(space: &TypedSpace) -> f64 {
+    if space.objective.iter().any(|(_, objective)| is_natural(&objective.value)) { 0.0 } else { f64::NEG_INFINITY }
 }
 
 fn costs_of(rules: &[Rule]) -> Costs {
@@ -78,50 +77,58 @@ fn is_natural(number: &Expr) -> bool {
     }
 }
 
-fn add_genes(ty: &Type, shape: &Shape, offset: usize, types: &Types, genes: &mut Vec<Gene>) {
+fn add_variables(ty: &Type, shape: &Shape, offset: usize, types: &Types, variables: &mut Vec<StateVariable>) {
     let word = offset / 64;
     match (shape, ty) {
-        (Shape::Int(Interval::ALL), _) => genes.push(Gene::Int { word }),
+        (Shape::Int(Interval::ALL), _) => variables.push(StateVariable::Int { word }),
         (Shape::Int(range), _) if range.bits() < 64 && !range.is_empty() => {
-            let (field, last) = (BitField { offset, bits: range.bits() }, range.count() as u64 - 1);
-            genes.push(Gene::Choice { field, last, ordered: matches!(ty, Type::Int(_)) });
+            let field = BitField { offset, bits: range.bits() };
+            let last = range.count() as u64 - 1;
+            variables.push(StateVariable::Choice { field, last, ordered: matches!(ty, Type::Int(_)) });
         }
         (_, Type::Float(bounds)) => {
             let (low, high) = bounds.map_or((f64::NEG_INFINITY, f64::INFINITY), |bounds| types.float_range(bounds));
-            genes.push(Gene::Float { word, low, high });
+            variables.push(StateVariable::Float { word, low, high });
         }
         (Shape::Tuple(fields), _) => {
             for ((ty, field), own) in ty.fields().into_iter().zip(fields.iter()).zip(field_offsets(fields)) {
-                add_genes(ty, field, offset + own, types, genes);
+                add_variables(ty, field, offset + own, types, variables);
             }
         }
         (Shape::Collection(packed), _) if let (Home::Packed, Some(item)) = (packed.home, ty.item()) => {
-            add_collection_genes(item, packed, offset, types, genes);
+            add_collection_variables(item, packed, offset, types, variables);
         }
-        _ => genes.push(Gene::Opaque { word }),
+        _ => variables.push(StateVariable::Opaque { word }),
     }
 }
 
-fn add_collection_genes(item: &Type, packed: &Collection, offset: usize, types: &Types, genes: &mut Vec<Gene>) {
+fn add_collection_variables(
+    item: &Type,
+    packed: &Collection,
+    offset: usize,
+    types: &Types,
+    variables: &mut Vec<StateVariable>,
+) {
     let fields = |bits: usize| ItemFields { first: BitField { offset, bits: bits as u32 }, count: packed.capacity() };
     let slot = |position: usize| {
         let mut own = Vec::new();
-        add_genes(item, &packed.item, offset + position * packed.stride(), types, &mut own);
+        add_variables(item, &packed.item, offset + position * packed.stride(), types, &mut own);
         own
     };
     match (packed.order, &packed.item) {
         _ if packed.capacity() == 0 => {}
-        (Order::Set, _) => genes.push(Gene::Set(fields(1))),
-        (Order::Permutation, Shape::Int(_)) => genes.push(Gene::Permutation(fields(packed.stride()))),
+        (Order::Set, _) => variables.push(StateVariable::Set(fields(1))),
+        (Order::Permutation, Shape::Int(_)) => variables.push(StateVariable::Permutation(fields(packed.stride()))),
         (Order::Permutation, _) => {
-            genes.extend(
-                (offset / 64..(offset + packed.storage().bits()).div_ceil(64)).map(|word| Gene::Opaque { word }),
+            variables.extend(
+                (offset / 64..(offset + packed.storage().bits()).div_ceil(64))
+                    .map(|word| StateVariable::Opaque { word }),
             );
         }
-        _ if packed.len_bits() == 0 => genes.extend((0..packed.capacity()).flat_map(slot)),
+        _ if packed.len_bits() == 0 => variables.extend((0..packed.capacity()).flat_map(slot)),
         _ => {
             let length = BitField { offset: offset + packed.len_offset(), bits: packed.len_bits() };
-            genes.push(Gene::List { length, slots: (0..packed.capacity()).map(slot).collect() });
+            variables.push(StateVariable::List { length, slots: (0..packed.capacity()).map(slot).collect() });
         }
     }
 }

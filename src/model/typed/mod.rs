@@ -1,5 +1,6 @@
 //! A file with typed states as a [`Problem`]: each method calls a compiled entry.
 
+mod capabilities;
 mod describe;
 mod dive;
 mod explain;
@@ -13,7 +14,7 @@ use crate::engine::runtime::{Context, Stop};
 use crate::ir::{Type, TypedSpace};
 use crate::kind::Kind;
 use crate::limits::Halt;
-use crate::lower::arguments::{self, BoundsQuery, Chosen, Listing, More, RandomMove, Turn};
+use crate::lower::arguments::{self, Chosen, Listing, More, Turn};
 use crate::lower::{Compiled, Entry, Signal, goal_conditions};
 use crate::optimise::Mode;
 use crate::search::*;
@@ -23,6 +24,10 @@ pub struct Typed {
     space: Arc<TypedSpace>,
     heuristic: Option<usize>,
     facts: Facts,
+    /// Whether states have unbounded parts, which lie on the heap.
+    has_heap_parts: bool,
+    /// The objective is never below this.
+    floor: Cost,
     evaluator: Evaluator,
     context: Context,
     /// The entries used so far, at hand without a lock.
@@ -36,6 +41,8 @@ impl Typed {
     pub fn new(space: &Arc<TypedSpace>, kind: Kind, heuristic: Option<usize>, evaluator: Evaluator) -> Self {
         Self {
             facts: facts::of(space, kind, heuristic, &evaluator.setting.types),
+            has_heap_parts: evaluator.setting.types.shape(&space.state).has_pointers(),
+            floor: facts::objective_floor(space),
             context: evaluator.setting.context(&evaluator.watch),
             conditions: goal_conditions(space).into_iter().map(|(span, _)| span).collect(),
             space: space.clone(),
@@ -173,81 +180,8 @@ impl Problem for Typed {
         self.list(Entry::Successors, state, 0.0, &mut out.words)
     }
 
-    fn estimated_successors(&mut self, state: &[Word], estimate: Cost, out: &mut Successors) -> Result<(), Halt> {
-        self.list(Entry::EstimatedSuccessors, state, estimate, &mut out.words)
-    }
-
-    fn reductions(&mut self, state: &[Word], out: &mut Reductions) -> Result<(), Halt> {
-        self.list(Entry::Reductions, state, 0.0, &mut out.words)
-    }
-
-    fn dive(&mut self, estimate: Cost, dive: &mut Dive) -> Result<Dived, Halt> {
-        self.run_dive(estimate, dive)
-    }
-
     fn estimate(&mut self, state: &[Word]) -> Result<Cost, Halt> {
         self.measure(Entry::Estimate, state, Player::Max)
-    }
-
-    fn evaluate(&mut self, state: &[Word], to_move: Player) -> Result<Cost, Halt> {
-        self.measure(Entry::Estimate, state, to_move)
-    }
-
-    fn objective(&mut self, state: &[Word]) -> Result<Cost, Halt> {
-        self.measure(Entry::Objective, state, Player::Max)
-    }
-
-    fn payoff(&mut self, state: &[Word], to_move: Player) -> Result<Cost, Halt> {
-        self.measure(Entry::Payoff, state, to_move)
-    }
-
-    fn allows(&mut self, state: &[Word]) -> Result<bool, Halt> {
-        self.holds(Entry::Allows, state)
-    }
-
-    fn violation(&mut self, state: &[Word]) -> Result<Cost, Halt> {
-        Ok(self.try_asking(Entry::Violation, state, arguments::NONE)?.map_or(Cost::INFINITY, Cost::from_bits))
-    }
-
-    fn can_move(&mut self, state: &[Word]) -> Result<bool, Halt> {
-        self.holds(Entry::CanMove, state)
-    }
-
-    fn outlook(&mut self, state: &[Word]) -> Result<Outlook, Halt> {
-        let mut best: [Cost; 2] = [0.0; 2];
-        self.ask(Entry::ValueBounds, state, BoundsQuery { out: &raw mut best as Word, last_to_move: 0 }.into())?;
-        Ok(Outlook { low: Player::Min.worth(best[1]), high: best[0] })
-    }
-
-    fn to_move(&mut self, state: &[Word]) -> Result<Option<Player>, Halt> {
-        if self.space.maximizer.is_none() {
-            return Ok(None);
-        }
-        Ok(Some(if self.holds(Entry::MaxMoves, state)? { Player::Max } else { Player::Min }))
-    }
-
-    fn price_moves(&mut self, state: &[Word], value: Cost, out: &mut Vec<Cost>) -> Result<(), Halt> {
-        let mut prices = std::mem::take(&mut self.prices);
-        self.list(Entry::MoveObjectives, state, value, &mut prices)?;
-        out.extend(prices.drain(..).map(Cost::from_bits));
-        self.prices = prices;
-        Ok(())
-    }
-
-    fn apply(&mut self, state: &mut [Word], choice: Choice) -> Result<(), Halt> {
-        self.change(Entry::Apply, state, Chosen { position: choice.0 as Word }.into()).map(drop)
-    }
-
-    fn try_move(&mut self, state: &mut [Word], value: Cost, worst: Cost, dice: u64) -> Result<Option<Cost>, Halt> {
-        let mut price: Cost = 0.0;
-        let trial = RandomMove {
-            objective: value.to_bits(),
-            worst: worst.to_bits(),
-            rng: dice,
-            result: &raw mut price as Word,
-        };
-        let drew = self.change(Entry::TryMove, state, trial.into())?;
-        Ok((drew != 0).then_some(price))
     }
 
     /// A condition that fails without the guards before it is not met.
@@ -277,15 +211,31 @@ impl Problem for Typed {
         answers::build(solution, &self.evaluator.watch.clone(), |node, parts| self.answer_at(node, parts))
     }
 
-    fn backtrack(&mut self, depth: usize) {
-        self.context.lock_heap().backtrack(depth);
-    }
-
-    fn keep_states(&mut self) {
-        self.context.lock_heap().end_trail();
-    }
-
     fn fork(&self) -> Option<Box<dyn Problem + Send>> {
         Some(Box::new(Self::new(&self.space, self.facts.kind, self.heuristic, self.evaluator.clone())))
+    }
+
+    fn has_heuristic(&mut self) -> bool {
+        self.heuristic.is_some()
+    }
+
+    fn as_reducible(&mut self) -> Option<&mut dyn Reducible> {
+        Some(self)
+    }
+
+    fn as_optimisation(&mut self) -> Option<&mut dyn Optimisation> {
+        if self.facts.kind == Kind::Optimisation { Some(self) } else { None }
+    }
+
+    fn as_game(&mut self) -> Option<&mut dyn Game> {
+        if self.facts.kind == Kind::Game { Some(self) } else { None }
+    }
+
+    fn as_fused(&mut self) -> Option<&mut dyn FusedSearch> {
+        Some(self)
+    }
+
+    fn as_state_heap(&mut self) -> Option<&mut dyn StateHeap> {
+        if self.has_heap_parts { Some(self) } else { None }
     }
 }

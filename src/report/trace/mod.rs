@@ -42,7 +42,8 @@ impl Trace {
 
     /// What the trace leaves out, if anything.
     pub fn omission(&self, language: Language) -> Option<&'static str> {
-        let (cut, thinned) = (self.is_cut.then_some(words::CUT), self.is_thinned.then_some(words::THINNED));
+        let cut = self.is_cut.then_some(words::CUT);
+        let thinned = self.is_thinned.then_some(words::THINNED);
         cut.or(thinned).map(|phrase| language.say(phrase))
     }
 

@@ -23,7 +23,9 @@ impl Trace {
     /// The table, and for each row the position of its event.
     pub(crate) fn indexed_table(&self, language: Language) -> (Table, Vec<usize>) {
         let mut writer = Writer { language, row: Default::default(), closed: IndexSet::new() };
-        let (mut rows, mut events, mut numbers) = (Vec::new(), Vec::new(), 1_usize..);
+        let mut rows = Vec::new();
+        let mut events = Vec::new();
+        let mut numbers = 1_usize..;
         for ((index, event), left) in self.events.iter().enumerate().zip(self.positions_left()) {
             writer.event(event, left);
             // These two share a row with the event that follows.

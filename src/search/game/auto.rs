@@ -1,15 +1,16 @@
 //! The default for games. `pvs` is slow to prove anything where positions repeat, so once one does, `retrograde` takes
 //! turns with it, for as long as the positions fit in memory.
 
+use super::GameRun;
 use super::pvs::Pvs;
 use super::retrograde::Retrograde;
 use crate::limits::{Halt, Limit};
-use crate::search::{Conclusion, Run};
+use crate::search::Conclusion;
 
 /// The moves that `retrograde` may list before `pvs` has done much.
 const FIRST_TURN: u64 = 100_000;
 
-pub fn auto(run: &mut Run) -> Result<Conclusion, Halt> {
+pub fn auto(run: &mut GameRun) -> Result<Conclusion, Halt> {
     run.strategy = "pvs";
     let mut pvs = Pvs::new(run)?;
     if run.options.depth.is_none() {
@@ -21,8 +22,9 @@ pub fn auto(run: &mut Run) -> Result<Conclusion, Halt> {
     pvs.finish(run)
 }
 
-fn take_turns(run: &mut Run, pvs: &mut Pvs) -> Result<Conclusion, Halt> {
-    let (mut retrograde, mut moves_by_pvs) = (Retrograde::new(run)?, 0);
+fn take_turns(run: &mut GameRun, pvs: &mut Pvs) -> Result<Conclusion, Halt> {
+    let mut retrograde = Retrograde::new(run)?;
+    let mut moves_by_pvs = 0;
     loop {
         let before = run.stats.generated;
         if let Some(conclusion) = pvs.round(run)? {

@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 
+use super::GameRun;
 use super::position::report;
 use super::probe::{Horizon, Prober};
 use super::question::{Question, UNLIMITED, below};
 use crate::limits::Halt;
-use crate::search::{Choice, Cost, Position, Run};
+use crate::search::{Choice, Cost, Position};
 
 #[derive(Clone, Copy)]
 pub struct BestLine {
@@ -20,7 +21,7 @@ impl BestLine {
     /// Reports the value and its line, which a limit only shortens. `first` is a move known to be worth the value.
     pub fn report(
         self,
-        run: &mut Run,
+        run: &mut GameRun,
         prober: &mut Prober,
         root: &Position,
         first: Option<Choice>,
@@ -37,18 +38,20 @@ impl BestLine {
 
     fn follow(
         self,
-        run: &mut Run,
+        run: &mut GameRun,
         prober: &mut Prober,
         root: &Position,
         mut known: Option<Choice>,
         choices: &mut Vec<Choice>,
     ) -> Result<(), Halt> {
-        let (mut position, mut depth, mut seen) = (root.clone(), self.depth, HashSet::new());
+        let mut position = root.clone();
+        let mut depth = self.depth;
+        let mut seen = HashSet::new();
         // Where positions repeat, only the fewest moves to a win are sure to make progress.
         let is_won = self.is_exact && self.value != 0.0;
         let mut blind = (is_won && prober.met_repeat).then(|| Prober::new(run)).transpose()?;
         blind.iter_mut().for_each(|prober| prober.horizon = Horizon::Blind);
-        // A win is played out, though its proof may have rested on an outlook or a repeat, short of the end.
+        // A win is played out, though its proof may have rested on an value_bounds or a repeat, short of the end.
         while (depth > 0 || is_won) && seen.insert(position.clone()) {
             if self.is_exact {
                 prober.horizon = Horizon::Against(position.player);
@@ -69,7 +72,13 @@ impl BestLine {
     }
 
     /// A move that secures the value for the mover, within a depth.
-    fn securing(self, run: &mut Run, prober: &mut Prober, at: &Position, depth: u32) -> Result<Option<Choice>, Halt> {
+    fn securing(
+        self,
+        run: &mut GameRun,
+        prober: &mut Prober,
+        at: &Position,
+        depth: u32,
+    ) -> Result<Option<Choice>, Halt> {
         let verdict = prober.probe(run, at, Question::securing(at.player, self.value, depth))?;
         let secures = |value| at.player.worth(value) >= at.player.worth(self.value);
         Ok(verdict.filter(|verdict| secures(verdict.value)).and_then(|verdict| verdict.choice))
@@ -78,7 +87,7 @@ impl BestLine {
     /// As `securing`, at the first of some depths at which there is such a move.
     fn first_securing(
         self,
-        run: &mut Run,
+        run: &mut GameRun,
         prober: &mut Prober,
         at: &Position,
         depths: impl IntoIterator<Item = u32>,

@@ -4,8 +4,9 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::position::{Ancestors, Key, next_player, report};
+use super::{GameRun, evaluate};
 use crate::limits::Halt;
-use crate::search::{Choice, Conclusion, Cost, Event, Optimal, Player, Position, Run, Successors};
+use crate::search::{Choice, Conclusion, Cost, Event, Optimal, Player, Position, Successors};
 
 /// Without a time limit, it stops after this many games or this many moves listed.
 const USUAL_GAMES: u32 = 100_000;
@@ -13,7 +14,7 @@ const USUAL_MOVES: u64 = 50_000_000;
 /// A random game that lasts this long counts as endless.
 const LONGEST_GAME: usize = 2000;
 
-pub fn mcts(run: &mut Run) -> Result<Conclusion, Halt> {
+pub fn mcts(run: &mut GameRun) -> Result<Conclusion, Halt> {
     let root = Position::first(run)?;
     let mut tree = Tree::new(run, &root);
     let result = tree.grow(run, &root);
@@ -31,7 +32,7 @@ struct Tree {
     /// The least and the greatest result so far, which give the scale of the payoffs.
     low: Cost,
     high: Cost,
-    dice: Xoshiro256PlusPlus,
+    rng: Xoshiro256PlusPlus,
     moves: Successors,
     /// The positions of the current game that lie within the tree.
     line: Ancestors,
@@ -47,13 +48,14 @@ struct Node {
 }
 
 impl Tree {
-    fn new(run: &Run, root: &Position) -> Self {
-        let (dice, moves) = (Xoshiro256PlusPlus::seed_from_u64(run.options.seed), Successors::new(root.state.len()));
+    fn new(run: &GameRun, root: &Position) -> Self {
+        let rng = Xoshiro256PlusPlus::seed_from_u64(run.options.seed);
+        let moves = Successors::new(root.state.len());
         let line = Ancestors::new(root.state.len());
-        Self { nodes: vec![Node::default()], low: Cost::INFINITY, high: Cost::NEG_INFINITY, dice, moves, line }
+        Self { nodes: vec![Node::default()], low: Cost::INFINITY, high: Cost::NEG_INFINITY, rng, moves, line }
     }
 
-    fn grow(&mut self, run: &mut Run, root: &Position) -> Result<(), Halt> {
+    fn grow(&mut self, run: &mut GameRun, root: &Position) -> Result<(), Halt> {
         let (games, moves) =
             if run.watch.time_left().is_some() { (u32::MAX, u64::MAX) } else { (USUAL_GAMES, USUAL_MOVES) };
         for game in 1..=games {
@@ -83,7 +85,7 @@ impl Tree {
 
     /// One game: within the tree until a node is added, then at random. A repeat is endless play only where the
     /// players chose it, within the tree.
-    fn play(&mut self, run: &mut Run, mut at: Position, visited: &mut Vec<usize>) -> Result<Cost, Halt> {
+    fn play(&mut self, run: &mut GameRun, mut at: Position, visited: &mut Vec<usize>) -> Result<Cost, Halt> {
         let mut node = Some(0);
         self.line.clear();
         for ply in 0..LONGEST_GAME {
@@ -103,7 +105,7 @@ impl Tree {
             if self.moves.is_empty() {
                 return run.problem.payoff(&at.state, at.player);
             } else if run.options.depth == Some(ply) {
-                return run.problem.evaluate(&at.state, at.player);
+                return evaluate(run.problem, &at.state, at.player);
             }
             let choice = match node {
                 Some(parent) => {
@@ -112,7 +114,7 @@ impl Tree {
                     node = Some(child).filter(|&child| self.nodes[child].games > 0);
                     self.nodes[child].choice as usize
                 }
-                None => self.dice.random_range(0..self.moves.len()),
+                None => self.rng.random_range(0..self.moves.len()),
             };
             at.state.copy_from_slice(self.moves.get(choice).state);
             at.player = next_player(run.problem, &at.state, at.player)?;
@@ -122,7 +124,8 @@ impl Tree {
 
     /// A new child while some move is untried, else the one that might be best.
     fn select(&mut self, parent: usize, player: Player) -> usize {
-        let (tried, new) = (self.nodes[parent].children.len(), self.nodes.len());
+        let tried = self.nodes[parent].children.len();
+        let new = self.nodes.len();
         if tried < self.moves.len() {
             self.nodes[parent].children.push(new as u32);
             self.nodes.push(Node { choice: tried as u32, ..Node::default() });

@@ -7,14 +7,15 @@ use super::best_line::BestLine;
 use super::position::{Ancestors, Key, next_player, report};
 use super::probe::Prober;
 use super::question::UNLIMITED;
+use super::{GameRun, evaluate};
 use crate::limits::Halt;
-use crate::search::{Choice, Conclusion, Cost, Event, Move, Optimal, Player, Position, Run, Successors, Word};
+use crate::search::{Choice, Conclusion, Cost, Event, Move, Optimal, Player, Position, Successors, Word};
 
-pub fn minimax(run: &mut Run) -> Result<Conclusion, Halt> {
+pub fn minimax(run: &mut GameRun) -> Result<Conclusion, Halt> {
     search(run, None)
 }
 
-pub fn alphabeta(run: &mut Run) -> Result<Conclusion, Halt> {
+pub fn alphabeta(run: &mut GameRun) -> Result<Conclusion, Halt> {
     search(run, Some((Cost::NEG_INFINITY, Cost::INFINITY)))
 }
 
@@ -22,9 +23,9 @@ pub fn alphabeta(run: &mut Run) -> Result<Conclusion, Halt> {
 type Window = Option<(Cost, Cost)>;
 
 /// If the whole game is not done when most of the time is, the rest goes to searches of rising depth.
-fn search(run: &mut Run, window: Window) -> Result<Conclusion, Halt> {
+fn search(run: &mut GameRun, window: Window) -> Result<Conclusion, Halt> {
     let root = Position::first(run)?;
-    let can_estimate = run.options.depth.is_none() && run.problem.facts().has_heuristic;
+    let can_estimate = run.options.depth.is_none() && run.problem.evaluation().is_some();
     let mut give_up_at = run.watch.time_left().filter(|_| can_estimate).map(|left| Instant::now() + left.mul_f64(0.75));
     let mut depth = run.options.depth;
     loop {
@@ -63,13 +64,14 @@ struct Backed {
 
 impl Minimax {
     fn new(root: &Position, depth: Option<usize>) -> Self {
-        let (ancestors, moves) = (Ancestors::new(root.state.len()), Successors::new(root.state.len()));
+        let ancestors = Ancestors::new(root.state.len());
+        let moves = Successors::new(root.state.len());
         Self { depth, calls: Vec::new(), ancestors, moves, met_horizon: false, met_repeat: false }
     }
 
     fn run(
         mut self,
-        run: &mut Run,
+        run: &mut GameRun,
         root: &Position,
         window: Window,
         until: Option<Instant>,
@@ -84,7 +86,8 @@ impl Minimax {
             backed = match (!is_cut).then(|| call.untried.next()).flatten() {
                 Some(index) => {
                     state.copy_from_slice(self.moves.get(index).state);
-                    let (player, window) = (next_player(run.problem, &state, call.player)?, call.window);
+                    let player = next_player(run.problem, &state, call.player)?;
+                    let window = call.window;
                     self.enter(run, &state, player, window)?
                 }
                 None => self.leave(run)?,
@@ -94,7 +97,13 @@ impl Minimax {
     }
 
     /// Scores a leaf, or opens a call.
-    fn enter(&mut self, run: &mut Run, state: &[Word], player: Player, window: Window) -> Result<Option<Backed>, Halt> {
+    fn enter(
+        &mut self,
+        run: &mut GameRun,
+        state: &[Word],
+        player: Player,
+        window: Window,
+    ) -> Result<Option<Backed>, Halt> {
         let depth = self.calls.len();
         run.emit(|problem| {
             let by = match self.calls.last() {
@@ -110,7 +119,7 @@ impl Minimax {
             0.0
         } else if self.depth == Some(depth) && run.problem.can_move(state)? {
             self.met_horizon = true;
-            run.problem.evaluate(state, player)?
+            evaluate(run.problem, state, player)?
         } else if self.open(run, state, player, window)? {
             return Ok(None);
         } else {
@@ -121,7 +130,7 @@ impl Minimax {
     }
 
     /// Whether there is any move.
-    fn open(&mut self, run: &mut Run, state: &[Word], player: Player, window: Window) -> Result<bool, Halt> {
+    fn open(&mut self, run: &mut GameRun, state: &[Word], player: Player, window: Window) -> Result<bool, Halt> {
         let first_move = self.moves.len();
         run.problem.successors(state, &mut self.moves)?;
         let untried = first_move..self.moves.len();
@@ -136,7 +145,7 @@ impl Minimax {
         Ok(true)
     }
 
-    fn leave(&mut self, run: &mut Run) -> Result<Option<Backed>, Halt> {
+    fn leave(&mut self, run: &mut GameRun) -> Result<Option<Backed>, Halt> {
         let depth = self.calls.len() - 1;
         let Call { window, first_move, untried, best, .. } = self.calls.remove(depth);
         run.stats.pruned += untried.len() as u64;
@@ -150,7 +159,12 @@ impl Minimax {
         Ok(best)
     }
 
-    fn conclude(&self, run: &mut Run, root: &Position, Backed { value, mut line }: Backed) -> Result<Optimal, Halt> {
+    fn conclude(
+        &self,
+        run: &mut GameRun,
+        root: &Position,
+        Backed { value, mut line }: Backed,
+    ) -> Result<Optimal, Halt> {
         line.reverse();
         report(run, root, value, &line)?;
         if self.met_horizon {
@@ -173,7 +187,8 @@ impl Call {
 
     /// Takes in the value of the move last tried, and says whether it cuts off the others.
     fn back_up(&mut self, mut child: Backed) -> bool {
-        let (player, value) = (self.player, child.value);
+        let player = self.player;
+        let value = child.value;
         if self.best.as_ref().is_none_or(|best| player.worth(value) > player.worth(best.value)) {
             child.line.push(self.last_tried());
             self.best = Some(child);

@@ -11,8 +11,21 @@ mod question;
 mod retrograde;
 mod table;
 
-use super::{Setting, Strategy};
+use super::{Conclusion, Cost, Game, Player, Run, Setting, Strategy, Word, lacks};
 use crate::kind::Kind;
+use crate::limits::Halt;
+
+type GameRun<'a> = Run<'a, dyn Game + 'a>;
+
+fn as_game(run: &mut Run, search: fn(&mut GameRun) -> Result<Conclusion, Halt>) -> Result<Conclusion, Halt> {
+    run.through(|problem| problem.as_game().ok_or_else(|| lacks("as_game")), search)
+}
+
+/// What an unfinished position seems worth to Max.
+#[inline]
+fn evaluate(game: &mut dyn Game, state: &[Word], to_move: Player) -> Result<Cost, Halt> {
+    game.evaluation().map_or(Ok(0.0), |evaluation| evaluation.evaluate(state, to_move))
+}
 
 const MINIMAX: Strategy = Strategy {
     name: "minimax",
@@ -23,7 +36,7 @@ const MINIMAX: Strategy = Strategy {
     complete: "if finite",
     optimal: "yes, without --depth",
     memory: "one line",
-    search: minimax::minimax,
+    search: |run| as_game(run, minimax::minimax),
 };
 
 pub(super) const STRATEGIES: &[Strategy] = &[
@@ -31,7 +44,7 @@ pub(super) const STRATEGIES: &[Strategy] = &[
         name: "auto",
         summary: "pvs, or retrograde where positions repeat and fit in memory",
         memory: "as the one chosen",
-        search: auto::auto,
+        search: |run| as_game(run, auto::auto),
         ..MINIMAX
     },
     MINIMAX,
@@ -39,14 +52,14 @@ pub(super) const STRATEGIES: &[Strategy] = &[
         name: "alphabeta",
         aliases: &["alpha-beta"],
         summary: "minimax, without the moves that cannot matter",
-        search: minimax::alphabeta,
+        search: |run| as_game(run, minimax::alphabeta),
         ..MINIMAX
     },
     Strategy {
         name: "pvs",
         summary: "deepening null-window searches that remember positions and learn which moves are good",
         memory: "a bounded table",
-        search: pvs::pvs,
+        search: |run| as_game(run, pvs::pvs),
         ..MINIMAX
     },
     Strategy {
@@ -55,7 +68,7 @@ pub(super) const STRATEGIES: &[Strategy] = &[
         summary: "every position, backwards from the ends",
         optimal: "yes",
         memory: "every position and move",
-        search: retrograde::retrograde,
+        search: |run| as_game(run, retrograde::retrograde),
         ..MINIMAX
     },
     Strategy {
@@ -64,7 +77,7 @@ pub(super) const STRATEGIES: &[Strategy] = &[
         complete: "no",
         optimal: "no",
         memory: "a node for each game",
-        search: mcts::mcts,
+        search: |run| as_game(run, mcts::mcts),
         ..MINIMAX
     },
 ];

@@ -1,14 +1,17 @@
 //! Positions: whose turn it is, the line that leads to one, and the result that a line makes.
 
+use super::GameRun;
 use crate::limits::Halt;
-use crate::search::store::words;
-use crate::search::{Choice, Cost, Path, PathStep, Player, Position, Problem, Run, Solution, Successors, Word};
+use crate::search::store::packed;
+use crate::search::{Choice, Cost, Game, Path, PathStep, Player, Position, Problem, Run, Solution, Successors, Word};
 
 impl Position {
-    pub fn first(run: &mut Run) -> Result<Self, Halt> {
+    /// Where a run begins. Outside a game, the players simply alternate.
+    pub fn first<P: Problem + ?Sized>(run: &mut Run<P>) -> Result<Self, Halt> {
         let state = run.start()?;
         let unless_stated = run.options.from.as_ref().map_or(Player::Max, |from| from.player);
-        Ok(Self { player: run.problem.to_move(&state)?.unwrap_or(unless_stated), state })
+        let stated = run.problem.as_game().map_or(Ok(None), |game| game.to_move(&state))?;
+        Ok(Self { player: stated.unwrap_or(unless_stated), state })
     }
 
     /// The position that a move leads to, and the move's cost.
@@ -16,20 +19,23 @@ impl Position {
         let mut moves = Successors::new(self.state.len());
         problem.successors(&self.state, &mut moves)?;
         let successor = moves.get(choice.0);
-        let player = next_player(problem, successor.state, self.player)?;
+        let player = problem
+            .as_game()
+            .map_or(Ok(self.player.other()), |game| next_player(game, successor.state, self.player))?;
         Ok((Self { state: successor.state.into(), player }, successor.cost))
     }
 }
 
 /// Whose turn it is in a state that `mover` has just moved to.
 #[inline]
-pub fn next_player(problem: &mut dyn Problem, state: &[Word], mover: Player) -> Result<Player, Halt> {
+pub fn next_player(problem: &mut dyn Game, state: &[Word], mover: Player) -> Result<Player, Halt> {
     Ok(problem.to_move(state)?.unwrap_or(mover.other()))
 }
 
 /// Makes a value and the moves that lead to it the result.
-pub fn report(run: &mut Run, root: &Position, value: Cost, choices: &[Choice]) -> Result<(), Halt> {
-    let (mut position, mut steps) = (root.clone(), Vec::new());
+pub fn report(run: &mut GameRun, root: &Position, value: Cost, choices: &[Choice]) -> Result<(), Halt> {
+    let mut position = root.clone();
+    let mut steps = Vec::new();
     for &by in choices {
         let cost;
         (position, cost) = position.after(run.problem, by)?;
@@ -50,7 +56,7 @@ pub struct Key<'a> {
 impl<'a> Key<'a> {
     #[inline(always)]
     pub fn new(state: &'a [Word], player: Player) -> Self {
-        Self { state, player, hash: words::hash(state).rotate_left(player as u32) }
+        Self { state, player, hash: packed::hash(state).rotate_left(player as u32) }
     }
 }
 
@@ -79,7 +85,7 @@ impl Ancestors {
     #[inline(always)]
     pub fn find(&self, key: Key) -> Option<u32> {
         let mut ply = self.chains[self.chain(key.hash)]?;
-        while !(self.at(ply).player == key.player && words::same(self.at(ply).state, key.state)) {
+        while !(self.at(ply).player == key.player && packed::same(self.at(ply).state, key.state)) {
             ply = self.plies[ply as usize].earlier?;
         }
         Some(ply)
@@ -87,7 +93,7 @@ impl Ancestors {
 
     #[inline]
     pub fn push(&mut self, Key { state, player, hash }: Key) {
-        words::append(&mut self.states, state);
+        packed::append(&mut self.states, state);
         self.plies.push(Ply { player, hash, earlier: None });
         let mut unlinked = self.plies.len() - 1..self.plies.len();
         if 4 * self.plies.len() > self.chains.len() {

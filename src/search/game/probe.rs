@@ -7,13 +7,15 @@
 use super::position::{Ancestors, Key, next_player};
 use super::question::{Ground, Question, UNLIMITED, Verdict, below};
 use super::table::{Claim, Table};
+use super::{GameRun, evaluate};
 use crate::limits::Halt;
-use crate::search::store::words;
-use crate::search::{Choice, Cost, Player, Position, Run, State, Successors, Word};
+use crate::search::store::packed;
+use crate::search::{Choice, Cost, Player, Position, State, Successors, Word};
 
 pub struct Prober {
     pub met_repeat: bool,
     pub horizon: Horizon,
+    has_evaluation: bool,
     question: Question,
     table: Table,
     /// For each kind of move, how well it has done.
@@ -60,11 +62,12 @@ struct Candidate {
 const HISTORY_BITS: u32 = 13;
 
 impl Prober {
-    pub fn new(run: &Run) -> Result<Self, Halt> {
+    pub fn new(run: &mut GameRun) -> Result<Self, Halt> {
         let width = run.problem.facts().width;
         Ok(Self {
             met_repeat: false,
             horizon: Horizon::Estimated,
+            has_evaluation: run.problem.evaluation().is_some(),
             question: Question::securing(Player::Max, 0.0, 0),
             table: Table::new(width, run.options.depth.is_some(), run.watch)?,
             history: vec![0; 2 << HISTORY_BITS],
@@ -77,7 +80,7 @@ impl Prober {
     }
 
     /// None if it gave up. What it showed on the way stays in the table.
-    pub fn probe(&mut self, run: &mut Run, root: &Position, question: Question) -> Result<Option<Verdict>, Halt> {
+    pub fn probe(&mut self, run: &mut GameRun, root: &Position, question: Question) -> Result<Option<Verdict>, Halt> {
         self.question = question;
         self.calls.clear();
         self.ancestors.clear();
@@ -104,15 +107,16 @@ impl Prober {
         Ok(verdict)
     }
 
-    fn try_next(&mut self, run: &mut Run) -> Result<Option<Verdict>, Halt> {
+    fn try_next(&mut self, run: &mut GameRun) -> Result<Option<Verdict>, Halt> {
         let Some(call) = self.calls.last_mut() else { return Ok(None) };
         let untried = &mut self.candidates[call.next..];
         let best =
             (1..untried.len()).fold(0, |best, at| if untried[at].promise > untried[best].promise { at } else { best });
         (0..best).rev().for_each(|at| untried.swap(at, at + 1));
-        let (Candidate { hash, choice, player, .. }, depth) = (untried[0], below(call.depth));
+        let Candidate { hash, choice, player, .. } = untried[0];
+        let depth = below(call.depth);
         call.next += 1;
-        words::copy(&mut self.state, self.moves.get(call.first_move + choice as usize).state);
+        packed::copy(&mut self.state, self.moves.get(call.first_move + choice as usize).state);
         let key = Key { state: &self.state, player, hash };
         let known = match depth {
             0 if run.problem.is_goal(key.state)? => {
@@ -149,16 +153,17 @@ impl Prober {
     }
 
     /// Opens a call for `self.state`, unless it has no move or lies on the horizon.
-    fn open(&mut self, run: &mut Run, (player, hash): (Player, u64), depth: u32) -> Result<Option<Verdict>, Halt> {
+    fn open(&mut self, run: &mut GameRun, (player, hash): (Player, u64), depth: u32) -> Result<Option<Verdict>, Halt> {
         if depth == 0 && run.problem.can_move(&self.state)? {
             let value = match self.horizon {
-                Horizon::Estimated => run.problem.evaluate(&self.state, player)?,
+                Horizon::Estimated => evaluate(run.problem, &self.state, player)?,
                 Horizon::Blind => 0.0,
                 Horizon::Against(loser) => loser.worth(Cost::NEG_INFINITY),
             };
             return Ok(Some(Verdict::leaf(value, Ground::Horizon)));
         }
-        let (first_move, first_candidate) = (self.moves.len(), self.candidates.len());
+        let first_move = self.moves.len();
+        let first_candidate = self.candidates.len();
         run.count_expansion()?;
         run.problem.successors(&self.state, &mut self.moves)?;
         let count = self.moves.len() - first_move;
@@ -167,8 +172,8 @@ impl Prober {
         }
         run.stats.generated += count as u64;
         self.ancestors.push(Key { state: &self.state, player, hash });
-        let (best, expanded_before) =
-            (Verdict::leaf(player.worth(Cost::NEG_INFINITY), Ground::Sure), run.stats.expanded - 1);
+        let best = Verdict::leaf(player.worth(Cost::NEG_INFINITY), Ground::Sure);
+        let expanded_before = run.stats.expanded - 1;
         let mut call =
             Call { player, depth, first_move, first_candidate, next: first_candidate, best, expanded_before };
         self.take_endings(run, &mut call, count as u32)?;
@@ -183,23 +188,23 @@ impl Prober {
     }
 
     /// A heuristic need not keep within the payoffs, and the value under `--depth` must be that of minimax.
-    fn foresees(&self, run: &Run, depth: u32) -> bool {
+    fn foresees(&self, depth: u32) -> bool {
         match self.horizon {
             _ if self.table.by_depth => false,
-            Horizon::Estimated => depth == UNLIMITED || !run.problem.facts().has_heuristic,
+            Horizon::Estimated => depth == UNLIMITED || !self.has_evaluation,
             Horizon::Blind | Horizon::Against(_) => true,
         }
     }
 
-    /// Takes in the moves that end the game or whose outlook answers the question, and makes candidates of the others.
+    /// Takes in the moves that end the game or whose value_bounds answers the question, and makes candidates of the others.
     /// Next to the horizon the test for an end is much of the work, so there it waits for the move's turn.
-    fn take_endings(&mut self, run: &mut Run, call: &mut Call, count: u32) -> Result<(), Halt> {
+    fn take_endings(&mut self, run: &mut GameRun, call: &mut Call, count: u32) -> Result<(), Halt> {
         for choice in 0..count {
             let state = self.moves.get(call.first_move + choice as usize).state;
             let player = next_player(run.problem, state, call.player)?;
             let value = match call.depth > 1 {
                 true if run.problem.is_goal(state)? => Some(run.problem.payoff(state, player)?),
-                true if self.foresees(run, call.depth) => self.question.settled_by(run.problem.outlook(state)?),
+                true if self.foresees(call.depth) => self.question.settled_by(run.problem.value_bounds(state)?),
                 _ => None,
             };
             if let Some(value) = value {
@@ -237,12 +242,12 @@ impl Prober {
         self.candidates.truncate(kept);
     }
 
-    fn rank(&mut self, run: &mut Run, call: &Call) {
+    fn rank(&mut self, run: &mut GameRun, call: &Call) {
         let hint = self
             .table
             .find(self.ancestors.last(), call.depth - 1, |claim| claim.winner == call.player)
             .map(|claim| claim.choice);
-        let estimates = call.depth > 2 && self.horizon == Horizon::Estimated && run.problem.facts().has_heuristic;
+        let estimates = call.depth > 2 && self.horizon == Horizon::Estimated && self.has_evaluation;
         for candidate in &mut self.candidates[call.first_candidate..] {
             let state = self.moves.get(call.first_move + candidate.choice as usize).state;
             candidate.kind = kind_of_move(&self.state, state, call.player);
@@ -250,14 +255,14 @@ impl Prober {
                 true => Cost::INFINITY,
                 // The heuristic need not be defined away from the horizon, so here its mistakes are none.
                 false if estimates => {
-                    run.problem.evaluate(state, candidate.player).map_or(0.0, |value| call.player.worth(value))
+                    evaluate(run.problem, state, candidate.player).map_or(0.0, |value| call.player.worth(value))
                 }
                 false => self.history[usize::from(candidate.kind)].into(),
             };
         }
     }
 
-    fn close(&mut self, run: &mut Run) -> Verdict {
+    fn close(&mut self, run: &mut GameRun) -> Verdict {
         let ply = self.calls.len() - 1;
         let Call { player, depth, first_move, first_candidate, next, mut best, expanded_before } =
             self.calls.remove(ply);
@@ -275,7 +280,8 @@ impl Prober {
             best.ground = Ground::Sure;
         }
         if !best.is_repeat() {
-            let (is_sure, work) = (best.ground == Ground::Sure, (run.stats.expanded - expanded_before).ilog2());
+            let is_sure = best.ground == Ground::Sure;
+            let work = (run.stats.expanded - expanded_before).ilog2();
             let choice = best.choice.map_or(0, |choice| choice.0 as u32);
             self.table.store(
                 self.ancestors.last(),
@@ -310,6 +316,6 @@ impl Call {
 #[inline]
 fn kind_of_move(before: &[Word], after: &[Word], player: Player) -> u16 {
     let changes = before.iter().zip(after).fold(0, |all: Word, (before, after)| all.rotate_left(23) ^ before ^ after);
-    let hash = words::hash(&[changes]);
+    let hash = packed::hash(&[changes]);
     (hash >> (64 - HISTORY_BITS) << 1) as u16 | player as u16
 }

@@ -3,13 +3,14 @@
 //! Deepening gives a move at any time and finds short wins, but it is a slow way to solve a game. So between depths
 //! come attempts with no depth limit and a rising budget, each going on from what the last left in the table.
 
+use super::GameRun;
 use super::best_line::BestLine;
 use super::probe::Prober;
 use super::question::{Ground, Question, UNLIMITED, Verdict};
 use crate::limits::Halt;
-use crate::search::{Choice, Conclusion, Cost, Event, Optimal, Outlook, Player, Position, Run};
+use crate::search::{Choice, Conclusion, Cost, Event, Optimal, Player, Position, ValueBounds};
 
-pub fn pvs(run: &mut Run) -> Result<Conclusion, Halt> {
+pub fn pvs(run: &mut GameRun) -> Result<Conclusion, Halt> {
     Pvs::new(run)?.finish(run)
 }
 
@@ -18,7 +19,7 @@ pub struct Pvs {
     pub prober: Prober,
     depth: u32,
     guess: Cost,
-    outlook: Outlook,
+    value_bounds: ValueBounds,
     proved: Bracket,
     /// The positions that deepening has expanded, and the budget of the last attempt to solve the game.
     deepening_work: u64,
@@ -35,15 +36,16 @@ struct Bracket {
 }
 
 impl Pvs {
-    pub fn new(run: &mut Run) -> Result<Self, Halt> {
-        let (root, prober) = (Position::first(run)?, Prober::new(run)?);
+    pub fn new(run: &mut GameRun) -> Result<Self, Halt> {
+        let root = Position::first(run)?;
+        let prober = Prober::new(run)?;
         let goes_to_the_end = run.options.depth.is_none() && !run.problem.is_goal(&root.state)?;
-        let outlook = if goes_to_the_end { run.problem.outlook(&root.state)? } else { Outlook::OPEN };
+        let value_bounds = if goes_to_the_end { run.problem.value_bounds(&root.state)? } else { ValueBounds::OPEN };
         let proved = Bracket::OPEN;
-        Ok(Self { root, prober, depth: 0, guess: 0.0, outlook, proved, deepening_work: 0, last_budget: 0 })
+        Ok(Self { root, prober, depth: 0, guess: 0.0, value_bounds, proved, deepening_work: 0, last_budget: 0 })
     }
 
-    pub fn finish(&mut self, run: &mut Run) -> Result<Conclusion, Halt> {
+    pub fn finish(&mut self, run: &mut GameRun) -> Result<Conclusion, Halt> {
         loop {
             if let Some(conclusion) = self.round(run)? {
                 return Ok(conclusion);
@@ -51,7 +53,7 @@ impl Pvs {
         }
     }
 
-    pub fn round(&mut self, run: &mut Run) -> Result<Option<Conclusion>, Halt> {
+    pub fn round(&mut self, run: &mut GameRun) -> Result<Option<Conclusion>, Halt> {
         let limit = run.options.depth.map(|depth| depth.min(UNLIMITED as usize - 1) as u32);
         self.depth = (self.depth + 1).min(limit.unwrap_or(UNLIMITED));
         match (self.deepen(run), limit) {
@@ -73,8 +75,8 @@ impl Pvs {
             return Ok((limit == Some(self.depth)).then_some(Conclusion::Solved(Optimal::Unknown)));
         }
         let depth = if self.last_budget > 0 { UNLIMITED } else { self.depth };
-        // Where the outlook alone gave the value, any move is worth it.
-        let is_foregone = self.outlook.low == self.outlook.high && run.problem.can_move(&self.root.state)?;
+        // Where the value_bounds alone gave the value, any move is worth it.
+        let is_foregone = self.value_bounds.low == self.value_bounds.high && run.problem.can_move(&self.root.state)?;
         let choice = choice.or(is_foregone.then_some(Choice(0)));
         self.announce(run, BestLine { value, depth, is_exact: true }, choice)?;
         Ok(Some(Conclusion::Solved(Optimal::Yes)))
@@ -83,11 +85,13 @@ impl Pvs {
     /// What has been proved, and what holds however the game is played.
     fn known(&self) -> Bracket {
         let Bracket { low, high, choice } = self.proved;
-        Bracket { low: low.max(self.outlook.low), high: high.min(self.outlook.high), choice }
+        Bracket { low: low.max(self.value_bounds.low), high: high.min(self.value_bounds.high), choice }
     }
 
-    fn deepen(&mut self, run: &mut Run) -> Result<(), Halt> {
-        let (depth, before, mover) = (self.depth, run.stats.expanded, self.root.player);
+    fn deepen(&mut self, run: &mut GameRun) -> Result<(), Halt> {
+        let depth = self.depth;
+        let before = run.stats.expanded;
+        let mover = self.root.player;
         run.emit(|_| Ok(Event::Round { limit: "depth", value: depth.into() }))?;
         let mut found = self.close_in(run, Bracket::OPEN, Question::securing(mover, 0.0, depth))?;
         self.deepening_work += run.stats.expanded - before;
@@ -102,20 +106,23 @@ impl Pvs {
     }
 
     /// The budget of an attempt to solve the game, if one is due. With a heuristic, deepening keeps most of the time.
-    fn attempt(&mut self, run: &Run) -> Option<Question> {
+    fn attempt(&mut self, run: &mut GameRun) -> Option<Question> {
         const FIRST_BUDGET: u64 = 4000;
-        let budget = if run.problem.facts().has_heuristic { self.deepening_work / 4 } else { self.deepening_work * 16 };
+        let budget =
+            if run.problem.evaluation().is_some() { self.deepening_work / 4 } else { self.deepening_work * 16 };
         if budget < FIRST_BUDGET.max(2 * self.last_budget) {
             return None;
         }
         self.last_budget = budget;
-        let (most_expanded, most_plies) = (run.stats.expanded + budget, 64 * (self.depth as usize).pow(2));
+        let most_expanded = run.stats.expanded + budget;
+        let most_plies = 64 * (self.depth as usize).pow(2);
         Some(Question { threshold: 0.0, depth: UNLIMITED, most_expanded, most_plies })
     }
 
     /// Probes until the bracket closes or the budget is spent. Thresholds that keep moving one way take longer steps.
-    fn close_in(&mut self, run: &mut Run, mut bracket: Bracket, question: Question) -> Result<Bracket, Halt> {
-        let (mut aim, mut probes) = (self.guess, 0);
+    fn close_in(&mut self, run: &mut GameRun, mut bracket: Bracket, question: Question) -> Result<Bracket, Halt> {
+        let mut aim = self.guess;
+        let mut probes = 0;
         while !bracket.is_closed() {
             let question = Question { threshold: aim.max(bracket.low.next_up()).min(bracket.high), ..question };
             let Some(verdict) = self.prober.probe(run, &self.root, question)? else { break };
@@ -134,7 +141,7 @@ impl Pvs {
         Ok(bracket)
     }
 
-    fn announce(&mut self, run: &mut Run, line: BestLine, choice: Option<Choice>) -> Result<(), Halt> {
+    fn announce(&mut self, run: &mut GameRun, line: BestLine, choice: Option<Choice>) -> Result<(), Halt> {
         line.report(run, &mut self.prober, &self.root, choice)?;
         let step = run.stats.expanded;
         run.emit(|problem| {

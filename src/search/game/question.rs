@@ -2,7 +2,7 @@
 //!
 //! Max *wins* a probe with a value at or above its threshold, and Min with one below.
 
-use crate::search::{Choice, Cost, Outlook, Player};
+use crate::search::{Choice, Cost, Player, ValueBounds};
 
 /// A depth that is no limit.
 pub const UNLIMITED: u32 = u32::MAX;
@@ -48,7 +48,7 @@ impl Question {
 
     /// What the winner secures, if the same player wins however the game goes on.
     #[inline]
-    pub fn settled_by(self, Outlook { low, high }: Outlook) -> Option<Cost> {
+    pub fn settled_by(self, ValueBounds { low, high }: ValueBounds) -> Option<Cost> {
         if high < self.threshold { Some(high) } else { (low >= self.threshold).then_some(low) }
     }
 }

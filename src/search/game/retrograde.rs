@@ -7,12 +7,13 @@ use std::collections::VecDeque;
 
 use itertools::Itertools;
 
+use super::GameRun;
 use super::position::{next_player, report};
 use crate::limits::Halt;
-use crate::search::store::{Groups, StateId, StateTable};
-use crate::search::{Choice, Conclusion, Cost, Event, Optimal, Player, Position, Run, Successors, Word};
+use crate::search::store::{AdjacencyLists, StateId, StateRegistry};
+use crate::search::{Choice, Conclusion, Cost, Event, Optimal, Player, Position, Successors, Word};
 
-pub fn retrograde(run: &mut Run) -> Result<Conclusion, Halt> {
+pub fn retrograde(run: &mut GameRun) -> Result<Conclusion, Halt> {
     let mut analysis = Retrograde::new(run)?;
     analysis.explore(run, u64::MAX)?;
     analysis.solve(run)
@@ -21,7 +22,7 @@ pub fn retrograde(run: &mut Run) -> Result<Conclusion, Halt> {
 pub struct Retrograde {
     root: Position,
     /// Each is a state, and a word for the player to move.
-    positions: StateTable,
+    positions: StateRegistry,
     /// The moves of the positions explored so far: those of position `i` are from `starts[i]` to `starts[i + 1]`.
     targets: Vec<StateId>,
     starts: Vec<usize>,
@@ -36,16 +37,17 @@ struct Solved {
 }
 
 impl Retrograde {
-    pub fn new(run: &mut Run) -> Result<Self, Halt> {
+    pub fn new(run: &mut GameRun) -> Result<Self, Halt> {
         let root = Position::first(run)?;
-        let mut positions = StateTable::new(root.state.len() + 1, run.watch);
+        let mut positions = StateRegistry::new(root.state.len() + 1, run.watch);
         positions.intern(&[&root.state, &[root.player as Word][..]].concat())?;
         Ok(Self { root, positions, targets: Vec::new(), starts: vec![0], payoffs: Vec::new() })
     }
 
     /// Goes on until it has listed this many moves in all, and says whether it has every position.
-    pub fn explore(&mut self, run: &mut Run, most_moves: u64) -> Result<bool, Halt> {
-        let (mut moves, mut keys) = (Successors::new(self.root.state.len()), Vec::new());
+    pub fn explore(&mut self, run: &mut GameRun, most_moves: u64) -> Result<bool, Halt> {
+        let mut moves = Successors::new(self.root.state.len());
+        let mut keys = Vec::new();
         while self.starts.len() <= self.positions.len() {
             if self.targets.len() as u64 > most_moves {
                 return Ok(false);
@@ -77,9 +79,11 @@ impl Retrograde {
         Ok(true)
     }
 
-    pub fn solve(&self, run: &mut Run) -> Result<Conclusion, Halt> {
+    pub fn solve(&self, run: &mut GameRun) -> Result<Conclusion, Halt> {
         let solved = self.work_back(run)?;
-        let (mut id, mut choices, mut on_line) = (StateId(0), Vec::new(), vec![false; solved.len()]);
+        let mut id = StateId(0);
+        let mut choices = Vec::new();
+        let mut on_line = vec![false; solved.len()];
         while let Some(choice) = self.best_move(id, &solved).filter(|_| !on_line[id.index()]) {
             on_line[id.index()] = true;
             choices.push(choice);
@@ -90,13 +94,14 @@ impl Retrograde {
         Ok(Conclusion::Solved(Optimal::Yes))
     }
 
-    fn work_back(&self, run: &mut Run) -> Result<Vec<Solved>, Halt> {
+    fn work_back(&self, run: &mut GameRun) -> Result<Vec<Solved>, Halt> {
         let ids = || (0..self.positions.len() as u32).map(StateId);
-        let sources = Groups::new(self.positions.len(), run.watch, || {
+        let sources = AdjacencyLists::new(self.positions.len(), run.watch, || {
             ids().flat_map(|id| self.moves_of(id).iter().map(move |&target| (target, id.0)))
         })?;
         let mut escapes: Vec<_> = ids().map(|id| self.moves_of(id).len() as u32).collect();
-        let (mut solved, mut rank) = (vec![Solved::default(); self.positions.len()], 0);
+        let mut solved = vec![Solved::default(); self.positions.len()];
+        let mut rank = 0;
         let decisive = self.payoffs.iter().filter(|(payoff, _)| *payoff != 0.0);
         let best_first = decisive.sorted_by(|(a, _), (b, _)| b.abs().total_cmp(&a.abs()).then(a.total_cmp(b)));
         for (value, ends) in &best_first.chunk_by(|(payoff, _)| *payoff) {
@@ -127,10 +132,11 @@ impl Retrograde {
     }
 
     /// In the order in which the positions were solved.
-    fn trace(&self, run: &mut Run, solved: &[Solved]) -> Result<(), Halt> {
+    fn trace(&self, run: &mut GameRun, solved: &[Solved]) -> Result<(), Halt> {
         let traced = if run.is_observed() { solved.len() as u32 } else { 0 };
         for id in (0..traced).map(StateId).sorted_by_key(|id| solved[id.index()].rank.wrapping_sub(1)) {
-            let ((state, player), value) = (self.position(id), solved[id.index()].value);
+            let (state, player) = self.position(id);
+            let value = solved[id.index()].value;
             let leaf = self.moves_of(id).is_empty();
             run.emit(|problem| Ok(Event::Settle { state: problem.describe(state)?, player, value, leaf }))?;
         }

@@ -4,7 +4,7 @@
 
 use super::position::Key;
 use crate::limits::{Limit, Watch};
-use crate::search::store::{Pages, prefetch, words};
+use crate::search::store::{ZeroedArray, packed, prefetch};
 use crate::search::{Cost, Player, Word};
 
 /// That a player can secure a value in a position.
@@ -25,9 +25,9 @@ pub struct Claim {
 
 pub struct Table {
     /// For each bucket, a few bits of the hash of each entry, or zeros. Most searches end here, in the cache.
-    tags: Pages<[u16; BUCKET]>,
+    tags: ZeroedArray<[u16; BUCKET]>,
     /// Each is the bits of a value, the rest of a claim, and a state.
-    entries: Pages<Word>,
+    entries: ZeroedArray<Word>,
     stride: usize,
     /// The logarithm of the number of buckets.
     bits: u32,
@@ -76,24 +76,27 @@ impl Table {
             self.grow();
         }
         let (bucket, tag) = self.home(key, if self.by_depth && !claim.is_sure { claim.depth } else { 0 });
-        let (tags, entries, packed) = (&mut self.tags[bucket], &mut *self.entries, claim.pack());
+        let tags = &mut self.tags[bucket];
+        let entries = &mut *self.entries;
+        let packed = claim.pack();
         let entry = |slot: usize| (bucket * BUCKET + slot) * self.stride..(bucket * BUCKET + slot + 1) * self.stride;
-        let is_same = |entry: &[Word]| entry[1] & KIND == packed & KIND && words::same(&entry[HEADER..], key.state);
+        let is_same = |entry: &[Word]| entry[1] & KIND == packed & KIND && packed::same(&entry[HEADER..], key.state);
         let slot = slots(*tags, tag).find(|&slot| is_same(&entries[entry(slot)])).or_else(|| slots(*tags, 0).next());
         let slot = slot.or_else(|| (0..BUCKET).min_by_key(|&slot| entries[entry(slot)][1])).unwrap_or(0);
         self.len += usize::from(std::mem::replace(&mut tags[slot], tag) == 0);
         let entry = &mut entries[entry(slot)];
         (entry[0], entry[1]) = (claim.value.to_bits(), packed);
-        words::copy(&mut entry[HEADER..], key.state);
+        packed::copy(&mut entry[HEADER..], key.state);
     }
 
     #[inline(always)]
     fn scan(&self, key: Key, depth: u32, test: &impl Fn(Claim) -> bool) -> Option<Claim> {
-        let ((bucket, tag), mut found) = (self.home(key, depth), None);
+        let (bucket, tag) = self.home(key, depth);
+        let mut found = None;
         for slot in slots(self.tags[bucket], tag) {
             let entry = &self.entries[(bucket * BUCKET + slot) * self.stride..][..self.stride];
             let claim = Claim::unpack(entry);
-            let is_about_key = claim.mover == key.player && words::same(&entry[HEADER..], key.state);
+            let is_about_key = claim.mover == key.player && packed::same(&entry[HEADER..], key.state);
             if is_about_key && test(claim) && (claim.is_sure || found.is_none()) {
                 found = Some(claim);
             }
@@ -109,7 +112,8 @@ impl Table {
     }
 
     fn with_buckets(bits: u32, stride: usize, by_depth: bool, watch: &Watch) -> Result<Self, Limit> {
-        let (tags, entries) = (Pages::zeroed(1 << bits, watch)?, Pages::zeroed((BUCKET * stride) << bits, watch)?);
+        let tags = ZeroedArray::zeroed(1 << bits, watch)?;
+        let entries = ZeroedArray::zeroed((BUCKET * stride) << bits, watch)?;
         Ok(Self { tags, entries, stride, bits, len: 0, by_depth, room: 3 << bits, watch: watch.clone() })
     }
 

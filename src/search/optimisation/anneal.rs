@@ -7,22 +7,24 @@ use std::sync::LazyLock;
 
 use rand::RngExt;
 
+use super::OptimisationRun;
 use super::budget::Budget;
 use super::space::{Space, stage};
 use super::team::{Team, attempts, attempts_in_time};
 use super::walker::Walker;
 use crate::limits::{Halt, Limit};
-use crate::search::{Cost, Run};
+use crate::search::Cost;
 
 const STAGES: u32 = 100;
 /// The last stages, in which only details change.
 const FINE_STAGES: u32 = 15;
 
-pub fn anneal(run: &mut Run, space: &Space) -> Result<(), Halt> {
+pub fn anneal(run: &mut OptimisationRun, space: &Space) -> Result<(), Halt> {
     // Beyond this length, several coolings do better than one.
     let longest = (space.size.pow(2) * 5000).max(space.usual_moves());
     let moves = if run.watch.time_left().is_some() { longest } else { space.usual_moves() };
-    let (count, planned) = (attempts_in_time(run), attempts(run));
+    let count = attempts_in_time(run);
+    let planned = attempts(run);
     let mut team = Team::new(run, count);
     let threads = team.threads();
     team.repeat(run, count, &|run, attempt| {
@@ -56,7 +58,8 @@ pub fn cool(walker: &mut Walker, budget: Budget) -> Result<(), Halt> {
 /// then next to none, then none.
 fn temperatures(walker: &mut Walker, budget: Budget) -> Result<[f64; 3], Halt> {
     const MOST_HALVINGS: usize = 50;
-    let (mut temperature, mut losses) = (typical_change(walker)?, Vec::new());
+    let mut temperature = typical_change(walker)?;
+    let mut losses = Vec::new();
     for _ in 0..MOST_HALVINGS {
         let rises = hold(walker, temperature, budget.part(walker.run, 2 * STAGES))?;
         losses.push((temperature, walker.at().loss));
@@ -75,7 +78,8 @@ fn temperatures(walker: &mut Walker, budget: Budget) -> Result<[f64; 3], Halt> {
 /// The mean size of the changes that moves from here would make.
 fn typical_change(walker: &mut Walker) -> Result<Cost, Halt> {
     const SAMPLES: usize = 100;
-    let (here, mut changes) = (walker.at().loss, Vec::new());
+    let here = walker.at().loss;
+    let mut changes = Vec::new();
     for _ in 0..SAMPLES {
         let change = walker.try_move(Cost::NEG_INFINITY)?.map(|loss| (loss - here).abs());
         changes.extend(change.filter(|change| change.is_normal()));
@@ -88,14 +92,16 @@ fn hold(walker: &mut Walker, temperature: f64, budget: Budget) -> Result<u64, Ha
     /// Evenly spaced values of -ln(u), since a logarithm would cost as much as a move.
     static LENIENCE: LazyLock<[f64; 1024]> =
         LazyLock::new(|| std::array::from_fn(|index| -((index as f64 + 0.5) / 1024.0).ln()));
-    let (lenience, mut rises) = (&*LENIENCE, 0);
+    let lenience = &*LENIENCE;
+    let mut rises = 0;
     while let batch @ 1.. = budget.batch(walker.run)
         && walker.can_improve()
     {
         for _ in 0..batch {
-            let (before, dice) = (walker.at().loss, walker.dice.random::<u64>());
-            let worst = before + temperature * lenience[dice as usize % lenience.len()];
-            if walker.try_drawn(dice, worst)?.is_none() {
+            let before = walker.at().loss;
+            let rng = walker.rng.random::<u64>();
+            let worst = before + temperature * lenience[rng as usize % lenience.len()];
+            if walker.try_drawn(rng, worst)?.is_none() {
                 walker.leave_dead_end()?;
             }
             rises += u64::from(walker.at().loss > before);

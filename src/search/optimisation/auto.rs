@@ -1,17 +1,18 @@
 //! The default for optimisations: a proof where that is quick, else the local search that suits the type.
 
+use super::OptimisationRun;
 use super::budget::Budget;
 use super::space::{Space, best_loss, is_unbeatable};
 use super::team::{Team, attempts_in_time};
 use super::walker::Walker;
 use super::{anneal, exhaustive, gradient, hill, locally};
 use crate::limits::Halt;
-use crate::search::{Conclusion, Gene, Optimal, Run};
+use crate::search::{Conclusion, Optimal, StateVariable};
 
 /// About how many candidates can be listed in a second.
 const EFFORT_A_SECOND: f64 = 5e6;
 
-pub fn auto(run: &mut Run) -> Result<Conclusion, Halt> {
+pub fn auto(run: &mut OptimisationRun) -> Result<Conclusion, Halt> {
     run.strategy = "exhaustive";
     // A proof may take a second, or a quarter of the time given.
     let seconds = run.watch.time_left().map_or(1.0, |left| (left.as_secs_f64() / 4.0).min(1.0));
@@ -24,7 +25,7 @@ pub fn auto(run: &mut Run) -> Result<Conclusion, Halt> {
     }
 }
 
-fn search_locally(run: &mut Run, space: &Space) -> Result<(), Halt> {
+fn search_locally(run: &mut OptimisationRun, space: &Space) -> Result<(), Halt> {
     run.strategy = "anneal";
     if gradient::applies(space) {
         return slide(run, space);
@@ -43,8 +44,8 @@ fn search_locally(run: &mut Run, space: &Space) -> Result<(), Halt> {
 }
 
 /// With floats: annealing finds a good basin, which a slope alone may not, and descent finds the bottom of it.
-fn slide(run: &mut Run, space: &Space) -> Result<(), Halt> {
-    if space.genes.iter().all(|gene| matches!(gene, Gene::Float { .. })) {
+fn slide(run: &mut OptimisationRun, space: &Space) -> Result<(), Halt> {
+    if space.variables.iter().all(|variable| matches!(variable, StateVariable::Float { .. })) {
         run.strategy = "gradient";
     }
     gradient::descend(&mut Walker::for_attempt(run, space, 0)?)?;

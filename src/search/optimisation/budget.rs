@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use crate::search::Run;
+use super::OptimisationRun;
 
 #[derive(Clone, Copy)]
 pub struct Budget {
@@ -13,13 +13,13 @@ pub struct Budget {
 
 impl Budget {
     /// At most this many moves, and no more than the limits leave.
-    pub fn new(run: &Run, moves: u64) -> Self {
-        let until = run.stats.expanded.saturating_add(moves).min(run.options.node_limit.unwrap_or(u64::MAX));
+    pub fn new(run: &OptimisationRun, moves: u64) -> Self {
+        let until = run.stats.expanded.saturating_add(moves.min(run.nodes_left().unwrap_or(u64::MAX)));
         Self { until, deadline: run.watch.time_left().map(|left| Instant::now() + left) }
     }
 
     /// One of so many equal parts of what is left.
-    pub fn part(self, run: &Run, parts: u32) -> Self {
+    pub fn part(self, run: &OptimisationRun, parts: u32) -> Self {
         let moves = self.until.saturating_sub(run.stats.expanded) / u64::from(parts);
         Self { until: run.stats.expanded + moves, ..self.share_of_time(1.0 / f64::from(parts)) }
     }
@@ -31,7 +31,7 @@ impl Budget {
     }
 
     /// How many moves to make before asking again.
-    pub fn batch(self, run: &Run) -> u64 {
+    pub fn batch(self, run: &OptimisationRun) -> u64 {
         const BETWEEN_CLOCK_READINGS: u64 = 256;
         let is_late = self.deadline.is_some_and(|deadline| deadline <= Instant::now());
         if is_late { 0 } else { self.until.saturating_sub(run.stats.expanded).min(BETWEEN_CLOCK_READINGS) }

@@ -6,7 +6,7 @@
 use rand::RngExt;
 
 use super::floats::{Axis, axes, dot};
-use super::genes::reach;
+use super::variables::reach;
 use super::walker::{Walker, price};
 use crate::limits::Halt;
 use crate::search::is_cheaper;
@@ -17,13 +17,14 @@ const MOST_FLOATS: usize = 64;
 /// Does nothing unless there are constraints, and several floats that may vary freely.
 pub fn creep(walker: &mut Walker) -> Result<(), Halt> {
     let axes = axes(walker.space);
-    if !walker.run.problem.facts().has_constraints || !(2..=MOST_FLOATS).contains(&axes.len()) {
+    if walker.run.problem.constraints().is_none() || !(2..=MOST_FLOATS).contains(&axes.len()) {
         return Ok(());
     }
     let mut steps = 0..walker.space.usual_moves() / axes.len() as u64;
     // A cloud may collapse too early, so a new one follows for as long as that gains.
     loop {
-        let (before, mut cloud) = (walker.at().loss, Cloud::new(&axes, walker));
+        let before = walker.at().loss;
+        let mut cloud = Cloud::new(&axes, walker);
         while !cloud.has_collapsed() && walker.can_improve() && steps.next().is_some() {
             cloud.step(&axes, walker)?;
         }
@@ -47,7 +48,8 @@ impl Cloud {
         const FIRST_RADIUS: f64 = 0.01;
         let row = |row| (0..axes.len()).map(|column| if column == row { FIRST_RADIUS } else { 0.0 }).collect();
         let size = |axis: &Axis| (axis.high - axis.low).min(reach(axis.get(&walker.at().state)));
-        let (shape, sizes) = ((0..axes.len()).map(row).collect(), axes.iter().map(size).collect());
+        let shape = (0..axes.len()).map(row).collect();
+        let sizes = axes.iter().map(size).collect();
         Self { shape, sizes, forbidden: vec![0.0; axes.len()], gainful: vec![0.0; axes.len()] }
     }
 
@@ -58,7 +60,7 @@ impl Cloud {
     fn step(&mut self, axes: &[Axis], walker: &mut Walker) -> Result<(), Halt> {
         walker.run.count_expansion()?;
         walker.run.stats.generated += 1;
-        let point: Vec<f64> = axes.iter().map(|_| walker.dice.random_range(-1.0..1.0)).collect();
+        let point: Vec<f64> = axes.iter().map(|_| walker.rng.random_range(-1.0..1.0)).collect();
         let mut state = walker.at().state.clone();
         for ((axis, row), size) in axes.iter().zip(&self.shape).zip(&self.sizes) {
             axis.set(&mut state, axis.get(&walker.at().state) + size * dot(row, &point));

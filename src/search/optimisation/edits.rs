@@ -5,8 +5,8 @@ use itertools::Itertools;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
-use super::genes::{self, Dice, reach, reverse, set_float, swap};
-use crate::search::{BitField, Gene, ItemFields, Word};
+use super::variables::{self, Rng, reach, reverse, set_float, swap};
+use crate::search::{BitField, ItemFields, StateVariable, Word};
 
 #[derive(Default)]
 pub struct Edits {
@@ -19,7 +19,7 @@ struct Family {
     edit: Edit,
     /// How many values each argument has.
     counts: [usize; 2],
-    /// The length of the list that holds the gene, and the gene's slot in it.
+    /// The length of the list that holds the variable, and the variable's slot in it.
     within: Option<(BitField, usize)>,
 }
 
@@ -51,22 +51,22 @@ enum Edit {
 #[derive(Clone)]
 struct List {
     length: BitField,
-    slots: Vec<Vec<Gene>>,
+    slots: Vec<Vec<StateVariable>>,
     fields: Vec<Vec<BitField>>,
 }
 
-/// A family with more edits than this is drawn from, but listed only if nothing else changes its gene.
+/// A family with more edits than this is drawn from, but listed only if nothing else changes its variable.
 const MOST_LISTED: usize = 1 << 16;
 const FLOAT_STEPS: usize = 32;
 const NEW_ITEMS: usize = 16;
 
 impl Edits {
-    pub fn new(genes: &[Gene]) -> Self {
+    pub fn new(variables: &[StateVariable]) -> Self {
         let mut edits = Self::default();
-        edits.add_genes(genes, None);
+        edits.add_variables(variables, None);
         // Like fields trade values, which keeps any count or sum that a constraint fixes.
-        let choices = genes.iter().filter_map(|gene| match *gene {
-            Gene::Choice { field, last, .. } => Some((last, field)),
+        let choices = variables.iter().filter_map(|variable| match *variable {
+            StateVariable::Choice { field, last, .. } => Some((last, field)),
             _ => None,
         });
         for (_, fields) in choices.into_group_map().into_iter().sorted_by_key(|&(last, _)| last) {
@@ -78,14 +78,16 @@ impl Edits {
 
     /// Makes an edit at random, which may turn out to change nothing. Now and then it makes several, and those often of
     /// one size, since a constraint may forbid each alone.
-    pub fn draw(&self, state: &mut [Word], dice: &mut Dice) -> bool {
-        let (count, are_alike) = (1 + dice.random::<u32>().trailing_zeros() / 2, dice.random::<bool>());
-        let (mut size, mut changed) = (dice.random::<(u32, u64)>(), false);
+    pub fn draw(&self, state: &mut [Word], rng: &mut Rng) -> bool {
+        let count = 1 + rng.random::<u32>().trailing_zeros() / 2;
+        let are_alike = rng.random::<bool>();
+        let mut size = rng.random::<(u32, u64)>();
+        let mut changed = false;
         for _ in 0..count {
-            let Some(family) = self.urn.choose(dice).map(|&family| &self.families[family]) else { break };
+            let Some(family) = self.urn.choose(rng).map(|&family| &self.families[family]) else { break };
             let [first, second] = family.counts;
-            changed |= family.apply([dice.random_range(0..first), size.0 as usize % second], size.1, state);
-            size = if are_alike { size } else { dice.random() };
+            changed |= family.apply([rng.random_range(0..first), size.0 as usize % second], size.1, state);
+            size = if are_alike { size } else { rng.random() };
         }
         changed
     }
@@ -100,35 +102,35 @@ impl Edits {
         })
     }
 
-    fn add_genes(&mut self, genes: &[Gene], within: Option<(BitField, usize)>) {
-        for gene in genes {
-            let size = genes::size(std::slice::from_ref(gene)) as usize;
+    fn add_variables(&mut self, variables: &[StateVariable], within: Option<(BitField, usize)>) {
+        for variable in variables {
+            let size = variables::size(std::slice::from_ref(variable)) as usize;
             let mut add = |edit, counts| self.add(edit, counts, size, within);
-            match *gene {
-                Gene::Choice { field, last: last @ 16.., ordered: true } => {
+            match *variable {
+                StateVariable::Choice { field, last: last @ 16.., ordered: true } => {
                     add(Edit::StepChoice { field, last }, [2, field.bits as usize]);
                 }
-                Gene::Choice { field, last, .. } => add(Edit::Assign(field), [1, last as usize + 1]),
-                Gene::Int { word } => add(Edit::StepInt { word }, [2, 64]),
-                Gene::Float { word, low, high } => add(Edit::StepFloat { word, low, high }, [2, FLOAT_STEPS]),
-                Gene::Set(items) => {
+                StateVariable::Choice { field, last, .. } => add(Edit::Assign(field), [1, last as usize + 1]),
+                StateVariable::Int { word } => add(Edit::StepInt { word }, [2, 64]),
+                StateVariable::Float { word, low, high } => add(Edit::StepFloat { word, low, high }, [2, FLOAT_STEPS]),
+                StateVariable::Set(items) => {
                     add(Edit::Flip(items), [1, items.count]);
-                    add(Edit::Swap(genes::fields(std::slice::from_ref(gene))), [items.count; 2]);
+                    add(Edit::Swap(variables::fields(std::slice::from_ref(variable))), [items.count; 2]);
                 }
-                Gene::Permutation(items) => {
-                    add(Edit::Swap(genes::fields(std::slice::from_ref(gene))), [items.count; 2]);
+                StateVariable::Permutation(items) => {
+                    add(Edit::Swap(variables::fields(std::slice::from_ref(variable))), [items.count; 2]);
                     add(Edit::Reverse(items), [items.count; 2]);
                     add(Edit::Shift(items), [items.count; 2]);
                 }
-                Gene::List { length, ref slots } => {
-                    let fields = slots.iter().map(|slot| genes::fields(slot)).collect();
+                StateVariable::List { length, ref slots } => {
+                    let fields = slots.iter().map(|slot| variables::fields(slot)).collect();
                     let list = List { length, slots: slots.clone(), fields };
                     add(Edit::Insert(list.clone()), [slots.len(), NEW_ITEMS]);
                     add(Edit::Remove(list.clone()), [slots.len(), 1]);
                     add(Edit::SwapSlots(list), [slots.len(); 2]);
-                    slots.iter().enumerate().for_each(|(index, slot)| self.add_genes(slot, Some((length, index))));
+                    slots.iter().enumerate().for_each(|(index, slot)| self.add_variables(slot, Some((length, index))));
                 }
-                Gene::Opaque { .. } => {}
+                StateVariable::Opaque { .. } => {}
             }
         }
     }
@@ -151,8 +153,10 @@ impl Family {
         if self.within.is_some_and(|(length, slot)| length.get(state) <= slot as u64) {
             return false;
         }
-        let (sign, jitter) = (1 - 2 * a as i128, 1.0 - noise as f64 / u64::MAX as f64 / 2.0);
-        let (low, high) = (a.min(b), a.max(b));
+        let sign = 1 - 2 * a as i128;
+        let jitter = 1.0 - noise as f64 / u64::MAX as f64 / 2.0;
+        let low = a.min(b);
+        let high = a.max(b);
         // A listing takes each pair once.
         let is_pair = a < b || a > b && noise != 0;
         match self.edit {
@@ -169,7 +173,8 @@ impl Family {
                 (b < powers || noise != 0) && state[word] as i64 != value
             }
             Edit::StepFloat { word, low, high } => {
-                let (bits, value) = (state[word], f64::from_bits(state[word]));
+                let bits = state[word];
+                let value = f64::from_bits(state[word]);
                 let span = Some(high - low).filter(|span| span.is_finite()).unwrap_or(reach(value));
                 set_float(state, word, value + sign as f64 * jitter * span / (2_u64 << b) as f64, low, high);
                 state[word] != bits
@@ -199,7 +204,7 @@ impl List {
     fn insert(&self, position: usize, seed: u64, state: &mut [Word]) -> bool {
         let len = self.len(state);
         let Some(slot) = self.slots.get(len).filter(|_| position <= len) else { return false };
-        genes::randomise(slot, state, &mut Dice::seed_from_u64(seed));
+        variables::randomise(slot, state, &mut Rng::seed_from_u64(seed));
         rotate(len, position, |at| _ = self.swap(at, at + 1, state));
         assign(self.length, len as u64 + 1, state)
     }

@@ -1,57 +1,62 @@
 //! Every candidate, which proves the optimum.
 
-use super::genes;
+use super::OptimisationRun;
 use super::space::{first_state, loss_of, offer, sign, start};
+use super::variables;
 use super::walker::price;
 use crate::diagnostic::Diagnostic;
 use crate::limits::Halt;
-use crate::search::store::{StateId, StateTable};
-use crate::search::{Conclusion, Gene, Optimal, Run, State, Successors, Word};
+use crate::search::store::{StateId, StateRegistry};
+use crate::search::{Conclusion, Optimal, State, StateVariable, Successors, Word};
 
-pub fn exhaustive(run: &mut Run) -> Result<Conclusion, Halt> {
+pub fn exhaustive(run: &mut OptimisationRun) -> Result<Conclusion, Halt> {
     exhaust(run, f64::MAX)?.ok_or_else(|| {
         let error = Diagnostic::error("strategy-misfit", "`exhaustive` cannot list the values of this state type");
         error.help("these fit: auto, hill, anneal, tabu, genetic").into()
     })
 }
 
-/// Concludes nothing if that would take more than `effort`, which is counted in states made by the genes.
-pub fn exhaust(run: &mut Run, effort: f64) -> Result<Option<Conclusion>, Halt> {
+/// Concludes nothing if that would take more than `effort`, which is counted in states made by the variables.
+pub fn exhaust(run: &mut OptimisationRun, effort: f64) -> Result<Option<Conclusion>, Halt> {
     let is_whole = match start(run)? {
         Some(start) if run.problem.facts().has_rules => reach_all(run, &start, effort)?,
-        start if Gene::count_states(&run.problem.facts().genes) <= effort => list_all(run, start).map(|()| true)?,
+        start if StateVariable::count_states(&run.problem.facts().variables) <= effort => {
+            list_all(run, start).map(|()| true)?
+        }
         _ => false,
     };
     let conclusion = if run.solutions.is_empty() { Conclusion::Unsolvable } else { Conclusion::Solved };
     Ok(is_whole.then_some(conclusion(Optimal::Yes)))
 }
 
-fn list_all(run: &mut Run, start: Option<State>) -> Result<(), Halt> {
+fn list_all(run: &mut OptimisationRun, start: Option<State>) -> Result<(), Halt> {
     each_value(run, start, &mut |run, state| price(run, state)?.map_or(Ok(()), |loss| offer(run, state, loss)))
 }
 
-type Visitor<'a> = &'a mut dyn FnMut(&mut Run, &[Word]) -> Result<(), Halt>;
+type Visitor<'a> = &'a mut dyn FnMut(&mut OptimisationRun, &[Word]) -> Result<(), Halt>;
 
 /// Visits every value of a finite state type.
-pub fn each_value(run: &mut Run, start: Option<State>, visit: Visitor) -> Result<(), Halt> {
-    let (mut state, genes) = (first_state(run, start), run.problem.facts().genes.clone());
+pub fn each_value(run: &mut OptimisationRun, start: Option<State>, visit: Visitor) -> Result<(), Halt> {
+    let mut state = first_state(run, start);
+    let variables = run.problem.facts().variables.clone();
     run.stats.stored = 1;
     loop {
         run.count_expansion()?;
         run.stats.generated += 1;
         visit(run, &state)?;
-        if !genes::advance(&genes, &mut state) {
+        if !variables::advance(&variables, &mut state) {
             return Ok(());
         }
     }
 }
 
 /// Breadth first from the start.
-fn reach_all(run: &mut Run, start: &State, mut effort: f64) -> Result<bool, Halt> {
-    let (mut seen, mut successors) =
-        (StateTable::for_problem(run.problem.facts(), run.watch), Successors::new(start.len()));
+fn reach_all(run: &mut OptimisationRun, start: &State, mut effort: f64) -> Result<bool, Halt> {
+    let mut seen = StateRegistry::for_problem(run.problem.facts(), run.watch);
+    let mut successors = Successors::new(start.len());
     // Prices are small, where the successors of one large state may fill the memory.
-    let (loss, mut prices) = (loss_of(run, start)?, Vec::new());
+    let loss = loss_of(run, start)?;
+    let mut prices = Vec::new();
     offer(run, start, loss)?;
     let value = sign(run) * loss;
     run.problem.price_moves(start, value, &mut prices)?;

@@ -2,55 +2,62 @@
 
 use rand::SeedableRng;
 
+use super::OptimisationRun;
 use super::edits::Edits;
-use super::genes::{self, Dice};
 use super::space::{first_state, usual_moves};
+use super::variables::{self, Rng};
 use crate::limits::Halt;
-use crate::search::{Gene, Run, State};
+use crate::search::{Cost, State, StateVariable, Word};
 
-pub fn some_candidate(run: &mut Run, genes: &[Gene]) -> Result<Option<State>, Halt> {
-    let mut dice = Dice::seed_from_u64(run.options.seed);
-    guess(run, genes, &mut dice)?.map_or_else(|| repair(run, genes, &mut dice), |state| Ok(Some(state)))
+pub fn some_candidate(run: &mut OptimisationRun, variables: &[StateVariable]) -> Result<Option<State>, Halt> {
+    let mut rng = Rng::seed_from_u64(run.options.seed);
+    guess(run, variables, &mut rng)?.map_or_else(|| repair(run, variables, &mut rng), |state| Ok(Some(state)))
 }
 
 /// Tries states in order and at random by turns.
-fn guess(run: &mut Run, genes: &[Gene], dice: &mut Dice) -> Result<Option<State>, Halt> {
+fn guess(run: &mut OptimisationRun, variables: &[StateVariable], rng: &mut Rng) -> Result<Option<State>, Halt> {
     const TRIES: usize = 10_000;
     let first = first_state(run, None);
-    let (mut next, mut drawn) = (first.clone(), first.clone());
+    let mut next = first.clone();
+    let mut drawn = first.clone();
     for _ in 0..TRIES {
         run.watch.poll()?;
         drawn.copy_from_slice(&first);
-        genes::randomise(genes, &mut drawn, dice);
+        variables::randomise(variables, &mut drawn, rng);
         for state in [&drawn, &next] {
-            if run.problem.allows(state)? {
+            if run.problem.is_feasible(state)? {
                 return Ok(Some(state.clone()));
             }
         }
-        genes::advance(genes, &mut next);
+        variables::advance(variables, &mut next);
     }
     Ok(None)
 }
 
 /// Lowers the violation by late acceptance, which needs no scale: an edit stays if its result is no worse than the
 /// current state, or than the one of some moves ago. A walk that stalls begins again, with a longer memory.
-fn repair(run: &mut Run, genes: &[Gene], dice: &mut Dice) -> Result<Option<State>, Halt> {
+fn repair(run: &mut OptimisationRun, variables: &[StateVariable], rng: &mut Rng) -> Result<Option<State>, Halt> {
     const LONGEST_MEMORY: usize = 1 << 16;
-    let (edits, size) = (Edits::new(genes), genes::size(genes));
+    let edits = Edits::new(variables);
+    let size = variables::size(variables);
     let most =
         if run.watch.time_left().is_some() { usize::MAX } else { 10 * usual_moves(size).min(2_000_000) as usize };
-    let (mut moves, mut memory) = (0..most, 1);
+    let mut moves = 0..most;
+    let mut memory = 1;
     while !moves.is_empty() {
         let mut state = first_state(run, None);
-        genes::randomise(genes, &mut state, dice);
-        let (mut edited, mut current) = (state.clone(), run.problem.violation(&state)?);
-        let (mut earlier, mut least, mut least_at) = (vec![current; memory], current, moves.start);
+        variables::randomise(variables, &mut state, rng);
+        let mut edited = state.clone();
+        let mut current = violation_of(run, &state)?;
+        let mut earlier = vec![current; memory];
+        let mut least = current;
+        let mut least_at = moves.start;
         for step in moves.by_ref() {
             run.watch.poll()?;
             edited.copy_from_slice(&state);
-            edits.draw(&mut edited, dice);
-            let violation = run.problem.violation(&edited)?;
-            if violation == 0.0 && run.problem.allows(&edited)? {
+            edits.draw(&mut edited, rng);
+            let violation = violation_of(run, &edited)?;
+            if violation == 0.0 && run.problem.is_feasible(&edited)? {
                 return Ok(Some(edited));
             }
             if violation <= current || violation < earlier[step % memory] {
@@ -67,4 +74,8 @@ fn repair(run: &mut Run, genes: &[Gene], dice: &mut Dice) -> Result<Option<State
         memory = if memory < LONGEST_MEMORY { memory * 4 } else { 1 };
     }
     Ok(None)
+}
+
+fn violation_of(run: &mut OptimisationRun, state: &[Word]) -> Result<Cost, Halt> {
+    run.problem.constraints().map_or(Ok(0.0), |constraints| constraints.violation(state))
 }

@@ -1,8 +1,8 @@
 //! The floats of a state as the axes of a space.
 
-use super::genes::set_float;
 use super::space::Space;
-use crate::search::{Gene, Word};
+use super::variables::set_float;
+use crate::search::{StateVariable, Word};
 
 #[derive(Clone, Copy)]
 pub struct Axis {
@@ -13,9 +13,10 @@ pub struct Axis {
 
 /// There are none where only the rules may change a state.
 pub fn axes(space: &Space) -> Vec<Axis> {
-    let axis =
-        |gene: &Gene| if let Gene::Float { word, low, high } = *gene { Some(Axis { word, low, high }) } else { None };
-    space.genes.iter().filter(|_| !space.reachable_only).filter_map(axis).collect()
+    let axis = |variable: &StateVariable| {
+        if let StateVariable::Float { word, low, high } = *variable { Some(Axis { word, low, high }) } else { None }
+    };
+    space.variables.iter().filter(|_| !space.reachable_only).filter_map(axis).collect()
 }
 
 impl Axis {

@@ -3,14 +3,15 @@
 use itertools::Itertools;
 use rand::RngExt;
 
+use super::OptimisationRun;
 use super::crossover::cross;
-use super::genes::Dice;
 use super::space::{Point, Space, is_unbeatable, stage};
 use super::team::Team;
+use super::variables::Rng;
 use super::walker::Walker;
 use crate::diagnostic::Diagnostic;
 use crate::limits::Halt;
-use crate::search::{Cost, Crossing, Run, Selection, Setting, is_cheaper};
+use crate::search::{Cost, Crossing, Selection, Setting, is_cheaper};
 
 const POPULATION: usize = 50;
 const CROSSOVER: f64 = 0.9;
@@ -18,7 +19,7 @@ const MUTATION: f64 = 0.3;
 /// After this many generations without progress, the population is replaced.
 const PATIENCE: usize = 60;
 
-pub fn genetic(run: &mut Run, space: &Space) -> Result<(), Halt> {
+pub fn genetic(run: &mut OptimisationRun, space: &Space) -> Result<(), Halt> {
     let is_crossing = |setting: &Setting| matches!(setting, Setting::Crossover | Setting::Crossing);
     if let Some(setting) = run.options.given().find(is_crossing).filter(|_| space.reachable_only) {
         let error = Diagnostic::error("unused-option", format!("`genetic` does not use {} here", setting.flag()));
@@ -33,9 +34,12 @@ pub fn genetic(run: &mut Run, space: &Space) -> Result<(), Halt> {
     let generations = run.options.generations.map_or(usual, |count| count as u64);
     const WORTH_THREADS: u64 = 10_000;
     let mut team = Team::new(run, if moves_each < WORTH_THREADS { 1 } else { size as u64 });
-    let (mut population, mut least, mut fruitless) = (Vec::new(), Cost::INFINITY, 0);
+    let mut population = Vec::new();
+    let mut least = Cost::INFINITY;
+    let mut fruitless = 0;
     for generation in 0..=generations {
-        let (first, wheel) = (generation * size as u64, wheel(&population));
+        let first = generation * size as u64;
+        let wheel = wheel(&population);
         let children = team.map(run, first..first + size as u64, &|run, number| {
             let mut walker = match &population[..] {
                 [] => Walker::for_attempt(run, space, number)?,
@@ -64,31 +68,38 @@ pub fn genetic(run: &mut Run, space: &Space) -> Result<(), Halt> {
 /// Takes the walker to a child. A crossing that is no candidate leaves the first parent as it was.
 fn breed<'w, 'r>(mut walker: Walker<'w, 'r>, parents: &[Point], wheel: &[f64]) -> Result<Walker<'w, 'r>, Halt> {
     const TRIES: usize = 8;
-    let (options, space) = (walker.run.options, walker.space);
+    let options = walker.run.options;
+    let space = walker.space;
     let selection = options.selection.unwrap_or(Selection::Tournament);
-    let [mother, father] = [(); 2].map(|()| &parents[select(selection, wheel, &mut walker.dice)]);
+    let [mother, father] = [(); 2].map(|()| &parents[select(selection, wheel, &mut walker.rng)]);
     walker.jump(&mother.state, mother.loss)?;
-    let crosses = !space.reachable_only && walker.dice.random::<f64>() < options.crossover.unwrap_or(CROSSOVER);
+    let crosses = !space.reachable_only && walker.rng.random::<f64>() < options.crossover.unwrap_or(CROSSOVER);
     for _ in 0..if crosses { TRIES } else { 0 } {
         let mut child = mother.state.clone();
-        cross(&space.genes, options.crossing.unwrap_or(Crossing::Mixed), &mut child, &father.state, &mut walker.dice);
+        cross(
+            &space.variables,
+            options.crossing.unwrap_or(Crossing::Mixed),
+            &mut child,
+            &father.state,
+            &mut walker.rng,
+        );
         if walker.try_jump(&child)? {
             break;
         }
     }
     let usual_chance = if walker.at().state == mother.state { 1.0 } else { MUTATION };
-    if walker.dice.random::<f64>() < options.mutation.unwrap_or(usual_chance) {
+    if walker.rng.random::<f64>() < options.mutation.unwrap_or(usual_chance) {
         (0..TRIES).find_map(|_| walker.try_move(Cost::INFINITY).transpose()).transpose()?;
     }
     Ok(walker)
 }
 
 /// A position in a population that is sorted, the best first.
-fn select(selection: Selection, wheel: &[f64], dice: &mut Dice) -> usize {
+fn select(selection: Selection, wheel: &[f64], rng: &mut Rng) -> usize {
     match selection {
-        Selection::Tournament => dice.random_range(0..wheel.len()).min(dice.random_range(0..wheel.len())),
+        Selection::Tournament => rng.random_range(0..wheel.len()).min(rng.random_range(0..wheel.len())),
         Selection::Roulette => {
-            let spin = dice.random::<f64>() * wheel[wheel.len() - 1];
+            let spin = rng.random::<f64>() * wheel[wheel.len() - 1];
             wheel.partition_point(|&sum| sum < spin).min(wheel.len() - 1)
         }
     }

@@ -5,6 +5,7 @@
 
 use std::collections::VecDeque;
 
+use super::OptimisationRun;
 use super::creep::creep;
 use super::floats::{Axis, axes, dot};
 use super::hill::climbs;
@@ -12,12 +13,12 @@ use super::space::Space;
 use super::walker::{Walker, price};
 use crate::diagnostic::Diagnostic;
 use crate::limits::Halt;
-use crate::search::{Run, State};
+use crate::search::State;
 
 const REMEMBERED: usize = 10;
 const MOST_STEPS: usize = 10_000;
 
-pub fn gradient(run: &mut Run, space: &Space) -> Result<(), Halt> {
+pub fn gradient(run: &mut OptimisationRun, space: &Space) -> Result<(), Halt> {
     if !applies(space) {
         let why = if space.reachable_only { "only the rules may change this state" } else { "the state has no float" };
         let error = Diagnostic::error("strategy-misfit", format!("`gradient` has no slope to follow: {why}"));
@@ -67,9 +68,11 @@ fn position(axes: &[Axis], walker: &Walker) -> Vec<f64> {
 fn slope_along(axes: &[Axis], walker: &mut Walker) -> Result<Vec<f64>, Halt> {
     const NUDGE: f64 = 1e-6;
     walker.run.count_expansion()?;
-    let (mut state, loss) = (walker.at().state.clone(), walker.at().loss);
+    let mut state = walker.at().state.clone();
+    let loss = walker.at().loss;
     let mut slope_along = |axis: &Axis| {
-        let (here, Axis { low, high, .. }) = (axis.get(&state), *axis);
+        let here = axis.get(&state);
+        let Axis { low, high, .. } = *axis;
         let mut side = |sign: f64| {
             walker.run.watch.poll()?;
             walker.run.stats.generated += 1;
@@ -77,7 +80,8 @@ fn slope_along(axes: &[Axis], walker: &mut Walker) -> Result<Vec<f64>, Halt> {
             let there = price(walker.run, &state)?.map(|loss| (axis.get(&state), loss));
             Ok::<_, Halt>(there.filter(|(_, loss)| loss.is_finite()).unwrap_or((here, loss)))
         };
-        let ((left, left_loss), (right, right_loss)) = (side(-1.0)?, side(1.0)?);
+        let (left, left_loss) = side(-1.0)?;
+        let (right, right_loss) = side(1.0)?;
         axis.set(&mut state, here);
         let slope = (right_loss - left_loss) / (right - left);
         let is_held = here == low && slope > 0.0 || here == high && slope < 0.0;

@@ -1,13 +1,13 @@
 //! Hill climbing: move to the best neighbour while that is strictly better.
 
+use super::OptimisationRun;
 use super::creep::creep;
 use super::space::{Space, stage};
 use super::team::{Team, attempts};
 use super::walker::Walker;
 use crate::limits::Halt;
-use crate::search::Run;
 
-pub fn hill(run: &mut Run, space: &Space) -> Result<(), Halt> {
+pub fn hill(run: &mut OptimisationRun, space: &Space) -> Result<(), Halt> {
     climbs(run, space, |walker| {
         climb(walker, walker.space.longest_climb())?;
         creep(walker)
@@ -15,7 +15,11 @@ pub fn hill(run: &mut Run, space: &Space) -> Result<(), Halt> {
 }
 
 /// Improves the origin, which might otherwise stay the best state seen, and a random candidate for each restart.
-pub fn climbs(run: &mut Run, space: &Space, improve: fn(&mut Walker) -> Result<(), Halt>) -> Result<(), Halt> {
+pub fn climbs(
+    run: &mut OptimisationRun,
+    space: &Space,
+    improve: fn(&mut Walker) -> Result<(), Halt>,
+) -> Result<(), Halt> {
     let count = attempts(run).unwrap_or(1);
     Team::new(run, count).repeat(run, count, &|run, attempt| {
         let mut walker = Walker::new(run, space, attempt);
@@ -29,7 +33,8 @@ pub fn climbs(run: &mut Run, space: &Space, improve: fn(&mut Walker) -> Result<(
 }
 
 pub fn climb(walker: &mut Walker, most_priced: u64) -> Result<(), Halt> {
-    let (mut losses, mut priced) = (Vec::new(), 0);
+    let mut losses = Vec::new();
+    let mut priced = 0;
     while priced < most_priced {
         walker.price_neighbours(&mut losses)?;
         priced += losses.len() as u64;

@@ -9,21 +9,30 @@ mod edits;
 mod exhaustive;
 mod feasible;
 mod floats;
-mod genes;
 mod genetic;
 mod gradient;
 mod hill;
 mod space;
 mod tabu;
 mod team;
+mod variables;
 mod walker;
 
 pub use exhaustive::each_value;
 
-use super::{Conclusion, Optimal, Run, Setting, Strategy};
+use super::{Conclusion, Optimal, Optimisation, Run, Setting, Strategy, lacks};
 use crate::kind::Kind;
 use crate::limits::Halt;
 use space::Space;
+
+pub type OptimisationRun<'a> = Run<'a, dyn Optimisation + 'a>;
+
+pub fn as_optimisation<T>(
+    run: &mut Run,
+    search: impl FnOnce(&mut OptimisationRun) -> Result<T, Halt>,
+) -> Result<T, Halt> {
+    run.through(|problem| problem.as_optimisation().ok_or_else(|| lacks("as_optimisation")), search)
+}
 
 /// What the local searches have in common.
 const LOCAL: Strategy = Strategy {
@@ -35,7 +44,7 @@ const LOCAL: Strategy = Strategy {
     complete: "no",
     optimal: "no",
     memory: "one state",
-    search: |run| locally(run, hill::hill),
+    search: |run| as_optimisation(run, |run| locally(run, hill::hill)),
 };
 
 pub(super) const STRATEGIES: &[Strategy] = &[
@@ -46,27 +55,27 @@ pub(super) const STRATEGIES: &[Strategy] = &[
         complete: "if small",
         optimal: "if small",
         memory: "as the one chosen",
-        search: auto::auto,
+        search: |run| as_optimisation(run, auto::auto),
         ..LOCAL
     },
     LOCAL,
     Strategy {
         name: "gradient",
         summary: "follows the slope within the bounds of the floats",
-        search: |run| locally(run, gradient::gradient),
+        search: |run| as_optimisation(run, |run| locally(run, gradient::gradient)),
         ..LOCAL
     },
     Strategy {
         name: "anneal",
         summary: "random moves, the worse ones ever more rarely taken",
-        search: |run| locally(run, anneal::anneal),
+        search: |run| as_optimisation(run, |run| locally(run, anneal::anneal)),
         ..LOCAL
     },
     Strategy {
         name: "tabu",
         summary: "moves to the best neighbour that was not visited recently",
         memory: "recent states",
-        search: |run| locally(run, tabu::tabu),
+        search: |run| as_optimisation(run, |run| locally(run, tabu::tabu)),
         ..LOCAL
     },
     Strategy {
@@ -82,7 +91,7 @@ pub(super) const STRATEGIES: &[Strategy] = &[
         ],
         summary: "selection, crossover and mutation",
         memory: "a population",
-        search: |run| locally(run, genetic::genetic),
+        search: |run| as_optimisation(run, |run| locally(run, genetic::genetic)),
         ..LOCAL
     },
     Strategy {
@@ -92,13 +101,16 @@ pub(super) const STRATEGIES: &[Strategy] = &[
         complete: "if finite",
         optimal: "yes",
         memory: "one state, or all that are reachable",
-        search: exhaustive::exhaustive,
+        search: |run| as_optimisation(run, exhaustive::exhaustive),
         ..LOCAL
     },
 ];
 
 /// Runs a search that proves nothing, if there is a candidate to begin from.
-fn locally(run: &mut Run, search: fn(&mut Run, &Space) -> Result<(), Halt>) -> Result<Conclusion, Halt> {
+fn locally(
+    run: &mut OptimisationRun,
+    search: fn(&mut OptimisationRun, &Space) -> Result<(), Halt>,
+) -> Result<Conclusion, Halt> {
     let Some(space) = Space::new(run)? else {
         run.notes.push("no state that meets the constraints was found; give one as the start".into());
         return Ok(Conclusion::GaveUp);

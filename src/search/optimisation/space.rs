@@ -1,16 +1,17 @@
 //! Which states are candidates, and the record of the best one seen.
 
+use super::OptimisationRun;
 use super::edits::Edits;
 use super::feasible::some_candidate;
-use super::genes;
+use super::variables;
 use crate::diagnostic::Diagnostic;
 use crate::kind::Direction;
 use crate::limits::Halt;
-use crate::search::{Cost, Event, Gene, Run, Solution, State, Word};
+use crate::search::{Cost, Event, Solution, State, StateVariable, Word};
 
 /// What all the walkers of a search share.
 pub struct Space {
-    pub genes: Vec<Gene>,
+    pub variables: Vec<StateVariable>,
     /// The neighbours of a problem without rules.
     pub edits: Option<Edits>,
     /// With both a start and rules, only the states that the rules reach are candidates.
@@ -18,7 +19,7 @@ pub struct Space {
     /// The start, or failing that some candidate.
     pub origin: Point,
     pub has_start: bool,
-    /// See [`genes::size`].
+    /// See [`variables::size`].
     pub size: u64,
 }
 
@@ -31,26 +32,28 @@ pub struct Point {
 
 impl Space {
     /// None if no candidate turns up.
-    pub fn new(run: &mut Run) -> Result<Option<Self>, Halt> {
+    pub fn new(run: &mut OptimisationRun) -> Result<Option<Self>, Halt> {
         let start = start(run)?;
         let mut facts = run.problem.facts().clone();
-        if !facts.has_rules && !facts.genes.iter().all(genes::can_draw) {
+        if !facts.has_rules && !facts.variables.iter().all(variables::can_draw) {
             run.notes.push("a part of the state stays as it is in the start, since only rules could change it".into());
         }
-        facts.genes.retain(|gene| genes::can_draw(gene) || matches!(gene, Gene::Opaque { .. }));
+        facts
+            .variables
+            .retain(|variable| variables::can_draw(variable) || matches!(variable, StateVariable::Opaque { .. }));
         let has_start = start.is_some();
-        let Some(state) = start.map_or_else(|| some_candidate(run, &facts.genes), |start| Ok(Some(start)))? else {
+        let Some(state) = start.map_or_else(|| some_candidate(run, &facts.variables), |start| Ok(Some(start)))? else {
             return Ok(None);
         };
         let origin = Point { loss: loss_of(run, &state)?, state };
         offer(run, &origin.state, origin.loss)?;
         Ok(Some(Self {
-            edits: (!facts.has_rules).then(|| Edits::new(&facts.genes)),
+            edits: (!facts.has_rules).then(|| Edits::new(&facts.variables)),
             reachable_only: has_start && facts.has_rules,
             origin,
             has_start,
-            size: genes::size(&facts.genes).max(2),
-            genes: facts.genes,
+            size: variables::size(&facts.variables).max(2),
+            variables: facts.variables,
         }))
     }
 
@@ -60,14 +63,19 @@ impl Space {
 
     /// How many neighbours one climb may price. Floats can improve by crumbs for ever.
     pub fn longest_climb(&self) -> u64 {
-        if self.genes.iter().any(|gene| matches!(gene, Gene::Float { .. })) { 4 * self.usual_moves() } else { u64::MAX }
+        if self.variables.iter().any(|variable| matches!(variable, StateVariable::Float { .. })) {
+            4 * self.usual_moves()
+        } else {
+            u64::MAX
+        }
     }
 }
 
-/// The start, which may be missing only if the genes can make states.
-pub fn start(run: &mut Run) -> Result<Option<State>, Halt> {
-    let (start, genes) = (run.problem.start()?, &run.problem.facts().genes);
-    if start.is_some() || !genes.is_empty() && genes.iter().all(genes::can_draw) {
+/// The start, which may be missing only if the variables can make states.
+pub fn start(run: &mut OptimisationRun) -> Result<Option<State>, Halt> {
+    let start = run.problem.start()?;
+    let variables = &run.problem.facts().variables;
+    if start.is_some() || !variables.is_empty() && variables.iter().all(variables::can_draw) {
         return Ok(start);
     }
     let error = Diagnostic::error("missing-start", "no state of this type can be drawn at random")
@@ -76,11 +84,11 @@ pub fn start(run: &mut Run) -> Result<Option<State>, Halt> {
     Err(error.into())
 }
 
-/// The state whose genes have their first values. Any others are those of the start.
-pub fn first_state(run: &Run, start: Option<State>) -> State {
+/// The state whose variables have their first values. Any others are those of the start.
+pub fn first_state(run: &OptimisationRun, start: Option<State>) -> State {
     let facts = run.problem.facts();
     let mut state = start.unwrap_or_else(|| vec![0; facts.width].into());
-    genes::reset(&facts.genes, &mut state);
+    variables::reset(&facts.variables, &mut state);
     state
 }
 
@@ -90,38 +98,37 @@ pub fn usual_moves(size: u64) -> u64 {
 }
 
 /// The factor that turns an objective into a loss, and back.
-pub fn sign(run: &Run) -> Cost {
-    if run.problem.facts().direction == Direction::Minimize { 1.0 } else { -1.0 }
+pub fn sign(run: &OptimisationRun) -> Cost {
+    if run.problem.direction() == Direction::Minimize { 1.0 } else { -1.0 }
 }
 
-pub fn loss_of(run: &mut Run, state: &[Word]) -> Result<Cost, Halt> {
+pub fn loss_of(run: &mut OptimisationRun, state: &[Word]) -> Result<Cost, Halt> {
     Ok(sign(run) * run.problem.objective(state)?)
 }
 
 /// The best candidate so far.
-pub fn best<'a>(run: &'a Run) -> Option<(&'a [Word], Cost)> {
+pub fn best<'a>(run: &'a OptimisationRun) -> Option<(&'a [Word], Cost)> {
     match run.solutions.first() {
         Some(Solution::Best { state, value }) => Some((state, sign(run) * value)),
         _ => None,
     }
 }
 
-pub fn best_loss(run: &Run) -> Cost {
+pub fn best_loss(run: &OptimisationRun) -> Cost {
     best(run).map_or(Cost::INFINITY, |(_, loss)| loss)
 }
 
 /// Whether no loss can be less, as with a count of conflicts that is 0.
-pub fn is_unbeatable(run: &Run, loss: Cost) -> bool {
-    let facts = run.problem.facts();
-    facts.direction == Direction::Minimize && loss <= facts.floor
+pub fn is_unbeatable(run: &OptimisationRun, loss: Cost) -> bool {
+    run.problem.direction() == Direction::Minimize && loss <= run.problem.floor()
 }
 
 /// Makes a candidate the answer, and says so, if it is the best so far.
-pub fn offer(run: &mut Run, state: &[Word], loss: Cost) -> Result<(), Halt> {
+pub fn offer(run: &mut OptimisationRun, state: &[Word], loss: Cost) -> Result<(), Halt> {
     if keep(run, state, loss) { announce(run, state, loss) } else { Ok(()) }
 }
 
-pub fn keep(run: &mut Run, state: &[Word], loss: Cost) -> bool {
+pub fn keep(run: &mut OptimisationRun, state: &[Word], loss: Cost) -> bool {
     let is_best = best(run).is_none_or(|(_, best)| loss < best);
     if is_best {
         run.solutions = vec![Solution::Best { state: state.into(), value: sign(run) * loss }];
@@ -129,13 +136,16 @@ pub fn keep(run: &mut Run, state: &[Word], loss: Cost) -> bool {
     is_best
 }
 
-pub fn announce(run: &mut Run, state: &[Word], loss: Cost) -> Result<(), Halt> {
-    let (step, value) = (run.stats.expanded, sign(run) * loss);
+pub fn announce(run: &mut OptimisationRun, state: &[Word], loss: Cost) -> Result<(), Halt> {
+    let step = run.stats.expanded;
+    let value = sign(run) * loss;
     run.emit(|problem| Ok(Event::Improve { step, value, state: Some(problem.describe(state)?), bound: None }))
 }
 
 /// Traces a temperature, a generation or the like.
-pub fn stage(run: &mut Run, name: &'static str, level: f64, current: Cost) -> Result<(), Halt> {
-    let (step, sign, best) = (run.stats.expanded, sign(run), best_loss(run).min(current));
+pub fn stage(run: &mut OptimisationRun, name: &'static str, level: f64, current: Cost) -> Result<(), Halt> {
+    let step = run.stats.expanded;
+    let sign = sign(run);
+    let best = best_loss(run).min(current);
     run.emit(|_| Ok(Event::Stage { step, name, level, current: sign * current, best: sign * best }))
 }

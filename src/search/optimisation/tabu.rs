@@ -5,27 +5,32 @@ use std::collections::VecDeque;
 use foldhash::HashSet;
 use rand::RngExt;
 
+use super::OptimisationRun;
 use super::creep::creep;
 use super::space::{Space, stage};
 use super::team::{Team, attempts_in_time};
 use super::walker::Walker;
 use crate::limits::Halt;
-use crate::search::store::words;
-use crate::search::{Cost, Run, is_cheaper};
+use crate::search::store::packed;
+use crate::search::{Cost, is_cheaper};
 
 /// How many steps a state stays tabu.
 const TENURE: usize = 10_000;
 
-pub fn tabu(run: &mut Run, space: &Space) -> Result<(), Halt> {
+pub fn tabu(run: &mut OptimisationRun, space: &Space) -> Result<(), Halt> {
     let count = attempts_in_time(run);
     Team::new(run, count).repeat(run, count, &|run, attempt| roam(Walker::for_attempt(run, space, attempt)?, attempt))
 }
 
 /// Ends when nothing better has turned up for long, or every neighbour is tabu.
 fn roam(mut walker: Walker, attempt: u64) -> Result<(), Halt> {
-    let first = words::hash(&walker.at().state);
-    let (mut recent, mut tabu) = (VecDeque::from([first]), HashSet::from_iter([first]));
-    let (mut losses, mut best, mut priced, mut last_gain) = (Vec::new(), walker.at().clone(), 0, 0);
+    let first = packed::hash(&walker.at().state);
+    let mut recent = VecDeque::from([first]);
+    let mut tabu = HashSet::from_iter([first]);
+    let mut losses = Vec::new();
+    let mut best = walker.at().clone();
+    let mut priced = 0;
+    let mut last_gain = 0;
     while walker.can_improve()
         && priced - last_gain < walker.space.usual_moves()
         && priced < walker.space.longest_climb()
@@ -34,7 +39,7 @@ fn roam(mut walker: Walker, attempt: u64) -> Result<(), Halt> {
         if !step(&mut walker, &mut losses, &mut tabu)? {
             break;
         }
-        recent.push_back(words::hash(&walker.at().state));
+        recent.push_back(packed::hash(&walker.at().state));
         recent.drain(..recent.len().saturating_sub(TENURE)).for_each(|oldest| _ = tabu.remove(&oldest));
         priced += losses.len() as u64;
         if is_cheaper(walker.at().loss, best.loss) {
@@ -49,13 +54,13 @@ fn roam(mut walker: Walker, attempt: u64) -> Result<(), Halt> {
 
 /// Moves to the best neighbour whose hash is not in `tabu`, and adds it. Ties are broken at random.
 fn step(walker: &mut Walker, losses: &mut [Cost], tabu: &mut HashSet<u64>) -> Result<bool, Halt> {
-    let first = walker.dice.random_range(0..losses.len().max(1));
+    let first = walker.rng.random_range(0..losses.len().max(1));
     loop {
         walker.run.watch.poll()?;
         let left = (first..losses.len()).chain(0..first).filter(|&index| !losses[index].is_nan());
         let Some(index) = left.min_by(|&a, &b| losses[a].total_cmp(&losses[b])) else { return Ok(false) };
         let neighbour = walker.neighbour(index)?;
-        if tabu.insert(words::hash(&neighbour)) {
+        if tabu.insert(packed::hash(&neighbour)) {
             return walker.jump(&neighbour, losses[index]).map(|()| true);
         }
         losses[index] = Cost::NAN;

@@ -4,31 +4,32 @@ use std::ops::Range;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use super::OptimisationRun;
 use super::space;
 use crate::limits::Halt;
-use crate::search::{Crew, Problem, Run};
+use crate::search::{Optimisation, Run, SuccessorGenerator, WorkerPool};
 
-pub type Task<'a, T> = &'a (dyn Fn(&mut Run, u64) -> Result<T, Halt> + Sync);
+pub type Task<'a, T> = &'a (dyn Fn(&mut OptimisationRun, u64) -> Result<T, Halt> + Sync);
 
 /// The calling thread, and perhaps helpers.
-pub struct Team(Option<Crew>);
+pub struct Team(Option<WorkerPool>);
 
 impl Team {
-    pub fn new(run: &Run, tasks: u64) -> Self {
+    pub fn new(run: &OptimisationRun, tasks: u64) -> Self {
         // A trace and a node limit both follow one sequence of steps.
-        let can_share = tasks > 1 && run.observer.is_none() && run.options.node_limit.is_none();
-        Self(can_share.then(|| Crew::hire(run)).flatten())
+        let can_share = tasks > 1 && run.observer.is_none() && run.nodes_left().is_none();
+        Self(can_share.then(|| WorkerPool::new(run)).flatten())
     }
 
     pub fn threads(&self) -> u64 {
-        self.0.as_ref().map_or(1, Crew::threads) as u64
+        self.0.as_ref().map_or(1, WorkerPool::threads) as u64
     }
 
     /// Runs the tasks from 0 up to `count`, which may be more than time allows, or up to one that cannot be beaten.
-    pub fn repeat(&mut self, run: &mut Run, count: u64, task: Task<()>) -> Result<(), Halt> {
+    pub fn repeat(&mut self, run: &mut OptimisationRun, count: u64, task: Task<()>) -> Result<(), Halt> {
         let wave = 256 * self.threads();
         let end = AtomicU64::new(count);
-        let task = |run: &mut Run, number: u64| {
+        let task = |run: &mut OptimisationRun, number: u64| {
             if number < end.load(Relaxed) {
                 task(run, number)?;
                 if space::is_unbeatable(run, space::best_loss(run)) {
@@ -41,13 +42,20 @@ impl Team {
         firsts.try_for_each(|first: u64| self.map(run, first..count.min(first.saturating_add(wave)), &task).map(drop))
     }
 
-    pub fn map<T: Send>(&mut self, run: &mut Run, numbers: Range<u64>, task: Task<T>) -> Result<Vec<T>, Halt> {
-        let Some(crew) = &mut self.0 else { return numbers.map(|number| task(run, number)).collect() };
-        let Run { options, watch, strategy, ref solutions, .. } = *run;
-        let (next, reports) = (AtomicU64::new(numbers.start), Mutex::new(Vec::new()));
-        let work = |problem: &mut dyn Problem| {
+    pub fn map<T: Send>(
+        &mut self,
+        run: &mut OptimisationRun,
+        numbers: Range<u64>,
+        task: Task<T>,
+    ) -> Result<Vec<T>, Halt> {
+        let Some(pool) = &mut self.0 else { return numbers.map(|number| task(run, number)).collect() };
+        let OptimisationRun { options, watch, strategy, ref solutions, .. } = *run;
+        let next = AtomicU64::new(numbers.start);
+        let reports = Mutex::new(Vec::new());
+        let work = |problem: &mut dyn Optimisation| {
             while let Some(number) = Some(next.fetch_add(1, Relaxed)).filter(|number| numbers.contains(number)) {
-                let mut own = Run { solutions: solutions.clone(), ..Run::new(problem, options, watch, strategy) };
+                let mut own =
+                    OptimisationRun { solutions: solutions.clone(), ..Run::blind(problem, options, watch, strategy) };
                 let result = task(&mut own, number);
                 if result.is_err() {
                     next.store(numbers.end, Relaxed);
@@ -58,25 +66,26 @@ impl Team {
                 }
             }
         };
-        crew.alongside(&work, || work(run.problem));
+        let on_worker = |generator: SuccessorGenerator| {
+            work(generator.problem.as_optimisation().expect("the fork of an optimisation is an optimisation"));
+        };
+        pool.run_alongside(&on_worker, || work(run.problem));
         let mut reports = reports.into_inner().unwrap_or_default();
         reports.sort_unstable_by_key(|&(number, ..)| number);
         for (_, _, best, stats) in &reports {
             best.iter().for_each(|(state, loss)| _ = space::keep(run, state, *loss));
-            run.stats.expanded += stats.expanded;
-            run.stats.generated += stats.generated;
-            run.stats.stored = run.stats.stored.max(stats.stored);
+            run.stats.include(stats);
         }
         reports.into_iter().map(|(_, result, ..)| result).collect()
     }
 }
 
 /// The number of attempts that `--restarts` asks for.
-pub fn attempts(run: &Run) -> Option<u64> {
+pub fn attempts(run: &OptimisationRun) -> Option<u64> {
     run.options.restarts.map(|restarts| (restarts as u64).saturating_add(1))
 }
 
 /// As [`attempts`], for a search that otherwise fills the time given.
-pub fn attempts_in_time(run: &Run) -> u64 {
+pub fn attempts_in_time(run: &OptimisationRun) -> u64 {
     attempts(run).unwrap_or(if run.watch.time_left().is_some() { u64::MAX } else { 1 })
 }

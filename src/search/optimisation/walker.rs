@@ -1,17 +1,18 @@
-//! A current state that moves among the candidates, by the rules or else by the edits of its genes.
+//! A current state that moves among the candidates, by the rules or else by the edits of its variables.
 
 use rand::{RngExt, SeedableRng};
 
-use super::genes::{self, Dice};
+use super::OptimisationRun;
 use super::space::{self, Point, Space};
+use super::variables::{self, Rng};
 use crate::limits::Halt;
-use crate::search::{Choice, Cost, Run, State, Word};
+use crate::search::{Choice, Cost, State, Word};
 
 /// The best state that it passes ends up as the run's solution, however the walk ends.
 pub struct Walker<'w, 'r> {
-    pub run: &'w mut Run<'r>,
+    pub run: &'w mut OptimisationRun<'r>,
     pub space: &'w Space,
-    pub dice: Dice,
+    pub rng: Rng,
     at: Point,
     sign: Cost,
     /// The least loss so far.
@@ -26,9 +27,10 @@ pub struct Walker<'w, 'r> {
 
 impl<'w, 'r> Walker<'w, 'r> {
     /// Walkers with different numbers draw different moves, whichever thread they are on.
-    pub fn new(run: &'w mut Run<'r>, space: &'w Space, number: u64) -> Self {
-        let dice = Dice::seed_from_u64(Dice::seed_from_u64(run.options.seed).random::<u64>() ^ number);
-        let (at, scratch) = (space.origin.clone(), space.origin.state.clone());
+    pub fn new(run: &'w mut OptimisationRun<'r>, space: &'w Space, number: u64) -> Self {
+        let rng = Rng::seed_from_u64(Rng::seed_from_u64(run.options.seed).random::<u64>() ^ number);
+        let at = space.origin.clone();
+        let scratch = space.origin.state.clone();
         let last_hit = run.stats.expanded;
         run.stats.stored = run.stats.stored.max(1);
         Self {
@@ -37,7 +39,7 @@ impl<'w, 'r> Walker<'w, 'r> {
             holds_record: false,
             run,
             space,
-            dice,
+            rng,
             at,
             scratch,
             last_hit,
@@ -46,7 +48,7 @@ impl<'w, 'r> Walker<'w, 'r> {
     }
 
     /// The first attempt begins at the start, if there is one; the others at random.
-    pub fn for_attempt(run: &'w mut Run<'r>, space: &'w Space, attempt: u64) -> Result<Self, Halt> {
+    pub fn for_attempt(run: &'w mut OptimisationRun<'r>, space: &'w Space, attempt: u64) -> Result<Self, Halt> {
         let mut walker = Self::new(run, space, attempt);
         if attempt > 0 || !space.has_start {
             walker.scatter()?;
@@ -77,42 +79,43 @@ impl<'w, 'r> Walker<'w, 'r> {
     /// Goes to a random candidate: a random value of the type, or else the end of a walk from the origin.
     pub fn scatter(&mut self) -> Result<(), Halt> {
         const TRIES: usize = 20;
-        let Space { origin, genes, reachable_only, size, .. } = self.space;
+        let Space { origin, variables, reachable_only, size, .. } = self.space;
         for _ in 0..if *reachable_only { 0 } else { TRIES } {
             let mut state = origin.state.clone();
-            genes::randomise(genes, &mut state, &mut self.dice);
+            variables::randomise(variables, &mut state, &mut self.rng);
             if self.try_jump(&state)? {
                 return Ok(());
             }
         }
         self.jump(&origin.state, origin.loss)?;
-        (0..self.dice.random_range(0..8 * size + 32)).try_for_each(|_| self.try_move(Cost::INFINITY).map(drop))
+        (0..self.rng.random_range(0..8 * size + 32)).try_for_each(|_| self.try_move(Cost::INFINITY).map(drop))
     }
 
     /// Draws a move, and makes it if the loss after it is at most `worst`. Gives that loss, unless the draw missed.
     #[inline(always)]
     pub fn try_move(&mut self, worst: Cost) -> Result<Option<Cost>, Halt> {
-        let dice = self.dice.random();
-        self.try_drawn(dice, worst)
+        let rng = self.rng.random();
+        self.try_drawn(rng, worst)
     }
 
-    /// The same, with a throw of the dice whose lowest bits the caller may have used.
+    /// The same, with a throw of the rng whose lowest bits the caller may have used.
     #[inline(always)]
-    pub fn try_drawn(&mut self, dice: u64, worst: Cost) -> Result<Option<Cost>, Halt> {
+    pub fn try_drawn(&mut self, rng: u64, worst: Cost) -> Result<Option<Cost>, Halt> {
         self.run.count_expansion()?;
         self.run.stats.generated += 1;
         if self.space.edits.is_some() {
             return self.try_edit(worst);
         }
-        let (sign, before) = (self.sign, self.at.loss);
+        let sign = self.sign;
+        let before = self.at.loss;
         let at_once = if self.holds_record { worst.min(before) } else { worst };
-        let drawn = self.run.problem.try_move(&mut self.at.state, sign * before, sign * at_once, dice)?;
+        let drawn = self.run.problem.try_move(&mut self.at.state, sign * before, sign * at_once, rng)?;
         let Some(loss) = drawn.map(|value| sign * value) else { return Ok(None) };
         self.last_hit = self.run.stats.expanded;
         if loss <= worst {
             if loss > at_once {
                 self.leave_for(loss);
-                self.run.problem.try_move(&mut self.at.state, sign * before, sign * worst, dice)?;
+                self.run.problem.try_move(&mut self.at.state, sign * before, sign * worst, rng)?;
             }
             self.arrive(loss)?;
         }
@@ -140,7 +143,7 @@ impl<'w, 'r> Walker<'w, 'r> {
     fn try_edit(&mut self, worst: Cost) -> Result<Option<Cost>, Halt> {
         let Some(edits) = &self.space.edits else { return Ok(None) };
         self.scratch.copy_from_slice(&self.at.state);
-        if !edits.draw(&mut self.scratch, &mut self.dice) {
+        if !edits.draw(&mut self.scratch, &mut self.rng) {
             return Ok(None);
         }
         let loss = price(self.run, &self.scratch)?;
@@ -212,7 +215,6 @@ impl Drop for Walker<'_, '_> {
 }
 
 /// The loss of a value of the state type, if it is a candidate.
-pub fn price(run: &mut Run, state: &[Word]) -> Result<Option<Cost>, Halt> {
-    let is_allowed = !run.problem.facts().has_constraints || run.problem.allows(state)?;
-    is_allowed.then(|| space::loss_of(run, state)).transpose()
+pub fn price(run: &mut OptimisationRun, state: &[Word]) -> Result<Option<Cost>, Halt> {
+    run.problem.is_feasible(state)?.then(|| space::loss_of(run, state)).transpose()
 }

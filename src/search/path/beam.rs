@@ -1,10 +1,12 @@
-//! Searches that go level by level, and keep only the best of each.
+//! Beam search, which keeps only the best nodes of each level, and an anytime search made of beams that double in width.
 
 use std::collections::VecDeque;
 use std::num::NonZeroUsize;
 
-use super::bound::{Bound, if_admissible};
-use super::plain::{Aim, Frontier, Merit, NodeId, Order, Plan, Ranked, Search, SearchTree, Sorted};
+use super::cost_bound::CostBound;
+use super::general::{
+    BestFirstOpenList, NodeId, OnGoal, OpenEntry, OpenList, Order, Reopening, Search, SearchConfig, SearchTree,
+};
 use crate::limits::Halt;
 use crate::search::{Conclusion, Cost, Event, Optimal, Repeats, Run};
 
@@ -15,37 +17,43 @@ pub fn width(run: &Run) -> usize {
 }
 
 pub fn beam(run: &mut Run) -> Result<Conclusion, Halt> {
-    let mut levels = Levels::new(width(run));
-    let mut search = Search::begin(run, Plan::new(Order::Estimate, Repeats::All, Merit::Nothing), &mut levels)?;
+    let mut levels = BeamOpenList::new(width(run));
+    let mut search =
+        Search::begin(run, SearchConfig::new(Order::Estimate, Repeats::All, Reopening::Never), &mut levels)?;
     while levels.descend(run, &mut search) && search.next_goal(run, &mut levels)?.is_none() {}
-    Ok(search.bound.conclude(Optimal::Unknown))
+    Ok(search.bound.conclude(run, Optimal::Unknown))
 }
 
 pub fn anytime(run: &mut Run) -> Result<Conclusion, Halt> {
     /// A beam may follow an endless branch, so its depth is limited too, and doubles with its width.
     const FIRST_DEPTH: usize = 1 << 12;
-    let (mut width, mut depth) = (run.options.width.map_or(1, NonZeroUsize::get), FIRST_DEPTH);
-    let mut bound = Bound::NONE;
+    let mut width = run.options.width.map_or(1, NonZeroUsize::get);
+    let mut depth = FIRST_DEPTH;
+    let mut bound = CostBound::NONE;
     loop {
         run.emit(|_| Ok(Event::Round { limit: "width", value: width as Cost }))?;
-        let plan = Plan { aim: Aim::Cheaper, depth, ..Plan::new(Order::TOTAL, Repeats::All, Merit::Cheaper) };
-        bound = improving_beam(run, plan, width, bound)?;
+        let config = SearchConfig {
+            on_goal: OnGoal::SeekCheaper,
+            depth,
+            ..SearchConfig::new(Order::TOTAL, Repeats::All, Reopening::IfCheaper)
+        };
+        bound = improving_beam(run, config, width, bound)?;
         if bound.is_final() {
             run.bound = None;
-            return Ok(bound.conclude(if_admissible(run)));
+            return Ok(bound.conclude(run, run.if_admissible()));
         }
         bound = bound.raised(Cost::INFINITY);
-        run.bound = Some(bound.floor);
+        run.raise_bound(bound.floor);
         (width, depth) = (width.saturating_mul(2), depth.saturating_mul(2));
     }
 }
 
-fn improving_beam(run: &mut Run, plan: Plan, width: usize, bound: Bound) -> Result<Bound, Halt> {
-    let mut levels = Levels::new(width);
-    let mut search = Search::begin(run, Plan { depth: usize::MAX, ..plan }, &mut levels)?;
-    search.bound = Bound { met_dead_end: search.bound.met_dead_end, ..bound };
+fn improving_beam(run: &mut Run, config: SearchConfig, width: usize, bound: CostBound) -> Result<CostBound, Halt> {
+    let mut levels = BeamOpenList::new(width);
+    let mut search = Search::begin(run, SearchConfig { depth: usize::MAX, ..config }, &mut levels)?;
+    search.bound = CostBound { met_dead_end: search.bound.met_dead_end, ..bound };
     for level in 0.. {
-        if level == plan.depth {
+        if level == config.depth {
             levels.width = 0;
         }
         if search.bound.is_met() || !levels.descend(run, &mut search) {
@@ -56,10 +64,10 @@ fn improving_beam(run: &mut Run, plan: Plan, width: usize, bound: Bound) -> Resu
     Ok(search.bound)
 }
 
-/// Keeps the `width` best nodes of a frontier, which it empties, and refuses the others.
-pub fn cut(run: &mut Run, search: &mut Search, frontier: &mut Sorted, width: usize) -> Vec<NodeId> {
+/// Keeps the `width` best nodes of an open list, which it empties, and refuses the others.
+pub fn cut(run: &mut Run, search: &mut Search, open_list: &mut BestFirstOpenList, width: usize) -> Vec<NodeId> {
     let mut kept = Vec::new();
-    for Ranked { node, .. } in std::mem::take(&mut frontier.0) {
+    for OpenEntry { node, .. } in std::mem::take(&mut open_list.0) {
         if search.is_replaced(node) {
             search.release(node);
         } else if kept.len() < width {
@@ -74,15 +82,15 @@ pub fn cut(run: &mut Run, search: &mut Search, frontier: &mut Sorted, width: usi
 }
 
 /// What is left of this level, and the candidates for the next.
-struct Levels {
+struct BeamOpenList {
     current: VecDeque<NodeId>,
-    next: Sorted,
+    next: BestFirstOpenList,
     width: usize,
 }
 
-impl Levels {
+impl BeamOpenList {
     fn new(width: usize) -> Self {
-        Self { current: VecDeque::new(), next: Sorted::default(), width }
+        Self { current: VecDeque::new(), next: BestFirstOpenList::default(), width }
     }
 
     /// Begins the next level, and says whether there is one.
@@ -92,8 +100,8 @@ impl Levels {
     }
 }
 
-impl Frontier for Levels {
-    fn add(&mut self, nodes: &[Ranked]) {
+impl OpenList for BeamOpenList {
+    fn add(&mut self, nodes: &[OpenEntry]) {
         self.next.add(nodes);
     }
 

@@ -1,23 +1,24 @@
-//! Searches that take the best node of the whole frontier.
+//! Best-first searches: uniform-cost search (Dijkstra, 1959), greedy search, A* (Hart, Nilsson and Raphael, 1968) and
+//! weighted A* (Pohl, 1970).
 
-use super::blind::first_goal;
-use super::bound::{Bound, if_admissible};
-use super::plain::{Merit, Order, Plan, Search, Sorted};
-use super::{cheapest, quick};
+use super::cost_bound::CostBound;
+use super::general::{BestFirstOpenList, Order, Reopening, SearchConfig};
+use super::uninformed::first_goal;
+use super::{k_shortest, specialised};
 use crate::diagnostic::Diagnostic;
 use crate::limits::Halt;
-use crate::search::{Action, Conclusion, Optimal, Repeats, Run};
+use crate::search::{Conclusion, Optimal, Repeats, Run};
 
-pub const fn plan(order: Order) -> Plan {
-    Plan::new(order, Repeats::All, Merit::Cheaper)
+pub const fn config(order: Order) -> SearchConfig {
+    SearchConfig::new(order, Repeats::All, Reopening::IfCheaper)
 }
 
 pub fn ucs(run: &mut Run) -> Result<Conclusion, Halt> {
-    Ok(least_first(run, Order::Cost)?.conclude(Optimal::Yes))
+    Ok(least_first(run, Order::Cost)?.conclude(run, Optimal::Yes))
 }
 
 pub fn greedy(run: &mut Run) -> Result<Conclusion, Halt> {
-    Ok(first_goal(run, plan(Order::Estimate), &mut Sorted::default())?.conclude(Optimal::Unknown))
+    Ok(first_goal(run, config(Order::Estimate), &mut BestFirstOpenList::default())?.conclude(run, Optimal::Unknown))
 }
 
 pub fn astar(run: &mut Run) -> Result<Conclusion, Halt> {
@@ -27,26 +28,19 @@ pub fn astar(run: &mut Run) -> Result<Conclusion, Halt> {
             Diagnostic::error("bad-option", format!("--weight must be a number from 0 up, not {weight}")).into()
         );
     }
-    let optimal = if weight > 1.0 && run.problem.facts().has_heuristic { Optimal::Unknown } else { if_admissible(run) };
-    Ok(least_first(run, Order::Total { weight })?.conclude(optimal))
+    let optimal = if weight > 1.0 && !run.heuristic.is_blind() { Optimal::Unknown } else { run.if_admissible() };
+    Ok(least_first(run, Order::Total { weight })?.conclude(run, optimal))
 }
 
-fn least_first(run: &mut Run, order: Order) -> Result<Bound, Halt> {
-    let bound = quick::or_plain(run, (plan(order), plain), &[Repeats::All], &mut |run| quick::best_first(run, order))?;
+fn least_first(run: &mut Run, order: Order) -> Result<CostBound, Halt> {
+    let bound = specialised::or_general(run, config(order), least_first_generally, &[Repeats::All], &mut |run| {
+        specialised::best_first(run, order)
+    })?;
     run.bound = None;
-    cheapest::add_runners_up(run, order)?;
+    k_shortest::add_next_cheapest(run, order)?;
     Ok(bound)
 }
 
-fn plain(run: &mut Run, plan: Plan) -> Result<Bound, Halt> {
-    let mut frontier = Sorted::default();
-    let mut search = Search::begin(run, plan, &mut frontier)?;
-    while let Some(id) = search.take(&mut frontier) {
-        let node = search.tree[id];
-        run.bound = plan.order.floor(plan.order.measure(node.g, node.h)).map(|f| f.max(run.bound.unwrap_or(0.0)));
-        if search.visit(run, id, &mut frontier)? == Action::Goal {
-            break;
-        }
-    }
-    Ok(search.bound)
+fn least_first_generally(run: &mut Run, config: SearchConfig) -> Result<CostBound, Halt> {
+    first_goal(run, config, &mut BestFirstOpenList::default())
 }

@@ -1,21 +1,30 @@
-//! Uniform-cost search from the start and from the goals at once.
+//! Bidirectional uniform-cost search (Pohl, 1971): from the start and from the goals at once.
 
 use super::best_first;
-use super::bound::Bound;
-use super::plain::{Aim, NodeId, Order, Plan, Search, Sorted};
+use super::cost_bound::CostBound;
+use super::general::{BestFirstOpenList, NodeId, OnGoal, Order, Search, SearchConfig};
 use super::replay::{Parallel, path_through};
 use crate::diagnostic::Diagnostic;
 use crate::limits::Halt;
 use crate::search::{Conclusion, Cost, Optimal, Run, State, is_cheaper};
 
 pub fn bidirectional(run: &mut Run) -> Result<Conclusion, Halt> {
-    let goals = run.problem.facts().goals.clone().ok_or_else(|| {
+    // Two searches that each keep one state of a class, or one order of some moves, might never meet.
+    let pruning = run.pruning.take();
+    let conclusion = meet_in_the_middle(run);
+    run.pruning = pruning;
+    conclusion
+}
+
+fn meet_in_the_middle(run: &mut Run) -> Result<Conclusion, Halt> {
+    let reversible = run.problem.as_reversible().ok_or_else(|| {
         Diagnostic::error("strategy-misfit", "`bidirectional` needs named states, whose moves it can follow backwards")
             .help("ucs and astar find the cheapest path in any problem")
     })?;
+    let goals = reversible.goals()?;
     let start = run.start()?;
-    let mut ahead = Side::new(run, Aim::Forward, std::slice::from_ref(&start))?;
-    let mut behind = Side::new(run, Aim::Backward, &goals)?;
+    let mut ahead = Side::new(run, OnGoal::Ignore, std::slice::from_ref(&start))?;
+    let mut behind = Side::new(run, OnGoal::IgnoreBackward, &goals)?;
     let mut meeting = None;
     meet(&mut ahead, &mut behind, &mut meeting);
     // A path through nodes that both sides have yet to take costs at least the sum of their least.
@@ -30,21 +39,22 @@ pub fn bidirectional(run: &mut Run) -> Result<Conclusion, Halt> {
         meet(&mut ahead, &mut behind, &mut meeting);
     }
     run.bound = None;
-    let mut bound = Bound::NONE;
+    let mut bound = CostBound::NONE;
     if let Some(Meeting { from_start, from_goal, .. }) = meeting {
-        let (ahead, behind) = (&ahead.search.tree, &behind.search.tree);
+        let ahead = &ahead.search.tree;
+        let behind = &behind.search.tree;
         let first_half = ahead.path(from_start).steps.into_iter().map(|step| step.state);
-        let states = first_half.chain(behind.lineage(from_goal).skip(1).map(|id| behind.state(id).into())).collect();
-        let path = path_through(run, start, states, Parallel::Cheapest)?;
+        let states = first_half.chain(behind.lineage(from_goal).skip(1).map(|id| behind.state(id).into()));
+        let path = path_through(run, states, Parallel::Cheapest)?;
         bound.improve(run, path);
     }
-    Ok(bound.conclude(Optimal::Yes))
+    Ok(bound.conclude(run, Optimal::Yes))
 }
 
 /// One of the two searches.
 pub struct Side {
     pub search: Search<'static>,
-    frontier: Sorted,
+    open_list: BestFirstOpenList,
     /// How many of its nodes have been looked for on the other side.
     compared: usize,
 }
@@ -58,28 +68,28 @@ struct Meeting {
 }
 
 impl Side {
-    pub fn new(run: &mut Run, aim: Aim, roots: &[State]) -> Result<Self, Halt> {
-        let mut search = Search::new(run, Plan { aim, ..best_first::plan(Order::Cost) });
-        search.serial = (aim == Aim::Backward).into();
-        let mut frontier = Sorted::default();
-        roots.iter().try_for_each(|root| search.plant(run, root, 0.0, &mut frontier))?;
-        Ok(Self { search, frontier, compared: 0 })
+    pub fn new(run: &mut Run, on_goal: OnGoal, roots: &[State]) -> Result<Self, Halt> {
+        let mut search = Search::new(run, SearchConfig { on_goal, ..best_first::config(Order::Cost) });
+        search.serial = (on_goal == OnGoal::IgnoreBackward).into();
+        let mut open_list = BestFirstOpenList::default();
+        roots.iter().try_for_each(|root| search.add_root(run, root, 0.0, &mut open_list))?;
+        Ok(Self { search, open_list, compared: 0 })
     }
 
     /// Expands the nearest node that is left, and returns it.
     pub fn step(&mut self, run: &mut Run) -> Result<Option<NodeId>, Halt> {
-        let Some(id) = self.search.take(&mut self.frontier) else { return Ok(None) };
-        self.search.visit(run, id, &mut self.frontier)?;
+        let Some(id) = self.search.take(&mut self.open_list) else { return Ok(None) };
+        self.search.visit(run, id, &mut self.open_list)?;
         Ok(Some(id))
     }
 
     fn least(&mut self) -> Option<Cost> {
         loop {
-            let id = self.frontier.0.first()?.node;
+            let id = self.open_list.0.first()?.node;
             if !self.search.is_replaced(id) {
                 return Some(self.search.tree[id].g);
             }
-            self.frontier.0.pop_first();
+            self.open_list.0.pop_first();
             self.search.release(id);
         }
     }
@@ -88,7 +98,7 @@ impl Side {
     fn shared_with(&mut self, other: &Self) -> Vec<(NodeId, NodeId)> {
         let tree = &self.search.tree;
         let fresh = tree.ids_from(std::mem::replace(&mut self.compared, tree.len()));
-        fresh.filter_map(|id| Some((id, other.search.seen.node_of(tree.state(id))?))).collect()
+        fresh.filter_map(|id| Some((id, other.search.duplicates.node_of(tree.state(id))?))).collect()
     }
 }
 

@@ -1,20 +1,22 @@
-//! Strategies that find a path. Each is a setting of the one loop in `plain`; the commonest have a twin in `quick`.
+//! Strategies that find a path. Each is a configuration of the one loop in `general`. The commonest also have a quicker
+//! loop of their own in `specialised`, which gives the same results.
 
 mod auto;
+mod backward_estimates;
 mod beam;
 mod best_first;
 mod bidirectional;
-mod blind;
-mod bound;
-mod cheapest;
-mod climb;
-mod deepening;
-mod hybrid;
-mod plain;
-mod quick;
+mod branch_and_bound;
+mod cost_bound;
+mod general;
+mod hill_climbing;
+mod idastar;
+mod k_shortest;
+mod memory_bounded;
 mod replay;
-mod survey;
-mod table;
+mod specialised;
+mod strategies;
+mod uninformed;
 
-pub(super) use best_first::astar;
-pub use table::STRATEGIES;
+pub(crate) use best_first::astar;
+pub use strategies::STRATEGIES;

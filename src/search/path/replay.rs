@@ -5,27 +5,38 @@ use crate::limits::Halt;
 use crate::search::{Choice, Path, PathStep, Run, State, Successor, Successors};
 
 /// Which of several moves between the same two states a search took.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Parallel {
     First,
     Cheapest,
 }
 
-/// The path through `states`, each of which is a successor of the one before.
-pub fn path_through(run: &mut Run, start: State, states: Vec<State>, parallel: Parallel) -> Result<Path, Halt> {
-    let mut moves = Successors::new(start.len());
-    let mut path = Path { start, steps: Vec::with_capacity(states.len()) };
-    for state in states {
+/// The path from the start through `states`, each of which is a successor of the one before. Under a pruning method
+/// they are canonical forms, and the path has the real states that they stand for.
+pub fn path_through(run: &mut Run, states: impl IntoIterator<Item = State>, parallel: Parallel) -> Result<Path, Halt> {
+    let states = states.into_iter();
+    let mut path = Path { start: run.start()?, steps: Vec::with_capacity(states.size_hint().0) };
+    let mut moves = Successors::new(path.start.len());
+    let mut canonical = path.start.clone();
+    for mut state in states {
         run.watch.poll()?;
         moves.clear();
         run.problem.successors(path.steps.last().map_or(&path.start, |step| &step.state), &mut moves)?;
-        let mut arriving = moves.iter().enumerate().filter(|(_, successor)| *successor.state == *state);
-        let taken = match parallel {
-            Parallel::First => arriving.next(),
-            Parallel::Cheapest => arriving.min_by(|(_, a), (_, b)| a.cost.total_cmp(&b.cost)),
-        };
-        let (index, Successor { cost, .. }) = taken.ok_or_else(fickle)?;
-        path.steps.push(PathStep { by: Choice(index), cost, state });
+        let mut taken: Option<(usize, Successor)> = None;
+        for (index, successor) in moves.iter().enumerate() {
+            canonical.copy_from_slice(successor.state);
+            if let Some(method) = &mut run.pruning {
+                method.canonicalise(&mut canonical)?;
+            }
+            let is_preferred =
+                taken.is_none_or(|(_, taken)| parallel == Parallel::Cheapest && successor.cost < taken.cost);
+            if is_preferred && canonical == state {
+                taken = Some((index, successor));
+            }
+        }
+        let (index, successor) = taken.ok_or_else(fickle)?;
+        state.copy_from_slice(successor.state);
+        path.steps.push(PathStep { by: Choice(index), cost: successor.cost, state });
     }
     Ok(path)
 }

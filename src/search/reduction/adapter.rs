@@ -26,7 +26,8 @@ pub fn as_paths(run: &mut Run, search: Search) -> Result<Conclusion, Halt> {
 
 /// The trees that `--solutions` asks for. Where the bounds are exact, the search goes straight to each.
 pub fn cheapest_trees(run: &mut Run, bounds: Bounds) -> Result<(), Halt> {
-    let (observer, strategy) = (run.observer.take(), run.strategy);
+    let observer = run.observer.take();
+    let strategy = run.strategy;
     let result = adapt(run, path::astar, Some(bounds));
     (run.observer, run.strategy) = (observer, strategy);
     result.map(drop)
@@ -34,18 +35,22 @@ pub fn cheapest_trees(run: &mut Run, bounds: Bounds) -> Result<(), Halt> {
 
 fn adapt(run: &mut Run, search: Search, bounds: Option<Bounds>) -> Result<Conclusion, Halt> {
     let subproblems = Subproblems::new(run)?;
-    let mut agendas = Agendas::new(run.problem, subproblems, bounds);
+    let if_admissible = run.if_admissible();
+    let mut agendas = Agendas::new(run.problem, run.heuristic.reborrow(), subproblems, bounds);
     let options = &Options { from: None, ..run.options.clone() };
     let mut inner = Run {
-        options,
-        problem: &mut agendas,
         observer: run.observer.as_mut().map(|observer| &mut **observer as &mut dyn Observer),
-        solutions: Vec::new(),
+        bound: run.bound,
         notes: std::mem::take(&mut run.notes),
         stats: run.stats.clone(),
-        ..*run
+        ..Run::new(&mut agendas, options, run.watch, run.strategy)
     };
-    let result = search(&mut inner);
+    // The sum of the estimates is admissible if each of them is.
+    let result = search(&mut inner).map(|conclusion| match conclusion {
+        Conclusion::Solved(Optimal::IfAdmissible) => Conclusion::Solved(if_admissible),
+        Conclusion::Unsolvable(Optimal::IfAdmissible) => Conclusion::Unsolvable(if_admissible),
+        other => other,
+    });
     let paths = inner.solutions;
     (run.strategy, run.bound, run.notes, run.stats) = (inner.strategy, inner.bound, inner.notes, inner.stats);
     let paths = paths.iter().filter_map(|found| if let Solution::Path(path) = found { Some(path) } else { None });
@@ -59,6 +64,7 @@ fn adapt(run: &mut Run, search: Search, bounds: Option<Bounds>) -> Result<Conclu
 
 struct Agendas<'a> {
     problem: &'a mut dyn Problem,
+    heuristic: Estimator<'a>,
     facts: Facts,
     bounds: Option<Bounds<'a>>,
     subproblems: Subproblems,
@@ -107,7 +113,8 @@ impl Problem for Agendas<'_> {
     }
 
     fn estimate(&mut self, state: &[Word]) -> Result<Cost, Halt> {
-        let (mut list, mut unestimated) = (state[0], Vec::new());
+        let mut list = state[0];
+        let mut unestimated = Vec::new();
         while let Some(cell) = self.first(list).filter(|_| self.cells[list as usize - 1].is_none()) {
             unestimated.push(cell);
             list = cell.rest;
@@ -115,10 +122,17 @@ impl Problem for Agendas<'_> {
         let mut sum = self.first(list).and_then(|cell| self.cells[&cell]).unwrap_or(0.0);
         for cell in unestimated.into_iter().rev() {
             let state = self.subproblems.table.get(cell.subproblem);
-            sum += self.bounds.and_then(|bounds| bounds(state)).map_or_else(|| self.problem.estimate(state), Ok)?;
+            sum += self
+                .bounds
+                .and_then(|bounds| bounds(state))
+                .map_or_else(|| self.heuristic.estimate(self.problem, state), Ok)?;
             self.cells[&cell] = Some(sum);
         }
         Ok(sum)
+    }
+
+    fn has_heuristic(&mut self) -> bool {
+        !self.heuristic.is_blind() || self.bounds.is_some()
     }
 
     fn describe(&mut self, state: &[Word]) -> Result<Described, Halt> {
@@ -134,16 +148,24 @@ impl Problem for Agendas<'_> {
 }
 
 impl<'a> Agendas<'a> {
-    fn new(problem: &'a mut dyn Problem, subproblems: Subproblems, bounds: Option<Bounds<'a>>) -> Self {
-        let Facts { costs, has_heuristic, whole_measures, .. } = *problem.facts();
-        let facts = Facts {
-            costs,
-            has_heuristic: has_heuristic || bounds.is_some(),
-            whole_measures: whole_measures && bounds.is_none(),
-            ..Facts::new(Kind::Path, 1)
-        };
-        let (cells, reduced, rules) = Default::default();
-        Self { problem, facts, bounds, subproblems, cells, reduced, rules }
+    fn new(
+        problem: &'a mut dyn Problem,
+        heuristic: Estimator<'a>,
+        subproblems: Subproblems,
+        bounds: Option<Bounds<'a>>,
+    ) -> Self {
+        let has_whole_measures = heuristic.is_whole(problem) && bounds.is_none();
+        let facts = Facts { costs: problem.facts().costs, has_whole_measures, ..Facts::new(Kind::Path, 1) };
+        Self {
+            problem,
+            heuristic,
+            facts,
+            bounds,
+            subproblems,
+            cells: IndexMap::default(),
+            reduced: Vec::new(),
+            rules: Rules::default(),
+        }
     }
 
     fn first(&self, list: List) -> Option<Cell> {
@@ -175,7 +197,9 @@ impl<'a> Agendas<'a> {
 
     /// A path lists the rules of its tree in preorder, so going backwards meets the parts of a rule before the rule.
     fn tree(&mut self, path: &Path) -> Result<Tree, Halt> {
-        let (mut tree, mut places, mut solved) = (BottomUp::default(), HashMap::new(), Vec::new());
+        let mut tree = BottomUp::default();
+        let mut places = HashMap::new();
+        let mut solved = Vec::new();
         let mut add = |id: StateId, state: &[Word], reduced: Option<Application>| {
             let key = (id, reduced.as_ref().map(|rule| (rule.by, rule.children.clone())));
             *places.entry(key).or_insert_with(|| tree.add(state, reduced))

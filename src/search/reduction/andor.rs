@@ -20,10 +20,13 @@ pub fn andor(run: &mut Run) -> Result<Conclusion, Halt> {
 pub fn deepening(run: &mut Run) -> Result<Conclusion, Halt> {
     const LONG_ROUND: u64 = 200;
     let mut search = AndOr::new(run)?;
-    let (mut limit, mut step, mut last_work) = (0, 1, 0);
+    let mut limit = 0;
+    let mut step = 1;
+    let mut last_work = 0;
     loop {
         run.emit(|_| Ok(Event::Round { limit: "depth", value: limit as f64 }))?;
-        let (before, known) = (run.stats.expanded, search.known.len());
+        let before = run.stats.expanded;
+        let known = search.known.len();
         if let Some(conclusion) = search.round(run, Some(limit))? {
             return Ok(conclusion);
         }
@@ -83,8 +86,14 @@ struct Call {
 
 impl AndOr {
     fn new(run: &mut Run) -> Result<Self, Halt> {
-        let (calls, rules, pending, was_cut) = Default::default();
-        Ok(Self { subproblems: Subproblems::new(run)?, known: vec![Known::Nothing], calls, rules, pending, was_cut })
+        Ok(Self {
+            subproblems: Subproblems::new(run)?,
+            known: vec![Known::Nothing],
+            calls: Vec::new(),
+            rules: Rules::default(),
+            pending: Vec::new(),
+            was_cut: false,
+        })
     }
 
     /// Concludes nothing if the limit may have hidden a solution.
@@ -155,7 +164,8 @@ impl AndOr {
         let depth = self.calls.len() - 1;
         let call = &self.calls[depth];
         let Some(rule) = self.rules.list[call.untried.clone()].first() else { return self.close(run, None).map(Some) };
-        let (parts, table) = (self.rules.parts_of(rule), &self.subproblems.table);
+        let parts = self.rules.parts_of(rule);
+        let table = &self.subproblems.table;
         if call.solved_parts == 0 {
             run.emit(|problem| {
                 let parts = parts.iter().map(|&part| problem.describe(table.get(part))).collect::<Result<_, _>>()?;

@@ -11,7 +11,7 @@ use super::cheapest::{Best, Stepwise, conclude, keep, settle};
 use super::subproblems::{ROOT, Rules, Subproblems, all};
 use crate::limits::Halt;
 use crate::search::store::StateId;
-use crate::search::{Conclusion, Cost, Mark, Optimal, Run};
+use crate::search::{Conclusion, Cost, Mark, Run};
 
 pub fn aostar(run: &mut Run) -> Result<Conclusion, Halt> {
     AoStar::new(run)?.finish(run)
@@ -53,7 +53,7 @@ impl Stepwise for AoStar {
             self.revise(run)?;
         }
         run.bound = None;
-        let optimal = if run.problem.facts().has_heuristic { Optimal::IfAdmissible } else { Optimal::Yes };
+        let optimal = run.if_admissible();
         conclude(run, &mut self.subproblems, &self.best, optimal).map(Some)
     }
 
@@ -67,8 +67,8 @@ impl Stepwise for AoStar {
 
 impl AoStar {
     pub fn new(run: &mut Run) -> Result<Self, Halt> {
-        let (nodes, best, rules) = Default::default();
-        let mut search = Self { subproblems: Subproblems::new(run)?, nodes, best, rules };
+        let mut search =
+            Self { subproblems: Subproblems::new(run)?, nodes: Vec::new(), best: Vec::new(), rules: Rules::default() };
         search.estimate_new(run)?;
         Ok(search)
     }
@@ -129,7 +129,7 @@ impl AoStar {
                 self.subproblems.mark(run, id, 0, Mark::Terminal)?;
                 Best::TERMINAL
             } else {
-                let cost = run.problem.estimate(self.subproblems.table.get(id))?.max(0.0) + 0.0;
+                let cost = run.estimate(self.subproblems.table.get(id))?.max(0.0) + 0.0;
                 Best { cost, is_partial: cost.is_finite(), rule: None }
             };
             self.nodes.push(Node::Leaf(leaf));

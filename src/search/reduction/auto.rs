@@ -5,13 +5,18 @@ use super::aostar::AoStar;
 use super::cheapest::Stepwise;
 use super::knuth::{Knuth, knuth};
 use crate::limits::{Halt, Limit};
-use crate::search::{Conclusion, Gene, Run};
+use crate::search::{Conclusion, Run, StateVariable, admissibility};
 
 pub fn auto(run: &mut Run) -> Result<Conclusion, Halt> {
+    let conclusion = cheapest_tree(run)?;
+    admissibility::confirm(run, conclusion, cheapest_tree)
+}
+
+fn cheapest_tree(run: &mut Run) -> Result<Conclusion, Halt> {
     const SURELY_FITS: f64 = (1 << 22) as f64;
     let facts = run.problem.facts();
-    let is_small = !facts.genes.is_empty() && Gene::count_states(&facts.genes) <= SURELY_FITS;
-    if facts.named_states.is_some() || is_small && !facts.has_heuristic {
+    let is_small = !facts.variables.is_empty() && StateVariable::count_states(&facts.variables) <= SURELY_FITS;
+    if facts.named_states.is_some() || is_small && run.heuristic.is_blind() {
         run.strategy = "knuth";
         return knuth(run);
     }
@@ -19,7 +24,8 @@ pub fn auto(run: &mut Run) -> Result<Conclusion, Halt> {
 }
 
 fn take_turns(run: &mut Run) -> Result<Conclusion, Halt> {
-    let (mut aostar, mut knuth) = (AoStar::new(run)?, Knuth::new(run)?);
+    let mut aostar = AoStar::new(run)?;
+    let mut knuth = Knuth::new(run)?;
     let mut room = 1000;
     loop {
         run.strategy = "aostar";

@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use super::adapter;
 use super::subproblems::{ROOT, Rule, Rules, Subproblems};
 use crate::limits::{Halt, Limit, Watch};
-use crate::search::store::{Groups, StateId};
+use crate::search::store::{AdjacencyLists, StateId};
 use crate::search::{Choice, Conclusion, Cost, Mark, Optimal, Run, Solution};
 
 /// The cheapest tree known for a subproblem.
@@ -73,7 +73,7 @@ impl Best {
 /// Improves the trees in `best` by the rules until none can be. The cheapest unsettled tree is final, and a rule is
 /// applied once all its parts are.
 pub fn settle(rules: &Rules, best: &mut [Best], watch: &Watch) -> Result<(), Limit> {
-    let uses = Groups::new(best.len(), watch, || {
+    let uses = AdjacencyLists::new(best.len(), watch, || {
         let numbered = rules.list.iter().enumerate();
         numbered.flat_map(|(number, rule)| rules.parts_of(rule).iter().map(move |&part| (part, number as u32)))
     })?;
@@ -90,7 +90,8 @@ pub fn settle(rules: &Rules, best: &mut [Best], watch: &Watch) -> Result<(), Lim
             continue;
         }
         for &number in uses.of(id) {
-            let (rule, unsettled) = (&rules.list[number as usize], &mut unsettled_parts[number as usize]);
+            let rule = &rules.list[number as usize];
+            let unsettled = &mut unsettled_parts[number as usize];
             *unsettled -= 1;
             if *unsettled == 0 {
                 let offer = Best::by(rule, rules, best);

@@ -74,9 +74,18 @@ impl Stepwise for Knuth {
 
 impl Knuth {
     pub fn new(run: &mut Run) -> Result<Self, Halt> {
-        let (calls, rules, waiting) = Default::default();
-        let (best, visited, settled) = (vec![Best::NONE], vec![false], vec![UNSETTLED]);
-        Ok(Self { subproblems: Subproblems::new(run)?, best, visited, settled, calls, rules, waiting })
+        let best = vec![Best::NONE];
+        let visited = vec![false];
+        let settled = vec![UNSETTLED];
+        Ok(Self {
+            subproblems: Subproblems::new(run)?,
+            best,
+            visited,
+            settled,
+            calls: Vec::new(),
+            rules: Rules::default(),
+            waiting: Rules::default(),
+        })
     }
 
     /// Weighs at once the rules whose parts are all settled, and opens a call for the others.
@@ -86,7 +95,9 @@ impl Knuth {
             (self.best[id.index()], self.settled[id.index()]) = (Best::TERMINAL, 0.0);
             return self.subproblems.mark(run, id, 0, Mark::Terminal);
         }
-        let (first_part, mut best, settled) = (self.rules.parts.len(), Best::NONE, &self.settled[..]);
+        let first_part = self.rules.parts.len();
+        let mut best = Best::NONE;
+        let settled = &self.settled[..];
         let rules = self.subproblems.expand(run, id, 0, &mut self.rules, |choice, cost, parts| {
             let cost = parts.iter().fold(cost, |sum, part| sum + settled.get(part.index()).unwrap_or(&UNSETTLED)) + 0.0;
             if cost < best.cost {
@@ -105,7 +116,8 @@ impl Knuth {
     /// Ends the innermost call, all of whose parts have been visited. Among equal rules it takes the first.
     fn leave(&mut self, run: &mut Run) -> Result<(), Halt> {
         let Call { id, rules, .. } = self.calls.remove(self.calls.len() - 1);
-        let (mut best, waiting_before) = (self.best[id.index()], self.waiting.list.len());
+        let mut best = self.best[id.index()];
+        let waiting_before = self.waiting.list.len();
         for rule in &self.rules.list[rules.clone()] {
             if self.rules.parts_of(rule).iter().any(|part| self.settled[part.index()].is_nan()) {
                 self.waiting.copy(&self.rules, rule);

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::limits::Halt;
-use crate::search::store::{StateId, StateTable};
+use crate::search::store::{StateId, StateRegistry};
 use crate::search::{
     Application, Choice, Cost, Event, Mark, Move, Problem, Reduction, Reductions, Run, Tree, TreeNode, Word,
 };
@@ -13,7 +13,7 @@ pub const ROOT: StateId = StateId(0);
 
 /// Every subproblem met so far.
 pub struct Subproblems {
-    pub table: StateTable,
+    pub table: StateRegistry,
     listed: Reductions,
 }
 
@@ -41,7 +41,7 @@ pub fn all(_: Choice, _: Cost, _: &[StateId]) -> bool {
 impl Subproblems {
     pub fn new(run: &mut Run) -> Result<Self, Halt> {
         let width = run.problem.facts().width;
-        let mut table = StateTable::for_problem(run.problem.facts(), run.watch);
+        let mut table = StateRegistry::for_problem(run.problem.facts(), run.watch);
         table.intern(&run.start()?)?;
         Ok(Self { table, listed: Reductions::new(width) })
     }
@@ -69,7 +69,8 @@ impl Subproblems {
         run.stats.generated += self.list(run.problem, id, rules, keep)?;
         run.stats.stored = run.stats.stored.max(self.count() as u64);
         run.emit(|problem| {
-            let (head, state) = (self.table.get(id), problem.describe(self.table.get(id))?);
+            let head = self.table.get(id);
+            let state = problem.describe(self.table.get(id))?;
             let describe = |(choice, rule): (usize, Reduction)| {
                 let parts = rule.states().map(|part| problem.describe(part)).collect::<Result<_, _>>()?;
                 Ok((problem.describe_move(head, Choice(choice))?, rule.cost, parts))
@@ -89,8 +90,9 @@ impl Subproblems {
         mut keep: impl FnMut(Choice, Cost, &[StateId]) -> bool,
     ) -> Result<u64, Halt> {
         self.listed.clear();
-        problem.reductions(self.table.get(head), &mut self.listed)?;
-        let (mut parts, width) = (0, self.table.get(head).len());
+        self.listed.append_from(problem, self.table.get(head))?;
+        let mut parts = 0;
+        let width = self.table.get(head).len();
         for (choice, Reduction { cost, parts: mut words, .. }) in (0..).zip(self.listed.iter()) {
             let first = rules.parts.len();
             while let Some(part) = words.split_off(..width) {
@@ -112,8 +114,10 @@ impl Subproblems {
             Enter(StateId),
             Leave(Rule),
         }
-        let (mut tasks, mut tree) = (vec![Task::Enter(ROOT)], BottomUp::default());
-        let (mut used, mut places) = (Rules::default(), vec![None; self.count()]);
+        let mut tasks = vec![Task::Enter(ROOT)];
+        let mut tree = BottomUp::default();
+        let mut used = Rules::default();
+        let mut places = vec![None; self.count()];
         while let Some(task) = tasks.pop() {
             run.watch.poll()?;
             match task {
@@ -194,7 +198,8 @@ impl BottomUp {
     }
 
     pub fn finish(self) -> Tree {
-        let (last, mut nodes) = (self.0.len() - 1, self.0);
+        let last = self.0.len() - 1;
+        let mut nodes = self.0;
         nodes.reverse();
         let children = nodes.iter_mut().flat_map(|node| &mut node.reduced).flat_map(|rule| &mut rule.children);
         children.for_each(|child| *child = last - *child);

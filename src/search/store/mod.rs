@@ -1,18 +1,18 @@
 //! Where searches keep their states.
 
-mod groups;
-mod keys;
-mod line;
-mod orders;
-mod pages;
-mod ranking;
-mod table;
-mod visited;
-pub mod words;
+mod adjacency;
+mod inline_set;
+pub mod packed;
+mod path_set;
+mod perfect_hash;
+mod permutation_rank;
+mod reached_set;
+mod state_registry;
+mod zeroed_array;
 
-pub use groups::Groups;
-pub use line::Line;
-pub use pages::{Pages, prefetch};
-pub use ranking::Ranking;
-pub use table::{Interned, StateId, StateTable};
-pub use visited::Visited;
+pub use adjacency::AdjacencyLists;
+pub use path_set::PathSet;
+pub use perfect_hash::PerfectHash;
+pub use reached_set::ReachedSet;
+pub use state_registry::{Interned, StateId, StateRegistry};
+pub use zeroed_array::{ZeroedArray, prefetch};

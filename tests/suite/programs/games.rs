@@ -90,6 +90,7 @@ impl Author {
 /// Panics if an outlook leaves out an end that can be reached, or if a proved value is not the true one.
 pub fn examine(problem: &mut dyn Problem) -> Result<(), Halt> {
     let (states, moves) = explore(problem)?;
+    let problem = problem.as_game().unwrap();
     let mut ends = vec![Vec::new(); moves.len()];
     for (at, _) in moves.iter().enumerate().filter(|(_, moves)| moves.is_empty()) {
         ends[at] = vec![problem.payoff(&states[at], Player::Max)?, problem.payoff(&states[at], Player::Min)?];
@@ -98,7 +99,7 @@ pub fn examine(problem: &mut dyn Problem) -> Result<(), Halt> {
         if problem.is_goal(state)? {
             continue;
         }
-        let (outlook, later) = (problem.outlook(state)?, reached(&moves, from));
+        let (outlook, later) = (problem.value_bounds(state)?, reached(&moves, from));
         let draw = later.contains(&from).then_some(&0.0);
         for value in later.iter().chain([&from]).filter_map(|&at| ends.get(at)).flatten().chain(draw) {
             assert!((outlook.low..=outlook.high).contains(value), "{value} is outside {outlook:?}");

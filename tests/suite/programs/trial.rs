@@ -62,8 +62,11 @@ impl<'a> Trial<'a> {
     fn examine(&mut self, visit: &Visit) {
         let found = self.known.iter().find(|(value, _)| *value == visit.state);
         let (state, kind) = (&found.expect("the start is wrong").1.clone(), self.problem.facts().kind);
-        let measure =
-            if kind == Kind::Optimisation { self.problem.objective(state) } else { self.problem.estimate(state) };
+        let measure = if kind == Kind::Optimisation {
+            self.problem.as_optimisation().unwrap().objective(state)
+        } else {
+            self.problem.estimate(state)
+        };
         let is_goal = self.problem.is_goal(state);
         self.agree(visit, "the measure", measure, visit.measure.clone());
         self.agree(visit, "the goal", is_goal, visit.is_goal.clone());
@@ -88,7 +91,7 @@ impl<'a> Trial<'a> {
     fn moves(&mut self, state: &[Word]) -> Result<Vec<String>, Halt> {
         let (mut reductions, mut moves) = (Reductions::new(state.len()), Successors::new(state.len()));
         if self.problem.facts().kind == Kind::Reduction {
-            self.problem.reductions(state, &mut reductions)?;
+            reductions.append_from(self.problem, state)?;
         } else {
             self.problem.successors(state, &mut moves)?;
             moves.iter().for_each(|successor| reductions.push(successor.cost, successor.state));
@@ -101,7 +104,7 @@ impl<'a> Trial<'a> {
 
     fn examine_estimates(&mut self, visit: &Visit, state: &[Word], estimate: f64) {
         let mut moves = Successors::new(state.len());
-        let listed = self.problem.estimated_successors(state, estimate, &mut moves);
+        let listed = self.problem.as_fused().unwrap().estimated_successors(state, estimate, &mut moves);
         let estimates = listed.map(|()| moves.iter().map(|successor| successor.measure).collect_vec());
         self.agree(visit, "the estimates", estimates, visit.measures_after.clone());
         if visit.measures_after.is_ok() {
@@ -128,7 +131,11 @@ impl<'a> Trial<'a> {
             expanded: 0,
             generated: 0,
         };
-        assert_eq!((self.problem.dive(estimate, &mut dive).unwrap(), dive.expanded), (dived, expanded), "the dive");
+        assert_eq!(
+            (self.problem.as_fused().unwrap().dive(estimate, &mut dive).unwrap(), dive.expanded),
+            (dived, expanded),
+            "the dive"
+        );
         assert_eq!(dive.line[..(dive.depth + 1) * state.len()], line.concat(), "the line of the dive");
     }
 
@@ -165,15 +172,15 @@ impl<'a> Trial<'a> {
 
     fn examine_prices(&mut self, visit: &Visit, state: &[Word], value: f64) {
         let mut prices = Vec::new();
-        let listed = self.problem.price_moves(state, value, &mut prices);
+        let listed = self.problem.as_optimisation().unwrap().price_moves(state, value, &mut prices);
         self.agree(visit, "the prices", listed.map(|()| prices), visit.measures_after.clone());
         let (Ok(moves), Ok(prices)) = (&visit.moves, &visit.measures_after) else { return };
         for (choice, made) in moves.iter().enumerate().step_by(2) {
             let (mut applied, mut drawn) = (state.to_vec(), state.to_vec());
-            self.problem.apply(&mut applied, Choice(choice)).unwrap();
+            self.problem.as_optimisation().unwrap().apply(&mut applied, Choice(choice)).unwrap();
             assert_eq!(self.value_of(&applied), made.parts[0], "applying move {choice} to {}", visit.state);
             let dice = (choice as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-            let price = self.problem.try_move(&mut drawn, value, value, dice).unwrap();
+            let price = self.problem.as_optimisation().unwrap().try_move(&mut drawn, value, value, dice).unwrap();
             let after = self.value_of(&drawn);
             let is_move = |(made, &own): (&Move, &f64)| Some(own) == price && (own > value || made.parts[0] == after);
             assert!(

@@ -57,10 +57,14 @@ fn wander(problem: &mut dyn Problem, log: &mut String) -> Result<(), Halt> {
     let mut states = Vec::from_iter(problem.start()?);
     for step in 0..12 {
         let Some(state) = states.get(step * step % states.len().max(1)).cloned() else { break };
-        let measures = [problem.evaluate(&state, Player::Max)?, problem.estimate(&state)?, problem.objective(&state)?];
+        let evaluation = problem.as_game().and_then(|game| game.evaluation());
+        let evaluation = evaluation.map(|evaluation| evaluation.evaluate(&state, Player::Max)).transpose()?;
+        let estimate = problem.estimate(&state)?;
+        let objective = problem.as_optimisation().map(|problem| problem.objective(&state)).transpose()?;
+        let measures = (evaluation, estimate, objective);
         *log += &format!("{:?} {} {measures:?}\n", problem.describe(&state)?, problem.is_goal(&state)?);
         let mut rules = Reductions::new(state.len());
-        problem.reductions(&state, &mut rules)?;
+        rules.append_from(problem, &state)?;
         for rule in rules.iter() {
             *log += &format!("{} ", rule.cost);
             states.extend(rule.states().map(Box::from));

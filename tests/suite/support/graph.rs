@@ -2,7 +2,7 @@
 
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use spacec::search::{Cost, Costs, Described, Facts, Problem, State, Successors, Word};
+use spacec::search::{Cost, Costs, Described, Facts, Problem, Reversible, State, Successors, Word};
 use spacec::{Halt, Kind, Value};
 
 /// The states are the numbers from 0, which is the start.
@@ -12,11 +12,12 @@ pub struct Graph {
     pub edges: Vec<Vec<(usize, Cost)>>,
     pub goals: Vec<usize>,
     pub estimates: Vec<Cost>,
+    pub has_heuristic: bool,
 }
 
 impl Graph {
     pub fn new(edges: Vec<Vec<(usize, Cost)>>, goals: Vec<usize>) -> Self {
-        Self { facts: Facts::new(Kind::Path, 1), estimates: vec![0.0; edges.len()], edges, goals }
+        Self { facts: Facts::new(Kind::Path, 1), estimates: vec![0.0; edges.len()], has_heuristic: false, edges, goals }
     }
 
     /// Up to `most` states, with cycles, free and parallel edges, and perhaps an admissible, inconsistent heuristic.
@@ -36,7 +37,7 @@ impl Graph {
         let goals = (0..dice.random_range(1..3)).map(|_| count - 1 - dice.random_range(0..count.div_ceil(2))).collect();
         let mut graph = Self::new(edges, goals);
         graph.facts.costs = costs;
-        graph.facts.whole_measures = costs != Costs::Real;
+        graph.facts.has_whole_measures = costs != Costs::Real;
         if dice.random_bool(0.7) {
             graph.guess_estimates(&mut dice);
         }
@@ -49,7 +50,6 @@ impl Graph {
     /// Says of the graph all that is known of named states.
     pub fn name_states(&mut self) {
         self.facts.named_states = Some(self.edges.len());
-        self.facts.goals = Some(self.goals.iter().map(|&goal| self.state(goal)).collect());
     }
 
     /// The least cost from each state to a goal, by Bellman and Ford's algorithm.
@@ -67,14 +67,14 @@ impl Graph {
     }
 
     fn guess_estimates(&mut self, dice: &mut Xoshiro256PlusPlus) {
-        let whole = self.facts.whole_measures;
+        let whole = self.facts.has_whole_measures;
         let guess = |distance: Cost| match distance * [0.0, 0.3, 0.7, 1.0, 1.0][dice.random_range(0..5)] {
             guess if guess.is_nan() => 3.0,
             guess if whole => guess.floor(),
             guess => guess,
         };
         self.estimates = self.distances().into_iter().map(guess).collect();
-        self.facts.has_heuristic = true;
+        self.has_heuristic = true;
     }
 
     /// Every word holds the number, so that wider states can be tried.
@@ -109,15 +109,29 @@ impl Problem for Graph {
         Ok(self.estimates[state[0] as usize])
     }
 
+    fn has_heuristic(&mut self) -> bool {
+        self.has_heuristic
+    }
+
+    fn as_reversible(&mut self) -> Option<&mut dyn Reversible> {
+        if self.facts.named_states.is_some() { Some(self) } else { None }
+    }
+
+    fn fork(&self) -> Option<Box<dyn Problem + Send>> {
+        Some(Box::new(self.clone()))
+    }
+}
+
+impl Reversible for Graph {
+    fn goals(&mut self) -> Result<Vec<State>, Halt> {
+        Ok(self.goals.iter().map(|&goal| self.state(goal)).collect())
+    }
+
     fn predecessors(&mut self, state: &[Word], out: &mut Successors) -> Result<(), Halt> {
         for (from, edges) in self.edges.iter().enumerate() {
             let arriving = edges.iter().filter(|&&(to, _)| to == state[0] as usize);
             arriving.for_each(|&(_, cost)| out.push(cost, &self.state(from)));
         }
         Ok(())
-    }
-
-    fn fork(&self) -> Option<Box<dyn Problem + Send>> {
-        Some(Box::new(self.clone()))
     }
 }

@@ -1,0 +1,52 @@
+//! Chooses a strategy that finds the cheapest path.
+
+mod named_states;
+
+use named_states::Verdict;
+
+use super::best_first::{astar, ucs};
+use super::idastar::idastar;
+use super::uninformed::bfs;
+use crate::limits::{Halt, Limit};
+use crate::search::{Conclusion, Costs, Optimal, Run, admissibility};
+
+pub fn auto(run: &mut Run) -> Result<Conclusion, Halt> {
+    if run.heuristic.is_blind() {
+        return within_memory(run, blind);
+    }
+    run.strategy = "astar";
+    let verdict = if run.heuristic.is_admissible() { Verdict::Undecided } else { named_states::verify(run)? };
+    if verdict == Verdict::Overestimates {
+        return blind(run);
+    }
+    let is_proved = verdict == Verdict::Admissible && run.pruning.as_ref().is_none_or(|method| method.is_proved());
+    match within_memory(run, astar)? {
+        Conclusion::Solved(Optimal::IfAdmissible) if is_proved => Ok(Conclusion::Solved(Optimal::Yes)),
+        Conclusion::Unsolvable(_) if is_proved => Ok(Conclusion::Unsolvable(Optimal::Yes)),
+        conclusion => admissibility::confirm(run, conclusion, blind),
+    }
+}
+
+/// The quickest search for the cheapest path that uses no heuristic.
+fn blind(run: &mut Run) -> Result<Conclusion, Halt> {
+    if matches!(run.problem.facts().costs, Costs::Constant(_)) && run.options.solutions.is_none() {
+        run.strategy = "bfs";
+        bfs(run)
+    } else {
+        run.strategy = "ucs";
+        ucs(run)
+    }
+}
+
+/// Goes on with `idastar` if the search runs out of memory. The bound that was proved by then still holds.
+fn within_memory(run: &mut Run, search: fn(&mut Run) -> Result<Conclusion, Halt>) -> Result<Conclusion, Halt> {
+    match search(run) {
+        Err(Halt::Limit(Limit::Memory)) if run.options.solutions.is_none() => {
+            run.notes.push(format!("{} ran out of memory, so idastar went on", run.strategy));
+            run.watch.recover_memory();
+            run.strategy = "idastar";
+            idastar(run)
+        }
+        result => result,
+    }
+}

@@ -1,0 +1,206 @@
+//! A* and uniform-cost search, with a dozen bytes beside each state.
+//!
+//! Where most successors are never expanded, as in the large puzzles, a successor is not even stored until its bucket
+//! comes up, and the move is then made again. This is partial expansion (Yoshizumi, Miura and Ishida, 2000).
+
+mod bucket;
+mod generation;
+mod open_list;
+mod prefetch;
+mod search_space;
+
+use crate::limits::Halt;
+use crate::search::path::cost_bound::CostBound;
+use crate::search::path::general::Order;
+use crate::search::path::replay::{Parallel, path_through};
+use crate::search::store::{PerfectHash, StateId, StateRegistry};
+use crate::search::{Cost, Run, State, SuccessorGenerator, Successors, Word};
+use generation::Generation;
+use open_list::{BucketEntry, BucketOpenList};
+use prefetch::SuccessorPrefetcher;
+use search_space::{DenseSpace, HashedSpace, NO_PARENT, SearchSpace};
+
+/// Begins with [`HashedSpace`] nodes, which cost nothing to set up. Where the states are small numbers and the search grows
+/// large, it begins again with [`DenseSpace`] ones; and if those fail it, once more with hashed ones, now to the end.
+pub fn best_first(run: &mut Run, order: Order) -> Result<CostBound, Halt> {
+    let facts = run.problem.facts();
+    let order = if run.heuristic.is_blind() { Order::Cost } else { order };
+    let mut dense_states = PerfectHash::new(facts).filter(PerfectHash::is_identity).map(|hash| hash.size);
+    let before = run.stats.clone();
+    loop {
+        // The first round takes `dense_states`, so in a second the hashed nodes are never too many.
+        if let Some(bound) = search_hashed(run, order, dense_states.map_or(usize::MAX, DenseSpace::break_even))? {
+            return Ok(bound);
+        }
+        run.stats = before.clone();
+        if let Some(Ok(nodes)) = dense_states.take().map(|states| DenseSpace::new(states, run.watch))
+            && let Some(bound) = BestFirst::<_, 1>::search(run, order, nodes)?
+        {
+            return Ok(bound);
+        }
+        // There was no memory for dense nodes, or a closed state was reopened.
+        run.stats = before.clone();
+    }
+}
+
+/// None, if it comes to `most` nodes.
+fn search_hashed(run: &mut Run, order: Order, most: usize) -> Result<Option<CostBound>, Halt> {
+    let nodes =
+        HashedSpace { registry: StateRegistry::for_problem(run.problem.facts(), run.watch), nodes: Vec::new(), most };
+    match run.problem.facts().width {
+        1 => BestFirst::<_, 1>::search(run, order, nodes),
+        2 => BestFirst::<_, 2>::search(run, order, nodes),
+        _ => BestFirst::<_, 0>::search(run, order, nodes),
+    }
+}
+
+/// A `WIDTH` of 0 stands for any.
+struct BestFirst<N, const WIDTH: usize> {
+    order: Order,
+    /// The factor by which h counts in f.
+    weight: Cost,
+    nodes: N,
+    open_list: BucketOpenList,
+    generation: Generation,
+    prefetcher: SuccessorPrefetcher,
+    /// How many deferred moves have been made again.
+    regenerated: u64,
+    /// The successors of the last node that could not be deferred.
+    urgent: Vec<usize>,
+    /// The greatest f taken so far.
+    floor: Cost,
+    bound: CostBound,
+}
+
+impl<N: SearchSpace, const WIDTH: usize> BestFirst<N, WIDTH> {
+    /// None, if the nodes turn out to be unfit for it.
+    fn search(run: &mut Run, order: Order, nodes: N) -> Result<Option<CostBound>, Halt> {
+        let mut search = Self {
+            order,
+            weight: order.measure(0.0, 1.0),
+            nodes,
+            open_list: BucketOpenList::default(),
+            generation: Generation::Eager,
+            prefetcher: SuccessorPrefetcher::new(run.problem.facts().width),
+            regenerated: 0,
+            urgent: Vec::new(),
+            floor: 0.0,
+            bound: CostBound::NONE,
+        };
+        let goal = search.first_goal(run);
+        run.stats.stored = run.stats.stored.max(search.nodes.len() as u64);
+        if let Some(floor) = order.floor(search.floor) {
+            run.raise_bound(floor);
+        }
+        let mut bound = search.bound;
+        match goal? {
+            None if search.nodes.is_unfit() => return Ok(None),
+            None => {}
+            Some(goal) => {
+                let path = path_through(run, search.into_states(goal), Parallel::Cheapest)?;
+                bound.improve(run, path);
+            }
+        }
+        Ok(Some(bound))
+    }
+
+    fn first_goal(&mut self, run: &mut Run) -> Result<Option<StateId>, Halt> {
+        let start = run.root()?;
+        let width = if WIDTH == 0 { start.len() } else { WIDTH };
+        let is_informed = self.order.is_informed();
+        self.nodes.reserve(1)?;
+        if let Some(id) = self.nodes.relax(&start, NO_PARENT, 0.0) {
+            self.offer(id, 0.0, if is_informed { run.estimate(&start)? } else { 0.0 });
+        }
+        let mut moves = Successors::new(width);
+        let mut expanded = 0u64;
+        let before = run.stats.generated;
+        while !self.nodes.is_unfit()
+            && let Some(entry @ BucketEntry { id, .. }) = self.take(run, &mut moves, width)?
+        {
+            if entry.f() > self.floor {
+                self.floor = entry.f();
+            }
+            if run.problem.is_goal(self.nodes.state(id).as_ref())? {
+                return Ok(Some(id));
+            }
+            if run.pruning.is_some()
+                && run.generator().is_dominated(self.nodes.state(id).as_ref(), self.nodes.node(id).g)?
+            {
+                run.stats.pruned += 1;
+                continue;
+            }
+            run.count_expansion()?;
+            run.stats.generated += self.list_moves(run.generator(), &entry, &mut moves, width)? as u64;
+            self.admit_successors(run, id, &moves, width)?;
+            expanded += 1;
+            if expanded & (expanded - 1) == 0 {
+                self.adapt(run, expanded, run.stats.generated - before);
+            }
+        }
+        Ok(None)
+    }
+
+    /// Counts all the moves of a node, and leaves in `moves` at least those that may be of use.
+    #[inline(always)]
+    fn list_moves(
+        &mut self,
+        mut generator: SuccessorGenerator,
+        entry: &BucketEntry,
+        moves: &mut Successors,
+        width: usize,
+    ) -> Result<usize, Halt> {
+        let estimates = self.order.is_informed() && self.generation != Generation::LazyEstimates;
+        let mut list = |state: &[Word], entry: &BucketEntry, out: &mut Successors| {
+            generator.append(state, estimates.then(|| entry.h()), out)
+        };
+        moves.clear();
+        let prefetched = self.nodes.large().and_then(|nodes| self.prefetcher.take_listed(nodes, entry.id, moves));
+        if prefetched.is_none() {
+            list(self.nodes.state(entry.id).as_ref(), entry, moves)?;
+        }
+        if let Some(nodes) = self.nodes.large() {
+            if prefetched.is_none() && self.generation != Generation::Deferred {
+                nodes.prefetch(moves.iter_of(width).map(|successor| successor.state));
+            }
+            if self.prefetcher.is_empty() {
+                self.prefetcher.prefetch_successors(
+                    nodes,
+                    width,
+                    self.generation,
+                    self.open_list.upcoming(SuccessorPrefetcher::NODES),
+                    list,
+                );
+            }
+        }
+        Ok(prefetched.unwrap_or(moves.iter_of(width).len()))
+    }
+
+    #[inline(always)]
+    fn take(&mut self, run: &mut Run, moves: &mut Successors, width: usize) -> Result<Option<BucketEntry>, Halt> {
+        loop {
+            let Some(entry) = self.open_list.pop() else {
+                let Some(deferred) = self.open_list.advance() else { return Ok(None) };
+                if !deferred.is_empty() {
+                    self.regenerate(run, &deferred, moves, width)?;
+                }
+                self.open_list.sort(|id| !self.nodes.is_closed(id));
+                continue;
+            };
+            // A node that a cheaper path has moved forward has been closed by the time its old entry comes up.
+            if self.nodes.close(entry.id) {
+                return Ok(Some(entry));
+            }
+        }
+    }
+
+    /// The states on the path to a node, after the start.
+    fn into_states(self, goal: StateId) -> Vec<State> {
+        let parent = |&id: &StateId| Some(self.nodes.node(id).parent).filter(|&parent| parent != NO_PARENT);
+        let ids = std::iter::successors(Some(goal), parent);
+        let mut states: Vec<State> = ids.map(|id| self.nodes.state(id).as_ref().into()).collect();
+        states.pop();
+        states.reverse();
+        states
+    }
+}

@@ -1,0 +1,62 @@
+//! Quicker loops for the commonest searches with their usual settings.
+//!
+//! Each takes the same states in the same order as the general loop, and finds the same path. They make no events. The
+//! general loop tells a trace for as long as it is wanted, and the search itself is then the same as without one.
+
+mod astar;
+mod idastar;
+
+pub use astar::best_first;
+pub use idastar::Rounds;
+
+use super::cost_bound::CostBound;
+use super::general::SearchConfig;
+use super::replay::{Parallel, fickle, path_through};
+use crate::limits::Halt;
+use crate::search::breadth_first::{AtGoal, BreadthFirstSearch};
+use crate::search::{Cost, Costs, Repeats, Run};
+
+/// A search that can follow any config.
+type General = fn(&mut Run, SearchConfig) -> Result<CostBound, Halt>;
+
+/// Runs the `specialised` search if it offers the `--repeats` asked for and no `--ties` are; otherwise the general one.
+pub fn or_general(
+    run: &mut Run,
+    config: SearchConfig,
+    general: General,
+    offered: &[Repeats],
+    specialised: &mut dyn FnMut(&mut Run) -> Result<CostBound, Halt>,
+) -> Result<CostBound, Halt> {
+    if run.options.ties.is_some() || !offered.contains(&run.options.repeats.unwrap_or(config.repeats)) {
+        return general(run, config);
+    }
+    if run.is_observed() {
+        let before = (run.stats.clone(), run.bound);
+        if let Err(error @ Halt::Error(_)) = general(run, SearchConfig { is_only_for_trace: true, ..config }) {
+            return Err(error);
+        }
+        run.watch.poll()?;
+        (run.stats, run.bound) = before;
+        run.solutions.clear();
+    }
+    let observer = run.observer.take();
+    let bound = specialised(run);
+    run.observer = observer;
+    bound
+}
+
+pub fn breadth_first(run: &mut Run) -> Result<CostBound, Halt> {
+    let mut search = BreadthFirstSearch::new(run, AtGoal::Stop);
+    let mut bound = CostBound::NONE;
+    let goal = search.run(run);
+    if let Costs::Constant(cost) = run.problem.facts().costs {
+        run.raise_bound(search.depth as Cost * cost);
+    }
+    if let Some(goal) = goal? {
+        let states = search.states_to(&mut run.generator(), goal)?.ok_or_else(fickle)?;
+        drop(search);
+        let path = path_through(run, states, Parallel::First)?;
+        bound.improve(run, path);
+    }
+    Ok(bound)
+}

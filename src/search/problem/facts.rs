@@ -1,0 +1,123 @@
+//! What is known of a problem before any search.
+
+use super::{Cost, Word};
+use crate::kind::Kind;
+
+/// What a strategy may know of a problem before it searches.
+#[derive(Clone, Debug)]
+pub struct Facts {
+    pub kind: Kind,
+    /// The words in a state; at least one.
+    pub width: usize,
+    pub costs: Costs,
+    /// Whether there are any rules. An optimisation without them takes its neighbours from the variables.
+    pub has_rules: bool,
+    /// Whether estimates, objectives and payoffs are whole numbers wherever they are finite.
+    pub has_whole_measures: bool,
+    /// The parts of a state. Every bit outside them is zero. Empty if they are not known.
+    pub variables: Vec<StateVariable>,
+    /// With named states, how many there are: the states are the words from 0 up to this.
+    pub named_states: Option<usize>,
+}
+
+impl Facts {
+    /// A problem of which nothing special is known.
+    pub fn new(kind: Kind, width: usize) -> Self {
+        Self {
+            kind,
+            width,
+            costs: Costs::Real,
+            has_rules: true,
+            has_whole_measures: false,
+            variables: Vec::new(),
+            named_states: None,
+        }
+    }
+}
+
+/// What is known of the costs of moves.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Costs {
+    /// Every move costs this.
+    Constant(Cost),
+    /// Every cost is a whole number.
+    Whole,
+    /// Nothing is known.
+    Real,
+}
+
+/// A part of a state that can vary on its own.
+#[derive(Clone, Debug, PartialEq)]
+pub enum StateVariable {
+    /// A `bool`, an enum or an integer range: a number from 0 to `last`. Near numbers are alike if it is `ordered`.
+    Choice { field: BitField, last: u64, ordered: bool },
+    /// A word that holds any `i64`.
+    Int { word: usize },
+    /// A word that holds the bits of a float from `low` to `high`, which may be infinite. It is never NaN or -0.0.
+    Float { word: usize, low: f64, high: f64 },
+    /// Fields that hold each number below their count once.
+    Permutation(ItemFields),
+    /// One bit for each value that the set may hold.
+    Set(ItemFields),
+    /// A bounded list: its length, and the variables of each slot. All bits of the slots past the length are zero.
+    List { length: BitField, slots: Vec<Vec<StateVariable>> },
+    /// A word that stands for an unbounded value, which only rules can change.
+    Opaque { word: usize },
+}
+
+/// Bits of a state that lie within one word, counted from the lowest bit of the first word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BitField {
+    pub offset: usize,
+    /// From 1 to 64.
+    pub bits: u32,
+}
+
+/// Equal fields side by side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ItemFields {
+    pub first: BitField,
+    pub count: usize,
+}
+
+impl StateVariable {
+    /// How many states the variables can make between them; roughly if very many, and perhaps infinite.
+    pub fn count_states(variables: &[Self]) -> f64 {
+        let count = |variable: &Self| match variable {
+            Self::Choice { last, .. } => *last as f64 + 1.0,
+            Self::Permutation(items) => (1..=items.count).map(|factor| factor as f64).product(),
+            Self::Set(items) => (items.count as f64).exp2(),
+            Self::List { slots, .. } => slots.iter().rfold(1.0, |longer, slot| 1.0 + Self::count_states(slot) * longer),
+            Self::Int { .. } | Self::Float { .. } | Self::Opaque { .. } => f64::INFINITY,
+        };
+        variables.iter().map(count).product()
+    }
+}
+
+impl BitField {
+    #[inline]
+    pub fn get(self, state: &[Word]) -> u64 {
+        (state[self.offset / 64] >> (self.offset % 64)) & self.mask()
+    }
+
+    #[inline]
+    /// `value` must fit in the field.
+    pub fn set(self, state: &mut [Word], value: u64) {
+        let word = &mut state[self.offset / 64];
+        let shift = self.offset % 64;
+        *word = *word & !(self.mask() << shift) | value << shift;
+    }
+
+    #[inline]
+    fn mask(self) -> u64 {
+        u64::MAX >> (64 - self.bits)
+    }
+}
+
+impl ItemFields {
+    #[inline]
+    /// The field of one item.
+    pub fn at(self, index: usize) -> BitField {
+        BitField { offset: self.first.offset + index * self.first.bits as usize, ..self.first }
+    }
+}

@@ -1,0 +1,150 @@
+//! A set of states of one or two words, which lie in the slots themselves: a look-up waits for memory only once.
+
+use super::packed;
+use super::zeroed_array::{ZeroedArray, prefetch};
+use crate::limits::{Limit, Watch};
+use crate::search::{Successors, Word};
+
+pub struct InlineStateSet {
+    /// The states in the order in which they came.
+    pub log: Vec<Word>,
+    pub width: usize,
+    /// A state lies in the line that the top bits of its hash name or, if that was full, in the next.
+    lines: ZeroedArray<CacheLine>,
+    shift: u32,
+    /// Zeros mark a free slot, so the state of zeros is noted here.
+    has_zero: bool,
+    watch: Watch,
+}
+
+/// Slots, which are filled from the first.
+type CacheLine = [Word; LINE_WORDS];
+const LINE_WORDS: usize = 8;
+
+impl InlineStateSet {
+    pub const WIDEST: usize = 2;
+
+    pub fn new(width: usize, watch: &Watch) -> Self {
+        let lines = ZeroedArray::small(2);
+        Self { log: Vec::new(), width, lines, shift: u64::BITS - 1, has_zero: false, watch: watch.clone() }
+    }
+
+    /// Puts each successor's hash in the place of its measure, where [`add`](Self::add) expects it.
+    pub fn prepare(moves: &mut Successors) {
+        match moves.width() {
+            1 => moves.words.as_chunks_mut().0.iter_mut().for_each(|[_, hash, a]| *hash = packed::hash(&[*a])),
+            _ => moves.words.as_chunks_mut().0.iter_mut().for_each(|[_, hash, a, b]| *hash = packed::hash(&[*a, *b])),
+        }
+    }
+
+    /// Appends the new states to the log. It leaves the successors in disorder.
+    pub fn add(&mut self, moves: &mut Successors) -> Result<(), Limit> {
+        match self.width {
+            1 => self.add_all::<1, 3>(moves.words.as_chunks_mut().0),
+            _ => self.add_all::<2, 4>(moves.words.as_chunks_mut().0),
+        }
+    }
+
+    fn add_all<const WIDTH: usize, const N: usize>(&mut self, records: &mut [[Word; N]]) -> Result<(), Limit> {
+        while 4 * (self.log.len() + records.len() * WIDTH) > 3 * LINE_WORDS * self.lines.len() {
+            self.grow::<WIDTH>()?;
+        }
+        let doubtful = self.filter_known::<WIDTH, N>(records);
+        let lines = &mut *self.lines;
+        for record in &records[..doubtful] {
+            let state = state_in::<WIDTH, N>(record);
+            let is_new = match is_zero(&state) {
+                true => !std::mem::replace(&mut self.has_zero, true),
+                false => insert(lines, (record[1] >> self.shift) as usize, state),
+            };
+            if is_new {
+                self.log.extend(state);
+            }
+        }
+        Ok(())
+    }
+
+    /// Moves to the front the records whose states are not in their first line, and counts them. This is where memory
+    /// is waited for, so it has no branch that could be mispredicted.
+    fn filter_known<const WIDTH: usize, const N: usize>(&self, records: &mut [[Word; N]]) -> usize {
+        const AHEAD: usize = 64;
+        let lines = &*self.lines;
+        let mut kept = 0;
+        let home = |record: &[Word; N]| (record[1] >> self.shift) as usize;
+        records.iter().take(AHEAD).for_each(|record| prefetch(lines, home(record)));
+        for index in 0..records.len() {
+            records.get(index + AHEAD).inspect(|later| prefetch(lines, home(later)));
+            let record = records[index];
+            let at = home(&records[index]);
+            let state = state_in::<WIDTH, N>(&record);
+            let is_doubtful = !holds(&lines[at], state) | is_zero(&state);
+            prefetch(lines, (at + usize::from(is_doubtful & is_full::<WIDTH>(&lines[at]))) & (lines.len() - 1));
+            records[kept] = record;
+            kept += usize::from(is_doubtful);
+        }
+        kept
+    }
+
+    /// Both tables are in the order of the hashes, so this reads and writes memory in sequence.
+    #[cold]
+    fn grow<const WIDTH: usize>(&mut self) -> Result<(), Limit> {
+        let mut larger = ZeroedArray::zeroed(2 * self.lines.len(), &self.watch)?;
+        let shift = self.shift - 1;
+        let lines = &mut *larger;
+        for line in self.lines.iter() {
+            self.watch.poll()?;
+            for &state in line.as_chunks::<WIDTH>().0.iter().take_while(|state| !is_zero(state)) {
+                let mut at = (packed::hash(&state) >> shift) as usize;
+                while !append(&mut lines[at], state) {
+                    at = (at + 1) & (lines.len() - 1);
+                }
+            }
+        }
+        (self.lines, self.shift) = (larger, shift);
+        Ok(())
+    }
+}
+
+#[inline(always)]
+fn state_in<const WIDTH: usize, const N: usize>(record: &[Word; N]) -> [Word; WIDTH] {
+    std::array::from_fn(|word| record[Successors::HEADER + word])
+}
+
+/// Where in a line a state lies cannot be foreseen, so all the slots are compared.
+#[inline(always)]
+fn holds<const WIDTH: usize>(line: &CacheLine, state: [Word; WIDTH]) -> bool {
+    let is_same = |slot: &[Word; WIDTH]| (0..WIDTH).fold(true, |same, word| same & (slot[word] == state[word]));
+    line.as_chunks().0.iter().fold(false, |found, slot| found | is_same(slot))
+}
+
+#[inline(always)]
+fn is_full<const WIDTH: usize>(line: &CacheLine) -> bool {
+    !is_zero(&line.as_chunks::<WIDTH>().0[LINE_WORDS / WIDTH - 1])
+}
+
+/// Says whether the state was new.
+#[inline(always)]
+fn insert<const WIDTH: usize>(lines: &mut [CacheLine], mut at: usize, state: [Word; WIDTH]) -> bool {
+    while !holds(&lines[at], state) {
+        if append(&mut lines[at], state) {
+            return true;
+        }
+        at = (at + 1) & (lines.len() - 1);
+    }
+    false
+}
+
+/// Says whether there was room. The others move up, so no address depends on how full the line is.
+#[inline(always)]
+fn append<const WIDTH: usize>(line: &mut CacheLine, state: [Word; WIDTH]) -> bool {
+    let has_room = !is_full::<WIDTH>(line);
+    if has_room {
+        *line = std::array::from_fn(|word| if word < WIDTH { state[word] } else { line[word - WIDTH] });
+    }
+    has_room
+}
+
+#[inline(always)]
+fn is_zero<const WIDTH: usize>(state: &[Word; WIDTH]) -> bool {
+    state.iter().fold(0, |bits, word| bits | word) == 0
+}

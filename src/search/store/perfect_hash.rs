@@ -1,0 +1,143 @@
+//! A perfect hash of a small space: each state's number in a mixed radix.
+
+use std::sync::OnceLock;
+
+use super::permutation_rank::PermutationRanker;
+use crate::search::{BitField, Facts, ItemFields, StateVariable, Word};
+
+/// For states of one word.
+#[derive(Clone, Debug)]
+pub struct PerfectHash {
+    /// The least significant first. With none, the word is its own rank.
+    digits: Vec<Digit>,
+    /// Every rank is below this.
+    pub size: usize,
+    /// How many of the word's low bits may be set.
+    pub bits: usize,
+}
+
+#[derive(Clone, Debug)]
+enum Digit {
+    Field {
+        field: BitField,
+        radix: u64,
+    },
+    /// Its tables are made when they are first needed.
+    Permutation(ItemFields, OnceLock<PermutationRanker>),
+}
+
+impl PerfectHash {
+    /// None, if the space is too large or its shape is not known.
+    pub fn new(facts: &Facts) -> Option<Self> {
+        if facts.width > 1 {
+            return None;
+        }
+        if let Some(size) = facts.named_states {
+            return Some(Self { digits: Vec::new(), size, bits: (usize::BITS - size.leading_zeros()) as usize });
+        }
+        let mut digits = Vec::new();
+        facts.variables.iter().try_for_each(|variable| add_digits(variable, true, &mut digits))?;
+        let bits = digits.iter().map(Digit::end).max()?;
+        let size = digits.iter().try_fold(1u64, |size, digit| size.checked_mul(digit.radix()?));
+        let size = usize::try_from(size.filter(|&size| size <= 1 << u32::BITS)?).ok()?;
+        // Where few words are no state, a larger table is worth the arithmetic that it saves.
+        let is_dense = bits <= u32::BITS as usize && 1u64 << bits <= (2 * size as u64).max(1 << 20);
+        Some(if is_dense { Self { digits: Vec::new(), size: 1 << bits, bits } } else { Self { digits, size, bits } })
+    }
+
+    /// Whether a state's word is its rank.
+    #[inline]
+    pub fn is_identity(&self) -> bool {
+        self.digits.is_empty()
+    }
+
+    /// Whether perfect_hash one state is as quick as hashing it.
+    pub fn is_quick(&self) -> bool {
+        self.digits.len() <= 4 && self.digits.iter().all(|digit| matches!(digit, Digit::Field { .. }))
+    }
+
+    #[inline(always)]
+    pub fn rank(&self, state: Word) -> usize {
+        if self.is_identity() { state as usize } else { self.rank_by_digits(state) }
+    }
+
+    #[inline(never)]
+    fn rank_by_digits(&self, state: Word) -> usize {
+        let mut rank = [0];
+        self.digits.iter().rev().for_each(|digit| digit.append_to(rank.iter_mut().zip([state])));
+        rank[0] as usize
+    }
+
+    /// Ranks many states, a digit at a time. Each record ends in a place for the rank, and the state.
+    pub fn rank_all<const N: usize>(&self, records: &mut [[Word; N]]) {
+        records.iter_mut().for_each(|record| record[N - 2] = if self.digits.is_empty() { record[N - 1] } else { 0 });
+        for digit in self.digits.iter().rev() {
+            digit.append_to(
+                records
+                    .iter_mut()
+                    .map(|record| (record[N - 1], record))
+                    .map(|(state, record)| (&mut record[N - 2], state)),
+            );
+        }
+    }
+}
+
+/// A permutation in a list's slot is all zeros while the slot is empty, so it is not `whole`.
+fn add_digits(variable: &StateVariable, whole: bool, digits: &mut Vec<Digit>) -> Option<()> {
+    let mut add_items =
+        |items: &ItemFields, radix| (0..items.count).for_each(|i| add_field(items.at(i), radix, digits));
+    match variable {
+        StateVariable::Choice { field, last, .. } => add_field(*field, last.checked_add(1)?, digits),
+        StateVariable::Set(items) => add_items(items, 2),
+        StateVariable::Permutation(items) if whole => digits.push(Digit::Permutation(*items, OnceLock::new())),
+        StateVariable::Permutation(items) => add_items(items, items.count as u64),
+        StateVariable::List { length, slots } => {
+            add_field(*length, slots.len() as u64 + 1, digits);
+            slots.iter().flatten().try_for_each(|variable| add_digits(variable, false, digits))?;
+        }
+        StateVariable::Int { .. } | StateVariable::Float { .. } | StateVariable::Opaque { .. } => return None,
+    }
+    Some(())
+}
+
+/// A field that follows a full one is read with it, as one digit.
+fn add_field(field: BitField, radix: u64, digits: &mut Vec<Digit>) {
+    if let Some(Digit::Field { field: last, radix: last_radix }) = digits.last_mut()
+        && last.offset + last.bits as usize == field.offset
+        && *last_radix == 1 << last.bits
+    {
+        (last.bits, *last_radix) = (last.bits + field.bits, last_radix.saturating_mul(radix));
+    } else {
+        digits.push(Digit::Field { field, radix });
+    }
+}
+
+impl Digit {
+    #[inline(always)]
+    fn append_to<'a>(&self, ranks: impl Iterator<Item = (&'a mut u64, Word)>) {
+        match self {
+            Self::Field { field, radix } => ranks.for_each(|(rank, state)| *rank = *rank * radix + field.get(&[state])),
+            Self::Permutation(items, orders) => {
+                let orders = orders.get_or_init(|| PermutationRanker::new(*items));
+                let radix = self.radix().unwrap_or(0);
+                ranks.for_each(|(rank, state)| *rank = *rank * radix + orders.rank(state));
+            }
+        }
+    }
+
+    fn radix(&self) -> Option<u64> {
+        match self {
+            Self::Field { radix, .. } => Some(*radix),
+            Self::Permutation(items, _) => {
+                (items.count <= PermutationRanker::MOST_ITEMS).then(|| (1..=items.count as u64).product())
+            }
+        }
+    }
+
+    fn end(&self) -> usize {
+        match self {
+            Self::Field { field, .. } => field.offset + field.bits as usize,
+            Self::Permutation(items, _) => items.at(items.count).offset,
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! The leanest store: the states that a breadth-first search has reached, in order, and nothing about them.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::inline_set::InlineStateSet;
+use super::perfect_hash::PerfectHash;
+use super::zeroed_array::{ZeroedArray, prefetch};
+use super::{StateRegistry, packed};
+use crate::limits::{Limit, Watch};
+use crate::search::{Facts, Successors, Word};
+
+/// A set of states, in the form that suits their width.
+pub enum ReachedSet {
+    Wide(StateRegistry),
+    /// The perfect_hash takes over once a bit for every possible state is less than the set.
+    Narrow(InlineStateSet, Option<Arc<PerfectHash>>),
+    Bitmap(RankBitmap),
+}
+
+/// For states of one word: a bit for each rank, and the states cut to the bytes that they use.
+pub struct RankBitmap {
+    perfect_hash: Arc<PerfectHash>,
+    bits: ZeroedArray<u64>,
+    log: Vec<u8>,
+    bytes: usize,
+    len: usize,
+}
+
+impl ReachedSet {
+    pub fn new(facts: &Facts, watch: &Watch) -> Self {
+        match facts.width {
+            ..=InlineStateSet::WIDEST => {
+                Self::Narrow(InlineStateSet::new(facts.width, watch), PerfectHash::new(facts).map(Arc::new))
+            }
+            _ => Self::Wide(StateRegistry::new(facts.width, watch)),
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Wide(table) => table.len(),
+            Self::Narrow(set, _) => set.log.len() / set.width,
+            Self::Bitmap(marks) => marks.len,
+        }
+    }
+
+    /// Replaces `out` with the states at these positions.
+    pub fn read(&self, range: Range<usize>, width: usize, out: &mut Vec<Word>) {
+        out.clear();
+        match self {
+            Self::Narrow(set, _) => out.extend_from_slice(&set.log[range.start * width..range.end * width]),
+            Self::Wide(table) => out.extend_from_slice(&table.words()[range.start * width..range.end * width]),
+            Self::Bitmap(marks) => out.extend(range.map(|position| marks.get(position))),
+        }
+    }
+
+    /// Moves to the leaner form, if that has come to pay.
+    pub fn compact(&mut self, watch: &Watch) -> Result<(), Limit> {
+        const BITS_IN_SET: usize = 160;
+        if let Self::Narrow(set, Some(perfect_hash)) = self
+            && set.log.len() >= perfect_hash.size / BITS_IN_SET
+        {
+            *self = Self::Bitmap(RankBitmap::new(perfect_hash.clone(), &set.log, watch)?);
+        }
+        Ok(())
+    }
+
+    /// What [`add`](Self::add) needs done to successors first. Any thread can do it.
+    pub fn preprocessor(&self) -> impl Fn(&mut Successors) + Sync + use<> {
+        let perfect_hash = if let Self::Bitmap(marks) = self { Some(marks.perfect_hash.clone()) } else { None };
+        let is_narrow = matches!(self, Self::Narrow(..));
+        move |moves| match &perfect_hash {
+            Some(perfect_hash) => perfect_hash.rank_all(records(moves)),
+            None if is_narrow => InlineStateSet::prepare(moves),
+            None => {}
+        }
+    }
+
+    /// Appends the states that are new.
+    pub fn add(&mut self, moves: &mut Successors) -> Result<(), Limit> {
+        match self {
+            Self::Wide(table) => intern_all(table, moves)?,
+            Self::Narrow(set, _) => set.add(moves)?,
+            Self::Bitmap(marks) => marks.add(records(moves)),
+        }
+        Ok(())
+    }
+}
+
+/// A look-up waits for memory twice, so it passes through three stages while others are in the other two.
+fn intern_all(table: &mut StateRegistry, moves: &Successors) -> Result<(), Limit> {
+    const LAG: usize = 12;
+    let states = moves.iter_of(moves.width()).map(|successor| successor.state);
+    let mut far = states.clone().take(if table.is_large() { usize::MAX } else { 0 });
+    let mut near = far.clone().skip(LAG);
+    far.by_ref().take(2 * LAG).for_each(|state| table.prefetch(state));
+    for state in states {
+        far.next().inspect(|later| table.prefetch(later));
+        near.next().map(|later| table.prefetch_match(later));
+        table.intern(state)?;
+    }
+    Ok(())
+}
+
+/// A successor of one word. A blind search has no use for its measure, so its rank goes there.
+type Record = [Word; Successors::HEADER + 1];
+
+fn records(moves: &mut Successors) -> &mut [Record] {
+    moves.words.as_chunks_mut().0
+}
+
+impl RankBitmap {
+    fn new(perfect_hash: Arc<PerfectHash>, states: &[Word], watch: &Watch) -> Result<Self, Limit> {
+        let bits = ZeroedArray::zeroed(perfect_hash.size.div_ceil(64), watch)?;
+        let bytes = perfect_hash.bits.div_ceil(8).max(1);
+        let mut marks = Self { perfect_hash, bits, log: Vec::new(), bytes, len: 0 };
+        for states in states.chunks(1 << 10) {
+            let mut records: Vec<_> = states.iter().map(|&state| [0, 0, state]).collect();
+            marks.perfect_hash.rank_all(&mut records);
+            marks.add(&records);
+        }
+        Ok(marks)
+    }
+
+    fn get(&self, position: usize) -> Word {
+        let bytes = self.log[position * self.bytes..].first_chunk().copied().unwrap_or_default();
+        Word::from_le_bytes(bytes) & Word::MAX >> (64 - 8 * self.bytes)
+    }
+
+    /// Whether a state is new cannot be foreseen, so this does not branch on it.
+    fn add(&mut self, records: &[Record]) {
+        const CACHED: usize = 1 << 16;
+        let bits = &mut *self.bits;
+        if bits.len() > CACHED {
+            records.iter().for_each(|&[_, rank, _]| prefetch(bits, rank as usize / 64));
+        }
+        for records in records.chunks(64) {
+            let mut fresh = 0;
+            for (index, &[_, rank, _]) in records.iter().enumerate() {
+                let word = &mut bits[rank as usize / 64];
+                fresh |= (!*word >> (rank % 64) & 1) << index;
+                *word |= 1 << (rank % 64);
+            }
+            for index in packed::set_bits(fresh) {
+                // The log ends in padding, so that every state can be written and read as a whole word.
+                self.log.truncate(self.len * self.bytes);
+                self.log.extend_from_slice(&records[index as usize][2].to_le_bytes());
+                self.len += 1;
+            }
+        }
+    }
+}

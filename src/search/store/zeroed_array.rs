@@ -1,0 +1,75 @@
+//! Zeroed memory for tables that are read at random.
+
+use std::ops::{Deref, DerefMut};
+use std::ptr::NonNull;
+
+use bytemuck::Pod;
+use memmap2::MmapMut;
+
+use crate::limits::{Limit, Watch};
+
+/// An array of zeros. A large one lies in huge pages, which spare the processor most address translations.
+#[derive(Debug)]
+pub struct ZeroedArray<T> {
+    /// They lie in one of the owners, which a look-up need not then choose between.
+    items: NonNull<[T]>,
+    _owners: (Vec<T>, Option<MmapMut>),
+}
+
+const HUGE_PAGE: usize = 2 << 20;
+
+impl<T: Pod> ZeroedArray<T> {
+    pub fn small(len: usize) -> Self {
+        let mut items = vec![T::zeroed(); len];
+        Self { items: NonNull::from(&mut items[..]), _owners: (items, None) }
+    }
+
+    pub fn zeroed(len: usize, watch: &Watch) -> Result<Self, Limit> {
+        let bytes = len.checked_mul(size_of::<T>()).ok_or(Limit::Memory)?;
+        if bytes < HUGE_PAGE {
+            return Ok(Self::small(len));
+        }
+        watch.reserve(bytes)?;
+        let mut map = MmapMut::map_anon(bytes).map_err(|_| Limit::Memory)?;
+        // This is only advice: a system without huge pages is slower, and no less right.
+        #[cfg(target_os = "linux")]
+        let _ = map.advise(memmap2::Advice::HugePage);
+        Ok(Self { items: NonNull::from(bytemuck::cast_slice_mut(&mut map)), _owners: (Vec::new(), Some(map)) })
+    }
+}
+
+impl<T> Deref for ZeroedArray<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        // SAFETY: the owners keep the items in place for as long as `self` lives, and nothing else reaches them.
+        unsafe { self.items.as_ref() }
+    }
+}
+
+impl<T> DerefMut for ZeroedArray<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        // SAFETY: as for `deref`.
+        unsafe { self.items.as_mut() }
+    }
+}
+
+// SAFETY: it owns its items, as a vector does.
+unsafe impl<T: Send> Send for ZeroedArray<T> {}
+// SAFETY: as for `Send`.
+unsafe impl<T: Sync> Sync for ZeroedArray<T> {}
+
+/// Starts to bring an item into the cache, so that the wait for it overlaps other work. It need not exist.
+#[inline(always)]
+pub fn prefetch<T>(items: &[T], index: usize) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch reads and writes nothing, at any address, and every x86-64 processor has the instruction.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(items.as_ptr().wrapping_add(index).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = (items, index);
+}
