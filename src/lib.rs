@@ -12,6 +12,7 @@ pub mod search;
 
 mod check;
 mod data;
+mod dataflow;
 mod engine;
 mod format;
 mod ir;

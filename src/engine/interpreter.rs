@@ -176,11 +176,7 @@ impl Assembler<'_> {
         let mut used = vec![false; function.insts.len()];
         for block in &function.blocks {
             let operands = block.body.iter().flat_map(|&reg| function[reg].operands());
-            let passed = match &block.exit {
-                Exit::Jump(_, args) => args.as_slice(),
-                Exit::Branch(reg, _) | Exit::Switch(reg, _) | Exit::Return(reg) => std::slice::from_ref(reg),
-                Exit::Open => &[],
-            };
+            let passed = block.exit.operands();
             operands.chain(passed.iter().chain(&block.body).copied()).for_each(|reg| used[reg.index()] = true);
         }
         let mut order: Vec<_> = (0..function.insts.len()).filter(|&index| index < ARITY || used[index]).collect();

@@ -90,6 +90,7 @@ impl Procedure {
 
     #[inline(never)]
     unsafe fn run_cold(&self, context: &mut Context, arguments: Arguments) -> Word {
+        // A trial at compile time may call a recursive function whose body is still being lowered.
         let Some((function, effects)) = self.body.get() else { return context.stop(Stop::Failed) };
         let patience = match context.executor {
             Executor::Metered(fuel) => fuel,

@@ -1,5 +1,6 @@
 //! The typed IR: a file whose names are resolved and whose types agree.
 
+mod build;
 mod expr;
 mod graph;
 mod library;
@@ -11,6 +12,7 @@ use std::ops::Index;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub use build::{guarded, term_of};
 pub use expr::*;
 pub use graph::{Edge, EdgeDetails, Graph, NamedGoal, StateId, Table, Term};
 pub use library::{LIBRARY, LibraryBody, LibraryFunction};

@@ -88,3 +88,53 @@ impl std::fmt::Display for Interval {
         write!(out, "{}..{}", self.low, self.high)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use itertools::iproduct;
+
+    use super::Interval;
+
+    fn members(range: Interval) -> BTreeSet<i64> {
+        (range.low..=range.high).collect()
+    }
+
+    #[test]
+    fn small_intervals_behave_as_the_sets_of_their_members() {
+        let intervals = || iproduct!(-3..=3, -3..=3).map(|(low, high)| Interval::new(low, high));
+        for (a, b) in iproduct!(intervals(), intervals()) {
+            let [ours, theirs] = [a, b].map(members);
+            assert_eq!(a.count(), ours.len() as u128, "{a}");
+            assert_eq!(a.is_empty(), ours.is_empty(), "{a}");
+            assert_eq!(a.single(), ours.first().copied().filter(|_| ours.len() == 1), "{a}");
+            assert_eq!(a.contains(b.low), ours.contains(&b.low), "{a} and {b}");
+            assert_eq!(a.within(b), ours.is_subset(&theirs), "{a} and {b}");
+            assert_eq!(members(a.meet(b)), &ours & &theirs, "{a} and {b}");
+            let both = &ours | &theirs;
+            let between = both.first().zip(both.last()).into_iter().flat_map(|(&low, &high)| low..=high);
+            assert_eq!(members(a.hull(b)), between.collect(), "{a} and {b}");
+            assert_eq!(members(Interval::spanning(both)), members(a.hull(b)), "{a} and {b}");
+        }
+    }
+
+    #[test]
+    fn the_widest_intervals_do_not_overflow() {
+        assert_eq!(Interval::ALL.count(), 1 << 64);
+        assert_eq!(Interval::ALL.magnitude(), 1 << 63);
+        assert_eq!(Interval::of_bits(63), Interval::NATURAL);
+        assert_eq!(Interval::of_bits(64), Interval::ALL);
+        assert_eq!(Interval::exactly(i64::MIN.into(), i64::MAX.into()), Some(Interval::ALL));
+        assert_eq!(Interval::exactly(0, 1 << 63), None);
+    }
+
+    #[test]
+    fn the_bits_are_the_fewest_that_tell_the_members_apart() {
+        assert_eq!([Interval::EMPTY, Interval::only(7), Interval::ALL].map(Interval::bits), [1, 1, 64]);
+        for bits in 1..63 {
+            assert_eq!(Interval::of_bits(bits).bits(), bits);
+            assert_eq!(Interval::new(-1, Interval::of_bits(bits).high).bits(), bits + 1);
+        }
+    }
+}

@@ -122,6 +122,13 @@ impl Inst {
 }
 
 impl Exit {
+    pub fn operands(&self) -> &[Reg] {
+        match self {
+            Self::Open => &[],
+            Self::Jump(_, args) => args,
+            Self::Branch(reg, _) | Self::Switch(reg, _) | Self::Return(reg) => std::slice::from_ref(reg),
+        }
+    }
     pub fn targets(&self) -> &[BlockId] {
         match self {
             Self::Open | Self::Return(_) => &[],

@@ -61,7 +61,7 @@ impl Collection {
     pub fn storage(&self) -> Storage {
         match (self.home, self.order) {
             (Home::Heap, _) => Storage::Bits(64),
-            (Home::Packed, Order::Set) => Storage::of(self.item.rank_count().unwrap_or(0) as usize),
+            (Home::Packed, Order::Set) => Storage::of(self.bit_count() as usize),
             (Home::Packed, _) => Storage::of(self.len_offset().saturating_add(self.len_bits() as usize)),
         }
     }
@@ -82,6 +82,11 @@ impl Collection {
     /// None for an array.
     pub fn len_bits(&self) -> u32 {
         if self.len.single().is_some() { 0 } else { Interval::new(0, self.len.high).bits() }
+    }
+
+    /// Returns how many bits a packed set has: one for each item that it might hold.
+    pub fn bit_count(&self) -> i64 {
+        self.item.rank_count().expect("the items of a packed set have ranks")
     }
 
     pub fn capacity(&self) -> usize {

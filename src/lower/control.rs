@@ -95,7 +95,7 @@ impl Lowerer<'_> {
         if let Ok(val) = body(self, end) {
             self.leave(end, Some(val));
         }
-        self.enter(end)?.ok_or(Diverged)
+        Ok(self.enter(end)?.expect("every way out of the block gives a value"))
     }
 
     /// The value of `yes` if `test` goes on, and that of `no` if it leaves.
@@ -165,7 +165,10 @@ impl Lowerer<'_> {
         self.scope.truncate(depth);
         let mut values = match edges.len() {
             0 => return Err(Diverged),
-            1 => edges.pop().ok_or(Diverged).inspect(|edge| self.code.resume(edge.block))?.values,
+            1 => {
+                self.code.resume(edges[0].block);
+                edges.remove(0).values
+            }
             _ => self.merge(&edges, depth)?,
         };
         let result = values.split_off(depth).pop();
@@ -202,7 +205,7 @@ impl Lowerer<'_> {
         self.code.resume(meeting);
         let merged = phis.iter().map(|phi| self.parameter(meeting, &phi.shape, phi.access)).collect_vec();
         let mut merged = merged.into_iter();
-        let mut next = |vals: &[&Val]| merged.next().unwrap_or_else(|| vals[0].clone());
+        let mut next = |_: &[&Val]| merged.next().expect("there is a parameter for each part that differs");
         Ok(columns.iter().map(|column| map_differing(column, &mut next)).collect())
     }
 

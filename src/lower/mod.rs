@@ -22,10 +22,11 @@ use std::sync::Arc;
 pub use entries::{Compiled, Entry, PATH_BUCKETS, Signal, arguments, goal_conditions, has_whole_costs, path_bucket_of};
 use foldhash::HashMap;
 
+use crate::dataflow::Dataflow;
 use crate::diagnostic::Span;
 use crate::engine::runtime::{Context, Heap, VariantId};
 use crate::engine::{Effects, Executor, Procedure};
-use crate::ir::{self, Expr, FunctionId, LocalId, Program, Type};
+use crate::ir::{Expr, FunctionId, LocalId, Program, Type};
 use crate::kernel::{Address, BlockId, Function, Reg, Word};
 use crate::layout::{Shape, Types};
 use crate::limits::{Limit, Watch};
@@ -38,10 +39,7 @@ use values::{Access, Val};
 pub struct Compiler {
     pub types: Arc<Types>,
     pub heap: Arc<Heap>,
-    /// The constants that are read at run time, because they change from one instance to the next.
-    varying: Vec<bool>,
-    /// The functions that read any of those.
-    varying_functions: Vec<bool>,
+    dataflow: Arc<Dataflow>,
     kept: Vec<Arc<dyn Any + Send + Sync>>,
     functions: HashMap<(FunctionId, Mode, Frequency, Vec<language::Passing>), Arc<Procedure>>,
     payload_checks: HashMap<VariantId, Arc<Procedure>>,
@@ -76,6 +74,7 @@ struct Lowerer<'a> {
     compiler: &'a mut Compiler,
     types: &'a Types,
     program: &'a Program,
+    dataflow: &'a Dataflow,
     watch: &'a Watch,
     mode: Mode,
     frequency: Frequency,
@@ -122,19 +121,13 @@ struct Skeleton {
 }
 
 impl Compiler {
+    /// `varying` marks the constants that change from one instance to the next, which the code reads at run time.
     pub fn new(types: Arc<Types>, heap: Arc<Heap>, varying: Vec<bool>) -> Self {
-        let program = &types.program;
-        let any_varies = varying.contains(&true);
-        let varies = |function: &ir::Function| {
-            any_varies && program.constants_read(function.exprs()).iter().any(|id| varying[id.0])
-        };
-        let varying_functions = program.functions.iter().map(varies).collect();
-
+        let dataflow = Arc::new(Dataflow::new(types.clone(), varying));
         Self {
             types,
             heap,
-            varying,
-            varying_functions,
+            dataflow,
             kept: Vec::new(),
             functions: HashMap::default(),
             payload_checks: HashMap::default(),
@@ -211,7 +204,8 @@ impl Compiler {
         body: impl FnOnce(&mut Lowerer) -> Flow<Reg>,
     ) -> Result<Function, Limit> {
         let types = self.types.clone();
-        let mut lowerer = Lowerer::new(self, &types, mode, frequency, watch);
+        let dataflow = self.dataflow.clone();
+        let mut lowerer = Lowerer::new(self, &types, &dataflow, mode, frequency, watch);
         if let Ok(result) = body(&mut lowerer) {
             lowerer.code.emit_return(result);
         }
@@ -221,7 +215,14 @@ impl Compiler {
 }
 
 impl<'a> Lowerer<'a> {
-    fn new(compiler: &'a mut Compiler, types: &'a Types, mode: Mode, frequency: Frequency, watch: &'a Watch) -> Self {
+    fn new(
+        compiler: &'a mut Compiler,
+        types: &'a Types,
+        dataflow: &'a Dataflow,
+        mode: Mode,
+        frequency: Frequency,
+        watch: &'a Watch,
+    ) -> Self {
         let mut code = Builder::new(mode);
         let [failure, body] = [(); 2].map(|()| code.block_after([Function::ENTRY]));
         code.resume(body);
@@ -229,6 +230,7 @@ impl<'a> Lowerer<'a> {
             compiler,
             types,
             program: &types.program,
+            dataflow,
             watch,
             mode,
             frequency,

@@ -3,6 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::dominators::Dominators;
+use super::verify::verify;
 use super::{Mode, flow, liveness};
 use crate::kernel::{ARITY, Address, BinaryOp, Block, BlockId, Exit, Function, Inst, Interval, Reg, Routine, UnaryOp};
 
@@ -73,6 +74,11 @@ impl Builder {
             liveness::drop_dead(&mut self.function);
         }
         flow::skip_empty_blocks(&mut self.function);
+        if cfg!(debug_assertions)
+            && let Err(fault) = verify(&self.function)
+        {
+            panic!("{fault}, in\n{}", self.function);
+        }
         self.function
     }
 
@@ -160,7 +166,7 @@ impl Builder {
     /// A block that only these blocks, and blocks under it, will lead to.
     pub fn block_after(&mut self, sources: impl IntoIterator<Item = BlockId>) -> BlockId {
         let parent = sources.into_iter().reduce(|a, b| self.dominators.common(a, b));
-        self.dominators.push(parent.unwrap_or(Function::ENTRY));
+        self.dominators.push(parent.expect("some block leads to the new one"));
         self.function.blocks.push(Block::default());
         self.discarded.push(false);
         BlockId(self.function.blocks.len() as u32 - 1)

@@ -10,6 +10,9 @@ mod liveness;
 mod ranges;
 mod shuffle;
 mod swar;
+#[cfg(test)]
+mod tests;
+mod verify;
 
 pub use builder::{Builder, Checkpoint, Memory};
 

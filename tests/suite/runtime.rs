@@ -1,9 +1,9 @@
 //! The built-in functions keep to the limits of a run, and a run needs no executable memory.
 
-use std::io::read_to_string;
+use std::process::Child;
+use std::time::Duration;
 
 use serde_json::Value;
-use wait4::Wait4;
 
 use crate::support::command::Folder;
 
@@ -15,16 +15,30 @@ const DECLARATIONS: &str = r#"
     fn near(n: int) = [repeat(0, n) + [last] for last in 1..2]
 "#;
 
+/// Waits for a process, and returns the most bytes that Linux saw it hold. The peak that `wait4` gives is no use,
+/// since it starts from that of this whole suite.
+fn peak_memory(child: &mut Child) -> u64 {
+    let mut kibibytes = 0;
+    while child.try_wait().unwrap().is_none() {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
+        if let Some(peak) = status.lines().find_map(|line| line.strip_prefix("VmHWM:")) {
+            kibibytes = peak.trim().trim_end_matches(" kB").parse().unwrap();
+        }
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    kibibytes << 10
+}
+
 /// Asserts that a goal which would take hours or gigabytes ends at a limit, and in little memory.
 #[track_caller]
 fn assert_stops(declarations: &str, condition: &str) {
     let folder = Folder::with(&[("a.space", &format!("{DECLARATIONS}\n{declarations}\ngoal when {condition}"))]);
     let command = "run a.space --strategy bfs --memory-limit 100M --time-limit 0.5 --format json";
     let mut child = folder.command(command).spawn().unwrap();
-    let [out, err] = [read_to_string(child.stdout.take().unwrap()), read_to_string(child.stderr.take().unwrap())];
-    let peak = child.wait4().unwrap().rusage.maxrss;
-    let report: Value = serde_json::from_str(&out.unwrap()).unwrap();
-    assert_eq!(report["status"], "limit", "{condition}: {report} {err:?}");
+    let peak = peak_memory(&mut child);
+    let ran = child.wait_with_output().unwrap();
+    let report: Value = serde_json::from_slice(&ran.stdout).unwrap();
+    assert_eq!(report["status"], "limit", "{condition}: {report}");
     assert!(peak < 200 << 20, "{condition} took {peak} bytes");
 }
 
@@ -49,6 +63,39 @@ fn comparisons_keep_to_the_limits() {
     for condition in ["len(sorted(all)) == 0", "len(set(all)) == 0", "len(min(all)) == 0", "len(max(all)) == 0"] {
         let shared = format!("fn holds(all: list of list of int) = {condition}");
         assert_stops(&shared, "holds([both[i % 2] for both in [near(n)] for i in 0..<n])");
+    }
+}
+
+#[test]
+fn storing_a_state_keeps_to_the_limits() {
+    let text = "state list of list of int\nstart []\ngoal when len(state) == 1\nall -> repeat(list(len(all)..<1000000), 1000000)";
+    let report = Folder::with(&[("a.space", text)]).json("run a.space --memory-limit 100M --time-limit 0.5");
+    assert_eq!(report["status"], "limit");
+}
+
+#[test]
+fn the_payloads_of_variants_in_data_are_checked() {
+    let text = "enum Thing { Ranked(0..3, bool), Order(permutation of 1..3), Few(list[2] of 0.0..1.0), Inside(Thing) }
+        enum Small { Cell(0..3, bool) }
+        param thing: Thing = Few([])
+        param small: Small = Cell(0, true)
+        state bool
+        start true
+        goal true yields (thing, small)";
+    let folder = Folder::with(&[("a.space", text)]);
+    for (name, fits, breaks) in [
+        ("small", r#"{"Cell":[3,true]}"#, r#"{"Cell":[4,true]}"#),
+        ("thing", r#"{"Order":[[3,1,2]]}"#, r#"{"Order":[[3,1,1]]}"#),
+        ("thing", r#"{"Few":[[0.5,1.0]]}"#, r#"{"Few":[[0.5,1.5]]}"#),
+        ("thing", r#"{"Few":[[]]}"#, r#"{"Few":[[0.5,0.5,0.5]]}"#),
+        ("thing", r#"{"Inside":[{"Ranked":[0,false]}]}"#, r#"{"Inside":[{"Ranked":[-1,false]}]}"#),
+    ] {
+        let run = |json: &str| {
+            folder.write("value.json", json);
+            folder.json(&format!("run a.space --set {name}=@value.json")).to_string()
+        };
+        assert!(run(fits).contains(fits), "{}", run(fits));
+        assert!(run(breaks).contains("does not fit its declared type"), "{}", run(breaks));
     }
 }
 

@@ -150,7 +150,7 @@ impl Lowerer<'_> {
             Inspect => self.inspect(space),
             Apply => self.apply(space, parent),
             TryMove => self.try_move(space, parent),
-            Start | BoundedDfs | BoundedDfsAvoidingCycles => Err(self.bail_out()),
+            Start | BoundedDfs | BoundedDfsAvoidingCycles => unreachable!("these read no state from their input"),
         }
     }
 

@@ -103,7 +103,7 @@ impl StateVariable {
     }
 
     fn mask(&self) -> u64 {
-        ones(self.bits().unwrap_or(0)) << (self.offset % 64)
+        ones(self.bits().expect("only a variable that fits a word has a mask")) << (self.offset % 64)
     }
 }
 
@@ -118,7 +118,7 @@ fn add_variables(shape: &Shape, path: Vec<usize>, offset: usize, variables: &mut
 
 impl Lowerer<'_> {
     pub(super) fn start(&mut self, space: &TypedSpace) -> Flow<Reg> {
-        let start = space.start.as_ref().ok_or_else(|| self.bail_out())?;
+        let start = space.start.as_ref().expect("only a problem that has a start is asked for it");
         let val = self.expr_as(start, &space.state)?;
         let shape = self.types.shape(&space.state);
         let val = self.conform(&val, &shape)?;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::collections::item_type;
 use super::indexing::Ends;
+use crate::dataflow::declared_type;
 use crate::ir::{Binary, Expr, ExprKind, SliceBounds, Type, Unary};
 use crate::kernel::BinaryOp::{Add, Equal};
 use crate::kernel::Reg;
@@ -101,7 +102,7 @@ impl<'a> Lowerer<'a> {
     }
 
     fn reverse_slice(&mut self, slice: &Expr) -> Flow {
-        let (place, Some(ends)) = self.target(slice)? else { return Err(self.bail_out()) };
+        let (place, Some(ends)) = self.target(slice)? else { unreachable!("the place is a slice") };
         self.update(&place, &mut |this, sequence| {
             let (start, len) = this.segment(&sequence, ends, this.types.first_index(place.ty))?;
             this.with_reversal(&sequence, start, len)
@@ -167,11 +168,11 @@ impl<'a> Lowerer<'a> {
         'a: 'e,
     {
         let (ExprKind::Field(of, _) | ExprKind::Index(of, _)) = &expr.kind else {
-            let slot = self.root_slot(expr).ok_or_else(|| self.bail_out())?;
+            let slot = self.root_slot(expr).expect("an assigned variable is in scope");
             return Ok(Place {
                 slot,
                 steps: Vec::new(),
-                ty: self.declared_type(expr),
+                ty: declared_type(self.program, expr),
                 is_state: expr.kind == ExprKind::State,
             });
         };

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Exits;
 use crate::engine::runtime::{Field, routines};
 use crate::engine::{Effects, Procedure};
-use crate::ir::{Expr, Function, FunctionId, LibraryBody, LibraryFunction, Space, Statement, Type};
+use crate::ir::{Expr, Function, FunctionId, LibraryBody, LibraryFunction, Space, Type};
 use crate::kernel::{Address, Interval, Reg};
 use crate::layout::{Collection, Order, Shape};
 use crate::lower::values::{Access, Step, Val, View};
@@ -32,17 +32,9 @@ impl<'a> Lowerer<'a> {
         })
     }
 
-    /// The body of a function that is one expression and would be inlined, if its result needs no check.
+    /// Returns the expression that a call stands for, if the function is only that and would be inlined.
     pub(in crate::lower) fn inlined_expr(&self, id: FunctionId) -> Option<&'a Expr> {
-        let function = &self.program[id];
-        match &function.body[..] {
-            [Statement::Return(body)]
-                if self.inlines(id) && matches!(function.result, Type::Bool | Type::Int(None)) =>
-            {
-                Some(body)
-            }
-            _ => None,
-        }
+        self.dataflow.body_expr(id).filter(|_| self.inlines(id))
     }
 
     fn inlines(&self, id: FunctionId) -> bool {

@@ -67,7 +67,7 @@ impl Lowerer<'_> {
             (None, [Clause::For(pattern, items), rest @ ..]) => {
                 (pattern.clone(), self.expr(items)?, items.ty.clone(), rest)
             }
-            (None, _) => return Ok(()),
+            (None, _) => unreachable!("the clauses begin with a `for`"),
         };
         let mut take = |this: &mut Self, item| {
             this.block(|this, skip| {

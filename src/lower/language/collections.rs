@@ -97,7 +97,7 @@ impl Lowerer<'_> {
         self.view(&Val::Items(Rc::new([item])), start, times, Step::Repeat)
     }
 
-    pub(super) fn index_of(&mut self, (items, ty): (&Val, &Type), (wanted, wanted_type): (&Val, &Type)) -> Flow<Val> {
+    pub(super) fn index_of(&mut self, items: &Val, ty: &Type, wanted: &Val, wanted_type: &Type) -> Flow<Val> {
         let absent = |this: &mut Self| {
             this.fail(ABSENT, "`index_of` does not find {}", &[(wanted.clone(), wanted_type.clone())])
         };
@@ -138,5 +138,5 @@ pub(super) fn as_item(item: Val, collection: &Type) -> Val {
 }
 
 pub(in crate::lower) fn item_type(collection: &Type) -> &Type {
-    collection.item().unwrap_or(collection)
+    collection.item().expect("the checker lets only a collection be used as one")
 }

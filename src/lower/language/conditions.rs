@@ -97,7 +97,7 @@ impl Lowerer<'_> {
             if *op == Comparison::In && position + 1 == links.len() && is_bounds(next) {
                 return self.test_bounds(left, next, otherwise);
             }
-            let (truth, right) = self.compare(*op, (&left, ty), next)?;
+            let (truth, right) = self.compare(*op, &left, ty, next)?;
             self.require(truth, otherwise)?;
             if position + 1 < links.len() {
                 (left, ty) = (right.map_or_else(|| self.expr(next), Ok)?, &next.ty);
@@ -107,12 +107,7 @@ impl Lowerer<'_> {
     }
 
     /// The truth of one comparison, and its right operand if that was evaluated.
-    pub(super) fn compare(
-        &mut self,
-        op: Comparison,
-        (left, ty): (&Val, &Type),
-        next: &Expr,
-    ) -> Flow<(Reg, Option<Val>)> {
+    pub(super) fn compare(&mut self, op: Comparison, left: &Val, ty: &Type, next: &Expr) -> Flow<(Reg, Option<Val>)> {
         use Comparison::*;
         let (truth, right) = if matches!(op, In | NotIn) && is_bounds(next) {
             (self.passes(|this, otherwise| this.test_bounds(left.clone(), next, otherwise))?, None)
@@ -147,7 +142,7 @@ impl Lowerer<'_> {
     /// Goes on if the value is in a range or a type, neither of which need be listed for that.
     fn test_bounds(&mut self, val: Val, bounds: &Expr, otherwise: Label) -> Flow {
         let ExprKind::Range(low, high, end) = &bounds.kind else {
-            let ExprKind::Values(ty) = &bounds.kind else { return Err(self.bail_out()) };
+            let ExprKind::Values(ty) = &bounds.kind else { unreachable!("bounds are a range or a type") };
             return self.require_type(val, ty, otherwise);
         };
         self.test_between(val, low, high, *end, otherwise)

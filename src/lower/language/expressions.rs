@@ -61,11 +61,15 @@ impl Lowerer<'_> {
             ExprKind::Binary(op, a, b) => {
                 let left = self.expr(a)?;
                 let right = self.expr(b)?;
-                self.binary(*op, (left, &a.ty), (right, &b.ty))
+                if *op == Binary::IndexOf {
+                    self.index_of(&left, &a.ty, &right, &b.ty)
+                } else {
+                    self.binary(*op, left, right)
+                }
             }
             ExprKind::Compare(first, links) if let [(op, second)] = &links[..] => {
                 let left = self.expr(first)?;
-                Ok(Val::Int(self.compare(*op, (&left, &first.ty), second)?.0))
+                Ok(Val::Int(self.compare(*op, &left, &first.ty, second)?.0))
             }
             ExprKind::Compare(..) | ExprKind::And(_) | ExprKind::Or(_) => self.truth(expr),
             ExprKind::If(condition, yes, no) => self.either(
@@ -91,7 +95,7 @@ impl Lowerer<'_> {
                 let name = &self.program[id].name;
                 Err(self.fail(MISSING_ANSWER, format_args!("the part called `{name}` has no answer"), &[]))
             }
-            (None, _) => Err(self.bail_out()),
+            (None, _) => unreachable!("the checker lets {variable:?} be read only where it has a value"),
         }
     }
 
@@ -110,20 +114,20 @@ impl Lowerer<'_> {
         }
     }
 
-    pub(super) fn binary(&mut self, op: Binary, (a, ty): (Val, &Type), (b, other): (Val, &Type)) -> Flow<Val> {
+    fn binary(&mut self, op: Binary, a: Val, b: Val) -> Flow<Val> {
         match op {
             Binary::Concat => self.concat(a, b),
             Binary::Union | Binary::Difference | Binary::Intersection => {
                 Ok(self.combine(op, &a, &b)?.disowned(Access::Frozen))
             }
             Binary::Repeat => self.repeated(a, b.reg()),
-            Binary::IndexOf => self.index_of((&a, ty), (&b, other)),
+
             _ => self.arithmetic(op, &a, &b),
         }
     }
 
     fn make_variant(&mut self, ty: &Type, position: usize, payload: &[Expr]) -> Flow<Val> {
-        let Type::Enum(id) = *ty else { return Err(self.bail_out()) };
+        let Type::Enum(id) = *ty else { unreachable!("a variant has the type of its enum") };
         let declared = &self.program[id].variants[position].payload;
         let payload = payload.iter().zip(declared).map(|(expr, ty)| self.expr_as(expr, ty)).collect::<Flow<_>>()?;
         self.variant(id, position, payload)

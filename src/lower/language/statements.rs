@@ -3,12 +3,13 @@
 use itertools::Itertools;
 
 use super::collections::item_type;
-use crate::ir::{Expr, ExprKind, Pattern, Space, Statement, Type};
+use crate::dataflow::Write;
+use crate::ir::{Expr, ExprKind, Pattern, Statement, Type};
 use crate::limits::deeper;
 use crate::lower::control::{Label, Slot};
 use crate::lower::loops::Carry;
 use crate::lower::values::{Access, Val};
-use crate::lower::{Diverged, Flow, Lowerer, Variable};
+use crate::lower::{Flow, Lowerer, Variable};
 
 /// Where the statements that leave go.
 #[derive(Clone, Copy)]
@@ -26,6 +27,10 @@ pub struct LoopExits {
 }
 
 impl Exits<'_> {
+    fn of_loop(self) -> LoopExits {
+        self.innermost_loop.expect("the checker lets `break` and `continue` stand only in a loop")
+    }
+
     fn within_loop(self, on_break: Label, on_continue: Label) -> Self {
         Self { innermost_loop: Some(LoopExits { on_break, on_continue }), ..self }
     }
@@ -62,8 +67,8 @@ impl Lowerer<'_> {
                     this.block(|this, next| this.statements(body, exits.within_loop(end, next)))
                 }))
             }),
-            Statement::Break => Err(self.leave(exits.innermost_loop.ok_or(Diverged)?.on_break, None)),
-            Statement::Continue => Err(self.leave(exits.innermost_loop.ok_or(Diverged)?.on_continue, None)),
+            Statement::Break => Err(self.leave(exits.of_loop().on_break, None)),
+            Statement::Continue => Err(self.leave(exits.of_loop().on_continue, None)),
             Statement::Require(condition) => self.test(condition, exits.end),
             Statement::Return(value) => {
                 // A local that is returned is never changed again, so it need not be copied.
@@ -92,39 +97,15 @@ impl Lowerer<'_> {
         })
     }
 
-    /// The variables now in scope, or their fields, that some statements assign to.
+    /// Returns the variables now in scope, or their fields, that some statements assign to.
     fn assigned_in(&self, body: &[Statement]) -> Vec<Carry> {
-        let places = Statement::walk(body).flat_map(|statement| match statement {
-            Statement::Assign { places, .. } => &places[..],
-            _ => &[],
-        });
-        let declared_inside: foldhash::HashSet<_> = Statement::walk(body)
-            .flat_map(|statement| match statement {
-                Statement::Let(pattern, ..) | Statement::For(pattern, ..) => pattern.bound(),
-                _ => Vec::new(),
-            })
-            .collect();
-        let outer =
-            places.filter(|place| !matches!(place.root().kind, ExprKind::Local(id) if declared_inside.contains(&id)));
-        let mut carried = outer.filter_map(|place| self.carry_for(place)).collect_vec();
+        let carry = |Write { variable, path, declared }| {
+            Some(Carry { slot: self.root_slot(variable)?, path, declared: self.types.shape(declared) })
+        };
+        let mut carried = self.dataflow.writes_of(body).into_iter().filter_map(carry).collect_vec();
         carried.sort_by(|a, b| (a.slot.0, &a.path).cmp(&(b.slot.0, &b.path)));
         carried.dedup_by(|inner, outer| inner.slot == outer.slot && inner.path.starts_with(&outer.path));
         carried
-    }
-
-    /// The innermost part of a variable that holds a place and is not inside a collection.
-    fn carry_for(&self, place: &Expr) -> Option<Carry> {
-        let mut path = Vec::new();
-        let mut part = place;
-        while let ExprKind::Field(of, _) | ExprKind::Index(of, _) | ExprKind::Slice(of, _) = &part.kind {
-            match part.kind {
-                ExprKind::Field(_, field) => path.insert(0, field),
-                _ => path.clear(),
-            }
-            part = of;
-        }
-        let ty = path.iter().fold(self.declared_type(part), |ty, &field| ty.field(field));
-        Some(Carry { slot: self.root_slot(part)?, path, declared: self.types.shape(ty) })
     }
 
     pub(super) fn root_slot(&self, root: &Expr) -> Option<Slot> {
@@ -132,18 +113,6 @@ impl Lowerer<'_> {
             ExprKind::Local(id) => self.slot_of(Variable::Local(id)),
             ExprKind::State => self.slot_of(Variable::State),
             _ => None,
-        }
-    }
-
-    /// The type of a local or of the state, with its ranges.
-    pub(super) fn declared_type<'e>(&self, root: &'e Expr) -> &'e Type
-    where
-        Self: 'e,
-    {
-        match (&root.kind, &self.program.space) {
-            (ExprKind::Local(id), _) => &self.program[*id].ty,
-            (ExprKind::State, Space::Typed(space)) => &space.state,
-            _ => &root.ty,
         }
     }
 

@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use crate::ir::{Clause, Effect, Expr, ExprKind, Rule, Statement};
+use crate::dataflow::deciding_paths;
+use crate::ir::Rule;
 use crate::kernel::{Interval, Reg};
 use crate::layout::Shape;
 use crate::lower::loops::Body;
@@ -36,10 +37,10 @@ impl Lowerer<'_> {
 
     /// Once the code is larger than `most`, it is left unfinished.
     fn switch_on(&mut self, fields: &[(Reg, Interval)], most: usize, body: Body<Self, ()>) -> Flow {
-        let numbers = Val::Tuple(fields.iter().map(|&(field, _)| Val::Int(field)).collect());
+        let numbers = fields.iter().map(|&(field, _)| field).collect_vec();
         let shape = Shape::Tuple(fields.iter().map(|&(_, range)| Shape::Int(range)).collect());
-        let rank = self.rank(&numbers, &shape);
-        let cases = Interval::below(shape.rank_count().unwrap_or(0));
+        let rank = shape.rank(&mut self.code, &numbers);
+        let cases = Interval::below(shape.rank_count().expect("the cases are few"));
         let values = fields.iter().map(|(_, range)| range.low..=range.high).multi_cartesian_product();
         self.block(|this, end| {
             let scope = this.scope.clone();
@@ -58,34 +59,18 @@ impl Lowerer<'_> {
         })
     }
 
-    /// The numbers in the state that decide where in an array a move goes.
+    /// Returns those deciding numbers of the state that have few values between them.
     fn deciding_fields(&self, rules: &[Rule], state: &Val) -> Vec<(Reg, Interval)> {
-        let deciding = rules.iter().filter(|rule| state_indices(rule).next().is_some()).flat_map(|rule| {
-            conditions(rule).into_iter().chain(state_indices(rule)).flat_map(Expr::walk).filter_map(Expr::state_path)
-        });
-        let numbers = deciding
-            .unique()
-            .filter_map(|path| if let Val::Int(reg) = state.at_path(&path) { Some(*reg) } else { None });
         let mut cases = 1;
-        let fits = |&(_, range): &(Reg, Interval)| {
-            (cases * range.count() <= MOST_CASES).then(|| cases *= range.count()).is_some()
-        };
-        numbers.map(|reg| (reg, self.code.range(reg))).filter(fits).collect()
+        let mut fields = Vec::new();
+        for path in deciding_paths(rules) {
+            if let Val::Int(reg) = *state.at_path(&path)
+                && cases * self.code.range(reg).count() <= MOST_CASES
+            {
+                cases *= self.code.range(reg).count();
+                fields.push((reg, self.code.range(reg)));
+            }
+        }
+        fields
     }
-}
-
-/// What a rule's moves are drawn from and tested by.
-fn conditions(rule: &Rule) -> Vec<&Expr> {
-    let body = if let Effect::Statements(body) = &rule.effect { &body[..] } else { &[] };
-    let tests =
-        Statement::walk(body).filter(|statement| matches!(statement, Statement::Require(_) | Statement::Let(..)));
-    rule.clauses.iter().map(Clause::expr).chain(tests.flat_map(Statement::exprs)).collect()
-}
-
-/// The indices at which a rule reads or writes the arrays of the state.
-fn state_indices(rule: &Rule) -> impl Iterator<Item = &Expr> {
-    rule.exprs().into_iter().flat_map(Expr::walk).filter_map(|expr| match &expr.kind {
-        ExprKind::Index(of, index) if of.root().kind == ExprKind::State => Some(&**index),
-        _ => None,
-    })
 }

@@ -4,9 +4,9 @@ use std::slice::from_ref;
 
 use itertools::Itertools;
 
-use super::exprs::term_of;
 use super::term_index::{Links, TermIndex};
-use crate::ir::{Binary, Clause, Expr, ExprKind, Pattern, Type, Unary};
+use crate::dataflow::scaled;
+use crate::ir::{Binary, Clause, Expr, ExprKind, Pattern, Type, Unary, term_of};
 use crate::kernel::BinaryOp::*;
 use crate::kernel::{Interval, Reg};
 use crate::layout::Shape;
@@ -23,6 +23,13 @@ struct Delta<'v> {
     before: &'v Val,
     after: &'v Val,
     change: Carry,
+}
+
+/// The segment that a move reverses, in the array at a path in the state.
+struct Reversal<'p> {
+    path: &'p [usize],
+    start: Reg,
+    len: Reg,
 }
 
 /// There is no cheap way to the change.
@@ -46,7 +53,7 @@ impl Lowerer<'_> {
 
     /// How much a move adds to a measure, if that is quicker to work out than the measure.
     pub(in crate::lower) fn change_in(&mut self, measure: &Expr, before: &Val, after: &Val) -> Flow<Option<Reg>> {
-        if !(self.may_specialise() && matches!(measure.ty, Type::Int(_)) && self.has_sum(measure)) {
+        if !(self.may_specialise() && matches!(measure.ty, Type::Int(_)) && self.dataflow.has_sum(measure)) {
             return Ok(None);
         }
         let savepoint = self.savepoint();
@@ -68,25 +75,11 @@ impl Lowerer<'_> {
         })
     }
 
-    fn has_sum(&self, expr: &Expr) -> bool {
-        match &expr.kind {
-            ExprKind::Unary(Unary::Sum | Unary::Count, items) => matches!(items.kind, ExprKind::Comprehension(..)),
-            ExprKind::Unary(Unary::Negate, inner) => self.has_sum(inner),
-            ExprKind::Binary(Binary::Add | Binary::Subtract, a, b) => self.has_sum(a) || self.has_sum(b),
-            ExprKind::Binary(Binary::Multiply, a, b) => scaled(a, b).is_some_and(|(_, inner)| self.has_sum(inner)),
-            ExprKind::Call(id, args) => {
-                args.iter().all(|arg| self.is_stateless(arg))
-                    && self.inlined_expr(*id).is_some_and(|body| self.has_sum(body))
-            }
-            _ => false,
-        }
-    }
-
     /// Adds `factor` times the change in an expression.
     fn add_change(&mut self, expr: &Expr, factor: i64, delta: &Delta) -> Updated {
         match &expr.kind {
             _ if !SMALL.contains(factor << 16) => Ok(Err(Unknown)),
-            _ if !self.has_sum(expr) => self.add_term_change(expr, factor, delta),
+            _ if !self.dataflow.has_sum(expr) => self.add_term_change(expr, factor, delta),
             ExprKind::Unary(Unary::Negate, inner) => self.add_change(inner, -factor, delta),
             ExprKind::Unary(_, items) if let ExprKind::Comprehension(clauses, item) = &items.kind => {
                 self.add_sum_change(clauses, item, factor, delta)
@@ -126,27 +119,28 @@ impl Lowerer<'_> {
             Some(Clause::For(pattern, items)) => items.state_path().map(|path| (pattern, &items.ty, path)),
             _ => None,
         };
-        let (binders, rest) = clauses.split_at(if over_state.is_some() { 1 } else { self.constant_prefix(clauses) });
+        let (binders, rest) =
+            clauses.split_at(if over_state.is_some() { 1 } else { self.dataflow.constant_prefix(clauses) });
         let term = term_of(rest, item);
-        let mut reads = self.reads_of(&term);
-        reads.indexed.retain(|(path, ..)| differs(path));
-        let arrays = reads.indexed.iter().map(|(path, first, _)| (path.clone(), *first)).all_equal_value().ok();
+        let mut reads = self.dataflow.reads_of(&term, &|id| self.slot_of(Variable::Local(id)).is_some());
+        reads.indexed.retain(|read| differs(&read.path));
+        let arrays = reads.indexed.iter().map(|read| (read.path.clone(), read.first_index)).all_equal_value().ok();
         match (over_state, arrays) {
             _ if reads.whole.iter().any(|path| differs(path)) => Ok(Err(Unknown)),
             (None, _) if reads.indexed.is_empty() => Ok(Ok(())),
             (Some((pattern, ty, path)), _) if reads.indexed.is_empty() => {
-                self.add_member_changes((pattern, item_type(ty)), &term, &path, factor, delta)
+                self.add_member_changes(pattern, item_type(ty), &term, &path, factor, delta)
             }
             (None, Some((path, first))) => {
                 let Some(edits) = edits_of(delta, &path) else { return Ok(Err(Unknown)) };
                 let array = self.collection_of(delta.before.at_path(&path));
-                let indices = reads.indexed.into_iter().map(|(.., indices)| indices).collect();
-                let Some(term_index) = self.term_index(binders, &term, indices, (first, &array))? else {
+                let indices = reads.indexed.into_iter().map(|read| read.indices).collect();
+                let Some(term_index) = self.term_index(binders, &term, indices, first, &array)? else {
                     return Ok(Err(Unknown));
                 };
                 match (&edits[..], term_index.links) {
                     (&[Edit::Reverse { start, len }], Some(links)) if array.len.single().is_some() => {
-                        self.add_reversal_change(&term, (start, len), links, &path, factor, delta)
+                        self.add_reversal_change(&term, Reversal { path: &path, start, len }, links, factor, delta)
                     }
                     _ => self.add_indexed_term_changes(binders, &term, &term_index, &edits, factor, delta),
                 }
@@ -158,7 +152,8 @@ impl Lowerer<'_> {
     /// For a sum over the items of a set or an array in the state, where a term depends on its item alone.
     fn add_member_changes(
         &mut self,
-        (pattern, ty): (&Pattern, &Type),
+        pattern: &Pattern,
+        ty: &Type,
         term: &Expr,
         path: &[usize],
         factor: i64,
@@ -219,7 +214,7 @@ impl Lowerer<'_> {
             let rows = self.item(&by_cell, position)?;
             self.for_each(&rows, from_ref(&delta.change), &mut |this, row| {
                 this.block(|this, counted| {
-                    let Some((cells, locals)) = row.fields().split_last() else { return Ok(()) };
+                    let (cells, locals) = row.fields().split_last().expect("a row ends in its cells");
                     for &earlier in &positions[..count] {
                         this.contains(cells, &Val::Int(earlier)).and_then(|again| this.forbid(again, counted))?;
                     }
@@ -238,13 +233,12 @@ impl Lowerer<'_> {
     fn add_reversal_change(
         &mut self,
         term: &Expr,
-        (start, len): (Reg, Reg),
+        Reversal { path, start, len }: Reversal,
         links: Links,
-        path: &[usize],
         factor: i64,
         delta: &Delta,
     ) -> Updated {
-        let Some(survey) = self.survey(term) else { return Ok(Err(Unknown)) };
+        let Some(pure) = self.dataflow.as_pure_function(term) else { return Ok(Err(Unknown)) };
         let array = delta.before.at_path(path);
         let mut updated = Ok(());
         let cells = self.collection_of(array).len.high;
@@ -264,7 +258,7 @@ impl Lowerer<'_> {
                     let neighbour = this.code.select(inside, neighbour, around);
                     for (end, factor) in [(new, factor), (old, -factor)] {
                         let pair = [this.item(array, neighbour)?, this.item(array, end)?];
-                        this.given = survey.inputs.iter().copied().cloned().zip(pair).collect();
+                        this.given = pure.inputs.iter().copied().cloned().zip(pair).collect();
                         let added = this.add_term(term, delta.before, factor, delta);
                         this.given.clear();
                         updated = std::mem::replace(&mut updated, Ok(())).and(added?);
@@ -276,14 +270,6 @@ impl Lowerer<'_> {
         })?;
         Ok(updated)
     }
-}
-
-/// A product's small literal factor, and its other one.
-fn scaled<'e>(a: &'e Expr, b: &'e Expr) -> Option<(i64, &'e Expr)> {
-    [(a, b), (b, a)].into_iter().find_map(|(factor, other)| match factor.kind {
-        ExprKind::Int(factor @ 0..=0xffff) => Some((factor, other)),
-        _ => None,
-    })
 }
 
 /// The edits that turn the parent's array into the successor's, if they are known.

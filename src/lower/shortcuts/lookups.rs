@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use crate::engine::runtime::routines::{self, HashIndex};
 use crate::engine::runtime::{Block, Stop, least_shape};
-use crate::ir::{Clause, Comparison, Expr, ExprKind, Pattern, Type};
+use crate::ir::{Clause, Expr, Pattern, Type};
 use crate::kernel::{Interval, Word};
 use crate::layout::{Collection, Order, Shape};
 use crate::lower::language::item_type;
@@ -35,9 +35,11 @@ impl Lowerer<'_> {
         if !self.may_specialise() {
             return Ok(None);
         }
-        let (run, rest) = clauses.split_at(self.constant_prefix(clauses));
-        let Some((key, probe)) = rest.first().and_then(|guard| self.key_and_probe(run, guard)) else { return Ok(None) };
-        let rows = self.rows_expr(run, key.clone());
+        let (run, rest) = clauses.split_at(self.dataflow.constant_prefix(clauses));
+        let Some((key, probe)) = rest.first().and_then(|guard| self.dataflow.key_and_probe(run, guard)) else {
+            return Ok(None);
+        };
+        let rows = self.program.rows_expr(run, key.clone());
         let lookup = match self.compiler.shortcuts.lookups.get(&rows) {
             Some(known) => known.clone(),
             None => {
@@ -50,18 +52,6 @@ impl Lowerer<'_> {
         let found = self.expr(probe).and_then(|probe| self.look_up(groups, &probe, row))?;
         let fields = run.iter().flat_map(Clause::bound).map(Pattern::Bind).chain([Pattern::Any]).collect();
         Ok(Some(Found { clauses: run.len(), pattern: Pattern::Tuple(fields), rows: found, ty: rows.ty }))
-    }
-
-    /// The sides of an equality that a guard begins with, if one depends on the run alone and the other not on it.
-    fn key_and_probe<'e>(&self, run: &[Clause], guard: &'e Clause) -> Option<(&'e Expr, &'e Expr)> {
-        let Clause::When(guard) = guard else { return None };
-        let ExprKind::Compare(a, links) = &guard.conjuncts().first()?.kind else { return None };
-        let [(Comparison::Equal, b)] = &links[..] else { return None };
-        let bound: Vec<_> = run.iter().flat_map(Clause::bound).collect();
-        let splits = |&(key, probe): &(&Expr, &Expr)| {
-            self.is_constant_given(key, &bound) && probe.free_locals().iter().all(|id| !bound.contains(id))
-        };
-        [(&**a, b), (b, &**a)].into_iter().find(splits).filter(|_| !bound.is_empty())
     }
 
     fn group_rows(&mut self, rows: &Expr, key: &Type) -> Flow<Option<Lookup>> {

@@ -1,17 +1,17 @@
 //! What an expert would do by hand. Each holds for any file and changes no result; plain code takes none of them.
 
 mod bounded_collections;
-mod constancy;
+
 mod dispatch;
-mod exprs;
+
 mod guards;
 mod incremental_sums;
 mod lookups;
 mod memos;
-mod reads;
+
 mod rule_search;
 mod sorting_network;
-mod survey;
+
 mod table_entries;
 mod table_merging;
 mod tables;
@@ -83,7 +83,7 @@ impl<'a> Lowerer<'a> {
         result
     }
 
-    /// Evaluates a [list of rows](Self::rows_expr) now, unless that fails or takes long.
+    /// Evaluates a [list of rows](crate::ir::Program::rows_expr) now, unless that fails or takes long.
     fn precompute_rows(&mut self, rows: &Expr) -> Flow<Option<&'a [Word]>> {
         const MOST_INSTRUCTIONS: u64 = 1 << 27;
         let procedure = self.compiler.procedure(Mode::Optimised, Frequency::Once, self.watch, |this| {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use crate::ir::{Clause, Comparison, Expr, ExprKind, Pattern, Rule, Type};
+use crate::ir::Rule;
 use crate::kernel::BinaryOp::Less;
 use crate::kernel::Reg;
 use crate::lower::loops::Body;
@@ -14,13 +14,11 @@ use crate::optimise::Mode;
 /// Fewer values than this are as quickly tried in turn.
 const LEAST_CASES: usize = 8;
 
-/// The way to a number in the state, and a value of it.
-type Key = (Vec<usize>, i64);
-
 impl Lowerer<'_> {
     /// Runs `body` for the position of each rule that may apply to the state in scope, in order.
     pub(in crate::lower) fn each_rule(&mut self, rules: &[Rule], body: Body<Self, usize>) -> Flow {
-        let keys = rules.iter().map(|rule| self.key_of(rule).filter(|_| self.mode == Mode::Optimised)).collect_vec();
+        let keys =
+            rules.iter().map(|rule| self.dataflow.key_of(rule).filter(|_| self.mode == Mode::Optimised)).collect_vec();
         for (path, run) in &keys.iter().enumerate().chunk_by(|(_, key)| key.as_ref().map(|(path, _)| path)) {
             let mut cases = BTreeMap::<_, Vec<_>>::new();
             for (position, key) in run {
@@ -47,48 +45,5 @@ impl Lowerer<'_> {
             })?;
             this.among_cases(Some(number), upper, body)
         })
-    }
-
-    /// What the rule tests before it does anything that could fail.
-    fn key_of(&self, rule: &Rule) -> Option<Key> {
-        match rule
-            .clauses
-            .iter()
-            .find(|clause| !matches!(clause, Clause::Match(Pattern::Any, of) if of.kind == ExprKind::State))?
-        {
-            Clause::Match(pattern, of) => self.key_in(pattern, &of.ty, of.state_path()?),
-            Clause::When(guard) => match &guard.conjuncts().first()?.kind {
-                ExprKind::Compare(field, links) if let [(Comparison::Equal, value)] = &links[..] => {
-                    field.state_path().zip(self.number_of(value))
-                }
-                _ => None,
-            },
-            _ => None,
-        }
-    }
-
-    fn key_in(&self, pattern: &Pattern, ty: &Type, path: Vec<usize>) -> Option<Key> {
-        match pattern {
-            Pattern::Literal(value) => Some((path, self.number_of(value)?)),
-            Pattern::Variant(position, _) => self.has_no_payloads(ty).then_some((path, *position as i64)),
-            Pattern::Tuple(parts) => {
-                let field = parts.iter().position(|part| !matches!(part, Pattern::Any | Pattern::Bind(_)))?;
-                self.key_in(&parts[field], ty.field(field), [path, vec![field]].concat())
-            }
-            _ => None,
-        }
-    }
-
-    fn number_of(&self, literal: &Expr) -> Option<i64> {
-        match literal.kind {
-            ExprKind::Int(number) => Some(number),
-            ExprKind::Variant(position, _) => self.has_no_payloads(&literal.ty).then_some(position as i64),
-            _ => None,
-        }
-    }
-
-    /// Whether its values are held as their positions.
-    fn has_no_payloads(&self, ty: &Type) -> bool {
-        matches!(ty, Type::Enum(id) if self.program[*id].variants.iter().all(|variant| variant.payload.is_empty()))
     }
 }

@@ -5,11 +5,10 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::exprs::guarded;
 use super::table_entries::{MOST_ENTRIES, Table};
 use crate::engine::Procedure;
 use crate::engine::runtime::count_items;
-use crate::ir::{Clause, ConstantId, Expr, ExprKind, FunctionId, Type};
+use crate::ir::{Clause, ConstantId, Expr, ExprKind, FunctionId, Type, guarded};
 use crate::kernel::{Interval, Reg};
 
 use crate::lower::values::Val;
@@ -55,23 +54,23 @@ impl Lowerer<'_> {
         {
             return found;
         }
-        let survey = self.survey(expr).filter(|survey| survey.work >= LEAST_WORK)?;
+        let pure = self.dataflow.as_pure_function(expr).filter(|pure| pure.work >= LEAST_WORK)?;
         // A set from a table would be a block, where code that makes it has bits.
         let most = if matches!(expr.ty, Type::Set(_)) { 1 } else { MOST_ENTRIES };
-        self.if_it_works(|this| this.try_table(expr, &survey.inputs, Reach::Exactly, most))
+        self.if_it_works(|this| this.try_table(expr, &pure.inputs, Reach::Exactly, most))
     }
 
     /// A function that reads much data may have a table of about that size, which all its calls share.
     fn tabulated_function(&mut self, id: FunctionId, args: &[Expr]) -> Option<Flow<Val>> {
         let function = &self.program[id];
         let span = function.span;
-        let locals = function.parameters.iter().map(|&id| self.local_expr(id, span));
+        let locals = function.parameters.iter().map(|&id| self.program.local_expr(id, span));
         let call = Expr { kind: ExprKind::Call(id, locals.collect()), ty: function.result.clone(), span };
-        let survey = self.survey(&call).filter(|_| self.unchecked_shape(&call.ty).is_number())?;
+        let pure = self.dataflow.as_pure_function(&call).filter(|_| self.unchecked_shape(&call.ty).is_number())?;
         let data = self.data_read_by(id).min(MOST_DATA_ENTRIES);
         let table = |this: &mut Self| {
             this.bind_arguments(id, args)?;
-            this.try_table(&call, &survey.inputs, Reach::WithMargin, 2 * data)
+            this.try_table(&call, &pure.inputs, Reach::WithMargin, 2 * data)
         };
         (4 * data > MOST_ENTRIES).then(|| self.if_it_works(|this| this.scoped(table)))?
     }
@@ -176,7 +175,7 @@ impl Lowerer<'_> {
         let last_loop = clauses.iter().rposition(|clause| !matches!(clause, Clause::When(_)))?;
         let (loops, guards) = clauses.split_at(last_loop + 1);
         let term = guarded(guards, item).filter(|_| !guards.is_empty() && self.may_specialise())?;
-        self.survey(&term).filter(|survey| survey.work >= LEAST_WORK)?;
+        self.dataflow.as_pure_function(&term).filter(|pure| pure.work >= LEAST_WORK)?;
         Some(Expr {
             kind: ExprKind::Comprehension(loops.to_vec(), Box::new(term)),
             ty: items.ty.clone(),

@@ -36,7 +36,8 @@ impl Lowerer<'_> {
         binders: &[Clause],
         term: &Expr,
         indices: Vec<Expr>,
-        array: (i64, &Collection),
+        first_index: i64,
+        array: &Collection,
     ) -> Flow<Option<Arc<TermIndex>>> {
         let joined = |a: Expr, b| Expr {
             ty: a.ty.clone(),
@@ -44,13 +45,15 @@ impl Lowerer<'_> {
             kind: ExprKind::Binary(Binary::Concat, a.into(), Box::new(b)),
         };
         let Some(indices) = indices.into_iter().reduce(joined) else { return Ok(None) };
-        let rows = self.rows_expr(binders, indices);
+        let rows = self.program.rows_expr(binders, indices);
         if let Some(known) = self.compiler.shortcuts.term_index.get(&rows) {
             return Ok(known.clone());
         }
         let made = match self.precompute_rows(&rows)? {
             // SAFETY: the rows are those of `rows_expr`, with the indices last.
-            Some(listed) => Some(Arc::new(unsafe { self.index_terms(listed, item_type(&rows.ty), term, array)? })),
+            Some(listed) => {
+                Some(Arc::new(unsafe { self.index_terms(listed, item_type(&rows.ty), term, first_index, array)? }))
+            }
             None => None,
         };
         self.compiler.shortcuts.term_index.insert(&rows, made.clone());
@@ -64,7 +67,8 @@ impl Lowerer<'_> {
         rows: &[Word],
         row: &Type,
         term: &Expr,
-        (first, array): (i64, &Collection),
+        first_index: i64,
+        array: &Collection,
     ) -> Flow<TermIndex> {
         let context = self.compile_time();
         let cells = array.capacity();
@@ -77,7 +81,7 @@ impl Lowerer<'_> {
                     let (&indices, locals) = Block(row).items().split_last().expect("a row has indices");
                     (Block(indices).items(), locals)
                 };
-                let positions = indices.iter().map(|&index| index.wrapping_sub(first as Word));
+                let positions = indices.iter().map(|&index| index.wrapping_sub(first_index as Word));
                 let mut read: smallvec::SmallVec<[Word; 8]> = positions.filter(|&cell| cell < cells as Word).collect();
                 read.sort_unstable();
                 read.dedup();
@@ -103,8 +107,11 @@ impl Lowerer<'_> {
     fn is_symmetric(&mut self, term: &Expr, items: Interval) -> Flow<bool> {
         const MOST_ITEMS: u128 = 1 << 13;
         let is_item = |input: &&Expr| matches!(&input.kind, ExprKind::Index(of, _) if of.state_path().is_some());
-        let survey = self.survey(term).filter(|survey| survey.inputs.len() == 2 && survey.inputs.iter().all(is_item));
-        let Some(inputs) = survey.map(|survey| survey.inputs).filter(|_| items.count() <= MOST_ITEMS) else {
+        let pure = self
+            .dataflow
+            .as_pure_function(term)
+            .filter(|pure| pure.inputs.len() == 2 && pure.inputs.iter().all(is_item));
+        let Some(inputs) = pure.map(|pure| pure.inputs).filter(|_| items.count() <= MOST_ITEMS) else {
             return Ok(false);
         };
         if inputs[0].children()[0] != inputs[1].children()[0] {

@@ -14,7 +14,7 @@ type Source<'b, L> = &'b mut dyn FnMut(&mut L, &[Carry], Body<L, Val>) -> Flow;
 impl Lowerer<'_> {
     /// Those items of any collection that have a bit in the target.
     pub(super) fn bitset_of(&mut self, val: &Val, target: &Collection) -> Flow<Stored> {
-        let every_len = Collection { len: Interval::new(0, target.item.rank_count().unwrap_or(0)), ..target.clone() };
+        let every_len = Collection { len: Interval::new(0, target.bit_count()), ..target.clone() };
         let shape = Shape::from(every_len);
         match val {
             Val::Stored(set) if set.is_bitset() && set.shape.packs_like(&shape) => Ok(Stored { shape, ..set.clone() }),

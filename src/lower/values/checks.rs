@@ -36,7 +36,7 @@ impl Lowerer<'_> {
                 let range = self.types.int_range(*bounds);
                 let inside = self.code.lies_in(val.reg(), range);
                 let message = format_args!("{{}} is outside the range {range}");
-                self.insist(inside, otherwise, OUT_OF_RANGE, message, (&val, &Type::INT))?;
+                self.insist(inside, otherwise, OUT_OF_RANGE, message, &val, &Type::INT)?;
                 Ok(Val::Int(self.code.narrow(val.reg(), range)))
             }
             Type::Float(Some(bounds)) => {
@@ -44,7 +44,7 @@ impl Lowerer<'_> {
                 let inside = self.float_lies_in(val.reg(), low, high);
                 let (dots, high) = if bounds.end == End::Excluded { ("..<", high.next_up()) } else { ("..", high) };
                 let message = format_args!("{{}} is outside the range {low:?}{dots}{high:?}");
-                self.insist(inside, otherwise, OUT_OF_RANGE, message, (&val, &Type::FLOAT)).map(|()| val.clone())
+                self.insist(inside, otherwise, OUT_OF_RANGE, message, &val, &Type::FLOAT).map(|()| val.clone())
             }
             Type::Tuple(_) | Type::Record(_) => {
                 let fields =
@@ -52,8 +52,8 @@ impl Lowerer<'_> {
                 fields.collect::<Flow<_>>().map(Val::Tuple)
             }
             Type::List { item, .. } | Type::Array { item, .. } | Type::Permutation(item) | Type::Set(item) => {
-                let Shape::Collection(declared) = self.types.shape(ty) else { return Ok(val) };
-                self.test_collection(val, (ty, item), &declared, otherwise)
+                let Shape::Collection(declared) = self.types.shape(ty) else { unreachable!("{ty:?} is a collection") };
+                self.test_collection(val, ty, item, &declared, otherwise)
             }
             _ => Ok(val),
         }
@@ -70,7 +70,8 @@ impl Lowerer<'_> {
     fn test_collection(
         &mut self,
         mut val: Val,
-        (ty, item): (&Type, &Type),
+        ty: &Type,
+        item: &Type,
         declared: &Collection,
         otherwise: Otherwise,
     ) -> Flow<Val> {
@@ -82,7 +83,7 @@ impl Lowerer<'_> {
             let fits = self.code.lies_in(len, declared.len);
             let bound = if declared.len.single().is_some() { "exactly" } else { "at most" };
             let message = format_args!("this has {{}} items, and its type holds {bound} {most}");
-            self.insist(fits, otherwise, WRONG_LENGTH, message, (&Val::Int(len), &Type::INT))?;
+            self.insist(fits, otherwise, WRONG_LENGTH, message, &Val::Int(len), &Type::INT)?;
             self.code.narrow(len, declared.len);
         }
         if needs_testing(&actual, item, declared) {
@@ -96,7 +97,7 @@ impl Lowerer<'_> {
             };
             let distinct = self.size(&set)?;
             let all = self.code.with(Equal, distinct, declared.len.high);
-            self.insist(all, otherwise, REPEATED_ITEM, "{} is not a permutation: an item is repeated", (&val, ty))?;
+            self.insist(all, otherwise, REPEATED_ITEM, "{} is not a permutation: an item is repeated", &val, ty)?;
             known.order = Order::Permutation;
         }
         if known == actual { Ok(val) } else { self.knowing(val, known, declared) }
@@ -161,7 +162,8 @@ impl Lowerer<'_> {
         otherwise: Otherwise,
         kind: ErrorKind,
         message: impl std::fmt::Display,
-        (val, ty): (&Val, &Type),
+        val: &Val,
+        ty: &Type,
     ) -> Flow {
         match otherwise {
             Some(label) => self.require(truth, label),

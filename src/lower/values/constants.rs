@@ -24,7 +24,7 @@ pub struct KnownConstants {
 
 impl Lowerer<'_> {
     pub(in crate::lower) fn constant(&mut self, id: ConstantId) -> Flow<Val> {
-        let word = if self.compiler.varying[id.0] {
+        let word = if self.dataflow.varies(id) {
             let constants = self.code.load(self.field(Field::Constants), Memory::Fixed);
             self.code.load(Address::word(constants, id.0), Memory::Fixed)
         } else {

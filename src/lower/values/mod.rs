@@ -149,7 +149,8 @@ impl Val {
     }
 
     pub fn fields(&self) -> &[Val] {
-        if let Self::Tuple(fields) = self { fields } else { &[] }
+        let Self::Tuple(fields) = self else { unreachable!("the checker lets only a tuple have fields, not {self:?}") };
+        fields
     }
 
     pub fn at_path(&self, path: &[usize]) -> &Val {

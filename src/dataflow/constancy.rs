@@ -1,14 +1,18 @@
 //! Which parts of a program stay the same while a search runs.
 
-use crate::ir::{Clause, Expr, ExprKind, FunctionId, LocalId};
-use crate::lower::Lowerer;
+use super::Dataflow;
+use crate::ir::{Clause, ConstantId, Expr, ExprKind, FunctionId, LocalId};
 
-impl Lowerer<'_> {
+impl Dataflow {
+    /// Returns whether a constant changes from one instance to the next.
+    pub fn varies(&self, id: ConstantId) -> bool {
+        self.varying[id.0]
+    }
     /// Whether an expression reads nothing that changes at run time, but for some locals.
-    pub(super) fn is_constant_given(&self, expr: &Expr, locals: &[LocalId]) -> bool {
+    pub fn is_constant_given(&self, expr: &Expr, locals: &[LocalId]) -> bool {
         let fixed = |part: &Expr| match part.kind {
             ExprKind::State | ExprKind::MaxToMove => false,
-            ExprKind::Constant(id) => !self.compiler.varying[id.0],
+            ExprKind::Constant(id) => !self.varies(id),
             ExprKind::Call(id, _) => self.is_pure(id),
             _ => true,
         };
@@ -16,17 +20,17 @@ impl Lowerer<'_> {
     }
 
     /// Whether an expression reads nothing that changes at run time, but for its locals.
-    pub(super) fn is_stateless(&self, expr: &Expr) -> bool {
+    pub fn is_stateless(&self, expr: &Expr) -> bool {
         self.is_constant_given(expr, &expr.free_locals())
     }
 
     /// Whether the result of a function depends on its arguments alone.
-    pub(super) fn is_pure(&self, id: FunctionId) -> bool {
-        !self.program[id].reads_state && !self.compiler.varying_functions[id.0]
+    pub fn is_pure(&self, id: FunctionId) -> bool {
+        !self.program()[id].reads_state && !self.varying_functions[id.0]
     }
 
     /// How many of the first clauses depend on constants and on each other alone.
-    pub(super) fn constant_prefix(&self, clauses: &[Clause]) -> usize {
+    pub fn constant_prefix(&self, clauses: &[Clause]) -> usize {
         let mut bound = Vec::new();
         let is_constant = |clause: &&Clause| {
             let constant = self.is_constant_given(clause.expr(), &bound);

@@ -1,10 +1,10 @@
 //! Looks at an expression as a pure function of a few values.
 
+use super::Dataflow;
 use crate::ir::{Binary, Comparison, Expr, ExprKind, LocalId, Type, Unary};
-use crate::lower::Lowerer;
 
 #[derive(Default)]
-pub struct Survey<'e> {
+pub struct PureFunction<'e> {
     /// The variables, or parts of them, that it reads.
     pub inputs: Vec<&'e Expr>,
     /// Roughly what it takes to evaluate, in instructions.
@@ -13,35 +13,36 @@ pub struct Survey<'e> {
     nodes: usize,
 }
 
-impl Lowerer<'_> {
-    /// `None` if it is large, or reads more than numbers and tuples of them.
-    pub(super) fn survey<'e>(&self, expr: &'e Expr) -> Option<Survey<'e>> {
-        let mut survey = Survey::default();
-        self.add_to_survey(expr, &mut survey).map(|()| survey)
+impl Dataflow {
+    /// Returns `None` if the expression is large, or reads more than integers and tuples of them.
+    pub fn as_pure_function<'e>(&self, expr: &'e Expr) -> Option<PureFunction<'e>> {
+        let mut function = PureFunction::default();
+        self.add_inputs(expr, &mut function).map(|()| function)
     }
 
-    fn add_to_survey<'e>(&self, expr: &'e Expr, survey: &mut Survey<'e>) -> Option<()> {
+    fn add_inputs<'e>(&self, expr: &'e Expr, function: &mut PureFunction<'e>) -> Option<()> {
         const MOST_NODES: usize = 80;
-        survey.nodes += 1;
+        function.nodes += 1;
         let is_variable = match expr.root().kind {
-            _ if survey.nodes > MOST_NODES => return None,
-            ExprKind::Local(id) => !survey.bound.contains(&id),
+            _ if function.nodes > MOST_NODES => return None,
+            ExprKind::Local(id) => !function.bound.contains(&id),
             ExprKind::State | ExprKind::MaxToMove => true,
-            ExprKind::Constant(id) => self.compiler.varying[id.0],
+            ExprKind::Constant(id) => self.varies(id),
             ExprKind::Call(id, _) if !self.is_pure(id) => return None,
             _ => false,
         };
         if !is_variable {
-            survey.work += work_of(expr);
-            survey.bound.extend(expr.bound());
-            return expr.children().into_iter().try_for_each(|child| self.add_to_survey(child, survey));
+            function.work += work_of(expr);
+            function.bound.extend(expr.bound());
+            return expr.children().into_iter().try_for_each(|child| self.add_inputs(child, function));
         }
-        let is_open = || survey.bound.is_empty() || expr.free_locals().iter().all(|id| !survey.bound.contains(id));
-        if !self.is_whole_numbers(&expr.ty) || !is_open() {
+        let is_outside =
+            || function.bound.is_empty() || expr.free_locals().iter().all(|id| !function.bound.contains(id));
+        if !self.is_whole_numbers(&expr.ty) || !is_outside() {
             return None;
         }
-        if !survey.inputs.contains(&expr) {
-            survey.inputs.push(expr);
+        if !function.inputs.contains(&expr) {
+            function.inputs.push(expr);
         }
         Some(())
     }

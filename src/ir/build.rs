@@ -1,16 +1,15 @@
 //! Expressions that the file does not have, made to be evaluated in place of those that it has.
 
+use super::{Clause, Expr, ExprKind, LocalId, Program, Type, Unary};
 use crate::diagnostic::Span;
-use crate::ir::{Clause, Expr, ExprKind, LocalId, Type, Unary};
-use crate::lower::Lowerer;
 
-impl Lowerer<'_> {
-    pub(super) fn local_expr(&self, id: LocalId, span: Span) -> Expr {
-        Expr { kind: ExprKind::Local(id), ty: self.program[id].ty.clone(), span }
+impl Program {
+    pub fn local_expr(&self, id: LocalId, span: Span) -> Expr {
+        Expr { kind: ExprKind::Local(id), ty: self[id].ty.clone(), span }
     }
 
     /// `[(locals…, last) for clauses]`: a row for each way through clauses that depend on constants alone.
-    pub(super) fn rows_expr(&self, clauses: &[Clause], last: Expr) -> Expr {
+    pub fn rows_expr(&self, clauses: &[Clause], last: Expr) -> Expr {
         let span = last.span;
         let local = |id| self.local_expr(id, span);
         let fields: Vec<_> = clauses.iter().flat_map(Clause::bound).map(local).chain([last]).collect();
@@ -24,7 +23,7 @@ impl Lowerer<'_> {
 }
 
 /// What the rest of a sum's clauses, and its item, add up to.
-pub(super) fn term_of(clauses: &[Clause], item: &Expr) -> Expr {
+pub fn term_of(clauses: &[Clause], item: &Expr) -> Expr {
     guarded(clauses, item).unwrap_or_else(|| {
         let items = comprehension(clauses, item.clone());
         let op = if item.ty == Type::Bool { Unary::Count } else { Unary::Sum };
@@ -33,7 +32,7 @@ pub(super) fn term_of(clauses: &[Clause], item: &Expr) -> Expr {
 }
 
 /// A whole number or a truth where all the clauses are guards that hold, and otherwise nothing.
-pub(super) fn guarded(clauses: &[Clause], item: &Expr) -> Option<Expr> {
+pub fn guarded(clauses: &[Clause], item: &Expr) -> Option<Expr> {
     let nothing = match item.ty {
         Type::Int(_) => ExprKind::Int(0),
         Type::Bool => ExprKind::Bool(false),
