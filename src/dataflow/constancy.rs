@@ -1,4 +1,4 @@
-//! Which parts of a program stay the same while a search runs.
+//! Finds which parts of a program stay the same while a search runs.
 
 use super::Dataflow;
 use crate::ir::{Clause, ConstantId, Expr, ExprKind, FunctionId, LocalId};
@@ -8,7 +8,7 @@ impl Dataflow {
     pub fn varies(&self, id: ConstantId) -> bool {
         self.varying[id.0]
     }
-    /// Whether an expression reads nothing that changes at run time, but for some locals.
+    /// Returns whether an expression reads nothing that changes at run time, but for some locals.
     pub fn is_constant_given(&self, expr: &Expr, locals: &[LocalId]) -> bool {
         let fixed = |part: &Expr| match part.kind {
             ExprKind::State | ExprKind::MaxToMove => false,
@@ -19,17 +19,17 @@ impl Dataflow {
         expr.walk().all(fixed) && expr.free_locals().iter().all(|id| locals.contains(id))
     }
 
-    /// Whether an expression reads nothing that changes at run time, but for its locals.
+    /// Returns whether an expression reads nothing that changes at run time, but for its locals.
     pub fn is_stateless(&self, expr: &Expr) -> bool {
         self.is_constant_given(expr, &expr.free_locals())
     }
 
-    /// Whether the result of a function depends on its arguments alone.
+    /// Returns whether the result of a function depends on its arguments alone.
     pub fn is_pure(&self, id: FunctionId) -> bool {
         !self.program()[id].reads_state && !self.varying_functions[id.0]
     }
 
-    /// How many of the first clauses depend on constants and on each other alone.
+    /// Returns how many of the first clauses depend on constants and on each other alone.
     pub fn constant_prefix(&self, clauses: &[Clause]) -> usize {
         let mut bound = Vec::new();
         let is_constant = |clause: &&Clause| {

@@ -1,4 +1,4 @@
-//! Other arrangements of a rule's clauses, which give the same moves as long as no guard can fail.
+//! Rearranges a rule's clauses in ways that give the same moves as long as no guard can fail.
 
 use itertools::Itertools;
 
@@ -21,7 +21,7 @@ impl Dataflow {
         Some(([&[Clause::For(pattern.clone(), every)], binders, &[Clause::When(guard)]].concat(), members))
     }
 
-    /// The value that a pattern of names took apart.
+    /// Returns the value that a pattern of names took apart.
     fn matched_by(&self, pattern: &Pattern, ty: &Type, span: Span) -> Option<Expr> {
         let kind = match pattern {
             Pattern::Bind(id) => return Some(self.program().local_expr(*id, span)),

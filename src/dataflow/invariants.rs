@@ -1,4 +1,4 @@
-//! Loop invariants: the expressions in a rule that have one value for all its moves from a state.
+//! Finds loop invariants: the expressions in a rule that have one value for all its moves from a state.
 
 use itertools::Itertools;
 
@@ -63,7 +63,8 @@ fn repeated_exprs(rule: &Rule) -> Vec<&Expr> {
     rule.clauses[first + 1..].iter().map(Clause::expr).chain(&rule.cost).chain(effect).collect()
 }
 
-/// `any(a == p and b == q for …)` as `{(a, b) for …}` and `(p, q)`; and likewise `all(a != p or b != q for …)`.
+/// Rewrites `any(a == p and b == q for …)` as the set `{(a, b) for …}` and the item `(p, q)`. It does the same for
+/// `all(a != p or b != q for …)`.
 fn as_membership(op: Unary, clauses: &[Clause], test: &Expr) -> Option<(Expr, Option<(Expr, Comparison)>)> {
     let (wanted, tests) = match (op, &test.kind) {
         (Unary::Any, _) => (Comparison::Equal, test.conjuncts()),

@@ -1,4 +1,4 @@
-//! Equalities that let a rule, or a row of constant data, be looked up by a key.
+//! Finds the equalities that let a rule, or a row of constant data, be looked up by a key.
 
 use super::Dataflow;
 use crate::ir::{Clause, Comparison, Expr, ExprKind, Pattern, Rule, Type};
@@ -7,7 +7,8 @@ use crate::ir::{Clause, Comparison, Expr, ExprKind, Pattern, Rule, Type};
 type Key = (Vec<usize>, i64);
 
 impl Dataflow {
-    /// The sides of an equality that a guard begins with, if one depends on the run alone and the other not on it.
+    /// Returns the sides of an equality that a guard begins with, if one depends only on the clauses of `run`, and the
+    /// other on none of them.
     pub fn key_and_probe<'e>(&self, run: &[Clause], guard: &'e Clause) -> Option<(&'e Expr, &'e Expr)> {
         let Clause::When(guard) = guard else { return None };
         let ExprKind::Compare(a, links) = &guard.conjuncts().first()?.kind else { return None };
@@ -19,7 +20,7 @@ impl Dataflow {
         [(&**a, b), (b, &**a)].into_iter().find(splits).filter(|_| !bound.is_empty())
     }
 
-    /// What the rule tests before it does anything that could fail.
+    /// Returns what the rule tests before it does anything that could fail.
     pub fn key_of(&self, rule: &Rule) -> Option<Key> {
         match rule
             .clauses
@@ -57,7 +58,7 @@ impl Dataflow {
         }
     }
 
-    /// Whether its values are held as their positions.
+    /// Returns whether the type is an enum whose values are held as their positions.
     fn has_no_payloads(&self, ty: &Type) -> bool {
         matches!(ty, Type::Enum(id) if self.program()[*id].variants.iter().all(|variant| variant.payload.is_empty()))
     }

@@ -1,7 +1,7 @@
-//! What the rules and expressions of a program read and write, and what stays constant while a search runs.
+//! Finds what the rules and expressions of a program read and write, and what stays constant while a search runs.
 //!
-//! These are functions of the IR with its constants evaluated. They make no code, and know nothing of the kernel's
-//! registers; `lower` asks them where it may specialise.
+//! These are functions of the IR with its constants evaluated. They make no code; `lower` asks them where it may
+//! specialise.
 
 mod constancy;
 mod guards;

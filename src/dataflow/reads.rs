@@ -1,4 +1,4 @@
-//! Which parts of the state an expression or a rule reads. A part is named by its path of fields.
+//! Finds which parts of the state an expression or a rule reads. A part is named by its path of fields.
 
 use itertools::Itertools;
 
@@ -86,7 +86,7 @@ pub fn deciding_paths(rules: &[Rule]) -> Vec<Vec<usize>> {
     deciding.flat_map(Expr::walk).filter_map(Expr::state_path).unique().collect()
 }
 
-/// What a rule's moves are drawn from and tested by.
+/// Returns what a rule's moves are drawn from and tested by.
 fn conditions(rule: &Rule) -> Vec<&Expr> {
     let body = if let Effect::Statements(body) = &rule.effect { &body[..] } else { &[] };
     let tests =
@@ -94,7 +94,7 @@ fn conditions(rule: &Rule) -> Vec<&Expr> {
     rule.clauses.iter().map(Clause::expr).chain(tests.flat_map(Statement::exprs)).collect()
 }
 
-/// The indices at which a rule reads or writes the arrays of the state.
+/// Returns the indices at which a rule reads or writes the arrays of the state.
 fn state_indices(rule: &Rule) -> impl Iterator<Item = &Expr> {
     rule.exprs().into_iter().flat_map(Expr::walk).filter_map(|expr| match &expr.kind {
         ExprKind::Index(of, index) if of.root().kind == ExprKind::State => Some(&**index),

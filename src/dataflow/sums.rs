@@ -22,7 +22,7 @@ impl Dataflow {
     }
 }
 
-/// A product's small literal factor, and its other one.
+/// Returns a product's small literal factor, and its other one.
 pub fn scaled<'e>(a: &'e Expr, b: &'e Expr) -> Option<(i64, &'e Expr)> {
     [(a, b), (b, a)].into_iter().find_map(|(factor, other)| match factor.kind {
         ExprKind::Int(factor @ 0..=0xffff) => Some((factor, other)),

@@ -1,4 +1,4 @@
-//! Which variables, and which fields of them, some statements write.
+//! Finds which variables, and which fields of them, some statements write.
 
 use foldhash::HashSet;
 

@@ -1,4 +1,4 @@
-//! The executor that starts at once: a loop over a flat list of steps.
+//! Interprets kernel code as register-based bytecode. It is slower than native code, but starts at once.
 
 use super::Arguments;
 use super::runtime::{Context, peek, poke};
@@ -11,7 +11,7 @@ pub struct Bytecode {
     starts: Vec<u32>,
     /// Operands of steps that take a list: the targets of switches, and the arguments of calls.
     lists: Vec<u32>,
-    /// They follow the arguments in the first slots.
+    /// The constants follow the arguments in the first slots.
     constants: Vec<Word>,
     slots: usize,
     frame_words: usize,
@@ -59,7 +59,7 @@ enum Step {
         base: Slot,
         offset: i32,
     },
-    /// Of a routine, or else of this function.
+    /// Calls a routine or, if there is none, this function.
     Call {
         code: Option<Code>,
         to: Slot,

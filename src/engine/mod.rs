@@ -1,4 +1,6 @@
-//! Runs kernel functions: in the interpreter, as native code, or first one and then the other.
+//! Runs kernel functions: in the interpreter, as native code, or first one and then the other. Compiling once the
+//! interpreter has cost as much is the break-even rule for ski rental (Karlin, Manasse, Rudolph and Sleator,
+//! "Competitive snoopy caching", 1988).
 //!
 //! Kernel code loads and stores through raw addresses, so running it is `unsafe`. All of it comes from `lower`, which
 //! checks every index and keeps alive whatever the code points to. [`Context::call`] says what is left to the caller.
@@ -22,7 +24,7 @@ pub type Arguments = [Word; ARITY - 1];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Executor {
-    /// Where there is no native back end for the machine, the interpreter stands in.
+    /// Compiles at once. Where there can be no machine code, the interpreter stands in.
     Native,
     Interpreter,
     /// Interprets a procedure until that has taken about as long as compiling it would.
@@ -47,12 +49,12 @@ pub struct Procedure {
     #[cfg(feature = "native")]
     native: OnceLock<Option<native::Compiled>>,
     /// How many more instructions are to be interpreted before compiling pays.
-    patience: AtomicI64,
+    fuel_until_compiled: AtomicI64,
 }
 
 impl Procedure {
     pub fn define(&self, function: Function, effects: Effects) {
-        self.patience.store(Self::compile_cost(&function), Relaxed);
+        self.fuel_until_compiled.store(Self::compile_cost(&function), Relaxed);
         self.body.get_or_init(|| (function, effects));
     }
 
@@ -60,7 +62,8 @@ impl Procedure {
         self.body.get().map(|(function, _)| function)
     }
 
-    /// For many calls at compile time: code with no loops and no calls of functions ends soon, so it may run natively.
+    /// Chooses the executor for many calls at compile time. Code with no loops and no calls of functions ends soon, so
+    /// it needs no fuel and may run natively.
     pub fn executor_with_fuel(&self, fuel: u64) -> Executor {
         let loops = |function: &Function| {
             let mut blocks = function.blocks.iter().enumerate();
@@ -90,24 +93,24 @@ impl Procedure {
 
     #[inline(never)]
     unsafe fn run_cold(&self, context: &mut Context, arguments: Arguments) -> Word {
-        // A trial at compile time may call a recursive function whose body is still being lowered.
+        // Code that is run at compile time may call a recursive function whose body is still being lowered.
         let Some((function, effects)) = self.body.get() else { return context.stop(Stop::Failed) };
-        let patience = match context.executor {
+        let allowed = match context.executor {
             Executor::Metered(fuel) => fuel,
             Executor::Interpreter => u64::MAX,
             _ if !self.may_compile() => u64::MAX,
             Executor::Native => 0,
-            Executor::Adaptive => self.patience.load(Relaxed).max(0) as u64,
+            Executor::Adaptive => self.fuel_until_compiled.load(Relaxed).max(0) as u64,
         };
-        if patience > 0 {
-            let mut fuel = if *effects == Effects::InPlace { u64::MAX } else { patience };
+        if allowed > 0 {
+            let mut fuel = if *effects == Effects::InPlace { u64::MAX } else { allowed };
             let given = fuel;
             let bytecode = self.bytecode.get_or_init(|| Bytecode::new(function));
             // SAFETY: the caller vouches for the arguments.
             let result = unsafe { bytecode.run(context, arguments, &mut fuel) };
             match &mut context.executor {
                 Executor::Metered(left) => *left = left.saturating_sub(given - fuel),
-                Executor::Adaptive => _ = self.patience.fetch_sub((given - fuel) as i64, Relaxed),
+                Executor::Adaptive => _ = self.fuel_until_compiled.fetch_sub((given - fuel) as i64, Relaxed),
                 _ => {}
             }
             if let Some(result) = result {
@@ -122,7 +125,8 @@ impl Procedure {
         unsafe { self.run(context, arguments) }
     }
 
-    /// In interpreted instructions. It errs low, since a search that has come this far mostly goes much further.
+    /// Estimates the cost in interpreted instructions. It errs low, since a search that has come this far mostly goes
+    /// much further.
     fn compile_cost(function: &Function) -> i64 {
         100_000 + 700 * function.size() as i64
     }

@@ -1,4 +1,4 @@
-//! The executor that makes machine code, through Cranelift.
+//! Translates kernel code to machine code, through Cranelift.
 
 use std::sync::{LazyLock, Mutex};
 

@@ -1,4 +1,4 @@
-//! Expressions that the file does not have, made to be evaluated in place of those that it has.
+//! Builds expressions that the file does not have, to be evaluated in place of those that it has.
 
 use super::{Clause, Expr, ExprKind, LocalId, Program, Type, Unary};
 use crate::diagnostic::Span;
@@ -8,7 +8,8 @@ impl Program {
         Expr { kind: ExprKind::Local(id), ty: self[id].ty.clone(), span }
     }
 
-    /// `[(locals…, last) for clauses]`: a row for each way through clauses that depend on constants alone.
+    /// Builds `[(locals…, last) for clauses]`, which has a row for each way through clauses that depend on constants
+    /// alone.
     pub fn rows_expr(&self, clauses: &[Clause], last: Expr) -> Expr {
         let span = last.span;
         let local = |id| self.local_expr(id, span);
@@ -22,7 +23,7 @@ impl Program {
     }
 }
 
-/// What the rest of a sum's clauses, and its item, add up to.
+/// Builds one term of a sum: what the rest of its clauses, and its item, add up to.
 pub fn term_of(clauses: &[Clause], item: &Expr) -> Expr {
     guarded(clauses, item).unwrap_or_else(|| {
         let items = comprehension(clauses, item.clone());
@@ -31,7 +32,8 @@ pub fn term_of(clauses: &[Clause], item: &Expr) -> Expr {
     })
 }
 
-/// A whole number or a truth where all the clauses are guards that hold, and otherwise nothing.
+/// Builds an expression that is the item where all the clauses hold, and otherwise 0 or `false`. The clauses must be
+/// guards, and the item an integer or a truth.
 pub fn guarded(clauses: &[Clause], item: &Expr) -> Option<Expr> {
     let nothing = match item.ty {
         Type::Int(_) => ExprKind::Int(0),

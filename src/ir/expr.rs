@@ -16,7 +16,7 @@ pub struct Expr {
 }
 
 impl Expr {
-    /// The condition that is false.
+    /// Returns the condition that is false.
     pub fn never(span: Span) -> Self {
         Self { kind: ExprKind::Bool(false), ty: Type::Bool, span }
     }
@@ -82,7 +82,7 @@ pub enum Unary {
     Negate,
     Abs,
     Sqrt,
-    /// From an `int`.
+    /// It takes an `int`.
     ToFloat,
     /// These four take a `float` and give an `int`.
     Truncate,
@@ -92,16 +92,16 @@ pub enum Unary {
     /// The rest take any collection: a list, array, permutation, set or string.
     Len,
     Last,
-    /// A string for a string; otherwise a list.
+    /// It gives a string for a string, and otherwise a list.
     Reversed,
-    /// A list.
+    /// It gives a list.
     Sorted,
     ToList,
     /// A set literal is this of a list.
     ToSet,
-    /// A list of sets, the smaller first.
+    /// It gives a list of sets, the smaller first.
     Subsets,
-    /// A list of lists.
+    /// It gives a list of lists.
     Permutations,
     Sum,
     Count,
@@ -120,11 +120,11 @@ pub enum Binary {
     Multiply,
     FloorDivide,
     Modulo,
-    /// Two `int`s; or a `float` to the power of an `int` or a `float`.
+    /// It takes two `int`s, or raises a `float` to the power of an `int` or a `float`.
     Power,
-    /// Two `float`s.
+    /// It takes two `float`s.
     Divide,
-    /// Two lists or two strings.
+    /// It takes two lists or two strings.
     Concat,
     Union,
     Difference,
@@ -174,7 +174,7 @@ pub enum Pattern {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Statement {
-    /// With the declared type, if there is one.
+    /// The type is there if it was declared.
     Let(Pattern, Option<Type>, Expr),
     /// Evaluates all the values, then the indices of all the places, then stores from left to right.
     /// A place is a `Local` or `State` under any `Field`s and `Index`es, and perhaps a last `Slice`.

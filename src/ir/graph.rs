@@ -9,12 +9,12 @@ use crate::value::Name;
 
 #[derive(Clone, Debug)]
 pub struct Graph {
-    /// By [`StateId`].
+    /// The names are indexed by [`StateId`].
     pub names: Vec<Name>,
     pub start: Option<StateId>,
-    /// Of two for one state, the first counts.
+    /// Of two goals for one state, the first counts.
     pub goals: Vec<NamedGoal>,
-    /// One for each alternative and each direction, in the order of the file.
+    /// There is an edge for each alternative and each direction, in the order of the file.
     pub edges: Vec<Edge>,
     pub heuristics: Vec<Table>,
     pub objective: Option<(Direction, Table)>,
@@ -48,7 +48,7 @@ pub struct Edge {
     pub from: StateId,
     /// The first part, unless [`EdgeDetails::has_no_parts`].
     pub to: StateId,
-    /// Unless [`EdgeDetails::cost`] replaces it.
+    /// This is the cost unless [`EdgeDetails::cost`] replaces it.
     pub cost: f64,
     pub span: Span,
     pub details: Option<Box<EdgeDetails>>,
@@ -80,7 +80,7 @@ impl Edge {
 #[derive(Clone, Debug)]
 pub struct Table {
     pub name: Option<Name>,
-    /// At most one for a state.
+    /// A state has at most one entry.
     pub entries: Vec<(StateId, Term)>,
     pub otherwise: Option<Term>,
     pub span: Span,

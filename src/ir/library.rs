@@ -17,7 +17,7 @@ pub struct LibraryFunction {
 
 #[derive(Debug)]
 pub enum LibraryBody {
-    /// From a `float` to a `float`. A NaN is a run-time error.
+    /// It maps a `float` to a `float`. A NaN is a run-time error.
     Real(fn(f64) -> f64),
     Values {
         signature: fn() -> (Vec<Type>, Type),
@@ -46,7 +46,7 @@ pub static LIBRARY: &[LibraryFunction] = &[
 ];
 
 impl LibraryFunction {
-    /// The types of the parameters, and that of the result.
+    /// Returns the types of the parameters, and that of the result.
     pub fn signature(&self) -> (Vec<Type>, Type) {
         match self.body {
             LibraryBody::Real(_) => (vec![Type::FLOAT], Type::FLOAT),

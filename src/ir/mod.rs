@@ -57,12 +57,12 @@ pub struct TypedSpace {
     pub state: Type,
     pub state_span: Span,
     pub start: Option<Expr>,
-    /// One for each pattern of each `goal` or `terminal`.
+    /// There is a goal for each pattern of each `goal` or `terminal`.
     pub goals: Vec<Goal>,
     pub constraints: Vec<Expr>,
     /// The [`violation`] of the constraints.
     pub violation: Expr,
-    /// One for each operator and each alternative.
+    /// There is a rule for each operator and each alternative.
     pub rules: Vec<Rule>,
     pub heuristics: Vec<Measure>,
     pub objective: Option<(Direction, Measure)>,

@@ -47,7 +47,7 @@ impl Type {
         matches!(self, Self::Int(_) | Self::Float(_))
     }
 
-    /// What iterating over a value of this type gives.
+    /// Returns what iterating over a value of this type gives.
     pub fn item(&self) -> Option<&Type> {
         match self {
             Self::List { item, .. } | Self::Array { item, .. } | Self::Permutation(item) | Self::Set(item) => {
@@ -58,22 +58,22 @@ impl Type {
         }
     }
 
-    /// As [`item`](Self::item), but a string has none.
+    /// Returns the type of the [items](Self::item) of any collection but a string.
     pub fn member(&self) -> Option<&Type> {
         self.item().filter(|_| *self != Self::Str)
     }
 
-    /// The types of the values directly inside a value. It does not look into enums.
+    /// Returns the types of the values directly inside a value. It does not look into enums.
     pub fn children(&self) -> Vec<&Type> {
         self.member().map_or_else(|| self.fields(), |item| vec![item])
     }
 
-    /// Whether this type, or one of its [`children`](Self::children) at any depth, passes a test.
+    /// Returns whether this type, or one of its [`children`](Self::children) at any depth, passes a test.
     pub fn contains(&self, test: &dyn Fn(&Type) -> bool) -> bool {
         test(self) || self.children().into_iter().any(|part| part.contains(test))
     }
 
-    /// Whether it has ranges or lengths that a value could break.
+    /// Returns whether it has ranges or lengths that a value could break.
     pub fn has_bounds(&self) -> bool {
         use Type::*;
         self.contains(&|part| {
@@ -84,7 +84,7 @@ impl Type {
         })
     }
 
-    /// One field of a tuple or a record.
+    /// Returns one field of a tuple or a record.
     pub fn field(&self, position: usize) -> &Type {
         match self {
             Self::Tuple(fields) => &fields[position],
@@ -93,7 +93,7 @@ impl Type {
         }
     }
 
-    /// The fields of a tuple or a record.
+    /// Returns the fields of a tuple or a record.
     pub fn fields(&self) -> Vec<&Type> {
         match self {
             Self::Tuple(fields) => fields.iter().collect(),

@@ -3,8 +3,8 @@
 use super::{Binary, Comparison, Expr, ExprKind, Type, Unary};
 use crate::diagnostic::Span;
 
-/// 0 if all the conditions hold, and otherwise at least 1 for each part that does not. It evaluates what a false
-/// condition would have skipped, so it may fail where they do not.
+/// Returns 0 if all the conditions hold, and otherwise at least 1 for each part that does not. It evaluates what a
+/// false condition would have skipped, so it may fail where they do not.
 pub fn violation(conditions: &[Expr], span: Span) -> Expr {
     fold(Unary::Sum, conditions.iter().map(distance).collect(), span)
 }
@@ -29,7 +29,7 @@ fn distance(condition: &Expr) -> Expr {
     )
 }
 
-/// For a condition that is false: 1, and the amounts by which its comparisons of numbers miss.
+/// Measures a condition that is false: 1, and the amounts by which its comparisons of numbers miss.
 fn gap(condition: &Expr) -> Expr {
     let span = condition.span;
     let mut terms = vec![float(ExprKind::Float(1.0), span)];

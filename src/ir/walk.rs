@@ -1,4 +1,4 @@
-//! Visiting the parts of expressions, patterns and statements.
+//! Visits the parts of expressions, patterns and statements.
 
 use foldhash::HashSet;
 
@@ -7,7 +7,7 @@ use super::{
 };
 
 impl Program {
-    /// The constants that some expressions name, or the functions that they call do.
+    /// Returns the constants that some expressions name, or the functions that they call do.
     pub fn constants_read<'a>(&'a self, mut pending: Vec<&'a Expr>) -> HashSet<ConstantId> {
         let mut constants = HashSet::default();
         let mut functions = HashSet::default();
@@ -24,7 +24,7 @@ impl Program {
 }
 
 impl TypedSpace {
-    /// The expressions that a search evaluates for state after state.
+    /// Returns the expressions that a search evaluates for state after state.
     pub fn searched(&self) -> Vec<&Expr> {
         let measures =
             self.heuristics.iter().chain(&self.payoff).chain(self.objective.iter().map(|(_, measure)| measure));
@@ -41,7 +41,7 @@ impl Function {
 }
 
 impl Expr {
-    /// The expressions directly inside this one, in the order of the source.
+    /// Returns the expressions directly inside this one, in the order of the source.
     pub fn children(&self) -> Vec<&Expr> {
         use ExprKind::*;
         match &self.kind {
@@ -63,7 +63,7 @@ impl Expr {
         }
     }
 
-    /// This expression and all those inside it, each before its children.
+    /// Returns this expression and all those inside it, each before its children.
     pub fn walk(&self) -> impl Iterator<Item = &Expr> {
         let mut pending = vec![self];
         std::iter::from_fn(move || {
@@ -73,7 +73,7 @@ impl Expr {
         })
     }
 
-    /// The locals that this expression binds for its children.
+    /// Returns the locals that this expression binds for its children.
     pub fn bound(&self) -> Vec<LocalId> {
         match &self.kind {
             ExprKind::Comprehension(clauses, _) => clauses.iter().flat_map(Clause::bound).collect(),
@@ -82,19 +82,19 @@ impl Expr {
         }
     }
 
-    /// The locals that it reads and does not bind, each once.
+    /// Returns the locals that it reads and does not bind, each once.
     pub fn free_locals(&self) -> Vec<LocalId> {
         let bound: HashSet<_> = self.walk().flat_map(Expr::bound).collect();
         let read = self.walk().filter_map(|expr| if let ExprKind::Local(id) = expr.kind { Some(id) } else { None });
         itertools::Itertools::unique(read.filter(|id| !bound.contains(id))).collect()
     }
 
-    /// The operands of an `and`, or else the expression itself.
+    /// Returns the operands of an `and`, or else the expression itself.
     pub fn conjuncts(&self) -> &[Expr] {
         if let ExprKind::And(parts) = &self.kind { parts } else { std::slice::from_ref(self) }
     }
 
-    /// What a chain of fields, indices and slices starts from.
+    /// Returns what a chain of fields, indices and slices starts from.
     pub fn root(&self) -> &Expr {
         match &self.kind {
             ExprKind::Field(of, _) | ExprKind::Index(of, _) | ExprKind::Slice(of, _) => of.root(),
@@ -102,7 +102,7 @@ impl Expr {
         }
     }
 
-    /// The fields that lead from the state to this expression, if that is all it is.
+    /// Returns the fields that lead from the state to this expression, if that is all it is.
     pub fn state_path(&self) -> Option<Vec<usize>> {
         match &self.kind {
             ExprKind::State => Some(Vec::new()),
@@ -140,7 +140,7 @@ impl Pattern {
 }
 
 impl Statement {
-    /// These statements and all those inside them.
+    /// Returns these statements and all those inside them.
     pub fn walk(block: &[Statement]) -> impl Iterator<Item = &Statement> {
         let mut pending: Vec<_> = block.iter().rev().collect();
         std::iter::from_fn(move || {
@@ -154,7 +154,7 @@ impl Statement {
         })
     }
 
-    /// Its own expressions, not those of the statements inside it.
+    /// Returns its own expressions, not those of the statements inside it.
     pub fn exprs(&self) -> Vec<&Expr> {
         match self {
             Self::Let(_, _, expr) | Self::If(expr, ..) | Self::For(_, expr, _) | Self::While(expr, _) => vec![expr],
@@ -166,7 +166,7 @@ impl Statement {
 }
 
 impl Rule {
-    /// The expressions that decide which moves there are and what they do.
+    /// Returns the expressions that decide which moves there are and what they do.
     pub fn exprs(&self) -> Vec<&Expr> {
         let effect: Vec<_> = match &self.effect {
             Effect::Parts { parts, .. } => parts.iter().map(|part| &part.value).collect(),
@@ -175,12 +175,12 @@ impl Rule {
         self.clauses.iter().map(Clause::expr).chain(effect).chain(&self.cost).collect()
     }
 
-    /// The locals that its clauses bind, in order.
+    /// Returns the locals that its clauses bind, in order.
     pub fn bound(&self) -> Vec<LocalId> {
         self.clauses.iter().flat_map(Clause::bound).collect()
     }
 
-    /// The locals that its `for`s bind, which tell its moves apart.
+    /// Returns the locals that its `for`s bind, which tell its moves apart.
     pub fn arguments(&self) -> Vec<LocalId> {
         self.clauses.iter().filter(|clause| matches!(clause, Clause::For(..))).flat_map(Clause::bound).collect()
     }

@@ -1,4 +1,4 @@
-//! Ranges of integers.
+//! Closed intervals of integers, the abstract values of range analysis.
 
 /// Both ends are included; it is empty if they cross.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,22 +21,22 @@ impl Interval {
         Self::new(value, value)
     }
 
-    /// The positions among `count` things.
+    /// Returns the positions among `count` things.
     pub const fn below(count: i64) -> Self {
         Self::new(0, count - 1)
     }
 
-    /// The numbers of this many bits.
+    /// Returns the numbers that have this many bits.
     pub const fn of_bits(bits: u32) -> Self {
         if bits >= 64 { Self::ALL } else { Self::new(0, ((1_u64 << bits) - 1) as i64) }
     }
 
-    /// The least that contains them all.
+    /// Returns the least interval that contains all the values.
     pub fn spanning(values: impl IntoIterator<Item = i64>) -> Self {
         values.into_iter().map(Self::only).fold(Self::EMPTY, Self::hull)
     }
 
-    /// `None` if an end does not fit a word.
+    /// Returns `None` if an end does not fit a word.
     pub fn exactly(low: i128, high: i128) -> Option<Self> {
         Some(Self::new(low.try_into().ok()?, high.try_into().ok()?))
     }
@@ -53,7 +53,7 @@ impl Interval {
         (i128::from(self.high) - i128::from(self.low) + 1).max(0) as u128
     }
 
-    /// The bits that tell its members apart; at least one.
+    /// Returns how many bits tell its members apart, which is at least one.
     pub fn bits(self) -> u32 {
         (128 - self.count().saturating_sub(1).leading_zeros()).max(1)
     }

@@ -1,4 +1,6 @@
-//! The kernel: a small language of arithmetic, loads, stores, branches and calls, in SSA form.
+//! The kernel is a small language of arithmetic, loads, stores, branches and calls. It is in static single assignment
+//! form (Cytron and others, "Efficiently computing static single assignment form and the control dependence graph",
+//! 1991), with block parameters in place of phi functions.
 //!
 //! Every register is one word. Whatever the `.space` language means is said in these terms, so an executor needs to
 //! know nothing else.
@@ -71,7 +73,7 @@ pub struct Address {
     pub width: Width,
 }
 
-/// FlatCopy loads fill with zeros.
+/// A narrow load fills the rest of its register with zeros.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Width {
     One = 1,
@@ -86,9 +88,9 @@ pub enum Exit {
     #[default]
     Open,
     Jump(BlockId, Vec<Reg>),
-    /// To the first block unless the register is zero. Only a jump passes arguments.
+    /// Goes to the first block unless the register is zero. Only a jump passes arguments.
     Branch(Reg, [BlockId; 2]),
-    /// To the block at the register's position, which must lie within the list.
+    /// Goes to the block at the register's position, which must lie within the list.
     Switch(Reg, Vec<BlockId>),
     Return(Reg),
 }
@@ -103,7 +105,7 @@ pub struct Routine {
 impl Function {
     pub const ENTRY: BlockId = BlockId(0);
 
-    /// The instructions that stand in blocks, as a measure of the time to compile them.
+    /// Returns the instructions that stand in blocks, as a measure of the time to compile them.
     pub fn size(&self) -> usize {
         self.blocks.iter().map(|block| block.body.len() + 1).sum()
     }
@@ -149,14 +151,14 @@ impl Exit {
 }
 
 impl Address {
-    /// The word at a position from `base`.
+    /// Returns the word at a position from `base`.
     pub fn word(base: Reg, position: usize) -> Self {
         Self { base, offset: position as i32 * 8, width: Width::Eight }
     }
 }
 
 impl Width {
-    /// The narrowest that holds this many bits.
+    /// Returns the narrowest that holds this many bits.
     pub fn holding(bits: u32) -> Self {
         [Self::One, Self::Two, Self::Four].into_iter().find(|width| bits <= width.bits()).unwrap_or(Self::Eight)
     }

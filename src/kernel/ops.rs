@@ -2,7 +2,7 @@
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum UnaryOp {
-    /// Of a truth.
+    /// The operand is a truth.
     Not,
     CountOnes,
     TrailingZeros,
@@ -23,7 +23,8 @@ pub enum BinaryOp {
     Multiply,
     /// The high word of the unsigned product.
     MultiplyHigh,
-    /// Unsigned. A division never meets a zero divisor, nor a quotient that overflows.
+    /// This and the remainder are unsigned. No division that runs meets a zero divisor or overflows, but one in dead
+    /// code may still be folded, so [`apply`](Self::apply) gives 0 for those.
     Divide,
     Remainder,
     /// Rounds toward zero.
@@ -32,13 +33,13 @@ pub enum BinaryOp {
     Or,
     Xor,
     ShiftLeft,
-    /// Unsigned.
+    /// The shift is logical: it fills with zeros.
     ShiftRight,
     Min,
     Max,
     Equal,
     Less,
-    /// Unsigned.
+    /// The comparison is unsigned.
     Below,
     AddOverflows,
     SubtractOverflows,

@@ -1,4 +1,4 @@
-//! The kernel as text, for people who work on the compiler.
+//! Prints kernel code, for people who work on the compiler.
 
 use std::fmt::{Display, Formatter, Result};
 

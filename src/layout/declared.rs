@@ -1,4 +1,4 @@
-//! The shapes of declared types.
+//! Works out the shapes of declared types.
 
 use std::sync::{Arc, OnceLock};
 
@@ -32,7 +32,7 @@ impl Types {
         Self { constants, enums: program.enums.iter().map(|_| OnceLock::new()).collect(), program }
     }
 
-    /// All the values of a type, packed wherever it is bounded.
+    /// Returns the shape of all the values of a type, which is packed wherever it is bounded.
     pub fn shape(&self, ty: &Type) -> Shape {
         let sequence = |order, len, item: &Type| Collection { order, len, item: self.shape(item), home: Home::Heap };
         let any_length = Interval::new(0, Collection::LONGEST);
@@ -59,7 +59,7 @@ impl Types {
         }
     }
 
-    /// How many values a type has, or `i64::MAX` if more.
+    /// Returns how many values a type has, or `i64::MAX` if more.
     pub fn count(&self, ty: &Type) -> i64 {
         let power = |base: i64, exponent: i64| base.saturating_pow(exponent.clamp(0, 64) as u32);
         let product = |types: Vec<&Type>| types.into_iter().map(|ty| self.count(ty)).fold(1, i64::saturating_mul);
@@ -81,7 +81,7 @@ impl Types {
         }
     }
 
-    /// The index of the first item.
+    /// Returns the index of the first item.
     pub fn first_index(&self, collection: &Type) -> i64 {
         match collection {
             Type::Array { index, .. } if let Type::Int(Some(bounds)) = **index => self.int(bounds.low),
@@ -94,7 +94,7 @@ impl Types {
         last.map_or(Interval::EMPTY, |last| Interval::new(self.int(low), last))
     }
 
-    /// The least and the greatest float.
+    /// Returns the least and the greatest float.
     pub fn float_range(&self, Bounds { low, high, end }: Bounds) -> (f64, f64) {
         let [low, high] = [low, high].map(|bound| f64::from_bits(self.int(bound) as u64));
         (low, if end == End::Excluded { high.next_down() } else { high })

@@ -1,4 +1,5 @@
-//! Numbers the values of a finite shape in ascending order, as mixed-radix numbers whose digits are their integers.
+//! Numbers the values of a finite shape in ascending order, as mixed-radix numbers whose digits are their integers
+//! (Knuth, "The Art of Computer Programming", section 4.1).
 //!
 //! A packed set has a bit for each rank, a finite enum is held as a rank, and a table is indexed by one. The compiler
 //! emits this arithmetic, and the runtime does it at once for constants and data.
@@ -62,7 +63,7 @@ impl Shape {
         }
     }
 
-    /// Returns the rank of the value that has these integers. It means nothing unless the value [has one](Self::has_rank).
+    /// Returns the rank of the value that has these integers. The value must [have one](Self::has_rank).
     pub fn rank<A: Arithmetic>(&self, arithmetic: &mut A, numbers: &[A::Number]) -> A::Number {
         self.rank_next(arithmetic, &mut { numbers })
     }

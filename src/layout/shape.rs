@@ -1,4 +1,5 @@
-//! What is known of a value: its structure, the ranges of its numbers and lengths, and where its collections live.
+//! A shape is what is known of a value: its structure, the ranges of its numbers and lengths, and where its collections
+//! live.
 
 use std::sync::Arc;
 
@@ -9,7 +10,7 @@ use crate::kernel::Interval;
 pub enum Shape {
     /// The items of an empty collection.
     Never,
-    /// Also a truth, a character, or the rank of a value of a finite enum.
+    /// An integer, a truth, a character, or the rank of a value of a finite enum.
     Int(Interval),
     Float,
     Tuple(Arc<[Shape]>),
@@ -37,16 +38,16 @@ pub enum Order {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Home {
-    /// Side by side in a fixed number of bits; a set has a bit for each possible item.
+    /// The items lie side by side in a fixed number of bits. A set has a bit for each possible item.
     Packed,
-    /// In a block of boxed items; a set's ascend.
+    /// The items are boxed, in a block. Those of a set ascend.
     Heap,
 }
 
 impl Shape {
     pub const INT: Self = Self::Int(Interval::ALL);
 
-    /// The least shape that covers both.
+    /// Returns the least shape that covers both.
     pub fn join(&self, other: &Self) -> Self {
         match (self, other) {
             (Self::Never, _) => other.clone(),
@@ -57,7 +58,7 @@ impl Shape {
         }
     }
 
-    /// Whether every value of this shape is one of the other, wherever they live.
+    /// Returns whether every value of this shape is one of the other, wherever they live.
     pub fn within(&self, outer: &Self) -> bool {
         match (self, outer) {
             (Self::Never, _) => true,
@@ -72,22 +73,22 @@ impl Shape {
         }
     }
 
-    /// The same knowledge of a boxed value.
+    /// Returns the shape that the same values have when they are boxed.
     pub fn boxed(&self) -> Self {
         self.map(&|range| range, &|collection| Collection { home: Home::Heap, ..collection })
     }
 
-    /// Only the structure, boxed.
+    /// Returns the boxed shape that has this structure, and knows nothing of ranges and lengths.
     pub fn general(&self) -> Self {
         self.map(&|_| Interval::ALL, &|collection| Collection::on_heap(collection.order.edited(), collection.item))
     }
 
-    /// The same, but with no order known to be a permutation.
+    /// Returns the shape that still holds once items are replaced: no sequence is known to be a permutation.
     pub fn edited(&self) -> Self {
         self.map(&|range| range, &|collection| Collection { order: collection.order.edited(), ..collection })
     }
 
-    /// The same packed form, with a number in place of each pointer.
+    /// Returns the same packed form, with a number in place of each pointer.
     pub fn with_handles(&self) -> Self {
         match self {
             _ if !self.has_pointers() => self.clone(),
@@ -108,12 +109,12 @@ impl Shape {
         }
     }
 
-    /// Whether its boxed form is the value itself rather than a pointer.
+    /// Returns whether its boxed form is the value itself rather than a pointer.
     pub fn is_number(&self) -> bool {
         matches!(self, Self::Never | Self::Int(_) | Self::Float)
     }
 
-    /// Whether its packed form holds pointers.
+    /// Returns whether its packed form holds pointers.
     pub fn has_pointers(&self) -> bool {
         match self {
             Self::Tuple(fields) => fields.iter().any(Self::has_pointers),
@@ -139,13 +140,13 @@ impl Collection {
         Self { order, len: Interval::new(0, Self::LONGEST), item, home: Home::Heap }
     }
 
-    /// A set with a bit for each value of the shape, unless those are more than `widest`.
+    /// Returns a set with a bit for each value of the shape, unless those are more than `widest`.
     pub fn bitset(item: &Shape, widest: i64) -> Option<Self> {
         let ranks = item.rank_count().filter(|&ranks| ranks <= widest)?;
         Some(Self { order: Order::Set, len: Interval::new(0, ranks), item: item.clone(), home: Home::Packed })
     }
 
-    /// Packed, if that takes at most `most_words`; otherwise on the heap.
+    /// Returns the packed form if that takes at most `most_words`, and otherwise the form on the heap.
     pub fn packed_within(self, most_words: usize) -> Self {
         let packed = match self.order {
             Order::Set => Self::bitset(&self.item, Self::WIDEST_SET),
@@ -167,7 +168,7 @@ impl Collection {
 }
 
 impl Order {
-    /// What is still known after an item is replaced.
+    /// Returns what is still known after an item is replaced.
     pub fn edited(self) -> Self {
         if self == Self::Permutation { Self::Sequence } else { self }
     }

@@ -5,7 +5,7 @@ use crate::kernel::Interval;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Storage {
-    /// At most 64, so it fits a register.
+    /// There are at most 64, so the value fits a register.
     Bits(u32),
     Words(usize),
 }
@@ -41,7 +41,7 @@ impl Shape {
         }
     }
 
-    /// Whether a value that has both shapes has the same bits in each.
+    /// Returns whether a value that has both shapes has the same bits in each.
     pub fn packs_like(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Int(a), Self::Int(b)) => Self::origin(*a) == Self::origin(*b) && a.bits() == b.bits(),
@@ -51,7 +51,7 @@ impl Shape {
         }
     }
 
-    /// The integer that packs as zero.
+    /// Returns the integer that packs as zero.
     pub fn origin(range: Interval) -> i64 {
         if range.bits() == 64 { 0 } else { range.low }
     }
@@ -66,20 +66,20 @@ impl Collection {
         }
     }
 
-    /// The bits from one item of a sequence to the next: as few as possible in a register, and in memory a power of
-    /// two or whole words.
+    /// Returns the bits from one item of a sequence to the next: as few as possible in a register, and in memory a
+    /// power of two or whole words.
     pub fn stride(&self) -> usize {
         let bits = self.item.storage().bits().max(1);
         if bits > 64 || self.fits_register(bits) { bits } else { bits.next_power_of_two() }
     }
 
-    /// Where the length of a sequence lies: after the items, and in memory in a word of its own.
+    /// Returns where the length of a sequence lies: after the items, and in memory in a word of its own.
     pub fn len_offset(&self) -> usize {
         let items = self.stride().saturating_mul(self.capacity());
         if self.fits_register(self.stride()) { items } else { items.div_ceil(64).saturating_mul(64) }
     }
 
-    /// None for an array.
+    /// Returns how many bits hold the length. An array needs none.
     pub fn len_bits(&self) -> u32 {
         if self.len.single().is_some() { 0 } else { Interval::new(0, self.len.high).bits() }
     }
@@ -109,7 +109,7 @@ impl Collection {
     }
 }
 
-/// The bit at which each field of a tuple starts, and then the bit at which the last ends.
+/// Returns the bit at which each field of a tuple starts, and then the bit at which the last ends.
 pub fn field_offsets(fields: &[Shape]) -> Vec<usize> {
     let mut offsets = Vec::with_capacity(fields.len() + 1);
     let mut next = 0_usize;

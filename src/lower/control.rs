@@ -1,4 +1,4 @@
-//! Scopes, branches, and the places where branches meet.
+//! Lowers scopes and branches, and merges values where branches meet.
 
 use itertools::Itertools;
 
@@ -37,7 +37,7 @@ struct Phi {
     access: Access,
 }
 
-/// Everything needed to take back an attempt.
+/// Everything that is needed to roll back code that was lowered on trial.
 pub struct Savepoint {
     checkpoint: Checkpoint,
     scope: Vec<Val>,
@@ -89,7 +89,7 @@ impl Lowerer<'_> {
         self.enter(end).map(drop)
     }
 
-    /// The same for a body that gives a value.
+    /// Does as [`block`](Self::block) does, for a body that gives a value.
     pub(super) fn block_giving(&mut self, body: impl FnOnce(&mut Self, Label) -> Flow<Val>) -> Flow<Val> {
         let end = self.label();
         if let Ok(val) = body(self, end) {
@@ -98,7 +98,7 @@ impl Lowerer<'_> {
         Ok(self.enter(end)?.expect("every way out of the block gives a value"))
     }
 
-    /// The value of `yes` if `test` goes on, and that of `no` if it leaves.
+    /// Returns the value of `yes` if `test` goes on, and that of `no` if it leaves.
     pub(super) fn either(
         &mut self,
         test: impl FnOnce(&mut Self, Label) -> Flow,
@@ -115,7 +115,7 @@ impl Lowerer<'_> {
         })
     }
 
-    /// Whether `test` goes on.
+    /// Returns whether `test` goes on.
     pub(super) fn passes(&mut self, test: impl FnOnce(&mut Self, Label) -> Flow) -> Flow<Reg> {
         Ok(self.either(test, |this| Ok(this.int(1)), |this| Ok(this.int(0)))?.reg())
     }
@@ -225,14 +225,14 @@ impl Lowerer<'_> {
         Phi { vals: vals.iter().copied().cloned().collect(), shape, access }
     }
 
-    /// A value of a shape other than a tuple, which jumps to the block will pass.
+    /// Adds a parameter to a block, for a value of a shape other than a tuple.
     pub(super) fn parameter(&mut self, block: BlockId, shape: &Shape, access: Access) -> Val {
         let range = if let Shape::Int(range) = shape { *range } else { Interval::ALL };
         Val::of_word(self.code.parameter(block, range), shape, access)
     }
 }
 
-/// The first of some values of one type, with each part in which they differ replaced.
+/// Returns the first of some values of one type, with each part in which they differ replaced.
 fn map_differing(vals: &[&Val], replace: &mut dyn FnMut(&[&Val]) -> Val) -> Val {
     match vals[0] {
         first if vals.iter().all(|val| *val == first) => first.clone(),

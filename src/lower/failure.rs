@@ -1,4 +1,4 @@
-//! Run-time errors, limits, and the calls into the runtime that can meet them.
+//! Lowers run-time errors, the polling of limits, and the calls into the runtime that can meet either.
 
 use std::fmt::Display;
 use std::sync::Arc;
@@ -36,7 +36,7 @@ impl Lowerer<'_> {
         self.bail_out()
     }
 
-    /// Ends the call as a failure whose cause is recorded already, or is left to plain code to find.
+    /// Ends the call as a failure whose cause is recorded already, or is left to unoptimised code to find.
     pub(super) fn bail_out(&mut self) -> Diverged {
         self.failures += 1;
         self.code.mark_cold();
@@ -64,7 +64,7 @@ impl Lowerer<'_> {
         self.unless_stopped().map(|()| result)
     }
 
-    /// Calls a routine that cannot fail.
+    /// Calls a routine that meets no error. If a limit cuts it short, that is noticed later.
     pub(super) fn call_infallible(&mut self, routine: &'static Routine, args: &[Reg]) -> Reg {
         if self.mode == Mode::Unoptimised {
             let span = self.word(Context::span_word(self.span));
@@ -83,7 +83,7 @@ impl Lowerer<'_> {
         self.require_else(clear, Self::bail_out)
     }
 
-    /// The result of work done at compile time; if a limit ended that, the compilation ends too.
+    /// Returns the result of work done at compile time. If a limit ended that work, the compilation ends too.
     pub(super) fn precomputed<T>(&mut self, result: Result<T, impl Into<Stop>>) -> Flow<T> {
         result.map_err(|stop| {
             if let Stop::Limit(limit) = stop.into() {
@@ -93,7 +93,7 @@ impl Lowerer<'_> {
         })
     }
 
-    /// The address of some words that are this code's own until the call ends.
+    /// Returns the address of some words that are this code's own until the call ends.
     pub(super) fn temporary(&mut self, words: usize) -> Reg {
         self.code.frame(words).unwrap_or_else(|| {
             let here = self.code.current();

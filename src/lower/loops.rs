@@ -1,4 +1,4 @@
-//! Loops: written out where that is small, and otherwise built once around the variables that they change.
+//! Unrolls a loop where that is small, and otherwise builds it once around the variables that it carries.
 
 use itertools::Itertools;
 
@@ -82,7 +82,8 @@ impl Lowerer<'_> {
         unrolled.unwrap_or_else(|| self.counted_rolled(count, carried, body))
     }
 
-    /// The same, for a body that gains nothing from knowing its number.
+    /// Does as [`counted`](Self::counted) does without unrolling, for a body that gains nothing from knowing its
+    /// number.
     pub(super) fn counted_rolled(&mut self, count: Reg, carried: &[Carry], body: Body<Self, Reg>) -> Flow {
         if self.code.known(count) == Some(1) {
             let only = self.code.int(0);

@@ -1,12 +1,13 @@
-//! From the typed IR to the kernel. This is the one place where the language gets its meaning.
+//! Translates the typed IR to the kernel. This is the one place where the language gets its meaning.
 //!
-//! Lowering runs the program as far as it can at compile time: it inlines, unrolls and keeps records apart in
-//! registers, and emits kernel code only for what depends on the state.
+//! Lowering is online partial evaluation (Jones, Gomard and Sestoft, "Partial Evaluation and Automatic Program
+//! Generation", 1993). It runs the program as far as it can at compile time: it inlines, unrolls and keeps records
+//! apart in registers, and emits kernel code only for what depends on the state.
 //!
-//! - [`values`]: how values are held, and what can be done with them.
-//! - [`language`]: expressions, patterns and statements.
-//! - [`entries`]: the functions that a search calls, made from the rules.
-//! - [`shortcuts`]: tables, memos, indexes and incremental sums, which change no result.
+//! - [`values`] says how values are held, and what can be done with them.
+//! - [`language`] lowers expressions, patterns and statements.
+//! - [`entries`] makes the functions that a search calls from the rules.
+//! - [`shortcuts`] adds tables, memos, indexes and incremental sums, which change no result.
 
 mod control;
 mod entries;
@@ -61,7 +62,7 @@ pub enum Variable {
 struct Diverged;
 type Flow<T = ()> = Result<T, Diverged>;
 
-/// How much compile time a piece of code deserves.
+/// How often a piece of code runs, and so how much compile time it deserves.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Frequency {
     Once,
@@ -101,7 +102,7 @@ struct Lowerer<'a> {
     /// The registers that were loaded from tables.
     readings: HashMap<Reg, shortcuts::Reading>,
 
-    // Counts that include the attempts taken back, so that one can be judged afterwards.
+    // Counts that include the code that was rolled back, so that a trial can be judged afterwards.
     /// The expressions lowered.
     effort: usize,
     /// The ways to fail.
@@ -140,7 +141,7 @@ impl Compiler {
         Context::new(self.types.clone(), self.heap.clone(), watch.clone(), executor)
     }
 
-    /// A procedure that takes the address of the variables' boxed values, and gives the boxed value of the
+    /// Returns a procedure that takes the address of the variables' boxed values, and gives the boxed value of the
     /// expression, checked against a declared type.
     pub fn expression(
         &mut self,
@@ -163,7 +164,7 @@ impl Compiler {
         })
     }
 
-    /// A procedure that fails unless its boxed argument keeps to the ranges and lengths of a type.
+    /// Returns a procedure that fails unless its boxed argument keeps to the ranges and lengths of a type.
     pub fn range_check(&mut self, ty: &Type, span: Span, mode: Mode, watch: &Watch) -> Result<Arc<Procedure>, Limit> {
         self.procedure(mode, Frequency::Once, watch, |this| {
             let word = this.input();
@@ -261,7 +262,7 @@ impl<'a> Lowerer<'a> {
         self.skeleton.interrupted.map_or_else(|| Ok(self.code.finish()), Err)
     }
 
-    /// Whether it is still worth trying to make the code faster at the price of making more of it.
+    /// Returns whether it is still worth trying to make the code faster at the price of making more of it.
     fn may_specialise(&self) -> bool {
         const MOST_EFFORT: usize = 150_000;
         const MOST_CODE: usize = 30_000;
@@ -271,13 +272,13 @@ impl<'a> Lowerer<'a> {
             && self.code.size() < MOST_CODE
     }
 
-    /// A boxed value from the array that the input points to.
+    /// Returns a boxed value from the array that the input points to.
     fn boxed_argument(&mut self, position: usize, shape: &Shape) -> Flow<Val> {
         let word = self.code.load(Address::word(self.input(), position), Memory::Fixed);
         self.unbox(word, shape, Access::Frozen)
     }
 
-    /// The address of something that will live as long as the code.
+    /// Returns the address of something that will live as long as the code.
     fn address_of<T: Send + Sync + 'static>(&mut self, value: Arc<T>) -> Reg {
         let address = Arc::as_ptr(&value) as Word;
         self.compiler.kept.push(value);

@@ -1,4 +1,5 @@
-//! Reads a field straight from where it came from, when a word has just been put together from fields.
+//! Reads a field straight from where it came from, when a word has just been put together from fields. It rests on an
+//! analysis of the bits that are known to be zero.
 
 use super::Builder;
 use crate::kernel::BinaryOp::*;
@@ -8,7 +9,7 @@ use crate::kernel::{Inst, Reg};
 const DEPTH: u32 = 12;
 
 impl Builder {
-    /// A simpler source for the bits of `word >> shift` under a mask, and the shift that goes with it.
+    /// Returns a simpler source for the bits of `word >> shift` under a mask, and the shift that goes with it.
     pub(super) fn source_of_field(&self, mut word: Reg, mut shift: u32, mask: u64) -> (Reg, u32) {
         for _ in 0..DEPTH {
             let Inst::Binary(op, a, b) = &self.function[word] else { break };
@@ -30,7 +31,7 @@ impl Builder {
         (word, shift)
     }
 
-    /// The bits of a register that may be ones.
+    /// Returns the bits of a register that may be ones.
     pub(super) fn possible_ones(&self, reg: Reg, depth: u32) -> u64 {
         let range = self.range(reg);
         let by_range = match range.single() {

@@ -1,4 +1,5 @@
-//! Builds a kernel function, computing nothing twice on any way through it.
+//! Builds a kernel function, and computes nothing twice on any way through it. This is dominator-based value numbering
+//! (Briggs, Cooper and Simpson, "Value numbering", 1997).
 
 use foldhash::{HashMap, HashSet};
 
@@ -34,7 +35,7 @@ pub enum Memory {
     Changing,
 }
 
-/// A point to go back to, when an attempt comes out too large or on wrong assumptions.
+/// A point to roll back to, when code comes out too large or on wrong assumptions.
 #[derive(Clone, Copy)]
 pub struct Checkpoint {
     block: BlockId,
@@ -86,17 +87,17 @@ impl Builder {
         self.function[Function::ENTRY].parameters[position]
     }
 
-    /// The instructions built and not discarded.
+    /// Returns how many instructions have been built and not discarded.
     pub fn size(&self) -> usize {
         self.size
     }
 
-    /// The calls built so far.
+    /// Returns how many calls have been built.
     pub fn calls(&self) -> usize {
         self.calls
     }
 
-    /// The branches built so far, discarded ones too.
+    /// Returns how many branches have been built, discarded ones too.
     pub fn branches(&self) -> usize {
         self.branches
     }
@@ -114,7 +115,7 @@ impl Builder {
         self.int(value.to_bits() as i64)
     }
 
-    /// The address of fresh words that last as long as the call, unless the frame is full.
+    /// Returns the address of fresh words that last as long as the call, unless the frame is full.
     pub fn frame(&mut self, words: usize) -> Option<Reg> {
         const MOST_WORDS: usize = 1024;
         let word = self.function.frame_words;
@@ -138,7 +139,7 @@ impl Builder {
         self.append(inst, Interval::ALL);
     }
 
-    /// A store beyond the end of a list, in room that is there whichever branches were taken.
+    /// Stores beyond the end of a list, in room that is there whichever branches were taken.
     pub fn store_speculatively(&mut self, at: Address, value: Reg) {
         self.store(at, value);
         self.speculative.extend(self.function[self.current].body.last());
@@ -163,7 +164,7 @@ impl Builder {
         self.current = block;
     }
 
-    /// A block that only these blocks, and blocks under it, will lead to.
+    /// Returns a block that only these blocks, and blocks under it, will lead to.
     pub fn block_after(&mut self, sources: impl IntoIterator<Item = BlockId>) -> BlockId {
         let parent = sources.into_iter().reduce(|a, b| self.dominators.common(a, b));
         self.dominators.push(parent.expect("some block leads to the new one"));

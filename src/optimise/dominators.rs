@@ -1,4 +1,5 @@
-//! The tree of which block every way to another passes through, grown a leaf at a time.
+//! Grows the dominator tree a leaf at a time. Ancestors are found through skew-binary jump pointers (Myers, "An
+//! applicative random-access stack", 1983).
 
 use crate::kernel::{BlockId, Function};
 
@@ -29,7 +30,7 @@ impl Dominators {
         upper <= lower && self.ancestor_at(lower, self.node(upper).depth) == upper
     }
 
-    /// The lowest block that dominates both.
+    /// Returns the lowest block that dominates both.
     pub fn common(&self, a: BlockId, b: BlockId) -> BlockId {
         let depth = self.node(a).depth.min(self.node(b).depth);
         let mut a = self.ancestor_at(a, depth);

@@ -1,4 +1,5 @@
-//! Passes over the branches of a whole function.
+//! Simplifies the control-flow graph of a whole function, and replaces short branches by selects. That is if-conversion
+//! (Allen, Kennedy, Porterfield and Warren, "Conversion of control dependence to data dependence", 1983).
 
 use foldhash::HashSet;
 
@@ -58,7 +59,7 @@ pub fn branches_to_selects(function: &mut Function, speculative: &HashSet<Reg>) 
         else {
             continue;
         };
-        // The drafts of one arm would overwrite those of the other.
+        // The speculative stores of one arm would overwrite those of the other.
         if target != other || arms.iter().all(|&arm| function[arm].body.iter().any(|reg| speculative.contains(reg))) {
             continue;
         }
@@ -101,7 +102,7 @@ pub fn merge_branches(function: &mut Function) {
     simplify(function);
 }
 
-/// Whether two blocks do nothing but make the same jump. A failure is never taken, so its branch costs nothing.
+/// Returns whether two blocks do nothing but make the same jump. A failure is never taken, so its branch costs nothing.
 fn ends_alike(function: &Function, a: BlockId, b: BlockId) -> bool {
     let jumps = [a, b].map(|block| match &function[block] {
         Block { exit: Exit::Jump(target, args), body, cold: false, .. } if body.is_empty() => Some((target, args)),
@@ -110,7 +111,7 @@ fn ends_alike(function: &Function, a: BlockId, b: BlockId) -> bool {
     jumps[0].is_some() && jumps[0] == jumps[1]
 }
 
-/// Whether an instruction may run where the code would not have run it.
+/// Returns whether an instruction may run where the code would not have run it.
 fn is_harmless(function: &Function, reg: Reg) -> bool {
     match function[reg] {
         Inst::Binary(op, ..) => !op.divides(),
@@ -125,7 +126,7 @@ fn push(function: &mut Function, block: BlockId, inst: Inst) -> Reg {
     reg
 }
 
-/// Where an arm jumps, if it is short and harmless to run when it is not taken.
+/// Returns where an arm jumps, if it is short and harmless to run when it is not taken.
 fn short_arm(
     function: &Function,
     arm: BlockId,

@@ -1,4 +1,4 @@
-//! Arithmetic that simplifies as it is built.
+//! Folds constants and simplifies arithmetic as it is built.
 
 use super::{Builder, Mode, ranges};
 use crate::kernel::BinaryOp::{self, *};
@@ -29,14 +29,14 @@ impl Builder {
         }
     }
 
-    /// A sum, difference or product that is known not to overflow.
+    /// Builds a sum, difference or product that is known not to overflow.
     pub fn exact(&mut self, op: BinaryOp, a: Reg, b: Reg) -> Reg {
         let range = ranges::of_exact(op, self.range(a), self.range(b));
         let result = self.binary(op, a, b);
         self.narrow(result, range)
     }
 
-    /// An operation whose second operand is a constant.
+    /// Builds an operation whose second operand is a constant.
     pub fn with(&mut self, op: BinaryOp, a: Reg, b: i64) -> Reg {
         let b = self.int(b);
         self.binary(op, a, b)
@@ -59,7 +59,7 @@ impl Builder {
         }
     }
 
-    /// The registers that a sum is made of, each with 1 or -1.
+    /// Returns the registers that a sum is made of, each with 1 or -1.
     pub fn terms_of(&self, sum: Reg) -> Vec<(i64, Reg)> {
         const MOST_TERMS: usize = 32;
         let mut pending = vec![(1, sum)];
@@ -75,7 +75,7 @@ impl Builder {
         terms
     }
 
-    /// The range of `a - b`, once the terms that they share are cancelled. Both must be far from overflowing.
+    /// Returns the range of `a - b`, once the terms that they share are cancelled. Both must be far from overflowing.
     pub fn gap(&self, a: Reg, b: Reg) -> Interval {
         let mut terms = self.terms_of(a);
         let mut gap = Interval::only(0);
@@ -89,7 +89,7 @@ impl Builder {
         terms.into_iter().fold(gap, add)
     }
 
-    /// Whether the register lies in the range.
+    /// Returns whether the register lies in the range.
     pub fn lies_in(&mut self, reg: Reg, range: Interval) -> Reg {
         let actual = self.range(reg);
         if actual.within(range) || actual.meet(range).is_empty() {
@@ -105,7 +105,7 @@ impl Builder {
         self.with(Below, distance, range.count() as i64)
     }
 
-    /// The constant that a register is known to be here, or else the register.
+    /// Returns the constant that a register is known to be here, or else the register.
     pub(super) fn resolve(&mut self, reg: Reg) -> Reg {
         self.known(reg).map_or(reg, |value| self.int(value))
     }
@@ -205,7 +205,7 @@ impl Builder {
         Some(self.with(And, moved, mask))
     }
 
-    /// `(x + y) - x` and `x + (y - x)`, which the bounds of slices are full of.
+    /// Simplifies `(x + y) - x` and `x + (y - x)`, which the bounds of slices are full of.
     fn cancel(&mut self, op: BinaryOp, a: Reg, b: Reg) -> Option<Reg> {
         match (op, &self.function[a], &self.function[b]) {
             (Subtract, &Inst::Binary(Add, x, y), _) if x == b || y == b => Some(if x == b { y } else { x }),
@@ -215,7 +215,7 @@ impl Builder {
         }
     }
 
-    /// The operands of the register, if it is this operation with a constant.
+    /// Returns the operands of the register, if it is this operation with a constant.
     pub(super) fn with_constant(&self, op: BinaryOp, reg: Reg) -> Option<(Reg, i64)> {
         match self.function[reg] {
             Inst::Binary(own, a, b) if own == op => Some((a, self.ranges[b.index()].single()?)),

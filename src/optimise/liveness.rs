@@ -1,4 +1,4 @@
-//! Drops the instructions and parameters that nothing needs.
+//! Eliminates dead code by mark and sweep: it drops the instructions and parameters that nothing needs.
 
 use crate::kernel::{Exit, Function, Inst, Reg};
 

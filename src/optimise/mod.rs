@@ -19,9 +19,9 @@ pub use builder::{Builder, Checkpoint, Memory};
 /// How a piece of a program is compiled. Both ways give the same results, and fail on the same inputs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Mode {
-    /// Optimised. When it fails it says only that it did.
+    /// When optimised code fails, it says only that it did.
     #[default]
     Optimised,
-    /// As written, with every check in place. When it fails it says where and why.
+    /// The code is as written, with every check in place. When it fails it says where and why.
     Unoptimised,
 }

@@ -1,10 +1,11 @@
-//! Range analysis: what each register can hold, given the branches taken to reach the current block.
+//! Works out the range of each register, given the branches taken to reach the current block (Harrison, "Compiler
+//! analysis of the value ranges for variables", 1977).
 
 use super::{Builder, Mode};
 use crate::kernel::{BinaryOp, Inst, Interval, Reg, UnaryOp};
 
 impl Builder {
-    /// It is always true, but may be wider than it was when last asked.
+    /// Returns a range that holds the register here. It may be wider than it was when last asked.
     #[inline]
     pub fn range(&self, reg: Reg) -> Interval {
         // Facts of finished branches pile up behind the live ones; looking at a few keeps this constant time.
@@ -31,7 +32,7 @@ impl Builder {
         reg
     }
 
-    /// Whether a float can be neither infinite nor NaN.
+    /// Returns whether a float can be neither infinite nor NaN.
     pub fn is_finite(&self, reg: Reg) -> bool {
         const DEPTH: u32 = 6;
         self.float_magnitude(reg, DEPTH).is_finite()
@@ -121,13 +122,13 @@ pub fn of_binary(op: BinaryOp, a: Interval, b: Interval) -> Interval {
     }
 }
 
-/// The range of a sum, difference or product, unless it can overflow.
+/// Returns the range of a sum, difference or product, unless it can overflow.
 fn unwrapped(op: BinaryOp, a: Interval, b: Interval) -> Option<Interval> {
     let (least, most) = extremes(op, a, b);
     Interval::exactly(least, most)
 }
 
-/// The range of a sum, difference or product that has not overflowed.
+/// Returns the range of a sum, difference or product that has not overflowed.
 pub fn of_exact(op: BinaryOp, a: Interval, b: Interval) -> Interval {
     let (least, most) = extremes(op, a, b);
     let clamp = |end: i128| end.clamp(i64::MIN.into(), i64::MAX.into()) as i64;

@@ -23,7 +23,7 @@ struct Shuffle {
 }
 
 impl Builder {
-    /// The same word, made in fewer instructions if it can be.
+    /// Returns the same word, made in fewer instructions if it can be.
     pub fn reshuffled(&mut self, word: Reg) -> Reg {
         let Shuffle { parts, constant, steps } = self.shuffle_of(word, &mut HashMap::default());
         let needed = parts.keys().map(|&(_, distance)| if distance == 0 { 2 } else { 3 }).sum::<usize>();
@@ -89,7 +89,7 @@ impl Shuffle {
         self.taken() | self.constant
     }
 
-    /// The `xor` of the two, unless both take some bit from a source.
+    /// Returns the `xor` of the two, unless both take some bit from a source.
     fn joined(mut self, other: Self) -> Option<Self> {
         (self.taken() & other.taken() == 0).then(|| {
             other.parts.into_iter().for_each(|(origin, mask)| *self.parts.entry(origin).or_default() |= mask);

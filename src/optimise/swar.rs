@@ -1,4 +1,5 @@
-//! Compares many fields of one word with a value at once.
+//! Compares many fields of one word with a value at once, by SIMD within a register. The test for a zero field is from
+//! Warren, "Hacker's Delight", section 6-1.
 
 use indexmap::IndexMap;
 use itertools::Itertools;
@@ -19,7 +20,7 @@ struct Lanes {
 }
 
 impl Builder {
-    /// As few truths as it can find that all hold exactly when the given ones do.
+    /// Returns as few truths as it can find that all hold exactly when the given ones do.
     pub fn merge_tests(&mut self, truths: &[Reg]) -> Vec<Reg> {
         let truths = truths.iter().copied().filter(|&truth| self.known(truth) != Some(1)).unique().collect_vec();
         let mut left = truths.into_iter().map(|truth| (truth, self.as_lanes(truth))).collect_vec();
@@ -91,7 +92,7 @@ impl Builder {
         self.with(Equal, tested, tops)
     }
 
-    /// The ways to read a truth as a comparison of a field, each with the field's offset.
+    /// Returns the ways to read a truth as a comparison of a field, each with the field's offset.
     fn as_lanes(&mut self, truth: Reg) -> Vec<(Lanes, u32)> {
         let (test, equal) = match self.function[truth] {
             Inst::Unary(UnaryOp::Not, opposite) => (opposite, false),
@@ -109,7 +110,7 @@ impl Builder {
         sides.into_iter().filter_map(reading).collect()
     }
 
-    /// The word, the offset and the width of a register that was cut out of another.
+    /// Returns the word, the offset and the width of a register that was cut out of another.
     fn as_field(&self, field: Reg) -> Option<(Reg, u32, u32)> {
         let masked = self.with_constant(And, field).filter(|&(_, mask)| mask > 0 && mask & mask.wrapping_add(1) == 0);
         let moved = masked.map_or(field, |(moved, _)| moved);

@@ -1,4 +1,4 @@
-//! Folding and range analysis against the arithmetic of the kernel, and the verifier against broken functions.
+//! Tests folding and range analysis against the arithmetic of the kernel, and the verifier against broken functions.
 
 use itertools::{Itertools, iproduct};
 use rand::seq::IndexedRandom;

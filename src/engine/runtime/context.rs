@@ -1,4 +1,4 @@
-//! What one thread needs to run compiled code.
+//! Holds what one thread needs to run compiled code.
 
 use std::mem::offset_of;
 use std::sync::Arc;
@@ -33,14 +33,15 @@ pub struct Context {
     pub watch: Watch,
 }
 
-/// What a dive keeps outside its registers. Whole costs are integers, counted from the allowance; others are floats.
+/// What a bounded depth-first search keeps outside its registers. Whole costs are integers, counted from the bound;
+/// others are floats.
 #[derive(Default)]
 #[repr(C)]
 pub struct DfsRecord {
     pub path_start: Word,
-    /// The address of the last state that the line has room for. It becomes that of a goal.
+    /// The address of the last state that the path has room for. When a goal is found, it becomes the address of that.
     pub path_end: Word,
-    /// The address of a count, for each hash, of the states on the line.
+    /// The address of a table that counts, for each hash, the states on the path.
     pub path_buckets: Word,
     pub bound: Word,
     pub next_bound: Word,
@@ -52,7 +53,7 @@ pub struct DfsRecord {
 #[derive(Clone, Copy)]
 #[repr(usize)]
 pub enum Field {
-    /// Not zero once the call has failed.
+    /// It is not zero once the call has failed.
     Stopped = offset_of!(Context, stopped) / 8,
     /// The address of the byte that says a limit was reached.
     LimitFlag = offset_of!(Context, limit_flag) / 8,
@@ -77,7 +78,7 @@ pub enum Field {
 pub(crate) enum Stop {
     Limit(Limit),
     Error(Diagnostic),
-    /// Optimised code met an error; the plain code will say which.
+    /// Optimised code met an error, and the unoptimised code will say which.
     Failed,
 }
 
@@ -133,7 +134,7 @@ impl Context {
         self.reason.take().unwrap_or_else(|| self.watch.poll().map_or_else(Stop::Limit, |()| Stop::Failed))
     }
 
-    /// The instructions that a trial has left.
+    /// Returns how many instructions a metered executor has left.
     pub fn fuel(&self) -> u64 {
         if let Executor::Metered(fuel) = self.executor { fuel } else { u64::MAX }
     }
@@ -176,7 +177,7 @@ impl Context {
         self.span = Self::span_word(span);
     }
 
-    /// The word that [`Field::Span`] holds.
+    /// Returns the word that [`Field::Span`] holds.
     pub fn span_word(span: Span) -> Word {
         Word::from(span.start) << 32 | Word::from(span.end)
     }
@@ -192,7 +193,7 @@ impl Context {
         0
     }
 
-    /// An error at the routine being called.
+    /// Makes an error that points at the source of the routine being called.
     #[cold]
     pub(super) fn error(&self, code: &'static str, message: impl Into<String>) -> Stop {
         Stop::Error(Diagnostic::error(code, message).at(self.span()))
@@ -203,7 +204,7 @@ impl Context {
         Span { start: (self.span >> 32) as u32, end: self.span as u32 }
     }
 
-    /// A block in scratch memory, whose items are still to be written.
+    /// Allocates a block in scratch memory, whose items are still to be written.
     #[inline]
     pub(super) fn allocate(&mut self, len: usize, spare: usize) -> Result<Block, Stop> {
         if len > MOST_ITEMS {

@@ -1,4 +1,5 @@
-//! Blocks that outlive a move: constants, and the unbounded parts of states, each stored once.
+//! Keeps the blocks that outlive a move: constants, and the unbounded parts of states. Each is stored once, by hash
+//! consing (Goto, "Monocopy and associative algorithms in an extended Lisp", 1974).
 
 use std::hash::BuildHasher;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -17,7 +18,7 @@ pub struct Heap(Mutex<Contents>);
 
 pub struct Contents {
     memory: Scratch,
-    /// Each with its hash, so that growing the table does not visit the blocks.
+    /// Each block is stored with its hash, so that growing the table does not visit the blocks.
     interned: HashTable<(u64, Block)>,
     /// The address of each chunk of memory. It never moves, since compiled code reads it.
     chunks: Vec<Word>,
@@ -47,8 +48,8 @@ impl Default for Contents {
 }
 
 impl Heap {
-    /// The address of the table of chunks. The word before an interned block is its handle: its chunk in the high half,
-    /// and its position there in the low.
+    /// Returns the address of the table of chunks. The word before an interned block is its handle: its chunk in the
+    /// high half, and its position there in the low.
     pub fn chunks(&self) -> Word {
         self.lock().chunks.as_ptr() as Word
     }
@@ -63,7 +64,7 @@ impl Heap {
 }
 
 impl Contents {
-    /// The one block with these items, which must be numbers or interned.
+    /// Returns the one block with these items, which must be numbers or interned.
     pub fn intern(&mut self, items: &[Word], watch: &Watch) -> Result<Block, Limit> {
         let hash = FixedState::default().hash_one(items);
         if let Some(block) = self.find(items, hash) {
@@ -118,7 +119,7 @@ impl Contents {
         self.interned.find(hash, is_same).map(|&(_, block)| block)
     }
 
-    /// A lasting block that is not looked for first.
+    /// Stores a lasting block without interning it.
     pub fn keep(&mut self, items: &[Word], watch: &Watch) -> Result<Block, Limit> {
         self.end_trail();
         let block = self.memory.allocate(items.len(), 0, watch)?;
@@ -159,7 +160,7 @@ impl Context {
         Ok(interning.block(Block(value), shape)?.0)
     }
 
-    /// A lasting block of these items.
+    /// Stores a lasting block of these items.
     pub fn keep(&self, items: &[Word]) -> Result<Block, Stop> {
         Ok(self.lock_heap().keep(items, &self.watch)?)
     }

@@ -1,4 +1,4 @@
-//! The order of boxed values. Every value that is given to a [`Comparer`] must be [live](super).
+//! Compares and sorts boxed values. Every value that is given to a [`Comparer`] must be [live](super).
 
 use std::cmp::Ordering;
 

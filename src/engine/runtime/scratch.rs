@@ -1,4 +1,4 @@
-//! Memory that is taken by moving a mark up, and given back by moving it down.
+//! Scratch memory is an arena: it is taken by moving a mark up, and given back by moving the mark down.
 
 use super::Block;
 use crate::kernel::Word;
@@ -14,7 +14,7 @@ pub struct Scratch {
 }
 
 impl Scratch {
-    /// A block whose items are still to be written.
+    /// Allocates a block whose items are still to be written.
     #[inline]
     pub(super) fn allocate(&mut self, len: usize, spare: usize, watch: &Watch) -> Result<Block, Limit> {
         assert!(len.max(spare) < 1 << 30, "a block is too long for its header");
@@ -32,7 +32,7 @@ impl Scratch {
         Ok(block)
     }
 
-    /// The words below the mark.
+    /// Returns how many words lie below the mark.
     pub fn taken(&self) -> usize {
         self.chunks.iter().take((self.top >> 32) as usize).map(Vec::capacity).sum::<usize>() + self.top as u32 as usize
     }

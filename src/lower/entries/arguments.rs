@@ -9,7 +9,7 @@ pub type More<W = Word> = [W; ARITY - 2];
 
 pub const NONE: More = [0; _];
 
-/// All that is passed to a procedure. The input of an entry is the address of its state.
+/// Returns all that is passed to a procedure. The input of an entry is the address of its state.
 #[inline(always)]
 pub fn all(input: Word, [a, b, c, d]: More) -> Arguments {
     [input, a, b, c, d]
@@ -59,7 +59,7 @@ arguments! {
     BoundsQuery {
         /// Where to put the most that Max can still get, and then the most that Min can.
         out,
-        /// Never read. To range analysis it stands for the side, as yet unknown, that is to move at the end.
+        /// It is never read. To range analysis it stands for the side, as yet unknown, that is to move at the end.
         last_to_move,
     }
 
@@ -73,7 +73,7 @@ arguments! {
     }
 
     RandomMove {
-        /// The state's own.
+        /// The objective of the state itself.
         objective,
         /// The worst objective to accept.
         worst,
@@ -84,7 +84,7 @@ arguments! {
     }
 
     DfsNode {
-        /// The cost so far; or, where costs are whole, by how much that and the estimate exceed the allowance.
+        /// The cost so far; or, where costs are whole, by how much that and the estimate exceed the bound.
         balance,
         estimate,
         /// These two repeat the state, so that a small one stays in registers.
@@ -98,18 +98,18 @@ impl Lowerer<'_> {
         A::from(std::array::from_fn(|position| self.code.argument(2 + position)))
     }
 
-    /// Calls the dive that is being built, for another state.
+    /// Calls the depth-first search that is being built, for another state.
     pub(super) fn recurse(&mut self, state: Reg, node: DfsNode<Reg>) -> Reg {
         let [a, b, c, d] = node.padded_with(self.code.int(0));
         self.code.recurse([self.context_address(), state, a, b, c, d])
     }
 
-    /// The address of the [`Context`](crate::engine::runtime::Context), which every procedure takes first.
+    /// Returns the address of the [`Context`](crate::engine::runtime::Context), which every procedure takes first.
     pub(in crate::lower) fn context_address(&self) -> Reg {
         self.code.argument(0)
     }
 
-    /// What every procedure takes next: for an entry, the address of its state.
+    /// Returns what every procedure takes next: for an entry, the address of its state.
     pub(in crate::lower) fn input(&self) -> Reg {
         self.code.argument(1)
     }

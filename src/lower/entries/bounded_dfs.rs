@@ -1,6 +1,8 @@
-//! A bounded depth-first search as one recursive procedure, so that the state and its measures stay in registers.
+//! Compiles one iteration of IDA\* (Korf, "Depth-first iterative-deepening", 1985) as a recursive procedure, so that
+//! the state and its measures stay in registers.
 //!
-//! It takes the address of a state on the line, keeps its counts in the context's dfs, and gives a [`Signal`].
+//! It takes the address of a state on the path, keeps its counts in the context's `DfsRecord`, and returns a
+//! [`Signal`].
 
 use super::arguments::DfsNode;
 use super::moves::Move;
@@ -16,17 +18,18 @@ use crate::lower::control::Label;
 use crate::lower::values::{Access, Val};
 use crate::lower::{Diverged, Flow, Lowerer, Variable};
 
-/// How many counts of ancestors there are, each of two bytes.
+/// The states on the path are counted in this many buckets of two bytes. A state whose bucket is empty closes no cycle,
+/// so the path need not be searched for it.
 pub const PATH_BUCKETS: usize = 1 << 12;
 const MIXER: Word = 0x9e37_79b9_7f4a_7c15;
 const BUCKET_SHIFT: u32 = 64 - PATH_BUCKETS.trailing_zeros();
 
-/// The count that a state belongs to.
+/// Returns the bucket that a state is counted in.
 pub fn path_bucket_of(state: &[Word]) -> usize {
     (state.iter().fold(0, |hash: Word, word| (hash ^ word).wrapping_mul(MIXER)) >> BUCKET_SHIFT) as usize
 }
 
-/// Whether a dive adds its costs and estimates as integers.
+/// Returns whether the search adds its costs and estimates as integers.
 pub fn has_whole_costs(space: &TypedSpace, heuristic: Option<&Expr>) -> bool {
     space
         .rules
@@ -36,14 +39,14 @@ pub fn has_whole_costs(space: &TypedSpace, heuristic: Option<&Expr>) -> bool {
         .all(|expr| matches!(expr.ty, Type::Int(_)))
 }
 
-/// What the balance of a dive holds.
+/// What the balance of a node holds.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Balance {
     /// The cost so far, as a float.
     Real,
-    /// By how much the cost so far and the estimate exceed the allowance, as an integer.
+    /// By how much the cost so far and the estimate exceed the bound, as an integer.
     Whole,
-    /// The same, where the change in the estimate is known without the estimate, which then takes no register.
+    /// That same excess, where the change in the estimate is known without the estimate, which then takes no register.
     Changes,
 }
 
@@ -87,7 +90,7 @@ impl Lowerer<'_> {
         Ok(self.code.int(Signal::Exhausted as i64))
     }
 
-    /// The first words of the state.
+    /// Returns the first words of the state.
     fn words_in_registers(&self) -> [Reg; 2] {
         let DfsNode { first_word, second_word, .. } = self.arguments();
         [first_word, second_word]
@@ -107,7 +110,7 @@ impl Lowerer<'_> {
         })
     }
 
-    /// Says whether the account suits every move.
+    /// Says whether this kind of balance suits every move.
     fn follow_all(&mut self, source: ProblemSource, parent: &Parent, kind: Balance) -> Flow<bool> {
         let mut unsuited = Vec::new();
         self.dispatch(&source.space.rules, &parent.val, &mut |this, ()| {
@@ -122,7 +125,7 @@ impl Lowerer<'_> {
         Ok(unsuited.iter().all(|&block| self.code.is_discarded(block)))
     }
 
-    /// Dives below a move, or leaves for the `next`. Says whether the account suits the move.
+    /// Searches below a move, or leaves for the `next`. Says whether this kind of balance suits the move.
     fn follow(
         &mut self,
         heuristic: Option<&Expr>,
@@ -165,7 +168,7 @@ impl Lowerer<'_> {
         Ok(true)
     }
 
-    /// The balance and the estimate after a move, if the account suits it.
+    /// Returns the balance and the estimate after a move, if this kind of balance suits it.
     fn charge(
         &mut self,
         heuristic: Option<&Expr>,
@@ -240,7 +243,7 @@ impl Lowerer<'_> {
         })
     }
 
-    /// Ends the call if the state is one of its own ancestors; otherwise counts it, and gives the address of its count.
+    /// Ends the call if the state is one of its own ancestors. Otherwise it counts the state, and returns its bucket.
     fn enter_path_unless_cycle(&mut self, parent: &Parent) -> Flow<Address> {
         let in_registers = self.words_in_registers();
         let hash = self.scoped(|this| {

@@ -12,7 +12,7 @@ use crate::lower::{Flow, Lowerer};
 type Translation<L> = fn(&mut L, &Val, &Shape) -> Flow<Val>;
 
 impl Lowerer<'_> {
-    /// A value as a state stores it, in the shape that [`Shape::with_handles`] gives.
+    /// Returns a value as a state stores it, in the shape that [`Shape::with_handles`] gives.
     pub(super) fn with_handles(&mut self, val: &Val, shape: &Shape) -> Flow<Val> {
         self.translate(val, shape, &shape.with_handles(), |this, part, shape| this.handle_of(part, shape).map(Val::Int))
     }

@@ -1,4 +1,4 @@
-//! The entries that list moves, find one by its position, or draw one at random.
+//! Compiles the entries that list moves, find one by its position, or draw one at random.
 
 use std::slice::from_ref;
 
@@ -108,8 +108,8 @@ impl Lowerer<'_> {
                 } else {
                     this.code.binary(FloatLess, worst, objective)
                 };
-                this.block(|this, refused| {
-                    this.forbid(worse, refused).and_then(|()| this.make_in_place(parent, &made))
+                this.block(|this, rejected| {
+                    this.forbid(worse, rejected).and_then(|()| this.make_in_place(parent, &made))
                 })?;
                 Err(this.return_int(1))
             });
@@ -158,7 +158,7 @@ impl Lowerer<'_> {
         made.parts.iter().map(count).collect()
     }
 
-    /// A measure that is known to be a whole number, as an integer.
+    /// Converts a measure that is known to be a whole number to an integer.
     fn whole(&mut self, measure: Reg) -> Reg {
         self.code.unary(UnaryOp::Truncate, measure)
     }
@@ -168,7 +168,7 @@ impl Lowerer<'_> {
         self.whole(measure)
     }
 
-    /// The end of the list so far.
+    /// Returns the end of the list so far.
     fn output(&mut self) -> Carry {
         let Listing { first, .. } = self.arguments();
         self.accumulator(Val::Int(first), Shape::INT)

@@ -1,4 +1,4 @@
-//! The entries that ask something of one state.
+//! Compiles the entries that ask something of one state.
 
 use super::arguments::{Chosen, Turn};
 use super::moves::MOST_EXACT;
@@ -25,7 +25,7 @@ impl Lowerer<'_> {
         self.at(measure.map_or(self.span, |measure| measure.span), |this| this.exactly(&value))
     }
 
-    /// An objective or a payoff as a float, which must not be rounded if an optimum is to be proved.
+    /// Converts an objective or a payoff to a float, which must not be rounded if an optimum is to be proved.
     pub(super) fn exactly(&mut self, value: &Val) -> Flow<Reg> {
         const INEXACT: ErrorKind = ErrorKind("overflow", Some("scale it down, or make it a float"));
         if let Val::Int(whole) = *value {
@@ -80,7 +80,8 @@ impl Lowerer<'_> {
     }
 }
 
-/// The parts of the goals that a state can meet on their own: a pattern's literal fields, and a guard's conjuncts.
+/// Returns the parts of the goals that a state can meet on their own: a pattern's literal fields, and a guard's
+/// conjuncts.
 pub fn goal_conditions(space: &TypedSpace) -> Vec<(Span, Vec<Clause>)> {
     let mut conditions = Vec::new();
     for goal in &space.goals {

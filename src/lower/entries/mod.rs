@@ -1,4 +1,5 @@
-//! The procedures that a search calls. All that concern moves come from one description of a rule, in [`moves`].
+//! Compiles the procedures that a search calls. All that concern moves come from one description of a rule, in
+//! [`moves`].
 
 pub mod arguments;
 mod bounded_dfs;
@@ -24,9 +25,9 @@ use states::Parent;
 /// floats.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Entry {
-    /// Writes the start there.
+    /// Writes the start state at the address.
     Start,
-    /// Gives it boxed.
+    /// Gives the state as a boxed value.
     Unpack,
     Show,
     IsGoal,
@@ -53,9 +54,9 @@ pub enum Entry {
     Inspect,
     /// Takes [`arguments::Chosen`], and makes the move in place.
     Apply,
-    /// Takes [`arguments::Trial`], and gives whether it drew a move.
+    /// Takes [`arguments::RandomMove`], and gives whether it drew a move.
     TryMove,
-    /// These two take [`arguments::DfsNode`]; see [`dive`].
+    /// These two take [`arguments::DfsNode`]; see [`bounded_dfs`].
     BoundedDfs,
     BoundedDfsAvoidingCycles,
 }
@@ -102,7 +103,7 @@ impl Compiler {
         } else {
             Frequency::Often
         };
-        // An outlook comes from range analysis, and a search must take the same course in either mode.
+        // Value bounds come from range analysis, and a search must take the same course in either mode.
         let mode = if entry == ValueBounds { Mode::Optimised } else { mode };
         let mut room = 0;
         let function = self.function(mode, frequency, watch, |this| {

@@ -1,4 +1,4 @@
-//! What a rule means: its moves, what each leads to, and what it costs.
+//! Gives a rule its meaning: its moves, what each leads to, and what it costs.
 
 use crate::engine::runtime::Field;
 use crate::ir::{Arity, Effect, Expr, Rule, Statement, Type, TypedSpace};
@@ -135,7 +135,7 @@ impl Lowerer<'_> {
         })
     }
 
-    /// Plain code leaves word of the move that it is making, for an error to show.
+    /// Unoptimised code records the move that it is making, for an error to show.
     fn note_move(&mut self, rule: &Rule, position: usize) -> Flow {
         if self.mode == Mode::Unoptimised {
             let block = self.describe_move(rule, position, Vec::new())?;
@@ -144,7 +144,7 @@ impl Lowerer<'_> {
         Ok(())
     }
 
-    /// The block that [`Entry::Inspect`](super::Entry::Inspect) gives, with as many locals as are bound by now.
+    /// Returns the block that [`Entry::Inspect`](super::Entry::Inspect) gives, with as many locals as are bound by now.
     pub(super) fn describe_move(&mut self, rule: &Rule, position: usize, counts: Vec<Val>) -> Flow<Reg> {
         let head = [self.int(position as i64), Val::Items(counts.into())];
         let locals =

@@ -1,4 +1,4 @@
-//! Reading a packed state, and writing a successor as the few words in which it differs.
+//! Reads a packed state, and writes a successor as the few words in which it differs.
 
 use std::collections::BTreeMap;
 
@@ -27,7 +27,7 @@ pub struct Parent {
 struct StateVariable {
     path: Vec<usize>,
     offset: usize,
-    /// As a value, and as it is stored.
+    /// The shape that it has as a value. `shape` is the one that it is stored in, with handles for pointers.
     declared: Shape,
     shape: Shape,
 }
@@ -35,7 +35,7 @@ struct StateVariable {
 /// How a successor's packed form differs from its parent's.
 pub struct Difference {
     words: BTreeMap<usize, Reg>,
-    /// Fields of several words, by their first.
+    /// The variables that take several words, each with the position of its first.
     blocks: Vec<(usize, Val, Shape)>,
 }
 
@@ -83,13 +83,13 @@ impl Parent {
         self.storage.words()
     }
 
-    /// The whole numbers among its fields, each with the way to it.
+    /// Returns the whole numbers among its fields, each with the way to it.
     pub fn numbers(&self) -> impl Iterator<Item = (&[usize], Reg)> {
         let numbers = self.variables.iter().filter(|variable| matches!(variable.declared, Shape::Int(_)));
         numbers.map(|variable| (&variable.path[..], self.val.at_path(&variable.path).reg()))
     }
 
-    /// All the words of a successor, if they are few and none lies in memory.
+    /// Returns all the words of a successor, if they are few and none lies in memory.
     pub fn words_after(&self, difference: &Difference) -> Option<Vec<Reg>> {
         let word =
             |position| difference.words.get(&position).copied().or(self.words.get(&position).map(|&(word, _)| word));

@@ -1,4 +1,4 @@
-//! What a game can still be worth, from the range of its payoff.
+//! Bounds the value of a game position by the range of the payoff.
 //!
 //! Where the payoff reads a counter that moves only one way, such as the stones played, the range closes in as the game
 //! goes on. So a search need not look for a win that it is too late for.
@@ -64,7 +64,7 @@ impl Lowerer<'_> {
         Ok(out)
     }
 
-    /// The small numbers of the state that no move lowers, or that none raises.
+    /// Returns the small numbers of the state that no move lowers, or that none raises.
     fn counters<'p>(&mut self, space: &TypedSpace, parent: &'p Parent) -> Vec<Counter<'p>> {
         let small = |(path, reg)| {
             let counts = self.code.range(reg);
@@ -83,7 +83,8 @@ impl Lowerer<'_> {
         counters
     }
 
-    /// For each count, the values of the games that go on from it. None if the payoff takes no notice of the counter.
+    /// Returns, for each count, the values of the games that go on from it; or `None` if the payoff ignores the
+    /// counter.
     fn bounds_by_count(&mut self, space: &TypedSpace, counter: &Counter, whole: Interval) -> Option<Vec<Interval>> {
         let counts = counter.counts;
         let mut payoffs =
@@ -104,7 +105,8 @@ impl Lowerer<'_> {
         Some(rows)
     }
 
-    /// The range of the payoff, perhaps where a counter has one value. It is empty if there is surely no payoff.
+    /// Returns the range of the payoff, perhaps where a counter has one value. It is empty if there is surely no
+    /// payoff.
     fn payoffs(&mut self, space: &TypedSpace, ends: Ends, count: Option<(Reg, i64)>) -> Interval {
         let savepoint = self.savepoint();
         let mut range = Interval::EMPTY;
@@ -126,7 +128,8 @@ impl Lowerer<'_> {
     }
 }
 
-/// The most that Max can get from a range of values, and the most that Min can, each from that player's own side.
+/// Returns the most that Max can get from a range of values, and the most that Min can, each from that player's own
+/// side.
 fn best_cases(values: Interval) -> [f64; 2] {
     let is_known = !values.is_empty() && values.within(Interval::new(-MOST_EXACT, MOST_EXACT));
     if is_known { [values.high as f64, -values.low as f64] } else { [f64::INFINITY; 2] }

@@ -1,4 +1,4 @@
-//! The functions that make one value of many: `sum`, `count`, `min`, `max` and `last`.
+//! Lowers the functions that make one value of many: `sum`, `count`, `min`, `max` and `last`.
 
 use super::item_type;
 use crate::engine::runtime::routines;
@@ -14,7 +14,7 @@ const EMPTY: ErrorKind =
     ErrorKind("empty-collection", Some("test for that first, as in `if len(xs) > 0 then … else …`"));
 
 impl Lowerer<'_> {
-    /// `sum`, and `count`, which sums truths.
+    /// Lowers `sum`, and `count`, which sums truths.
     pub(super) fn sum(&mut self, items: &Expr) -> Flow<Val> {
         let ty = item_type(&items.ty);
         let shape = if let Type::Float(_) = ty { Shape::Float } else { Shape::INT };
@@ -93,7 +93,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// The item that a walk in some direction meets first.
+    /// Returns the item that a walk in some direction meets first.
     pub(super) fn end_item(&mut self, val: &Val, function: &str, step: Step) -> Flow<Val> {
         let sequence = self.sequence(val)?;
         let len = self.ensure_items(&sequence, function)?;

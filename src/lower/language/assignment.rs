@@ -1,4 +1,4 @@
-//! Assignment to a variable, or to a part of one.
+//! Lowers assignment to a variable, or to a part of one.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -69,8 +69,8 @@ impl<'a> Lowerer<'a> {
         Ok(())
     }
 
-    /// The assignments that need not copy what they change: `xs += …`, `xs = xs[a..b]` and
-    /// `xs[a..b] = reversed(xs[a..b])`.
+    /// Lowers the assignments that need not copy what they change: `xs += …`, `xs = xs[a..b]` and `xs[a..b] =
+    /// reversed(xs[a..b])`.
     fn assign_in_place(&mut self, place: &Expr, value: &Expr) -> Option<Flow> {
         match &value.kind {
             ExprKind::Unary(Unary::Reversed, same) if **same == *place && matches!(place.kind, ExprKind::Slice(..)) => {
@@ -152,7 +152,7 @@ impl<'a> Lowerer<'a> {
         })
     }
 
-    /// A place, and the ends of a slice of it if that is what is assigned.
+    /// Returns a place, and the ends of a slice of it if that is what is assigned.
     fn target<'e>(&mut self, place: &'e Expr) -> Flow<(Place<'e>, Option<Ends>)>
     where
         'a: 'e,
@@ -211,7 +211,7 @@ impl<'a> Lowerer<'a> {
     }
 }
 
-/// The sequence that two places are both items of, if no assignment to them can change which that is.
+/// Returns the sequence that two places are both items of, if no assignment to them can change which that is.
 fn common_sequence<'e>(a: &'e Expr, b: &Expr) -> Option<&'e Expr> {
     let (ExprKind::Index(ours, _), ExprKind::Index(theirs, _)) = (&a.kind, &b.kind) else { return None };
     let is_fixed =

@@ -1,4 +1,4 @@
-//! Calls. A function is inlined unless it is recursive or the code has grown too large.
+//! Lowers calls. A function is inlined unless it is recursive or the code has grown too large.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -20,7 +20,7 @@ const MOST_EFFORT_INLINED: usize = 200_000;
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Passing {
     Whole(Shape),
-    /// As a block, a start and a length, so that recursion on the rest of a list copies nothing.
+    /// It is passed as a block, a start and a length, so that recursion on the rest of a list copies nothing.
     Slice(Arc<Collection>),
 }
 
@@ -133,7 +133,7 @@ impl<'a> Lowerer<'a> {
         Ok(shape)
     }
 
-    /// A value from the words that the input points to.
+    /// Returns a value from the words that the input points to.
     pub(in crate::lower) fn receive(&mut self, shape: &Shape, next: &mut usize) -> Val {
         if let Shape::Tuple(fields) = shape {
             return Val::Tuple(fields.iter().map(|field| self.receive(field, next)).collect());

@@ -1,4 +1,4 @@
-//! The subsets and the permutations of a collection.
+//! Lowers the subsets and the permutations of a collection.
 
 use crate::engine::runtime::routines;
 use crate::ir::Expr;
@@ -28,7 +28,7 @@ impl Lowerer<'_> {
     }
 }
 
-/// A list of collections that share the items of `source`.
+/// Returns a list of collections that share the items of `source`.
 fn choices(list: Reg, source: &Stored, choice: Collection) -> Val {
     let access = if choice.item.is_number() { Access::Frozen } else { source.access.min(Access::Borrowed) };
     Val::of_word(list, &Collection::on_heap(Order::Sequence, choice.into()).into(), access)

@@ -1,4 +1,4 @@
-//! The `for`s, `let`s and guards of comprehensions, rules and goals.
+//! Lowers the `for`s, `let`s and guards of comprehensions, rules and goals.
 
 use super::collections::{as_item, item_type};
 use crate::ir::{Clause, Type};
@@ -15,7 +15,7 @@ use crate::lower::{Flow, Lowerer};
 #[derive(Clone, Copy)]
 pub enum Draw<'a> {
     All,
-    /// One, chosen by the random bits in this accumulator.
+    /// It takes one item, which the random bits in this accumulator choose.
     One(&'a Carry),
 }
 
@@ -106,7 +106,7 @@ impl Lowerer<'_> {
         })
     }
 
-    /// A number below `count`, which is positive.
+    /// Draws a number below `count`, which is positive.
     pub(in crate::lower) fn random_below(&mut self, rng: &Carry, count: Reg) -> Reg {
         const MIXER: i64 = 0x2545_f491_4f6c_dd1d;
         let bits = self.get(rng).reg();

@@ -1,4 +1,4 @@
-//! Going through collections, and the built-in functions that make and search them.
+//! Lowers iteration over collections, and the built-in functions that make and search them.
 
 use std::rc::Rc;
 
@@ -29,7 +29,7 @@ impl Lowerer<'_> {
         self.for_each(val, carried, &mut |this, item| body(this, as_item(item, ty)))
     }
 
-    /// The list of the items of a comprehension or a string.
+    /// Returns the list of the items of a comprehension or a string.
     pub(super) fn collect(&mut self, items: &Expr) -> Flow<Val> {
         if let Some(list) = self.gathered_list(items) {
             return list;
@@ -54,7 +54,7 @@ impl Lowerer<'_> {
         Ok(Val::of_word(block.word, &Collection { item: seen, ..block.collection().clone() }.into(), Access::Frozen))
     }
 
-    /// Any collection but a string as it is, and a string as a list of strings.
+    /// Evaluates a collection. A string becomes a list of strings.
     pub(super) fn listed(&mut self, items: &Expr) -> Flow<Val> {
         if items.ty == Type::Str { self.collect(items) } else { self.expr(items) }
     }

@@ -1,4 +1,4 @@
-//! Conditions, lowered straight to branches so that each side knows what was tested.
+//! Lowers conditions straight to branches, so that each side knows what was tested.
 
 use crate::engine::runtime::routines;
 use crate::ir::{Comparison, End, Expr, ExprKind, Type, Unary};
@@ -56,7 +56,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// `any` and `all`, which stop at the first item that decides them.
+    /// Lowers `any` and `all`, which stop at the first item that decides them.
     pub(super) fn test_items_of(&mut self, op: Unary, items: &Expr, wanted: bool, otherwise: Label) -> Flow {
         let each = op == Unary::All;
         self.expect_passing(each == wanted, otherwise, |this, no| match &items.kind {
@@ -106,7 +106,7 @@ impl Lowerer<'_> {
         Ok(())
     }
 
-    /// The truth of one comparison, and its right operand if that was evaluated.
+    /// Returns the truth of one comparison, and its right operand if that was evaluated.
     pub(super) fn compare(&mut self, op: Comparison, left: &Val, ty: &Type, next: &Expr) -> Flow<(Reg, Option<Val>)> {
         use Comparison::*;
         let (truth, right) = if matches!(op, In | NotIn) && is_bounds(next) {
@@ -175,7 +175,7 @@ impl Lowerer<'_> {
         self.find_substring(text, part).map(|(found, _)| found)
     }
 
-    /// Whether it occurs, and where first.
+    /// Returns whether the part occurs in the text, and where it first does.
     pub(super) fn find_substring(&mut self, text: &Val, part: &Val) -> Flow<(Reg, Val)> {
         let text = self.boxed(text)?;
         let part = self.boxed(part)?;

@@ -1,4 +1,4 @@
-//! Expressions.
+//! Lowers expressions.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -20,7 +20,7 @@ impl Lowerer<'_> {
         Ok(self.expr_owning(expr)?.disowned(Access::Borrowed))
     }
 
-    /// An expression whose value goes where a type is declared.
+    /// Lowers an expression whose value goes where a type is declared.
     pub(in crate::lower) fn expr_as(&mut self, expr: &Expr, ty: &Type) -> Flow<Val> {
         let val = self.expr(expr)?;
         self.at(expr.span, |this| this.check(val, ty))

@@ -1,4 +1,4 @@
-//! The values of a finite type, as a list.
+//! Lists the values of a finite type.
 
 use std::iter::repeat_n;
 use std::rc::Rc;

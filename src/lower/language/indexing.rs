@@ -1,4 +1,4 @@
-//! Indices, slices and ranges.
+//! Lowers indices, slices and ranges.
 
 use super::collections::as_item;
 use crate::ir::{Binary, End, Expr, SliceBounds};
@@ -44,7 +44,7 @@ impl Lowerer<'_> {
         Ok(self.arithmetic(Binary::Add, &high, &step)?.reg())
     }
 
-    /// The first position of a slice, and its length. Like a range, it is empty if it ends before it starts.
+    /// Returns the first position of a slice, and its length. Like a range, it is empty if it ends before it starts.
     pub(super) fn segment(&mut self, sequence: &Val, Ends { from, past }: Ends, first: i64) -> Flow<(Reg, Reg)> {
         let len = self.len(sequence);
         let end = self.code.with(Add, len, first);

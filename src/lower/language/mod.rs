@@ -1,4 +1,4 @@
-//! What each construct of the language means.
+//! Gives each construct of the language its meaning.
 
 mod aggregates;
 mod assignment;

@@ -1,4 +1,4 @@
-//! Arithmetic, with its checks.
+//! Lowers arithmetic, with its checks.
 
 use std::sync::Arc;
 
@@ -39,7 +39,7 @@ impl Lowerer<'_> {
         Ok(self.code.exact(op, a, b))
     }
 
-    /// `//` and `%`, which round down.
+    /// Lowers `//` and `%`, which round down.
     fn int_division(&mut self, op: Binary, a: Reg, b: Reg) -> Flow<Reg> {
         let by_zero = self.code.with(Equal, b, 0);
         let defined = self.code.not(by_zero);
@@ -170,7 +170,7 @@ impl Lowerer<'_> {
         Ok(result)
     }
 
-    /// An `int` or a `float` as a `float`.
+    /// Converts an `int` or a `float` to a `float`.
     pub(in crate::lower) fn real(&mut self, number: &Val) -> Reg {
         if let Val::Int(int) = number { self.code.unary(UnaryOp::ToFloat, *int) } else { number.reg() }
     }

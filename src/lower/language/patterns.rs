@@ -1,4 +1,4 @@
-//! Patterns.
+//! Lowers patterns.
 
 use super::collections::{as_item, item_type};
 use crate::ir::{Pattern, Type};

@@ -1,4 +1,4 @@
-//! Statements.
+//! Lowers statements.
 
 use itertools::Itertools;
 
@@ -14,7 +14,7 @@ use crate::lower::{Flow, Lowerer, Variable};
 /// Where the statements that leave go.
 #[derive(Clone, Copy)]
 pub struct Exits<'a> {
-    /// For `return`, or for a `require` that fails.
+    /// This is where `return` goes, and a `require` that fails.
     pub end: Label,
     pub result: &'a Type,
     pub innermost_loop: Option<LoopExits>,
@@ -116,7 +116,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// A checked value in the form that suits a variable of its type: a set of a bounded type is bits.
+    /// Returns a checked value in the form that suits a variable of its type: a set of a bounded type is bits.
     fn held_as(&mut self, val: Val, ty: &Type) -> Flow<Val> {
         if let Type::Set(_) = ty { self.conform(&val, &self.types.shape(ty)) } else { Ok(val) }
     }

@@ -1,4 +1,4 @@
-//! A comprehension whose size can be foreseen is gathered in registers, or in one block that never grows.
+//! Gathers a comprehension whose length has a known bound in registers, or in one block that never grows.
 
 use std::slice::from_ref;
 
@@ -29,7 +29,7 @@ impl Lowerer<'_> {
         )
     }
 
-    /// What is known of a comprehension's list, unless its items can simply be kept apart.
+    /// Returns what is known of a comprehension's list, unless its items can simply be kept apart.
     fn forecast(&mut self, items: &Expr) -> Option<Collection> {
         let ExprKind::Comprehension(clauses, _) = &items.kind else { return None };
         if !self.may_specialise() {

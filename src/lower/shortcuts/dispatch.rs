@@ -1,4 +1,4 @@
-//! Jumps on the small fields that guards and indices depend on, to code made for each of their values.
+//! Specialises the rules for each value of the small fields that guards and indices depend on, behind one jump table.
 
 use itertools::Itertools;
 

@@ -1,4 +1,4 @@
-//! Guards that cannot fail may be tested in any order: early, outside the loops that they do not need, and together.
+//! Tests guards that cannot fail in any order: early, outside the loops that they do not need, and together.
 
 use crate::dataflow::with_early_guards;
 use crate::ir::{Clause, Expr, ExprKind, Type};
@@ -6,7 +6,7 @@ use crate::kernel::Reg;
 use crate::lower::{Diverged, Flow, Lowerer};
 
 impl Lowerer<'_> {
-    /// A rule's clauses in a quicker arrangement, if there is one that changes nothing else.
+    /// Returns a rule's clauses in a quicker arrangement, if there is one that changes nothing else.
     pub(in crate::lower) fn rearranged(&mut self, clauses: &[Clause], state: &Type) -> Option<Vec<Clause>> {
         if !self.may_specialise() {
             return None;
@@ -32,7 +32,7 @@ impl Lowerer<'_> {
         (all > members as usize / 2 && 2 * all < each * members as usize).then_some(unrolled)
     }
 
-    /// How many branches the clauses take, unless they can fail.
+    /// Returns how many branches the clauses take, unless they can fail.
     fn branches_unless_fallible(&mut self, clauses: &[Clause]) -> Option<usize> {
         let savepoint = self.savepoint();
         let failures = self.failures;
@@ -42,7 +42,8 @@ impl Lowerer<'_> {
         (self.failures == failures).then(|| self.code.branches() - branches)
     }
 
-    /// A few truths that hold exactly when each of many items has the wanted truth, where the items compare fields.
+    /// Returns a few truths that hold exactly when each of many items has the wanted truth, where the items compare
+    /// fields.
     pub(in crate::lower) fn merged_tests(&mut self, clauses: &[Clause], item: &Expr, wanted: bool) -> Option<Vec<Reg>> {
         if !self.may_specialise() || clauses.iter().any(|clause| matches!(clause, Clause::When(_))) {
             return None;

@@ -1,4 +1,5 @@
-//! A whole-number sum over the state is updated from the parent's value by the terms that a move changed.
+//! Updates an integer sum over the state from the parent's value, by the terms that a move changed. This is finite
+//! differencing (Paige and Koenig, "Finite differencing of computable expressions", 1982).
 
 use std::slice::from_ref;
 
@@ -37,7 +38,7 @@ struct Unknown;
 type Updated = Flow<Result<(), Unknown>>;
 
 impl Lowerer<'_> {
-    /// A measure of a successor. `known` is the measure of its parent, as an integer.
+    /// Returns a measure of a successor. `known` is the measure of its parent, as an integer.
     pub(in crate::lower) fn measure_after(
         &mut self,
         measure: &Expr,
@@ -51,7 +52,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// How much a move adds to a measure, if that is quicker to work out than the measure.
+    /// Returns how much a move adds to a measure, if that is quicker to work out than the measure.
     pub(in crate::lower) fn change_in(&mut self, measure: &Expr, before: &Val, after: &Val) -> Flow<Option<Reg>> {
         if !(self.may_specialise() && matches!(measure.ty, Type::Int(_)) && self.dataflow.has_sum(measure)) {
             return Ok(None);
@@ -149,7 +150,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// For a sum over the items of a set or an array in the state, where a term depends on its item alone.
+    /// Handles a sum over the items of a set or an array in the state, where a term depends on its item alone.
     fn add_member_changes(
         &mut self,
         pattern: &Pattern,
@@ -272,7 +273,7 @@ impl Lowerer<'_> {
     }
 }
 
-/// The edits that turn the parent's array into the successor's, if they are known.
+/// Returns the edits that turn the parent's array into the successor's, if they are known.
 fn edits_of(delta: &Delta, path: &[usize]) -> Option<Vec<Edit>> {
     match (delta.before.at_path(path), delta.after.at_path(path)) {
         (Val::Stored(before), Val::Edited(after))

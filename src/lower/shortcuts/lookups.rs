@@ -1,4 +1,4 @@
-//! `for`s over constant data with a guard that is an equality become a look-up, which keeps their order.
+//! Turns `for`s over constant data with a guard that is an equality into a hash join, which keeps their order.
 
 use std::sync::Arc;
 
@@ -18,7 +18,7 @@ const LEAST_ROWS: usize = 24;
 
 #[derive(Clone)]
 pub struct Lookup {
-    groups: Arc<HashIndex>,
+    index: Arc<HashIndex>,
     row: Shape,
 }
 
@@ -48,8 +48,8 @@ impl Lowerer<'_> {
                 made
             }
         };
-        let Some(Lookup { groups, row }) = lookup else { return Ok(None) };
-        let found = self.expr(probe).and_then(|probe| self.look_up(groups, &probe, row))?;
+        let Some(Lookup { index, row }) = lookup else { return Ok(None) };
+        let found = self.expr(probe).and_then(|probe| self.look_up(index, &probe, row))?;
         let fields = run.iter().flat_map(Clause::bound).map(Pattern::Bind).chain([Pattern::Any]).collect();
         Ok(Some(Found { clauses: run.len(), pattern: Pattern::Tuple(fields), rows: found, ty: rows.ty }))
     }
@@ -61,7 +61,7 @@ impl Lowerer<'_> {
         unsafe {
             let keyed_rows = rows.iter().map(|&row| (*Block(row).items().last().expect("a row has a key"), row));
             let index = self.precomputed(self.hash_index_of(keyed_rows, self.unchecked_shape(key)))?;
-            Ok(Some(Lookup { groups: Arc::new(index), row: least_shape(rows, &general) }))
+            Ok(Some(Lookup { index: Arc::new(index), row: least_shape(rows, &general) }))
         }
     }
 
@@ -73,23 +73,23 @@ impl Lowerer<'_> {
         let items = unsafe { Block(address).items() };
         (items.len() >= LEAST_ROWS).then(|| {
             let key = (address, stored.collection().item.general());
-            let groups = match self.compiler.shortcuts.positions.get(&key) {
-                Some(groups) => groups.clone(),
+            let index = match self.compiler.shortcuts.positions.get(&key) {
+                Some(index) => index.clone(),
                 None => {
                     // SAFETY: the keys are the items of that constant.
                     let index = unsafe { self.hash_index_of(items.iter().copied().zip(0..), key.1.clone()) };
                     Arc::new(self.precomputed(index)?)
                 }
             };
-            self.compiler.shortcuts.positions.insert(key, groups.clone());
-            self.look_up(groups, item, Shape::Int(Interval::below(items.len() as i64)))
+            self.compiler.shortcuts.positions.insert(key, index.clone());
+            self.look_up(index, item, Shape::Int(Interval::below(items.len() as i64)))
         })
     }
 
-    fn look_up(&mut self, groups: Arc<HashIndex>, key: &Val, row: Shape) -> Flow<Val> {
+    fn look_up(&mut self, index: Arc<HashIndex>, key: &Val, row: Shape) -> Flow<Val> {
         let key = self.boxed(key)?;
-        let groups = self.address_of(groups);
-        let block = self.call(&routines::LOOK_UP, &[groups, key])?;
+        let index = self.address_of(index);
+        let block = self.call(&routines::LOOK_UP, &[index, key])?;
         Ok(Val::of_word(block, &Collection::on_heap(Order::Sequence, row).into(), Access::Frozen))
     }
 

@@ -1,6 +1,8 @@
-//! What depends on the state alone is worked out once for all its moves, when the first of them needs it.
+//! Works out what depends on the state alone once for all its moves, when the first of them needs it. This is
+//! loop-invariant code motion, made lazy so that it raises no new error.
 //!
-//! So is the set of things that `any(place(x) == p for x in xs)` looks through, which makes the search one test of a bit.
+//! The set of things that `any(place(x) == p for x in xs)` looks through is kept too, which makes the search one test
+//! of a bit.
 
 use crate::dataflow::Invariant;
 use crate::ir::{Comparison, Expr, Rule};
@@ -34,7 +36,7 @@ impl Lowerer<'_> {
         result
     }
 
-    /// The value of the expression from its memo, if it has one for the state in scope.
+    /// Returns the value of the expression from its memo, if it has one for the state in scope.
     pub(super) fn memoised(&mut self, expr: &Expr) -> Option<Flow<Val>> {
         let position = self.memos.iter().position(|memo| memo.invariant.replaced == expr.kind)?;
         let memo = self.memos.remove(position);
@@ -67,7 +69,8 @@ impl Lowerer<'_> {
         Ok(Some(Val::Int(if op == Comparison::Equal { found } else { self.code.not(found) })))
     }
 
-    /// None, unless the value is small and takes some work. A set must not fail where a search would have ended early.
+    /// Makes a memo if the value is small and takes some work. A set must not fail where a search would have ended
+    /// early.
     fn memo(&mut self, invariant: Invariant) -> Option<Memo> {
         let savepoint = self.savepoint();
         let size = self.code.size();

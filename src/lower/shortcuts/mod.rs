@@ -1,4 +1,5 @@
-//! What an expert would do by hand. Each holds for any file and changes no result; plain code takes none of them.
+//! Shortcuts are what an expert would do by hand. Each holds for any file and changes no result, and unoptimised code
+//! takes none of them.
 
 mod bounded_collections;
 
@@ -68,12 +69,12 @@ impl<T> ByExpr<T> {
 }
 
 impl<'a> Lowerer<'a> {
-    /// The value of an expression from a memo or a table, if it has either.
+    /// Returns the value of an expression from a memo or a table, if it has either.
     pub(in crate::lower) fn memoised_or_tabulated(&mut self, expr: &Expr) -> Option<Flow<Val>> {
         self.memoised(expr).or_else(|| self.tabulated(expr))
     }
 
-    /// Takes back a shortcut that gives nothing.
+    /// Rolls back a shortcut that gives nothing.
     fn if_it_works(&mut self, shortcut: impl FnOnce(&mut Self) -> Flow<Option<Val>>) -> Option<Flow<Val>> {
         let savepoint = self.savepoint();
         let result = shortcut(self).transpose();
@@ -101,7 +102,7 @@ impl<'a> Lowerer<'a> {
         Ok(rows.map(|list| unsafe { Block(list).items() }))
     }
 
-    /// A trial that fails only means that there is no shortcut.
+    /// An evaluation at compile time that fails only means that there is no shortcut.
     fn unless_failed<T>(&mut self, result: Result<T, Stop>) -> Flow<Option<T>> {
         match result {
             Err(Stop::Failed | Stop::Error(_)) => Ok(None),

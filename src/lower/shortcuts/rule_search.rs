@@ -1,4 +1,4 @@
-//! A long run of rules that each ask first for one value of the same number is searched by halves.
+//! Finds the rules that may apply by binary search, where a long run of them each test the same number first.
 
 use std::collections::BTreeMap;
 

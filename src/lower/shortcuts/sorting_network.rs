@@ -1,4 +1,5 @@
-//! A few integers are sorted by exchanges that take no branch.
+//! Sorts a few integers without a branch, by the sorting network of insertion sort (Knuth, "The Art of Computer
+//! Programming", section 5.3.4).
 
 use crate::kernel::BinaryOp::{Max, Min};
 use crate::kernel::Reg;

@@ -1,4 +1,4 @@
-//! The terms of a sum that are read from several tables at one position are read from one table instead.
+//! Merges the tables that the terms of a sum read at one position into one table.
 
 use indexmap::IndexMap;
 use itertools::Itertools;
@@ -19,7 +19,7 @@ pub struct Reading {
 }
 
 impl Lowerer<'_> {
-    /// The same sum, with the tables that it reads at one position added up beforehand.
+    /// Returns the same sum, with the tables that it reads at one position added up beforehand.
     pub(super) fn with_tables_merged(&mut self, sum: Reg) -> Reg {
         const LONGEST: usize = 256;
         let reading = |reg| {

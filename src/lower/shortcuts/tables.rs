@@ -1,4 +1,4 @@
-//! An expression of a few small numbers becomes a table.
+//! Tabulates an expression of a few small numbers at compile time.
 
 use std::sync::Arc;
 
@@ -24,7 +24,7 @@ const MOST_DATA_ENTRIES: u128 = 1 << 21;
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Reach {
     Exactly,
-    /// Far enough for the calls that look at the neighbours of a cell.
+    /// It reaches far enough for the calls that look at the neighbours of a cell.
     WithMargin,
 }
 
@@ -36,14 +36,14 @@ impl Reach {
 }
 
 pub struct Tabulation {
-    /// Takes the address of the inputs' numbers.
+    /// The procedure takes the address of the inputs' numbers.
     procedure: Arc<Procedure>,
-    /// By the ranges of those.
+    /// The tables are keyed by the ranges of those numbers.
     tables: IndexMap<Vec<Interval>, Option<Table>>,
 }
 
 impl Lowerer<'_> {
-    /// The value of the expression from a table, if it is worth one.
+    /// Returns the value of the expression from a table, if it is worth one.
     pub(super) fn tabulated(&mut self, expr: &Expr) -> Option<Flow<Val>> {
         let is_literal = matches!(expr.kind, ExprKind::List(_) | ExprKind::Tuple(_) | ExprKind::Range(..));
         if is_literal || !self.may_specialise() {
@@ -117,7 +117,7 @@ impl Lowerer<'_> {
         table.map(|table| self.read_table(&table, &numbers, &ranges)).transpose()
     }
 
-    /// Whether the code for an expression, once its constants are folded, is no longer than this.
+    /// Returns whether the code for an expression, once its constants are folded, is no longer than this.
     fn takes_at_most(&mut self, expr: &Expr, instructions: usize) -> bool {
         let savepoint = self.savepoint();
         let size = self.code.size();
@@ -137,7 +137,8 @@ impl Lowerer<'_> {
         result
     }
 
-    /// The numbers in the inputs, with the ranges of their types. None may fail, as the expression might not read it.
+    /// Returns the numbers in the inputs, with the ranges of their types. None may fail, as the expression might not
+    /// read it.
     fn safe_numbers(&mut self, inputs: &[&Expr]) -> Option<(Vec<Reg>, Vec<Interval>)> {
         let block = self.code.current();
         let mut numbers = Vec::new();
@@ -148,7 +149,7 @@ impl Lowerer<'_> {
         Some(numbers.into_iter().unzip())
     }
 
-    /// The expression as a procedure of the numbers in its inputs.
+    /// Returns the expression as a procedure of the numbers in its inputs.
     pub(super) fn procedure_of(&mut self, expr: &Expr, inputs: &[&Expr]) -> Flow<Arc<Procedure>> {
         if let Some(made) = self.compiler.shortcuts.tables.get(expr) {
             return Ok(made.procedure.clone());
@@ -169,7 +170,7 @@ impl Lowerer<'_> {
         Ok(procedure)
     }
 
-    /// `[x for … if c]` as `[if c then x else 0 for …]`, where a sum can then take each term from a table.
+    /// Rewrites `[x for … if c]` as `[if c then x else 0 for …]`, where a sum can then take each term from a table.
     pub(in crate::lower) fn guards_as_terms(&self, items: &Expr) -> Option<Expr> {
         let ExprKind::Comprehension(clauses, item) = &items.kind else { return None };
         let last_loop = clauses.iter().rposition(|clause| !matches!(clause, Clause::When(_)))?;

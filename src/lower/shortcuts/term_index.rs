@@ -1,4 +1,4 @@
-//! Which terms of a sum read which cells of an array in the state.
+//! Indexes the terms of a sum by the cells that they read of an array in the state.
 
 use std::sync::Arc;
 
@@ -103,7 +103,7 @@ impl Lowerer<'_> {
         Ok(TermIndex { by_cell: block, shape, terms: rows.len(), most_per_cell, links })
     }
 
-    /// Whether a term is a function of two items alone, which gives the same for them in either order.
+    /// Returns whether a term is a function of two items alone, which gives the same for them in either order.
     fn is_symmetric(&mut self, term: &Expr, items: Interval) -> Flow<bool> {
         const MOST_ITEMS: u128 = 1 << 13;
         let is_item = |input: &&Expr| matches!(&input.kind, ExprKind::Index(of, _) if of.state_path().is_some());

@@ -1,4 +1,4 @@
-//! Sets that are packed: a bit for the rank of each item that they might hold.
+//! Works on packed sets, which have a bit for the rank of each item that they might hold.
 
 use super::{Access, Stored, Val};
 use crate::ir::Binary;
@@ -12,7 +12,7 @@ use crate::lower::{Flow, Lowerer};
 type Source<'b, L> = &'b mut dyn FnMut(&mut L, &[Carry], Body<L, Val>) -> Flow;
 
 impl Lowerer<'_> {
-    /// Those items of any collection that have a bit in the target.
+    /// Returns those items of any collection that have a bit in the target.
     pub(super) fn bitset_of(&mut self, val: &Val, target: &Collection) -> Flow<Stored> {
         let every_len = Collection { len: Interval::new(0, target.bit_count()), ..target.clone() };
         let shape = Shape::from(every_len);
@@ -37,7 +37,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// A set of those items that `source` gives and that have a bit in it.
+    /// Returns a set of those items that `source` gives and that have a bit in it.
     pub(in crate::lower) fn bitset_from(&mut self, shape: Shape, source: Source<Self>) -> Flow<Stored> {
         self.scoped(|this| {
             let empty = this.empty_bitset(shape.clone())?;
@@ -71,7 +71,7 @@ impl Lowerer<'_> {
         Ok(self.change_word(set, position, |this, word| this.combine_words(op, word, bit)))
     }
 
-    /// Whether an item has a bit in the set, and its position; or else some position that is safe to look at.
+    /// Returns whether an item has a bit in the set, and its position; or else some position that is safe to look at.
     fn bit_position(&mut self, set: &Stored, item: &Val) -> (Reg, Reg) {
         let items = &set.collection().item;
         let has_bit = self.has_rank(item, items);

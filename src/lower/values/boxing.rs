@@ -1,4 +1,4 @@
-//! Values as one word each, with all but numbers on the heap.
+//! Boxes and unboxes values. A boxed value is one word, with all but numbers in blocks.
 
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use crate::layout::{Collection, Order, Shape};
 use crate::lower::{Flow, Lowerer};
 
 impl Lowerer<'_> {
-    /// The value as one word, for passing use: it may point into memory that a variable will change.
+    /// Returns the value as one word, for passing use: it may point into memory that a variable will change.
     pub(in crate::lower) fn boxed(&mut self, val: &Val) -> Flow<Reg> {
         match val {
             Val::Int(reg) => Ok(*reg),
@@ -20,7 +20,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// The value as one word that can be kept.
+    /// Returns the value as one word that can be kept.
     pub(in crate::lower) fn boxed_to_keep(&mut self, val: &Val) -> Flow<Reg> {
         match val {
             Val::Stored(stored) if !stored.is_packed() && stored.access != Access::Frozen => {
@@ -42,7 +42,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// The tuple of a block's items from `first` on.
+    /// Returns the tuple of a block's items from `first` on.
     pub(in crate::lower) fn unbox_fields(
         &mut self,
         block: Reg,
@@ -57,7 +57,7 @@ impl Lowerer<'_> {
         Ok(Val::Tuple(fields.iter().enumerate().map(field).collect::<Flow<_>>()?))
     }
 
-    /// The boxed shape of a value of the type whose ranges and lengths have not been checked.
+    /// Returns the boxed shape of a value of the type whose ranges and lengths have not been checked.
     pub(in crate::lower) fn unchecked_shape(&self, ty: &Type) -> Shape {
         match ty {
             Type::Int(_) => Shape::INT,
@@ -72,7 +72,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// A collection or a variant as a block.
+    /// Returns a collection or a variant as a block.
     pub(in crate::lower) fn on_heap(&mut self, val: &Val) -> Flow<Stored> {
         if let Some(block) = val.block() {
             return Ok(block.clone());
@@ -142,7 +142,7 @@ impl Lowerer<'_> {
         Address::word(self.element(block, position, Width::Eight).base, 1)
     }
 
-    /// A shape for the runtime to walk a boxed value by.
+    /// Returns a shape for the runtime to walk a boxed value by.
     pub(in crate::lower) fn descriptor(&mut self, shape: &Shape) -> Reg {
         self.address_of(Arc::new(shape.boxed()))
     }

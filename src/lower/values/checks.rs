@@ -1,4 +1,4 @@
-//! Checking a value against the ranges and lengths of a declared type.
+//! Checks a value against the ranges and lengths of a declared type.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -138,7 +138,7 @@ impl Lowerer<'_> {
         Ok(val)
     }
 
-    /// The same collection, with what has been learnt of it.
+    /// Returns the same collection, with what has been learnt of it.
     fn knowing(&mut self, val: Val, known: Collection, declared: &Collection) -> Flow<Val> {
         Ok(match &val {
             Val::Stored(block) if !block.is_packed() => {
@@ -172,13 +172,13 @@ impl Lowerer<'_> {
     }
 }
 
-/// Whether every item that no edit has set is known to fit, and the edits have moved none.
+/// Returns whether every item that no edit has set is known to fit, and the edits have moved none.
 fn only_new_items_need_testing(edited: &Edited, declared: &Collection) -> bool {
     let unmoved = edited.edits.iter().all(|edit| matches!(edit, Edit::Set { .. }));
     unmoved && matches!(declared.item, Shape::Int(_)) && edited.base.collection().item.within(&declared.item)
 }
 
-/// Whether some item may not fit its type. Shapes do not know the ranges of floats, so those are always tested.
+/// Returns whether some item may not fit its type. Shapes do not know the ranges of floats, so those are always tested.
 fn needs_testing(actual: &Collection, item: &Type, declared: &Collection) -> bool {
     !actual.item.within(&declared.item) || item.contains(&|part| matches!(part, Type::Float(Some(_))))
 }

@@ -1,4 +1,4 @@
-//! Values that are known at compile time.
+//! Handles the values that are known at compile time.
 
 use std::sync::Arc;
 
@@ -55,14 +55,14 @@ impl Lowerer<'_> {
         self.compiler.context(self.watch, Executor::Interpreter)
     }
 
-    /// The address of a lasting copy of some words.
+    /// Returns the address of a lasting copy of some words.
     pub(in crate::lower) fn constant_words(&mut self, words: Vec<Word>) -> Reg {
         let address = words.as_ptr() as Word;
         self.address_of(Arc::new(words));
         self.word(address)
     }
 
-    /// A table whose entries are the integers less `origin`.
+    /// Returns a table whose entries are the integers less `origin`.
     pub(in crate::lower) fn constant_table(&mut self, entries: &[i64], origin: i64, width: Width) -> Reg {
         let per_word = 8 / width as usize;
         let pack = |entries: &[i64]| {
@@ -83,14 +83,14 @@ impl Lowerer<'_> {
         }
     }
 
-    /// The exact ranges and lengths of a boxed constant.
+    /// Returns the exact ranges and lengths of a boxed constant.
     pub(in crate::lower) fn exact_shape(&mut self, word: Word, shape: &Shape) -> Shape {
         let shapes = &mut self.compiler.constants.shapes;
         // SAFETY: the word is a constant of the shape.
         shapes.entry((word, shape.general())).or_insert_with(|| unsafe { least_shape(&[word], shape) }).clone()
     }
 
-    /// A flat copy of a constant list of integers, or of equally long lists of them, if one is worth having.
+    /// Returns a flat copy of a constant list of integers, or of equally long lists of them, if one is worth having.
     pub(super) fn flat_copy(&mut self, list: &Stored) -> Option<FlatCopy> {
         const FITS_ANY_CACHE: usize = 32;
         let block = self.code.known(list.word).filter(|_| self.mode == Mode::Optimised)? as Word;
@@ -109,7 +109,7 @@ impl Lowerer<'_> {
         Some(FlatCopy { address, width, origin })
     }
 
-    /// The words of a set with those items of a constant collection that have a bit in it.
+    /// Returns the words of a set with those items of a constant collection that have a bit in it.
     pub(super) fn constant_bitset(&mut self, block: Word, set: &Collection) -> Vec<Word> {
         let make = || {
             let mut words = vec![0; set.storage().words()];
@@ -124,13 +124,14 @@ impl Lowerer<'_> {
     }
 }
 
-/// What to subtract from the integers of a range, and how wide they then are. Subtracting nothing saves an addition.
+/// Returns what to subtract from the integers of a range, and how wide they then are. Subtracting nothing saves an
+/// addition.
 pub(in crate::lower) fn narrowest(range: Interval) -> (i64, Width) {
     let width = Width::holding(range.bits());
     (if range.within(Interval::of_bits(width.bits())) { 0 } else { range.low }, width)
 }
 
-/// How many integers a list of equally long lists holds, and their range.
+/// Returns how many integers a list of equally long lists holds, and their range.
 pub(super) fn rectangle(shape: &Shape) -> Option<(usize, Interval)> {
     match shape {
         Shape::Int(range) => Some((1, *range)),

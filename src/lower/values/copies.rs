@@ -1,4 +1,4 @@
-//! Copies of values that are about to change, or that must outlast a change.
+//! Copies the values that are about to change, or that must outlast a change.
 
 use super::{Access, Stored, Val};
 use crate::engine::runtime::routines;
@@ -7,7 +7,7 @@ use crate::layout::{Home, Storage};
 use crate::lower::{Flow, Lowerer};
 
 impl Lowerer<'_> {
-    /// A value that no later assignment can change.
+    /// Returns a value that no later assignment can change.
     pub(in crate::lower) fn snapshot(&mut self, val: &Val) -> Flow<Val> {
         let mut each = |parts: &[Val]| parts.iter().map(|part| self.snapshot(part)).collect::<Flow<_>>();
         match val {
@@ -22,7 +22,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// The same collection, in memory that may be changed.
+    /// Returns the same collection, in memory that may be changed.
     pub(in crate::lower) fn writable(&mut self, stored: Stored) -> Flow<Stored> {
         if stored.access == Access::Owned { Ok(stored) } else { self.copy(&stored) }
     }
@@ -35,7 +35,7 @@ impl Lowerer<'_> {
         self.on_heap(val).and_then(|block| self.writable(block))
     }
 
-    /// A boxed value that shares nothing changeable with any other.
+    /// Returns a boxed value that shares nothing changeable with any other.
     pub(super) fn boxed_to_own(&mut self, val: &Val) -> Flow<Reg> {
         match val {
             Val::Tuple(fields) => {

@@ -1,4 +1,4 @@
-//! Changing the items of a sequence: in place where it is owned, put off where it is packed, and otherwise in a copy.
+//! Changes the items of a sequence: in place where it is owned, later where it is packed, and otherwise in a copy.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -29,7 +29,7 @@ pub enum Edit {
 const MOST_EDITS: usize = 4;
 
 impl Lowerer<'_> {
-    /// The sequence with an item replaced by what `change` makes of it.
+    /// Returns the sequence with an item replaced by what `change` makes of it.
     pub(in crate::lower) fn change_item(
         &mut self,
         sequence: &Val,
@@ -81,7 +81,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// The list with more items at its end, in the same memory if it owns that and there is room.
+    /// Returns the list with more items at its end, in the same memory if it owns that and there is room.
     pub(in crate::lower) fn append(&mut self, list: &Val, more: &Val) -> Flow<Val> {
         let is_short = matches!((list, more), (Val::Items(a), Val::Items(b)) if a.len() + b.len() <= MOST_ITEMS);
         if is_short || self.collection_of(list).home == Home::Packed {
@@ -96,7 +96,7 @@ impl Lowerer<'_> {
         self.extend(list, more)
     }
 
-    /// As `append`, for a list whose items will never be changed in place.
+    /// Does as [`append`](Self::append) does, for a list whose items will never be changed in place.
     pub(in crate::lower) fn extend(&mut self, list: &Val, more: &Val) -> Flow<Val> {
         let shape = self.shape_of(&Val::Concat(Rc::new([list.clone(), more.clone()]))).boxed();
         let list = self.owned_on_heap(list)?;
@@ -107,7 +107,7 @@ impl Lowerer<'_> {
         Ok(Val::of_word(longer, &shape, Access::Owned))
     }
 
-    /// Some items that are known to be in a sequence, in the same memory if that is a block which it owns.
+    /// Returns some items that are known to be in a sequence, in the same memory if that is a block which it owns.
     pub(in crate::lower) fn trimmed(&mut self, list: &Val, start: Reg, len: Reg) -> Flow<Val> {
         let part = self.view(&list.disowned(Access::Borrowed), start, len, Step::Forward)?;
         if list.block().is_none() {
@@ -169,7 +169,7 @@ impl Lowerer<'_> {
         Ok(stored)
     }
 
-    /// Each word of a short sequence in memory, as it will be after edits that only set items.
+    /// Returns each word of a short sequence in memory, as it will be after edits that only set items.
     pub(in crate::lower) fn words_after_edits(&mut self, Edited { base, edits, .. }: &Edited) -> Option<Vec<Reg>> {
         let shape = base.collection();
         let count = base.shape.storage().words();

@@ -1,4 +1,4 @@
-//! Comparing values.
+//! Compares values.
 
 use super::{Access, Stored, Val};
 use crate::engine::runtime::routines;
@@ -84,7 +84,7 @@ impl Lowerer<'_> {
         Ok(self.either(|this, no| this.require(interned, no), |_| Ok(Val::Int(same)), by_content)?.reg())
     }
 
-    /// Whether `a` comes strictly before `b` in ascending order.
+    /// Returns whether `a` comes strictly before `b` in ascending order.
     pub(in crate::lower) fn less(&mut self, a: &Val, b: &Val) -> Flow<Reg> {
         match a {
             Val::Int(a) => Ok(self.code.binary(Less, *a, b.reg())),

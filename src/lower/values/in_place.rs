@@ -1,4 +1,4 @@
-//! Changing the items of a sequence that is in a register or owned.
+//! Changes the items of a sequence that is in a register or owned.
 
 use super::{Step, Stored, Val};
 use crate::kernel::BinaryOp::*;

@@ -1,4 +1,4 @@
-//! Whether a collection has an item, in the quickest way that its form allows.
+//! Tests whether a collection has an item, in the quickest way that its form allows.
 
 use super::{Stored, Val};
 use crate::engine::runtime::routines;
@@ -9,7 +9,7 @@ use crate::lower::{Flow, Lowerer};
 use crate::optimise::Mode;
 
 impl Lowerer<'_> {
-    /// Whether any collection has an item.
+    /// Returns whether any collection has an item.
     pub(in crate::lower) fn contains(&mut self, collection: &Val, item: &Val) -> Flow<Reg> {
         const MOST_WITHOUT_BRANCHES: usize = 8;
         match collection {

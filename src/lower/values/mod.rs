@@ -1,4 +1,4 @@
-//! Values at compile time: which registers hold one, and in what form.
+//! Represents values at compile time: which registers hold one, and in what form.
 
 mod bitsets;
 mod boxing;
@@ -35,7 +35,7 @@ use crate::optimise::Memory;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Val {
-    /// Also a truth, a character, or the rank of a value of a finite enum.
+    /// An integer, a truth, a character, or the rank of a value of a finite enum.
     Int(Reg),
     Float(Reg),
     Tuple(Rc<[Val]>),
@@ -62,11 +62,11 @@ pub struct Stored {
 /// Who may change the memory that a value lies in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Access {
-    /// Nobody.
+    /// Nothing may change it.
     Frozen,
-    /// A variable that it was read from; so it is copied before it is kept.
+    /// The variable that it was read from may change it, so it is copied before it is kept.
     Borrowed,
-    /// The variable that holds it. On the heap, that goes for the lists and sets inside it too.
+    /// The variable that holds it may change it. On the heap, that goes for the lists and sets inside it too.
     Owned,
 }
 
@@ -95,7 +95,7 @@ pub struct View {
     pub step: Step,
 }
 
-/// A packed sequence with some changes not yet made, so that a move can be priced before it costs a copy.
+/// A packed sequence with some changes not yet made, so that a move can be evaluated before it costs a copy.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Edited {
     pub base: Stored,
@@ -112,7 +112,7 @@ pub struct LazySet {
 }
 
 impl Val {
-    /// The value that one word stands for, given a shape other than a tuple.
+    /// Returns the value that one word stands for, given a shape other than a tuple.
     pub fn of_word(word: Reg, shape: &Shape, access: Access) -> Self {
         match shape {
             Shape::Float => Self::Float(word),
@@ -121,7 +121,7 @@ impl Val {
         }
     }
 
-    /// The register of a number or of a stored value.
+    /// Returns the register of a number or of a stored value.
     pub fn reg(&self) -> Reg {
         match self {
             Self::Int(reg) | Self::Float(reg) | Self::Stored(Stored { word: reg, .. }) => *reg,
@@ -164,12 +164,12 @@ impl Val {
         Self::Tuple(fields)
     }
 
-    /// The block on the heap that it is, if it is one already.
+    /// Returns the block on the heap that it is, if it is one already.
     pub fn block(&self) -> Option<&Stored> {
         if let Self::Stored(stored) = self { (!stored.is_packed()).then_some(stored) } else { None }
     }
 
-    /// Its edits, if it has some that can be made in a sequence packed like the target.
+    /// Returns its edits, if it has some that can be made in a sequence packed like the target.
     pub fn edited_like(&self, target: &Collection) -> Option<&Edited> {
         if let Self::Edited(edited) = self {
             edited.base.collection().packs_like(target).then_some(edited)
@@ -178,12 +178,12 @@ impl Val {
         }
     }
 
-    /// Whether it was written out item by item.
+    /// Returns whether it was written out item by item.
     pub fn is_literal(&self) -> bool {
         matches!(self, Self::Items(_)) || matches!(self, Self::LazySet(set) if set.bits.is_none())
     }
 
-    /// The least safe of the accesses of its parts. Only a stored value is ever owned.
+    /// Returns the least safe of the accesses of its parts. Only a stored value is ever owned.
     pub fn access(&self) -> Access {
         let of_parts = |parts: &mut dyn Iterator<Item = &Val>| parts.map(Self::access).max().unwrap_or(Access::Frozen);
         let lent = match self {
@@ -200,7 +200,7 @@ impl Val {
         lent.min(Access::Borrowed)
     }
 
-    /// The value with whatever it owns passed on under another access.
+    /// Returns the value with whatever it owns passed on under another access.
     pub fn disowned(&self, access: Access) -> Val {
         match self {
             Self::Stored(stored) if stored.access == Access::Owned => Self::Stored(Stored { access, ..stored.clone() }),
@@ -232,7 +232,7 @@ impl Stored {
         self.is_packed() && self.collection().order == Order::Set
     }
 
-    /// Whether its word is the packed collection itself.
+    /// Returns whether its word is the packed collection itself.
     pub fn is_in_register(&self) -> bool {
         self.is_packed() && matches!(self.shape.storage(), Storage::Bits(_))
     }

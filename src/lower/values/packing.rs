@@ -1,4 +1,4 @@
-//! Between values and their packed form. Whatever is packed has been checked to fit.
+//! Packs and unpacks values. Whatever is packed has been checked to fit.
 
 use super::{Access, Step, Stored, Val};
 use crate::kernel::BinaryOp::*;
@@ -10,14 +10,14 @@ use crate::lower::{Flow, Lowerer};
 type ItemAt<'b, L> = &'b mut dyn FnMut(&mut L, Reg) -> Flow<Val>;
 
 impl Lowerer<'_> {
-    /// The one word of a value other than a tuple, in the form that a shape gives it.
+    /// Returns the one word of a value other than a tuple, in the form that a shape gives it.
     pub(in crate::lower) fn word_as(&mut self, val: &Val, shape: &Shape, access: Access) -> Flow<Reg> {
         let Some(collection) = shape.collection() else { return Ok(val.reg()) };
         let stored = self.stored_as(val, collection)?;
         Ok(if access == Access::Owned { self.writable(stored)? } else { stored }.word)
     }
 
-    /// A collection in whatever form is nearest to the one it has.
+    /// Returns a collection in whatever form is nearest to the one it has.
     pub(in crate::lower) fn materialise(&mut self, val: &Val) -> Flow<Stored> {
         match val {
             Val::Stored(stored) => Ok(stored.clone()),
@@ -25,7 +25,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// A value that is known to fit a shape, in the form that the shape gives it.
+    /// Returns a value that is known to fit a shape, in the form that the shape gives it.
     pub(in crate::lower) fn conform(&mut self, val: &Val, shape: &Shape) -> Flow<Val> {
         match (val, shape) {
             (Val::Tuple(vals), Shape::Tuple(fields)) => vals
@@ -93,7 +93,7 @@ impl Lowerer<'_> {
         self.unpack(bits, shape)
     }
 
-    /// The packed value at an address.
+    /// Returns the packed value at an address.
     pub(in crate::lower) fn read(&mut self, address: Reg, shape: &Shape, access: Access) -> Flow<Val> {
         match (shape, shape.storage()) {
             (_, Storage::Bits(bits)) => {
@@ -155,7 +155,7 @@ impl Lowerer<'_> {
         Ok(())
     }
 
-    /// A packed sequence that fits a register.
+    /// Returns a packed sequence that fits a register.
     fn sequence_bits(&mut self, val: &Val, target: &Collection) -> Flow<Reg> {
         if let Some(edited) = val.edited_like(target) {
             return Ok(self.apply_edits(edited.base.clone(), &edited.edits)?.word);
@@ -169,7 +169,7 @@ impl Lowerer<'_> {
         Ok(self.code.binary(Or, items, len))
     }
 
-    /// The items of a sequence, side by side as in the target.
+    /// Returns the items of a sequence, side by side as in the target.
     fn item_bits(&mut self, val: &Val, target: &Collection) -> Flow<Reg> {
         let stride = target.stride();
         let alike = |stored: &Stored| stored.is_in_register() && stored.collection().item.packs_like(&target.item);
@@ -204,7 +204,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Some items of a sequence in a register, moved down to its lowest bits.
+    /// Returns some items of a sequence in a register, moved down to its lowest bits.
     pub(super) fn segment_bits(&mut self, base: &Stored, start: Reg, len: Reg, step: Step) -> Reg {
         let stride = base.collection().stride();
         let capacity = base.collection().capacity();

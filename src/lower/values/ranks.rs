@@ -59,7 +59,7 @@ impl Lowerer<'_> {
         Ok(Val::Int(self.code.narrow(rank, ranks_of_variant(first_ranks, position))))
     }
 
-    /// The payload, as a tuple, if the value is that variant.
+    /// Returns the payload, as a tuple, if the value is that variant.
     pub(in crate::lower) fn payload(&mut self, val: &Val, id: EnumId, position: usize, otherwise: Label) -> Flow<Val> {
         let form = self.types.enum_form(id);
         let word = val.reg();

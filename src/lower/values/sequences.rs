@@ -1,4 +1,4 @@
-//! Reading lists, arrays and strings, in whichever form they are.
+//! Reads lists, arrays and strings, in whichever form they are.
 
 use std::rc::Rc;
 
@@ -14,7 +14,7 @@ use crate::lower::loops::{Body, Carry};
 use crate::lower::{Flow, Lowerer};
 
 impl Lowerer<'_> {
-    /// The number of items in any collection but a loose set.
+    /// Returns the number of items in any collection but a lazy set.
     pub(in crate::lower) fn len(&mut self, val: &Val) -> Reg {
         match val {
             Val::Items(items) => self.code.int(items.len() as i64),
@@ -31,7 +31,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// The number of items in any collection, a loose set too.
+    /// Returns the number of items in any collection, a lazy set too.
     pub(in crate::lower) fn size(&mut self, val: &Val) -> Flow<Reg> {
         let val = if let Val::LazySet(_) = val { &Val::Stored(self.materialise(val)?) } else { val };
         Ok(self.len(val))
@@ -50,7 +50,7 @@ impl Lowerer<'_> {
         self.code.narrow(len, shape.len)
     }
 
-    /// The item at a position that is known to be in a sequence.
+    /// Returns the item at a position that is known to be in a sequence.
     pub(in crate::lower) fn item(&mut self, val: &Val, position: Reg) -> Flow<Val> {
         match val {
             Val::Items(items) => self.literal_item(items, position),
@@ -124,13 +124,13 @@ impl Lowerer<'_> {
         self.unpack(bits, &shape.item)
     }
 
-    /// Where an item lies in a packed sequence whose items take some whole words each.
+    /// Returns where an item lies in a packed sequence whose items take some whole words each.
     pub(super) fn wide_item_address(&mut self, stored: &Stored, position: Reg, words: usize) -> Reg {
         let offset = self.code.with(Multiply, position, words as i64 * 8);
         self.code.binary(Add, stored.word, offset)
     }
 
-    /// The bits of an item of a packed sequence, where they fit a register.
+    /// Returns the bits of an item of a packed sequence, where they fit a register.
     pub(super) fn raw_item(&mut self, stored: &Stored, position: Reg) -> Reg {
         let stride = stored.collection().stride();
         // A word that is loaded whole serves all its items, and leaves no load in the way of merging branches.
@@ -144,7 +144,7 @@ impl Lowerer<'_> {
         self.extract(word, bit, stride)
     }
 
-    /// The word of a packed collection in which a bit lies.
+    /// Returns the word of a packed collection in which a bit lies.
     pub(super) fn word_holding(&mut self, stored: &Stored, bit: Reg) -> Reg {
         let position = self.code.with(ShiftRight, bit, 6);
         self.word_at(stored, position)
@@ -200,7 +200,7 @@ impl Lowerer<'_> {
         self.counted(len, carried, &mut |this, position| this.item(val, position).and_then(|item| body(this, item)))
     }
 
-    /// Any collection as a sequence.
+    /// Returns any collection as a sequence.
     pub(in crate::lower) fn sequence(&mut self, val: &Val) -> Flow<Val> {
         if self.collection_of(val).order != Order::Set {
             return Ok(val.clone());
@@ -209,7 +209,7 @@ impl Lowerer<'_> {
         Ok(Val::Stored(block.reordered(Order::Sequence)))
     }
 
-    /// Whether a test passes at every position below `count`.
+    /// Returns whether a test passes at every position below `count`.
     pub(in crate::lower) fn all_below(
         &mut self,
         count: Reg,
@@ -218,7 +218,7 @@ impl Lowerer<'_> {
         self.passes(|this, no| this.counted(count, &[], &mut |this, position| test(this, position, no)))
     }
 
-    /// The position that an index names in a sequence whose indices start at `first`.
+    /// Returns the position that an index names in a sequence whose indices start at `first`.
     pub(in crate::lower) fn position(&mut self, sequence: &Val, index: Reg, first: i64) -> Flow<Reg> {
         const BAD_INDEX: ErrorKind = ErrorKind("bad-index", None);
         let len = self.len(sequence);

@@ -1,4 +1,4 @@
-//! Making and combining sets: [bits](super::bitsets) where the items are few, and sorted blocks elsewhere.
+//! Makes and combines sets: [bits](super::bitsets) where the items are few, and sorted blocks elsewhere.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -11,7 +11,7 @@ use crate::kernel::{Interval, Reg, Routine};
 use crate::layout::{Collection, Home, Order, Shape};
 use crate::lower::{Flow, Lowerer};
 
-/// How a set whose type has no bounds is held, given what its items can be.
+/// Returns how a set whose type has no bounds is held, given what its items can be.
 pub(in crate::lower) fn shape_for_set(item: &Shape) -> Collection {
     const WIDEST_UNDECLARED: i64 = 2048;
     Collection::bitset(item, WIDEST_UNDECLARED).unwrap_or_else(|| Collection::on_heap(Order::Set, item.boxed()))
@@ -37,7 +37,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// The items of a collection, put in order by a routine.
+    /// Returns the items of a collection, put in order by a routine.
     pub(in crate::lower) fn sorted_block(
         &mut self,
         val: &Val,
@@ -69,7 +69,8 @@ impl Lowerer<'_> {
         }
     }
 
-    /// The union, difference or intersection. An owned first set may be changed in place, and the result may be owned.
+    /// Returns the union, difference or intersection. An owned first set may be changed in place, and the result may be
+    /// owned.
     pub(in crate::lower) fn combine(&mut self, op: Binary, a: &Val, b: &Val) -> Flow<Val> {
         if let Val::LazySet(few) = b
             && few.bits.is_none()

@@ -1,4 +1,4 @@
-//! Making sequences that are not built until something needs them whole.
+//! Makes sequences that are not built until something needs them whole.
 
 use std::rc::Rc;
 
@@ -29,13 +29,13 @@ impl Lowerer<'_> {
         if levels(&list) > MOST_LEVELS { self.on_heap(&list).map(Val::Stored) } else { Ok(list) }
     }
 
-    /// The integers from `first`, `len` of them.
+    /// Returns the integers from `first`, `len` of them.
     pub(in crate::lower) fn range(&mut self, first: Reg, len: Reg, last: i64) -> Val {
         let item = Shape::Int(Interval::new(self.code.range(first).low, last));
         Val::Range(Rc::new(Range { first, len, item }))
     }
 
-    /// Some items that are known to be in a sequence.
+    /// Returns some items that are known to be in a sequence.
     pub(in crate::lower) fn view(&mut self, val: &Val, start: Reg, len: Reg, step: Step) -> Flow<Val> {
         let (base, start, step) = match (val, self.code.known(start), self.code.known(len)) {
             (Val::Items(items), Some(start), Some(len)) if step != Step::Repeat => {

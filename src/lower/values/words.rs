@@ -1,4 +1,4 @@
-//! Bits in a word, and words in memory.
+//! Works on the bits in a word, and on words in memory.
 
 use super::Access;
 use crate::engine::runtime::routines;
@@ -44,7 +44,7 @@ impl Lowerer<'_> {
         self.code.with(Add, address, words as i64 * 8)
     }
 
-    /// The address of an element of a flat array.
+    /// Returns the address of an element of a flat array.
     pub(in crate::lower) fn element(&mut self, array: Reg, position: Reg, width: Width) -> Address {
         let offset = self.code.with(Multiply, position, width as i64);
         Address { base: self.code.binary(Add, array, offset), offset: 0, width }
@@ -77,7 +77,7 @@ impl Lowerer<'_> {
     }
 }
 
-/// A word whose lowest bits are set.
+/// Returns a word whose lowest bits are set.
 pub fn ones(bits: u32) -> u64 {
     u64::MAX.checked_shr(64 - bits).unwrap_or(0)
 }
