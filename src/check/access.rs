@@ -35,8 +35,10 @@ impl Checker<'_> {
     }
 
     pub(super) fn index(&mut self, collection: &ast::Expr, index: &ast::Expr) -> Checking<Typed> {
-        let (collection, index) = (self.expr(collection), self.expr(index));
-        let (collection, index) = (collection?, index?);
+        let collection = self.expr(collection);
+        let index = self.expr(index);
+        let collection = collection?;
+        let index = index?;
         let refuse = |message: String| Diagnostic::error("bad-index", message).at(index.span);
         match (&collection.ty, &index.kind) {
             (Type::Tuple(fields), &ExprKind::Int(at)) if (0..fields.len() as i64).contains(&at) => {
@@ -55,7 +57,8 @@ impl Checker<'_> {
         }
         let index_type = self.index_type_of(&collection)?;
         self.known_item_of(&collection)?;
-        let (index, ty) = (self.coerce(index, &index_type)?, collection.ty.item().ok_or(Reported)?.clone());
+        let index = self.coerce(index, &index_type)?;
+        let ty = collection.ty.item().ok_or(Reported)?.clone();
         Ok((ExprKind::Index(Box::new(collection), Box::new(index)), ty))
     }
 
@@ -82,9 +85,11 @@ impl Checker<'_> {
         from: &ast::Expr,
         to: Option<&(Box<ast::Expr>, End)>,
     ) -> Checking<Typed> {
-        let (collection, from) = (self.expr(collection), self.expr_as(from, &Type::INT));
+        let collection = self.expr(collection);
+        let from = self.expr_as(from, &Type::INT);
         let to = to.map(|(to, end)| Ok((self.expr_as(to, &Type::INT)?, *end))).transpose();
-        let (collection, bounds) = (collection?, SliceBounds { from: from?, to: to? });
+        let collection = collection?;
+        let bounds = SliceBounds { from: from?, to: to? };
         if self.index_type_of(&collection)? != Type::INT {
             let error = Diagnostic::error("bad-index", "an array that an enum indexes cannot be sliced");
             return self.fail(error.at(collection.span).help("`list(…)` has the same items, indexed from 0"));

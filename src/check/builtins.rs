@@ -63,7 +63,8 @@ impl Checker<'_> {
             }
             ("subsets", _) if arguments.len() > 1 => {
                 let [items, size] = self.exactly(name, arguments)?;
-                let (ty, size) = (subsets_type(self.item_of(&items)?), self.coerce(size, &Type::INT)?);
+                let ty = subsets_type(self.item_of(&items)?);
+                let size = self.coerce(size, &Type::INT)?;
                 Ok((ExprKind::Binary(Binary::SubsetsOfSize, Box::new(items), Box::new(size)), ty))
             }
             (_, Some(unary)) => {
@@ -72,7 +73,8 @@ impl Checker<'_> {
             }
             ("repeat", _) => {
                 let [item, count] = self.exactly(name, arguments)?;
-                let (count, ty) = (self.coerce(count, &Type::INT)?, Type::list(self.erase(&item.ty)));
+                let count = self.coerce(count, &Type::INT)?;
+                let ty = Type::list(self.erase(&item.ty));
                 Ok((ExprKind::Binary(Binary::Repeat, Box::new(item), Box::new(count)), ty))
             }
             ("index_of", _) => {
@@ -120,7 +122,7 @@ impl Checker<'_> {
         Ok((ExprKind::Unary(unary, Box::new(argument)), ty))
     }
 
-    /// A function of a collection.
+    /// Checks a built-in function of a collection.
     fn reduce(&mut self, unary: Unary, mut items: Expr) -> Checking<Typed> {
         use Unary::*;
         let item = self.item_of(&items)?;
@@ -163,12 +165,14 @@ impl Checker<'_> {
     }
 
     fn index_of(&mut self, items: Expr, item: Expr) -> Checking<Typed> {
-        let (index, held) = (self.index_type_of(&items)?, self.item_of(&items)?);
+        let index = self.index_type_of(&items)?;
+        let held = self.item_of(&items)?;
         // Converting an array's items would lose its indices.
         let wider = join(&held, &self.erase(&item.ty)).filter(|_| !matches!(items.ty, Type::Array { .. }));
         let ty = wider.unwrap_or(held);
         let container = map_children(&items.ty, |_| ty.clone());
-        let (items, item) = (self.coerce(items, &container)?, self.coerce(item, &ty)?);
+        let items = self.coerce(items, &container)?;
+        let item = self.coerce(item, &ty)?;
         Ok((ExprKind::Binary(Binary::IndexOf, Box::new(items), Box::new(item)), index))
     }
 
@@ -188,9 +192,10 @@ impl Checker<'_> {
         Ok((ExprKind::Library(function, self.pass(arguments, &parameters, name.span)?), result))
     }
 
-    /// The items of any collection, printed.
+    /// Converts the items of any collection to strings.
     fn as_texts(&mut self, items: Expr) -> Checking<Expr> {
-        let (item, span) = (self.item_of(&items)?, items.span);
+        let item = self.item_of(&items)?;
+        let span = items.span;
         if matches!(items.ty, Type::List { .. }) && (item == Type::Str || is_unknown(&item)) {
             return Ok(items);
         }

@@ -15,8 +15,10 @@ impl Checker<'_> {
         match self.callee(&name.text, name.span) {
             Some(Global::Variant(id, index)) => Ok(self.variant(id, index, arguments, name.span)?.into_typed()),
             Some(Global::Function(item, id)) => {
-                let (result, arguments) = (self.type_of(item, name.span), self.each(arguments, Self::expr));
-                let (result, function) = (result?, &self.functions[id.0]);
+                let result = self.type_of(item, name.span);
+                let arguments = self.each(arguments, Self::expr);
+                let result = result?;
+                let function = &self.functions[id.0];
                 let types = function.parameters.iter().map(|local| self.locals[local.0].ty.clone()).collect_vec();
                 Ok((ExprKind::Call(id, self.pass(arguments?, &types, name.span)?), result))
             }
@@ -28,8 +30,10 @@ impl Checker<'_> {
     }
 
     pub(super) fn variant(&mut self, id: EnumId, index: usize, payload: &[ast::Expr], span: Span) -> Checking<Expr> {
-        let (ty, payload) = (self.type_of(self.globals.enums[&id], span), self.each(payload, Self::expr));
-        let (ty, types) = (ty?, self.enums[id.0].variants[index].payload.clone());
+        let ty = self.type_of(self.globals.enums[&id], span);
+        let payload = self.each(payload, Self::expr);
+        let ty = ty?;
+        let types = self.enums[id.0].variants[index].payload.clone();
         Ok(Expr { kind: ExprKind::Variant(index, self.pass(payload?, &types, span)?), ty, span })
     }
 

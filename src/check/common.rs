@@ -1,7 +1,7 @@
 //! What typed and named states check alike: costs, answers and the values of measures.
 
 use super::outline::Keyed;
-use super::scope::{Context, Guess};
+use super::scope::{Context, TypeVariable};
 use super::shapes::unknown;
 use super::{Checker, Checking, Reported};
 use crate::diagnostic::{Diagnostic, Span};
@@ -30,7 +30,7 @@ impl Checker<'_> {
     pub(super) fn answers(&mut self, alternative: &ast::Alternative) -> Checking<(Vec<Option<LocalId>>, Option<Expr>)> {
         let names = self.each(&alternative.parts, |checker, part| {
             let Some(name) = &part.answer else { return Ok(None) };
-            let ty = match (checker.scope.guess(Guess::Answer).cloned(), part.each) {
+            let ty = match (checker.scope.inferred(TypeVariable::Answer).cloned(), part.each) {
                 (Some(ty), each) => Ok(if each.is_some() { Type::list(ty) } else { ty }),
                 // A later `yields` may tell the type.
                 (None, each) if checker.scope.retry() => each.map(|_| Type::list(unknown())).ok_or(Reported),
@@ -42,7 +42,7 @@ impl Checker<'_> {
                 ),
             };
             let local = checker.declaring(|checker| checker.bind_new(&name.text, ty, name.span))?;
-            checker.await_use(&name.text);
+            checker.warn_if_unused(&name.text);
             Ok(Some(local))
         });
         let yields = alternative.yields.as_ref().map(|answer| self.answer(answer)).transpose();
@@ -52,7 +52,7 @@ impl Checker<'_> {
     pub(super) fn answer(&mut self, answer: &ast::Expr) -> Checking<Expr> {
         let answer = self.expr(answer)?;
         let own = self.limit_size(self.erase(&answer.ty), answer.span)?;
-        let ty = self.scope.widen(Guess::Answer, &own);
+        let ty = self.scope.widen(TypeVariable::Answer, &own);
         self.coerce(answer, &ty).map_err(|_| self.amend(|error| error.help("all the answers in a file have one type")))
     }
 

@@ -74,7 +74,8 @@ impl Checker<'_> {
             return Err(self.mismatch(&expr, to));
         }
         self.match_origin(&expr.ty, to, expr.span)?;
-        let (span, from) = (expr.span, expr.ty.clone());
+        let span = expr.span;
+        let from = expr.ty.clone();
         let (mut patterns, mut parts): (Vec<_>, Vec<_>) =
             from.children().into_iter().map(|ty| self.temporary(ty, span)).unzip();
         Ok(match to.item() {
@@ -112,7 +113,8 @@ impl Checker<'_> {
         let mut ty = super::shapes::unknown();
         for value in &values {
             let Some(wider) = join(&ty, &self.erase(&value.ty)) else {
-                let (earlier, this) = (self.describe_loosely(&ty), self.describe_loosely(&value.ty));
+                let earlier = self.describe_loosely(&ty);
+                let this = self.describe_loosely(&value.ty);
                 let message = format!("{what} must have one type, but this is `{this}` and the first is `{earlier}`");
                 let error = Diagnostic::error("type-mismatch", message).label(value.span, format!("`{this}`"));
                 return self.fail(error.label(values[0].span, format!("`{earlier}`")));
@@ -174,7 +176,8 @@ impl Checker<'_> {
     }
 
     pub(super) fn mismatch(&mut self, found: &Expr, wanted: &Type) -> super::Reported {
-        let (subject, is) = (self.quote(found.span), self.describe_loosely(&found.ty));
+        let subject = self.quote(found.span);
+        let is = self.describe_loosely(&found.ty);
         let message = format!("expected `{}`, but {subject} is `{is}`", self.describe_loosely(wanted));
         let error = Diagnostic::error("type-mismatch", message).at(found.span);
         let text = self.text(found.span);

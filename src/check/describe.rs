@@ -10,7 +10,7 @@ impl Checker<'_> {
         self.describe(&self.erase(ty))
     }
 
-    /// As the user would write it, but cut short if it is long.
+    /// Writes a type as the user would, but cuts it short if it is long.
     pub(super) fn describe(&self, ty: &Type) -> String {
         clipped(&self.spell_out(ty), 200).into()
     }

@@ -10,7 +10,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::*;
 use crate::syntax::ast::{self, Literal, Word};
 
-/// An expression but for its span.
+/// An expression without its span.
 pub type Typed = (ExprKind, Type);
 
 impl Checker<'_> {
@@ -58,7 +58,8 @@ impl Checker<'_> {
             }
             Written::Comprehension(value, clauses) => {
                 let checked = self.looped(|checker| {
-                    let (clauses, value) = (checker.clauses(clauses), checker.expr(value)?);
+                    let clauses = checker.clauses(clauses);
+                    let value = checker.expr(value)?;
                     let ty = Type::list(checker.erase(&value.ty));
                     Ok((ExprKind::Comprehension(clauses?, Box::new(value)), ty))
                 });
@@ -87,9 +88,11 @@ impl Checker<'_> {
             Written::And(operands) => (ExprKind::And(self.each(operands, Self::condition)?), Type::Bool),
             Written::Or(operands) => (ExprKind::Or(self.each(operands, Self::condition)?), Type::Bool),
             Written::If(condition, then, otherwise) => {
-                let (condition, branches) = (self.condition(condition), self.each([&**then, otherwise], Self::expr));
+                let condition = self.condition(condition);
+                let branches = self.each([&**then, otherwise], Self::expr);
                 let (branches, ty) = self.unify(branches?, "both branches")?;
-                let (then, otherwise) = branches.into_iter().map(Box::new).collect_tuple().ok_or(Reported)?;
+                let (then, otherwise) =
+                    branches.into_iter().map(Box::new).collect_tuple().expect("there are two branches");
                 (ExprKind::If(Box::new(condition?), then, otherwise), ty)
             }
             Written::Match(subject, arms) => {
@@ -130,7 +133,7 @@ impl Checker<'_> {
         Ok((ExprKind::Tuple(values), ty))
     }
 
-    /// A `match`, or the table of a measure.
+    /// Checks a `match`, or the table of a measure.
     pub(super) fn choice<'e>(
         &mut self,
         subject: Checking<Expr>,
@@ -140,7 +143,8 @@ impl Checker<'_> {
         let mut catch_all = None;
         let arms = self.each(arms, |checker, (written, guard, value)| {
             checker.scoped(|checker| {
-                let (pattern, guard) = (checker.pattern(written, &ty), guard.map(|guard| checker.condition(guard)));
+                let pattern = checker.pattern(written, &ty);
+                let guard = guard.map(|guard| checker.condition(guard));
                 let value = checker.expr(value)?;
                 if let Some(earlier) = catch_all {
                     checker.report(super::lints::shadowed_arm(written.span, earlier));
@@ -175,12 +179,13 @@ impl Checker<'_> {
         })
     }
 
-    /// Belongs inside [`looped`](Self::looped).
+    /// Checks the `pattern in collection` of a `for`. It must be called inside [`looped`](Self::looped).
     pub(super) fn binder(&mut self, pattern: &ast::Pattern, collection: &ast::Expr) -> Checking<(Pattern, Expr)> {
         let collection = self.expr(collection);
         let mut item = collection.as_ref().map_err(|_| Reported).and_then(|collection| self.item_of(collection));
         if item.as_ref().is_ok_and(is_unknown) {
-            (self.scope.never_runs, item) = (true, Err(Reported));
+            self.scope.never_runs = true;
+            item = Err(Reported);
         }
         // A `for` skips what does not match, so a name inside a larger pattern may be meant as a value to match.
         let pattern = match pattern.kind {
@@ -194,7 +199,8 @@ impl Checker<'_> {
         if let Some(item) = collection.ty.item() {
             return Ok(self.erase(item));
         }
-        let (subject, ty) = (self.quote(collection.span), self.describe_loosely(&collection.ty));
+        let subject = self.quote(collection.span);
+        let ty = self.describe_loosely(&collection.ty);
         let error =
             Diagnostic::error("not-a-collection", format!("{subject} is `{ty}`, not a collection")).at(collection.span);
         self.fail(match &collection.ty {
@@ -221,7 +227,7 @@ impl Checker<'_> {
     }
 }
 
-/// `None` if it is too large.
+/// Gives `None` if the number is too large.
 pub fn parse_number(text: &str) -> Option<Typed> {
     let digits = if text.contains('_') { &text.replace('_', "") } else { text };
     if digits.contains(['.', 'e', 'E']) {

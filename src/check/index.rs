@@ -48,7 +48,7 @@ pub enum Symbol {
     /// Records have no identity, so all fields of one name are one symbol.
     Field,
     State,
-    /// With the place that binds it.
+    /// A local is identified by the span that binds it.
     Local(Span),
 }
 
@@ -103,7 +103,8 @@ impl Checker<'_> {
         for (name, item) in self.globals.types.clone() {
             self.index_type(&name, self.items[item.0].span, Purpose::Declaration);
         }
-        let (mut index, mut signatures) = (self.index.take().unwrap_or_default(), foldhash::HashMap::default());
+        let mut index = self.index.take().unwrap_or_default();
+        let mut signatures = foldhash::HashMap::default();
         for Mention { name, symbol, signature, .. } in index.values_mut().filter(|mention| mention.signature.is_empty())
         {
             let describe =

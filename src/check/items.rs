@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::names::Global;
-use super::scope::{Context, Guess};
+use super::scope::{Context, TypeVariable};
 use super::{Checker, Checking, Reported};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::*;
@@ -46,7 +46,7 @@ pub enum ItemKind<'a> {
 enum Progress {
     Waiting,
     Started,
-    /// For a function, the type of its result.
+    /// The type of a function is that of its result.
     Typed(Checking<Type>),
 }
 
@@ -73,7 +73,8 @@ impl<'a> Checker<'a> {
             DeclarationKind::Constant(constant @ ast::Constant { name, .. }) => {
                 let id = ConstantId(self.constants.len());
                 let role = if declaration.keyword == Some(Keyword::Param) { Role::Param } else { Role::Const };
-                let (role, definition) = (role(name.text.clone()), Definition::Missing);
+                let role = role(name.text.clone());
+                let definition = Definition::Missing;
                 self.constants.push(Constant { role, ty: Type::Bool, definition, span: name.span });
                 let item = add(self, ItemKind::Constant(constant, id), name);
                 self.declare_value(name, Global::Constant(item, id));
@@ -153,7 +154,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Whether no variant has a payload.
-    pub(super) fn is_plain(&self, id: EnumId) -> bool {
+    pub(super) fn has_no_payloads(&self, id: EnumId) -> bool {
         let kind = self.items[self.globals.enums[&id].0].kind;
         matches!(kind, ItemKind::Enum(variants, _) if variants.iter().all(|variant| variant.payload.is_empty()))
     }
@@ -206,19 +207,20 @@ impl<'a> Checker<'a> {
     fn body(&mut self, function: &ast::Function, id: FunctionId, result: Option<Checking<Type>>) -> Checking<Type> {
         for (index, (name, _)) in function.parameters.iter().enumerate() {
             let local = self.functions[id.0].parameters.get(index).copied().ok_or(Reported);
-            let binding = super::scope::Binding { local, span: name.span, awaits_use: false };
+            let binding = super::scope::Binding { local, span: name.span, is_unused: false };
             self.scope.bindings.insert(name.text.clone(), binding);
             self.index_value(&name.text, name.span);
         }
         self.scope.result = result.clone();
-        let body = self.settle(|checker| checker.block(&function.body));
+        let body = self.until_fixed_point(|checker| checker.block(&function.body));
         if !super::statement::always_returns(&function.body) {
             let message = format!("`{}` can reach its end without a `return`", function.name.text);
             let error = Diagnostic::error("missing-return", message).at(function.name.span);
             return self.fail(error.help("end every way through it with `return` and a value"));
         }
         self.functions[id.0].body = body?;
-        let result = result.unwrap_or_else(|| Ok(self.scope.guess(Guess::Result).cloned().unwrap_or(Type::Bool)))?;
+        let result =
+            result.unwrap_or_else(|| Ok(self.scope.inferred(TypeVariable::Result).cloned().unwrap_or(Type::Bool)))?;
         self.functions[id.0].result = result.clone();
         self.limit_size(result, function.name.span)
     }
@@ -226,7 +228,8 @@ impl<'a> Checker<'a> {
     /// Checks a constant's value, and any that replaces it; gives its type.
     fn define(&mut self, constant: &ast::Constant, id: ConstantId, declared: Option<Checking<Type>>) -> Checking<Type> {
         let is_param = matches!(self.constants[id.0].role, Role::Param(_));
-        let (mut ty, mut definition) = (declared.clone(), Ok(Definition::Missing));
+        let mut ty = declared.clone();
+        let mut definition = Ok(Definition::Missing);
         match (&constant.value, constant.value.as_ref().and_then(|value| self.loaded_path(value))) {
             (Some(value), Some(_)) if declared.is_none() => {
                 let help = format!("the type says how to read the file: `{}: list of str = …`", constant.name.text);

@@ -109,7 +109,7 @@ fn mix(hash: u64, character: char) -> u64 {
     (hash ^ u64::from(character)).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(23)
 }
 
-/// Without case or accents, and with `_` for a space.
+/// The name without case or accents, and with `_` for a space.
 pub fn folded(name: &str) -> impl Iterator<Item = char> {
     let letters = if name.is_ascii() {
         itertools::Either::Left(name.chars().map(|letter| letter.to_ascii_lowercase()))

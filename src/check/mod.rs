@@ -49,7 +49,7 @@ use crate::text::quoted;
 
 #[derive(Debug)]
 pub struct Checked {
-    /// `None` if there is any error.
+    /// There is no program if there is any error.
     pub program: Option<Program>,
     /// The errors or, if there are none, the warnings; in the order of the file, with their sources attached.
     pub diagnostics: Vec<Diagnostic>,
@@ -70,7 +70,7 @@ pub fn check(
 #[cfg(feature = "lsp")]
 pub fn index(sources: &Sources, file: &Source, watch: &Watch) -> Result<(Vec<Diagnostic>, Index), Limit> {
     let (checked, index) = run(sources, file, &Replacements::default(), Some(Index::new()), watch)?;
-    Ok((checked.diagnostics, index.unwrap_or_default()))
+    Ok((checked.diagnostics, index.expect("the checker keeps the index that it is given")))
 }
 
 fn run(
@@ -84,13 +84,16 @@ fn run(
     let mut checker = Checker { diagnostics, index, ..Checker::new(sources, file, replacements, watch) };
     let program = if complete { checker.program(&declarations, graph).ok() } else { None };
     watch.poll()?;
+    if program.is_none() && !checker.has_errors() {
+        checker.diagnostics.push(Diagnostic::error("internal", "the checker refused this file, but gave no reason"));
+    }
     let diagnostics = in_order(checker.diagnostics, sources);
     let program = program.filter(|_| !diagnostics.iter().any(Diagnostic::is_error));
     Ok((Checked { program, diagnostics }, checker.index))
 }
 
 struct Parsed {
-    /// Without the rules of a graph, which may be too many to keep as trees.
+    /// The rules of a graph are left out, since they may be too many to keep as trees.
     declarations: Vec<Declaration>,
     graph: Option<GraphBuilder>,
     diagnostics: Vec<Diagnostic>,
@@ -142,7 +145,7 @@ struct Checker<'a> {
     replacements: &'a Replacements,
     watch: &'a Watch,
     diagnostics: Vec<Diagnostic>,
-    /// Kept only for an editor.
+    /// The index is kept only for an editor.
     index: Option<Index>,
     globals: Globals,
     items: Vec<Item<'a>>,
@@ -197,7 +200,7 @@ impl<'a> Checker<'a> {
             kind: outline.kind,
             space: space?,
             evaluation_order,
-            answer: self.scope.guess(scope::Guess::Answer).cloned(),
+            answer: self.scope.inferred(scope::TypeVariable::Answer).cloned(),
             constants: std::mem::take(&mut self.constants),
             requirements: std::mem::take(&mut self.requirements),
             enums: std::mem::take(&mut self.enums),
@@ -251,7 +254,7 @@ impl<'a> Checker<'a> {
     }
 
     fn text(&self, span: Span) -> &'a str {
-        self.sources.text(span).unwrap_or_default()
+        self.sources.text(span).expect("a span lies within one of the sources")
     }
 
     /// The user's text, for a message.

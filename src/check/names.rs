@@ -20,8 +20,8 @@ pub struct Globals {
     pub values: IndexMap<Name, (Global, Span)>,
     pub types: IndexMap<Name, ItemId>,
     pub enums: HashMap<EnumId, ItemId>,
-    /// Names in declarations that did not parse.
-    pub excused: HashSet<Name>,
+    /// Names whose declarations are broken or repeated. Their uses give no further errors.
+    pub poisoned: HashSet<Name>,
     /// With no usable `state`, any unknown name may be one of its fields.
     pub state_is_missing: bool,
     /// In a graph, the locals that stand for `state` and `max_to_move`.
@@ -33,7 +33,7 @@ pub enum Global {
     Constant(ItemId, ConstantId),
     Function(ItemId, FunctionId),
     Variant(EnumId, usize),
-    /// Of the state.
+    /// A field of the state, by its position.
     Field(usize),
 }
 
@@ -53,7 +53,7 @@ impl<'a> Checker<'a> {
         for declaration in declarations {
             match &declaration.kind {
                 DeclarationKind::Broken(names) => {
-                    self.globals.excused.extend(names.iter().map(|name| name.text.clone()))
+                    self.globals.poisoned.extend(names.iter().map(|name| name.text.clone()))
                 }
                 _ => self.declare_item(declaration),
             }
@@ -90,7 +90,7 @@ impl<'a> Checker<'a> {
         let message = format!("`{}` is already {}", name.text, first.noun());
         let error = Diagnostic::error("duplicate-name", message).at(name.span).label(first_span, "declared here");
         self.report(error.help("give one of them another name"));
-        self.globals.excused.insert(name.text.clone());
+        self.globals.poisoned.insert(name.text.clone());
     }
 
     pub(super) fn declare_type(&mut self, name: &Word, item: ItemId) {
@@ -105,10 +105,10 @@ impl<'a> Checker<'a> {
 
     /// What a global name means here. One that is declared twice means nothing certain.
     pub(super) fn global(&self, name: &str) -> Option<Global> {
-        self.globals.values.get(name).map(|(global, _)| *global).filter(|_| !self.globals.excused.contains(name))
+        self.globals.values.get(name).map(|(global, _)| *global).filter(|_| !self.globals.poisoned.contains(name))
     }
 
-    /// A function or a variant. Before `(`, no local hides it.
+    /// Looks up a function or a variant. Before `(`, no local hides it.
     pub(super) fn callee(&mut self, name: &Name, span: Span) -> Option<Global> {
         let callee = self.global(name).filter(|global| matches!(global, Global::Function(..) | Global::Variant(..)))?;
         self.index_global(name, span);
@@ -119,7 +119,7 @@ impl<'a> Checker<'a> {
         self.index_value(name, span);
         let typed = |kind, ty| Ok(Expr { kind, ty, span });
         if let Some(binding) = self.scope.bindings.get_mut(name) {
-            binding.awaits_use = false;
+            binding.is_unused = false;
             let local = binding.local?;
             return Ok(self.local(local, span));
         }

@@ -93,7 +93,8 @@ impl Checker<'_> {
             (types[at], types[at + 1]) = agreed.ok_or_else(|| self.incomparable(links[at].0, left, right))?;
         }
         let mut operands = operands.into_iter().zip(types);
-        let first = operands.next().ok_or(Reported).and_then(|(first, ty)| self.coerce(first, &ty));
+        let (first, ty) = operands.next().expect("a comparison has operands");
+        let first = self.coerce(first, &ty);
         let links = self.each(links.iter().zip(operands), |checker, ((link, _), (operand, ty))| {
             Ok((
                 *link,
@@ -111,7 +112,7 @@ impl Checker<'_> {
             ast::ExprKind::Range(low, high, end) => {
                 let ends = self.each([&**low, high], Self::number)?;
                 let (ends, ty) = self.unify(ends, "both ends")?;
-                let (low, high) = ends.into_iter().map(Box::new).collect_tuple().ok_or(Reported)?;
+                let (low, high) = ends.into_iter().map(Box::new).collect_tuple().expect("a range has two ends");
                 Ok(Expr { kind: ExprKind::Range(low, high, *end), ty: Type::list(ty), span: container.span })
             }
             _ => self.expr(container),

@@ -21,8 +21,8 @@ impl Checker<'_> {
                 match self.items[item].kind {
                     ItemKind::Constant(_, id) | ItemKind::Bound(id) => order.push(id),
                     ItemKind::Function(_, id) => {
-                        (self.functions[id.0].recursive, self.functions[id.0].reads_state) =
-                            (is_cycle, reads_state[item]);
+                        self.functions[id.0].recursive = is_cycle;
+                        self.functions[id.0].reads_state = reads_state[item];
                         continue;
                     }
                     _ if ItemId(item) != ItemId::SETUP => continue,
@@ -41,7 +41,8 @@ impl Checker<'_> {
 
     /// For each item, whether it is a function that reads the state, or calls one that does.
     fn state_readers(&self, uses: &[Vec<usize>]) -> Vec<bool> {
-        let (users, mut reads) = (reversed(uses), vec![false; uses.len()]);
+        let users = reversed(uses);
+        let mut reads = vec![false; uses.len()];
         let mut pending = vec![ItemId::STATE.0];
         while let Some(item) = pending.pop() {
             for &user in &users[item] {
@@ -95,7 +96,8 @@ impl Checker<'_> {
 
 /// The strongly connected components of a graph, each after all that it leads to, by Kosaraju's algorithm.
 fn components(edges: &[Vec<usize>]) -> Vec<Vec<usize>> {
-    let (backwards, mut seen) = (reversed(edges), vec![false; edges.len()]);
+    let backwards = reversed(edges);
+    let mut seen = vec![false; edges.len()];
     let finished = (0..edges.len()).rev().flat_map(|root| postorder(&backwards, root, &mut seen)).collect_vec();
     seen.fill(false);
     finished.into_iter().rev().map(|root| postorder(edges, root, &mut seen)).filter(|found| !found.is_empty()).collect()
@@ -103,7 +105,8 @@ fn components(edges: &[Vec<usize>]) -> Vec<Vec<usize>> {
 
 /// The nodes not yet seen that `root` leads to.
 fn postorder(edges: &[Vec<usize>], root: usize, seen: &mut [bool]) -> Vec<usize> {
-    let (mut order, mut path) = (Vec::new(), Vec::new());
+    let mut order = Vec::new();
+    let mut path = Vec::new();
     let mut next = Some(root);
     loop {
         if let Some(node) = next.filter(|&node| !std::mem::replace(&mut seen[node], true)) {

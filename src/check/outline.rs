@@ -209,7 +209,8 @@ impl<'a> Outline<'a> {
 
 impl<'a, T> Keyed<'a, T> {
     fn new(declaration: &Declaration, body: &'a T) -> Option<Self> {
-        let (keyword, start) = (declaration.keyword?, declaration.span.start);
+        let keyword = declaration.keyword?;
+        let start = declaration.span.start;
         Some(Self { keyword, keyword_span: Span { start, end: start + keyword.text().len() as u32 }, body })
     }
 }

@@ -57,7 +57,7 @@ impl Checker<'_> {
         });
         let params = params.collect_vec();
         for name in self.replacements.params.keys() {
-            if params.contains(name) || self.globals.excused.contains(name) {
+            if params.contains(name) || self.globals.poisoned.contains(name) {
                 continue;
             }
             let error = Diagnostic::error("unknown-param", format!("the file has no param called {}", quoted(name)));

@@ -122,7 +122,8 @@ impl Checker<'_> {
     fn as_value(&self, pattern: &ast::Pattern) -> Option<ast::Expr> {
         use ast::ExprKind as Written;
         let all = |parts: &[ast::Pattern]| parts.iter().map(|part| self.as_value(part)).collect::<Option<Vec<_>>>();
-        let (span, is_variant) = (pattern.span, |name| matches!(self.global(name), Some(Global::Variant(..))));
+        let span = pattern.span;
+        let is_variant = |name| matches!(self.global(name), Some(Global::Variant(..)));
         let kind = match &pattern.kind {
             PatternKind::Literal(literal) => Written::Literal(literal.clone()),
             PatternKind::Name(name) if is_variant(name) => Written::Name(name.clone()),

@@ -12,13 +12,13 @@ use crate::value::Name;
 
 #[derive(Default)]
 pub struct Scope {
-    /// Whose code this is.
+    /// The item whose code is being checked.
     pub owner: ItemId,
     pub context: Context,
-    /// Innermost last. No local hides another.
+    /// The innermost binding comes last. No local hides another.
     pub bindings: IndexMap<Name, Binding>,
     /// The locals round a type, which its bounds cannot use.
-    pub out_of_reach: Vec<Name>,
+    pub inaccessible_locals: Vec<Name>,
     pub in_loop: bool,
     /// Whether the names that are being bound can only be meant as new locals, and never as values to compare with.
     pub is_declaring: bool,
@@ -27,15 +27,15 @@ pub struct Scope {
     /// What the function says that it returns.
     pub result: Option<Checking<Type>>,
     pub diagnostics: Vec<Diagnostic>,
-    guesses: HashMap<Guess, Type>,
-    /// Whether code was checked with a guess that has changed since.
-    unsettled: bool,
+    inferred: HashMap<TypeVariable, Type>,
+    /// Whether a type variable has been widened since code was checked with it.
+    has_changed: bool,
     may_retry: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Context {
-    /// Worked out before the search, with no state at hand.
+    /// The code runs before the search, with no state at hand.
     #[default]
     Constant,
     Function,
@@ -49,40 +49,40 @@ pub enum Context {
 
 #[derive(Clone, Copy)]
 pub struct Binding {
-    /// An error if its type is not known.
+    /// This is an error if the local's type is not known.
     pub local: Checking<LocalId>,
     pub span: Span,
-    /// Whether the user is told if it is never read.
-    pub awaits_use: bool,
+    /// Whether the local has not been read yet, and deserves a warning if it never is.
+    pub is_unused: bool,
 }
 
 /// A type that is inferred from several places.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Guess {
+pub enum TypeVariable {
     Answer,
     Result,
-    /// That of a `let` which declares none.
+    /// The type of a `let` that declares none.
     Local(Span),
 }
 
 impl Scope {
-    pub fn guess(&self, guess: Guess) -> Option<&Type> {
-        self.guesses.get(&guess)
+    pub fn inferred(&self, variable: TypeVariable) -> Option<&Type> {
+        self.inferred.get(&variable)
     }
 
-    /// Lets a guess cover `ty` too, if it can, and gives the guess.
-    pub fn widen(&mut self, guess: Guess, ty: &Type) -> Type {
-        let known = self.guesses.entry(guess).or_insert_with(|| ty.clone());
+    /// Widens a type variable to cover `ty` too, if it can, and gives its type.
+    pub fn widen(&mut self, variable: TypeVariable, ty: &Type) -> Type {
+        let known = self.inferred.entry(variable).or_insert_with(|| ty.clone());
         if let Some(wider) = join(known, ty).filter(|wider| self.may_retry && wider != known) {
             *known = wider;
-            self.unsettled = true;
+            self.has_changed = true;
         }
         known.clone()
     }
 
     /// Asks for another round, and says whether there will be one.
     pub fn retry(&mut self) -> bool {
-        self.unsettled = true;
+        self.has_changed = true;
         self.may_retry
     }
 }
@@ -116,7 +116,7 @@ impl Checker<'_> {
         let outer = self.scope.bindings.len();
         let checked = check(self);
         for (name, binding) in self.scope.bindings.split_off(outer) {
-            if binding.awaits_use && !name.starts_with('_') {
+            if binding.is_unused && !name.starts_with('_') {
                 self.report(super::lints::unused(&name, binding.span));
             }
         }
@@ -131,15 +131,16 @@ impl Checker<'_> {
         (!std::mem::replace(&mut self.scope.never_runs, outer)).then_some(checked)
     }
 
-    /// Checks the same code again until no guess changes; only the last round's messages count.
-    pub(super) fn settle<T>(&mut self, mut check: impl FnMut(&mut Self) -> T) -> T {
+    /// Checks the same code again until no type variable changes. Only the last round's messages count.
+    pub(super) fn until_fixed_point<T>(&mut self, mut check: impl FnMut(&mut Self) -> T) -> T {
         const RETRIES: usize = 6;
         let earlier = self.scope.diagnostics.len();
         let mut retries = 0..RETRIES;
         loop {
-            (self.scope.unsettled, self.scope.may_retry) = (false, retries.next().is_some());
+            self.scope.has_changed = false;
+            self.scope.may_retry = retries.next().is_some();
             let checked = check(self);
-            if !(self.scope.unsettled && self.scope.may_retry) {
+            if !(self.scope.has_changed && self.scope.may_retry) {
                 return checked;
             }
             self.scope.diagnostics.truncate(earlier);
@@ -154,14 +155,14 @@ impl Checker<'_> {
     /// Puts a name in scope, whatever it hides.
     pub(super) fn bind(&mut self, name: &Name, ty: Checking<Type>, span: Span) -> Checking<LocalId> {
         let local = ty.and_then(|ty| self.limit_size(ty, span)).map(|ty| self.new_local(name, ty, span));
-        self.scope.bindings.insert(name.clone(), Binding { local, span, awaits_use: false });
+        self.scope.bindings.insert(name.clone(), Binding { local, span, is_unused: false });
         self.index_value(name, span);
         local
     }
 
-    pub(super) fn await_use(&mut self, name: &str) {
+    pub(super) fn warn_if_unused(&mut self, name: &str) {
         if let Some(binding) = self.scope.bindings.get_mut(name) {
-            binding.awaits_use = true;
+            binding.is_unused = true;
         }
     }
 }

@@ -43,7 +43,7 @@ pub fn map_children(ty: &Type, mut replace: impl FnMut(&Type) -> Type) -> Type {
     }
 }
 
-/// With no ranges, and lists for all arrays: the type of a value that has not been checked against `ty` yet.
+/// The type of a value that has not been checked against `ty` yet. It has no ranges, and lists for all arrays.
 pub fn loosen(ty: &Type) -> Type {
     match sequence_item(ty) {
         Some(item) => Type::list(loosen(item)),

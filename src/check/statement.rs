@@ -1,6 +1,6 @@
 //! The statements of functions and operators.
 
-use super::scope::{Context, Guess};
+use super::scope::{Context, TypeVariable};
 use super::shapes::{join, map_children, same_form, slice_of};
 use super::{Checker, Checking, Reported};
 use crate::diagnostic::{Diagnostic, Span};
@@ -19,19 +19,23 @@ impl Checker<'_> {
             StatementKind::Let(pattern, ty, value) => self.define_local(pattern, ty.as_ref(), value),
             StatementKind::Assign(places, operator, values) => self.assign(places, *operator, values, statement.span),
             StatementKind::If(condition, then, otherwise) => {
-                let (condition, then, otherwise) = (self.condition(condition), self.block(then), self.block(otherwise));
+                let condition = self.condition(condition);
+                let then = self.block(then);
+                let otherwise = self.block(otherwise);
                 Ok(Statement::If(condition?, then?, otherwise?))
             }
             StatementKind::For(pattern, collection, body) => {
                 let checked = self.looped(|checker| {
-                    let (binder, body) = (checker.binder(pattern, collection), checker.loop_body(body));
+                    let binder = checker.binder(pattern, collection);
+                    let body = checker.loop_body(body);
                     let (pattern, collection) = binder?;
                     Ok(Statement::For(pattern, collection, body?))
                 });
                 checked.unwrap_or_else(|| Ok(Statement::While(Expr::never(statement.span), Vec::new())))
             }
             StatementKind::While(condition, body) => {
-                let (condition, body) = (self.condition(condition), self.loop_body(body));
+                let condition = self.condition(condition);
+                let body = self.loop_body(body);
                 Ok(Statement::While(condition?, body?))
             }
             StatementKind::Break if self.scope.in_loop => Ok(Statement::Break),
@@ -67,7 +71,7 @@ impl Checker<'_> {
         let value = self.expr(value)?;
         let ty = match self.scope.result.clone() {
             Some(declared) => declared?,
-            None => self.scope.widen(Guess::Result, &self.erase(&value.ty)),
+            None => self.scope.widen(TypeVariable::Result, &self.erase(&value.ty)),
         };
         self.coerce(value, &ty)
     }
@@ -78,28 +82,29 @@ impl Checker<'_> {
         declared: Option<&ast::Type>,
         value: &ast::Expr,
     ) -> Checking<Statement> {
-        let (declared, value) = (declared.map(|ty| self.ty(ty)), self.expr(value));
-        let ty = declared.clone().unwrap_or_else(|| Ok(self.guess_for(written, &self.erased_type(&value)?)));
+        let declared = declared.map(|ty| self.ty(ty));
+        let value = self.expr(value);
+        let ty = declared.clone().unwrap_or_else(|| Ok(self.inferred_for(written, &self.erased_type(&value)?)));
         let value = value.and_then(|value| self.coerce(value, &ty.clone()?));
         let pattern = self.declaring(|checker| checker.pattern(written, &ty))?;
         self.keep_bounds(&pattern, &ty?);
         if let (Pattern::Bind(_), PatternKind::Name(name)) = (&pattern, &written.kind) {
-            self.await_use(name);
+            self.warn_if_unused(name);
         }
         Ok(Statement::Let(pattern, declared.transpose()?, value?))
     }
 
     /// The type of a value, widened by what is later stored in the names that a pattern gives its parts.
-    fn guess_for(&mut self, written: &ast::Pattern, own: &Type) -> Type {
+    fn inferred_for(&mut self, written: &ast::Pattern, own: &Type) -> Type {
         match (&written.kind, own) {
-            (PatternKind::Name(_), _) => self.scope.widen(Guess::Local(written.span), own),
+            (PatternKind::Name(_), _) => self.scope.widen(TypeVariable::Local(written.span), own),
             (PatternKind::Tuple(parts), Type::Tuple(types)) if parts.len() == types.len() => {
-                Type::Tuple(parts.iter().zip(&**types).map(|(part, ty)| self.guess_for(part, ty)).collect())
+                Type::Tuple(parts.iter().zip(&**types).map(|(part, ty)| self.inferred_for(part, ty)).collect())
             }
             (PatternKind::Record(parts), Type::Record(fields)) => {
                 let field = |(name, ty): &(Name, Type)| {
                     let part = parts.iter().find(|(named, _)| named.text == *name);
-                    (name.clone(), part.map_or_else(|| ty.clone(), |(_, part)| self.guess_for(part, ty)))
+                    (name.clone(), part.map_or_else(|| ty.clone(), |(_, part)| self.inferred_for(part, ty)))
                 };
                 Type::Record(fields.iter().map(field).collect())
             }
@@ -137,8 +142,10 @@ impl Checker<'_> {
             [ast::Expr { kind: ast::ExprKind::Tuple(places), .. }] => places,
             _ => places,
         };
-        let (places, values) = (self.each(places, Self::place), self.each(values, Self::expr));
-        let (places, values) = (places?, values?);
+        let places = self.each(places, Self::place);
+        let values = self.each(values, Self::expr);
+        let places = places?;
+        let values = values?;
         match &values[..] {
             [tuple @ Expr { ty: Type::Tuple(types), .. }] if places.len() > 1 => {
                 let (names, parts) = types.iter().map(|ty| self.temporary(ty, tuple.span)).unzip();
@@ -181,8 +188,8 @@ impl Checker<'_> {
     /// A local that started as `[]`, `{}` or `0` learns its type from what is stored in it.
     fn widen_place(&mut self, place: &Expr, ty: Type) {
         match &place.kind {
-            ExprKind::Local(local) if self.scope.guess(Guess::Local(self.locals[local.0].span)).is_some() => {
-                self.scope.widen(Guess::Local(self.locals[local.0].span), &ty);
+            ExprKind::Local(local) if self.scope.inferred(TypeVariable::Local(self.locals[local.0].span)).is_some() => {
+                self.scope.widen(TypeVariable::Local(self.locals[local.0].span), &ty);
             }
             ExprKind::Index(whole, _) => self.widen_place(whole, map_children(&whole.ty, |_| ty.clone())),
             ExprKind::Field(whole, index) => {
@@ -197,7 +204,7 @@ impl Checker<'_> {
     fn place(&mut self, written: &ast::Expr) -> Checking<Expr> {
         if let ast::ExprKind::Name(name) = &written.kind
             && self.in_scope(name).is_none()
-            && !self.is_excused(name)
+            && !self.is_poisoned(name)
         {
             self.unknown_name(name, written.span);
             let reported = self.amend(|error| error.help(format!("a new local is made by `let {name} = …`")));

@@ -39,7 +39,8 @@ impl Checker<'_> {
                 Type::Record(types?.into())
             }
             TypeKind::Array { index, item } => {
-                let (index, item) = (self.array_index(index), self.ty(item));
+                let index = self.array_index(index);
+                let item = self.ty(item);
                 Type::Array { index: Arc::new(index?), item: Arc::new(item?) }
             }
             TypeKind::List { capacity, item } => {
@@ -76,7 +77,8 @@ impl Checker<'_> {
         value: &ast::Expr,
         admit: impl FnOnce(&mut Self, Expr) -> Checking<Expr>,
     ) -> Checking<ConstantId> {
-        let (id, span) = (ConstantId(self.constants.len()), value.span);
+        let id = ConstantId(self.constants.len());
+        let span = value.span;
         self.constants.push(Constant { role: Role::Bound, ty: Type::INT, definition: Definition::Missing, span });
         let item = self.add_item(ItemKind::Bound(id), None, span);
         self.note_use(item, span);
@@ -84,7 +86,7 @@ impl Checker<'_> {
         let locals =
             if is_literal { Vec::new() } else { self.scope.bindings.keys().rev().take(100).cloned().collect() };
         let value = self.within(item, Context::Constant, |checker| {
-            checker.scope.out_of_reach = locals;
+            checker.scope.inaccessible_locals = locals;
             let value = checker.expr(value)?;
             admit(checker, value)
         })?;
@@ -96,7 +98,7 @@ impl Checker<'_> {
     fn array_index(&mut self, index: &ast::Type) -> Checking<Type> {
         match self.ty(index)? {
             ty @ Type::Int(Some(_)) => Ok(ty),
-            Type::Enum(id) if self.is_plain(id) => Ok(Type::Enum(id)),
+            Type::Enum(id) if self.has_no_payloads(id) => Ok(Type::Enum(id)),
             _ => self.fail(
                 Diagnostic::error("bad-index-type", format!("{} cannot index an array", self.quote(index.span)))
                     .at(index.span)

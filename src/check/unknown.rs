@@ -14,14 +14,14 @@ const MOST_CANDIDATES: usize = 2000;
 
 impl Checker<'_> {
     pub(super) fn unknown_name(&mut self, name: &str, span: Span) -> Reported {
-        if self.is_excused(name) {
+        if self.is_poisoned(name) {
             return Reported;
         }
         let error = Diagnostic::error("unknown-name", format!("nothing here is called `{name}`")).at(span);
         let known = self.scope.bindings.keys().chain(self.globals.values.keys()).chain(self.globals.types.keys());
         let near = self.nearest(name, known.map(|name| &**name).chain(["state", "inf", "true", "false"]));
         let error = match name.to_lowercase().as_str() {
-            _ if self.scope.out_of_reach.iter().any(|local| **local == *name) => {
+            _ if self.scope.inaccessible_locals.iter().any(|local| **local == *name) => {
                 Diagnostic::error("unknown-name", format!("a type cannot depend on `{name}`"))
                     .at(span)
                     .help("its bounds are fixed before the search, so they use only params and constants")
@@ -40,7 +40,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn unknown_type(&mut self, name: &str, span: Span) -> Reported {
-        if self.globals.excused.contains(name) {
+        if self.globals.poisoned.contains(name) {
             return Reported;
         }
         let error = Diagnostic::error("unknown-type", format!("there is no type called `{name}`")).at(span);
@@ -67,7 +67,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn unknown_function(&mut self, Word { text: name, span }: &Word) -> Reported {
-        if self.globals.excused.contains(name) {
+        if self.globals.poisoned.contains(name) {
             return Reported;
         }
         let error = Diagnostic::error("unknown-function", format!("there is no function called `{name}`")).at(*span);
@@ -96,7 +96,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn unknown_variant(&mut self, name: &str, span: Span) -> Reported {
-        if self.is_excused(name) {
+        if self.is_poisoned(name) {
             return Reported;
         }
         let variants = self.globals.values.iter().filter(|(_, (global, _))| matches!(global, Global::Variant(..)));
@@ -120,8 +120,8 @@ impl Checker<'_> {
     }
 
     /// Whether an unknown name may be down to a mistake that is reported elsewhere.
-    pub(super) fn is_excused(&self, name: &str) -> bool {
-        self.globals.excused.contains(name) || self.globals.state_is_missing
+    pub(super) fn is_poisoned(&self, name: &str) -> bool {
+        self.globals.poisoned.contains(name) || self.globals.state_is_missing
     }
 
     /// The search is skipped once there are far more messages than will be shown.

@@ -34,7 +34,8 @@ pub struct Check {
 
 impl Check {
     pub fn execute(&self) -> Result<Exit, Refusal> {
-        let (watch, progress) = (self.limits.watch(), progress("Checking"));
+        let watch = self.limits.watch();
+        let progress = progress("Checking");
         let model = self.problem.open(&watch)?;
         if self.kernel {
             let kernel = model.kernel(self.heuristic.as_deref(), &watch).map_err(|halt| failure(&model, halt))?;
@@ -53,7 +54,8 @@ impl Check {
         let (exit, status) = Exit::of_survey(stopped);
         let result = json!({ "status": status, "stopped": stopped, "kind": model.kind(), "heuristics": tests });
         self.output.deliver(&result, &warnings, |_| {
-            let (file, kind) = (self.problem.name(), model.kind());
+            let file = self.problem.name();
+            let kind = model.kind();
             let count = if warnings.is_empty() { "no warnings".into() } else { counted(warnings.len(), "warning") };
             let verdicts: String = tests.iter().map(|test| format!("`{}` {}.\n", test.name, verdict(test))).collect();
             let stop = stopped.map(|limit| format!("{limit}.\n")).unwrap_or_default();

@@ -64,7 +64,7 @@ impl Compare {
         progress.set_length(pairs.len() as u64);
         let mut runs = Vec::new();
         for (strategy, heuristic) in pairs.into_iter().take_while(|_| poll_interrupt().is_ok()) {
-            let run = self.race(&model, strategy, heuristic.cloned()).map_err(|halt| failure(&model, halt))?;
+            let run = self.measure(&model, strategy, heuristic.cloned()).map_err(|halt| failure(&model, halt))?;
             // An error with no place in the file says that the strategy does not fit after all.
             let fits = run.error.as_ref().is_none_or(|error| !error.labels.is_empty());
             runs.extend((fits || !self.strategy.is_empty()).then_some(run));
@@ -104,7 +104,7 @@ impl Compare {
         Ok(strategies)
     }
 
-    fn race(&self, model: &Model, strategy: &Strategy, heuristic: Option<String>) -> Result<Contender, Halt> {
+    fn measure(&self, model: &Model, strategy: &Strategy, heuristic: Option<String>) -> Result<Contender, Halt> {
         let mut limits = self.limits;
         limits.time_limit.get_or_insert(TIME_FOR_EACH);
         let watch = limits.watch();
@@ -126,13 +126,14 @@ impl Compare {
 fn with_peak_memory<T>(work: impl FnOnce() -> T) -> (T, usize) {
     use std::sync::mpsc::{RecvTimeoutError::Timeout, channel};
     std::thread::scope(|scope| {
-        let ((working, ended), before) = (channel::<()>(), resident_bytes());
+        let (working, ended) = channel::<()>();
+        let before = resident_bytes();
         let samples = std::iter::from_fn(move || {
             (ended.recv_timeout(Duration::from_millis(1)) == Err(Timeout)).then(resident_bytes)
         });
         let sampler = scope.spawn(|| samples.max());
         let result = work();
         drop(working);
-        (result, sampler.join().ok().flatten().unwrap_or(0).saturating_sub(before))
+        (result, sampler.join().expect("sampling does not panic").unwrap_or(0).saturating_sub(before))
     })
 }

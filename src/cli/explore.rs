@@ -28,7 +28,8 @@ pub struct Explore {
 
 impl Explore {
     pub fn execute(&self) -> Result<Exit, Refusal> {
-        let (watch, progress) = (self.limits.watch(), progress("Exploring"));
+        let watch = self.limits.watch();
+        let progress = progress("Exploring");
         let model = self.problem.open(&watch)?;
         self.output.check("a state space", Format::value_variants(), &self.problem.files(&model))?;
         let failed = |halt: Halt| failure(&model, halt);

@@ -29,7 +29,7 @@ impl Fmt {
             .files
             .iter()
             .map(|file| self.file(file).unwrap_or_else(|refusal| OutputArgs::default().refuse(&refusal)));
-        exits.max().unwrap_or(Exit::Answered)
+        exits.max().expect("at least one file is required")
     }
 
     fn file(&self, file: &Path) -> Result<Exit, Refusal> {

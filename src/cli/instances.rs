@@ -34,9 +34,9 @@ struct Batch<'a> {
     threads: usize,
     /// The model from which the others are made.
     base: Model,
-    /// The params that a line lent to `base`, where the file could not be opened without.
-    lent: Vec<&'a str>,
-    /// Held for writing by a run that needs all of the memory.
+    /// The params that `base` took from a line, because the file could not be opened without them.
+    base_params: Vec<&'a str>,
+    /// A run that needs all of the memory holds this lock for writing.
     memory: RwLock<()>,
 }
 
@@ -49,23 +49,25 @@ impl Run {
         if instances.is_empty() {
             return Err(Diagnostic::error("no-instances", format!("`{}` is empty", document.source.name)).into());
         }
-        let (base, lent) = self.base(&instances)?;
+        let (base, base_params) = self.base(&instances)?;
         let (what, formats) = match self.trace {
             true => ("a traced run of instances", &[Format::Json][..]),
             false => ("a run of instances", &[Format::Text, Format::Json][..]),
         };
         self.output.check(what, formats, &[self.problem.files(&base), vec![path]].concat())?;
         self.strategy(base.kind())?;
-        progress.suspend(|| output::show_diagnostics(&with_warnings(&base, self.unguided(&base))));
+        progress.suspend(|| output::show_diagnostics(&with_warnings(&base, self.missing_heuristic(&base))));
         progress.set_length(instances.len() as u64);
 
-        let (mut worst, mut kept) = (Exit::Answered, String::new());
-        let (mut options, cores) = (self.options(), std::thread::available_parallelism().map_or(1, NonZeroUsize::get));
+        let mut worst = Exit::Answered;
+        let mut kept = String::new();
+        let mut options = self.options();
+        let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
         let threads = options.threads.map_or(cores, |threads| threads.get().min(4 * cores)).min(instances.len());
         if instances.len() > 1 {
             options.threads = Some(NonZeroUsize::MIN);
         }
-        let batch = Batch { run: self, options, threads, base, lent, memory: RwLock::new(()) };
+        let batch = Batch { run: self, options, threads, base, base_params, memory: RwLock::new(()) };
         batch.in_order(&instances, |exit, line| {
             worst = worst.max(exit);
             progress.inc(1);
@@ -79,7 +81,7 @@ impl Run {
         Ok(worst)
     }
 
-    /// The file as it is; or, if it needs params, with those of the first line that lets it be opened.
+    /// Opens the file as it is or, if it needs params, with those of the first line that lets it be opened.
     fn base<'a>(&self, instances: &'a [Instance]) -> Result<(Model, Vec<&'a str>), Refusal> {
         let given = instances.iter().filter_map(|instance| instance.params.as_deref().ok());
         let mut refusals = Vec::new();
@@ -111,12 +113,13 @@ impl Batch<'_> {
             let work = move || {
                 _ = std::iter::from_fn(take).try_for_each(|index| sender.send((index, self.written(&instances[index]))))
             };
-            let hire = |_| std::thread::Builder::new().stack_size(WORKER_STACK).spawn_scoped(scope, work.clone()).ok();
-            if (0..self.threads).filter_map(hire).count() == 0 {
+            let spawn = |_| std::thread::Builder::new().stack_size(WORKER_STACK).spawn_scoped(scope, work.clone()).ok();
+            if (0..self.threads).filter_map(spawn).count() == 0 {
                 work();
             }
             drop(work);
-            let (mut early, mut next) = (BTreeMap::new(), 0);
+            let mut early = BTreeMap::new();
+            let mut next = 0;
             for (index, result) in results {
                 early.insert(index, result);
                 while let Some((exit, line)) = early.remove(&next) {
@@ -170,7 +173,8 @@ impl Batch<'_> {
     fn attempt(&self, params: &[(String, Given)]) -> Result<Searched, Refusal> {
         poll_interrupt()?;
         let watch = self.run.limits.watch();
-        let replaces_all = self.lent.iter().all(|lent| params.iter().any(|(name, _)| name == lent));
+        let replaces_all =
+            self.base_params.iter().all(|base_params| params.iter().any(|(name, _)| name == base_params));
         let model = if replaces_all {
             self.base.with_params(params, &watch)
         } else {

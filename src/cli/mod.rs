@@ -62,20 +62,20 @@ pub fn main() -> ExitCode {
 
 impl Command {
     fn execute(&self) -> Exit {
-        let plain = &OutputArgs::default();
+        let as_text = &OutputArgs::default();
         let (output, result) = match self {
             Self::Run(run) => (&run.output, run.execute()),
             Self::Check(check) => (&check.output, check.execute()),
             Self::Explore(explore) => (&explore.output, explore.execute()),
             Self::Compare(compare) => (&compare.output, compare.execute()),
             Self::Verify(verify) => (&verify.output, verify.execute()),
-            Self::Play(play) => (plain, play.execute()),
+            Self::Play(play) => (as_text, play.execute()),
             Self::Strategies(strategies) => (&strategies.output, strategies.execute()),
-            Self::New(new) => (plain, new.execute()),
+            Self::New(new) => (as_text, new.execute()),
             Self::Fmt(fmt) => return fmt.execute(),
             #[cfg(feature = "lsp")]
-            Self::Lsp(lsp) => (plain, lsp.execute()),
-            Self::Completions { shell } => (plain, completions(*shell)),
+            Self::Lsp(lsp) => (as_text, lsp.execute()),
+            Self::Completions { shell } => (as_text, completions(*shell)),
         };
         result.unwrap_or_else(|refusal| output.refuse(&refusal))
     }

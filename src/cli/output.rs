@@ -45,7 +45,7 @@ pub enum Format {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Exit {
     Answered,
-    /// Unsolvable, or invalid.
+    /// The problem is unsolvable, or the solution is invalid.
     Refuted,
     Error,
     GaveUp,
@@ -182,7 +182,8 @@ pub fn refusal_line(refusal: &Refusal, head: &serde_json::Value) -> String {
     let (second, diagnostics) = match refusal {
         Refusal::Mistakes(mistakes) => (json!({ "status": "error" }), &mistakes[..]),
         Refusal::Limit(limit) => {
-            let (optimal, stats) = (Optimal::Unknown, Stats::default());
+            let optimal = Optimal::Unknown;
+            let stats = Stats::default();
             let fields =
                 json!({ "status": "limit", "strategy": null, "optimal": optimal, "stopped": limit, "stats": stats });
             (fields, &[][..])
@@ -209,7 +210,7 @@ pub fn print(text: &str) -> Result<Reader, Diagnostic> {
     }
 }
 
-/// A line on standard error. If that is closed, there is nowhere to say so.
+/// Writes a line on standard error. If that is closed, there is nowhere to say so.
 pub fn remark(line: &str) {
     let _ = writeln!(io::stderr(), "{}", printable(line));
 }

@@ -9,15 +9,16 @@ use crate::limits::resident_bytes;
 use crate::text::printable;
 
 /// Quick work shows nothing.
-const PATIENCE: Duration = Duration::from_millis(500);
+const SHOWN_AFTER: Duration = Duration::from_millis(500);
 
 /// The line lasts until the bar is dropped. It counts tasks, if it is given a length.
 pub fn progress(work: &str) -> ProgressBar {
     let work = printable(work).into_owned();
     let line = move |state: &ProgressState, out: &mut dyn Write| {
-        if state.elapsed() > PATIENCE {
+        if state.elapsed() > SHOWN_AFTER {
             let count = state.len().map(|count| format!("{} of {count} done, ", state.pos())).unwrap_or_default();
-            let (seconds, memory) = (state.elapsed().as_secs_f64(), HumanBytes(resident_bytes() as u64));
+            let seconds = state.elapsed().as_secs_f64();
+            let memory = HumanBytes(resident_bytes() as u64);
             let _ = write!(out, "{work}: {count}{seconds:.1} s, {memory}. Ctrl-C stops and reports.");
         }
     };

@@ -73,7 +73,8 @@ impl Run {
         if let Some(instances) = &self.instances {
             return self.run_instances(instances);
         }
-        let (watch, progress) = (self.limits.watch(), progress("Solving"));
+        let watch = self.limits.watch();
+        let progress = progress("Solving");
         let model = self.problem.open(&watch)?;
         self.output.check("a solution", Format::value_variants(), &self.problem.files(&model))?;
         let (searched, mut problem) =
@@ -82,7 +83,7 @@ impl Run {
         let is_unsolvable = searched.outcome.status == Status::Unsolvable;
         let why = is_unsolvable.then(|| explain_unsolvable(&mut *problem, &watch).ok().flatten()).flatten();
         drop(progress);
-        let warnings = with_warnings(&model, self.unguided(&model).into_iter().chain(why));
+        let warnings = with_warnings(&model, self.missing_heuristic(&model).into_iter().chain(why));
         self.output.deliver(&searched, &warnings, |format| self.write(format, &searched, &model))?;
         if self.output.format() != Format::Json {
             self.remarks(&searched).iter().for_each(|line| remark(line));
@@ -104,7 +105,7 @@ impl Run {
     }
 
     /// A warning if the strategy goes by the heuristic alone, and the file has none.
-    pub fn unguided(&self, model: &Model) -> Option<Diagnostic> {
+    pub fn missing_heuristic(&self, model: &Model) -> Option<Diagnostic> {
         let name = self.strategy(model.kind()).ok()?.name;
         let needs_one = model.kind() == Kind::Path && ["greedy", "hill", "beam"].contains(&name);
         (needs_one && model.heuristics().is_empty() && self.heuristic.is_none()).then(|| {
@@ -132,7 +133,9 @@ impl Run {
     }
 
     fn write(&self, format: Format, searched: &Searched, model: &Model) -> Result<String, Refusal> {
-        let (outcome, trace, language) = (&searched.outcome, searched.trace.as_ref(), self.lang.unwrap_or_default());
+        let outcome = &searched.outcome;
+        let trace = searched.trace.as_ref();
+        let language = self.lang.unwrap_or_default();
         let figure = || trace.map_or_else(|| Figure::of_solution(outcome), |trace| Figure::of_search(outcome, trace));
         let steps = |trace: &Trace| {
             let omission = trace.omission(language).filter(|_| format != Format::Csv);
@@ -151,7 +154,7 @@ impl Run {
         })
     }
 
-    /// What may vary from run to run, and what the output does not show.
+    /// The lines for standard error: what may vary from run to run, and what the output does not show.
     fn remarks(&self, Searched { outcome, trace, .. }: &Searched) -> Vec<String> {
         let is_shown = self.output.format() == Format::Text && self.output.file().is_none();
         let omission = trace.as_ref().filter(|_| !is_shown).and_then(|trace| trace.omission(Language::En));

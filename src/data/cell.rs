@@ -9,7 +9,7 @@ use crate::value::Value;
 
 /// Why a cell is not a value.
 pub enum Fault {
-    /// What it should have been.
+    /// The text says what the cell should have been.
     Expected(String),
     Ambiguous,
 }

@@ -66,7 +66,7 @@ impl Notation {
         }
     }
 
-    /// The same in a column of whole numbers, where only the column itself can show that `25.000` has a fraction.
+    /// The decimal mark in a column of whole numbers. Only the column itself can show that `25.000` has a fraction.
     pub fn mark_for_int(self, cell: &str) -> Option<Mark> {
         self.column.proved_mark().or(self.table.proved_mark().filter(|&mark| mark != mark_in(cell)))
     }

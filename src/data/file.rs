@@ -61,7 +61,7 @@ impl FileSystem {
     }
 }
 
-/// UTF-8, or what a byte order mark says.
+/// Decodes UTF-8, or the encoding that a byte order mark names.
 pub fn decode(name: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
     check_size(name, bytes.len() as u64)?;
     let (text, encoding, malformed) = encoding_rs::UTF_8.decode(bytes);

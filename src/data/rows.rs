@@ -40,7 +40,7 @@ impl<'a> Rows<'a> {
         self.row.separator
     }
 
-    /// The next row, in the memory of the last.
+    /// Reads the next row into the memory of the last.
     pub fn advance(&mut self) -> Option<&Row<'a>> {
         let text = &self.row.source.text;
         while self.next < text.len() {

@@ -1,4 +1,5 @@
-//! Tables of delimited text, such as CSV. The record type says which columns to look for, which also settles the header and the separator.
+//! Tables of delimited text, such as CSV. The record type says which columns to look for,
+//! which also settles the header and the separator.
 
 use std::cell::LazyCell;
 

@@ -6,7 +6,8 @@ use crate::syntax::token::TokenKind;
 
 /// `innermost` is the position of the bracket that the token is in, or closes.
 pub fn has_space_before(chunk: &Chunk, at: usize, innermost: Option<usize>) -> bool {
-    let (before, token) = (&chunk.tokens[at - 1], &chunk.tokens[at]);
+    let before = &chunk.tokens[at - 1];
+    let token = &chunk.tokens[at];
     match (before.text, token.text) {
         _ if before.kind == TokenKind::Open || token.kind == TokenKind::Close => {
             innermost.is_some_and(|opener| is_padded(chunk, opener))

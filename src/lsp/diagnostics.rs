@@ -16,7 +16,8 @@ pub fn all(document: &Document) -> Vec<lsp_types::Diagnostic> {
 /// The fixes for the mistakes on the lines asked about.
 pub fn fixes(document: &Document, CodeActionParams { range, .. }: CodeActionParams) -> Vec<CodeAction> {
     let action = |diagnostic: &Diagnostic| {
-        let (fix, shown) = (diagnostic.fix.as_ref()?, convert(document, diagnostic));
+        let fix = diagnostic.fix.as_ref()?;
+        let shown = convert(document, diagnostic);
         let title = match fix.replacement.trim() {
             "" => format!("Remove {}", quoted(document.source[fix.span].trim())),
             replacement => format!("Write {}", quoted(replacement)),

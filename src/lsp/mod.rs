@@ -44,11 +44,11 @@ pub fn serve() -> Result<Ending, Failure> {
 fn queue_messages(connection: &Connection) -> Receiver<Message> {
     let (queue, inbox) = mpsc::channel();
     let receiver = connection.receiver.clone();
-    std::thread::spawn(move || receiver.iter().try_for_each(|message| queue.send(message)));
+    std::thread::spawn(move || receiver.iter().try_for_each(|message| queue.send(message).ok()));
     inbox
 }
 
-/// Its maps go by URI.
+/// The keys of its maps are the editor's URIs.
 struct Server {
     connection: Connection,
     documents: HashMap<String, Document>,

@@ -70,7 +70,9 @@ fn meanings(document: &Document) -> Vec<usize> {
 }
 
 fn replaced(document: &Document, spans: &[Span], replacement: &str) -> String {
-    let (old, mut new, mut copied) = (&document.source.text, String::new(), 0);
+    let old = &document.source.text;
+    let mut new = String::new();
+    let mut copied = 0;
     for bytes in spans.iter().map(|span| document.source.bytes(*span)) {
         new.extend([&old[copied..bytes.start], replacement]);
         copied = bytes.end;

@@ -6,7 +6,7 @@ use crate::value::Name;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Declaration {
-    /// A rule has none.
+    /// A rule has no keyword.
     pub keyword: Option<Keyword>,
     pub kind: DeclarationKind,
     pub span: Span,
@@ -80,7 +80,7 @@ pub struct Rule {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Alternative {
     pub parts: Vec<Part>,
-    /// The `for`s and `let`s, then the guard.
+    /// The `for`s and `let`s come first, and then the guard.
     pub clauses: Vec<Clause>,
     pub cost: Option<Expr>,
     pub yields: Option<Expr>,
@@ -97,7 +97,7 @@ pub struct Part {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Operator {
     pub name: Word,
-    /// The parameters, then the guard.
+    /// The parameters come first, and then the guard.
     pub clauses: Vec<Clause>,
     pub cost: Option<Expr>,
     pub body: Vec<Statement>,
@@ -119,7 +119,7 @@ pub enum MeasureBody {
 pub enum Table {
     Parsed(Vec<(Pattern, Expr)>),
     /// The text of entries that are only names and numbers. There may be millions, so they are read when needed.
-    Plain(Span),
+    Unparsed(Span),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -162,7 +162,7 @@ pub struct Statement {
 #[derive(Clone, Debug, PartialEq)]
 pub enum StatementKind {
     Let(Pattern, Option<Type>, Expr),
-    /// With the operator of `+=` or `-=`.
+    /// The operator is that of `+=` or `-=`.
     Assign(Vec<Expr>, Option<Arithmetic>, Vec<Expr>),
     If(Expr, Vec<Statement>, Vec<Statement>),
     For(Pattern, Expr, Vec<Statement>),
@@ -189,7 +189,7 @@ pub enum ExprKind {
     Tuple(Vec<Expr>),
     Record(Vec<(Word, Expr)>),
     List(Vec<Expr>),
-    /// Holds a `List` or a `Comprehension`.
+    /// The expression is a `List` or a `Comprehension`.
     Set(Box<Expr>),
     Comprehension(Box<Expr>, Box<[Clause]>),
     /// A type that is written out, and stands for all its values.
@@ -212,7 +212,7 @@ pub enum ExprKind {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Literal {
     Bool(bool),
-    /// As it was written, since it may be the name of a state.
+    /// A number is kept as it was written, since it may be the name of a state.
     Number(Name),
     Str(Name),
 }
@@ -265,7 +265,7 @@ pub enum PatternKind {
     Tuple(Vec<Pattern>),
     Record(Vec<(Word, Pattern)>),
     List(Vec<Pattern>),
-    /// `..rest`, within a list.
+    /// The `..rest` of a list pattern.
     Rest(Box<Pattern>),
     /// Braces round a list of named goals.
     Braces(Vec<Pattern>),

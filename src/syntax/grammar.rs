@@ -15,7 +15,7 @@ use crate::diagnostic::{Diagnostic, Source};
 #[grammar = "../grammar/space.pest"]
 struct Grammar;
 
-/// More than the parser takes for one level of [`nesting::depth`], in a debug build too.
+/// This is more stack than the parser takes for one level of [`nesting::depth`], in a debug build too.
 const STACK_PER_LEVEL: usize = 48 << 10;
 const MAX_ERRORS_IN_DECLARATION: usize = 10;
 
@@ -40,7 +40,7 @@ pub fn parse<'a, T>(
     })
 }
 
-/// The tokens at their own distances, with nothing but spaces between them.
+/// Writes the tokens at their offsets in the source, with nothing but spaces between them.
 fn flatten(tokens: &[Token]) -> String {
     let mut text = String::new();
     for token in tokens {

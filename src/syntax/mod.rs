@@ -4,9 +4,9 @@ pub mod ast;
 mod build;
 pub mod chunk;
 mod explain;
+mod fast_path;
 mod grammar;
 mod nesting;
-mod plain;
 pub mod token;
 pub mod words;
 
@@ -27,13 +27,13 @@ pub fn declarations(source: &Source) -> impl Iterator<Item = (Declaration, Vec<D
     let mut broken_margin = None;
     Chunks::new(&source.text).filter_map(move |chunk| {
         let span = span_of(source, &chunk.tokens);
-        let parsed = match plain::declaration(source, &chunk) {
+        let parsed = match fast_path::declaration(source, &chunk) {
             Some(kind) => Ok(kind),
             None => grammar::parse(source, &chunk, Rule::whole_declaration, Builder::declaration),
         };
-        let may_be_debris = parsed.is_err() || chunk.keyword == Some(Keyword::Require);
+        let may_be_remainder = parsed.is_err() || chunk.keyword == Some(Keyword::Require);
         match parsed {
-            _ if may_be_debris && broken_margin.is_some_and(|margin| is_debris(&chunk, margin)) => None,
+            _ if may_be_remainder && broken_margin.is_some_and(|margin| is_remainder(&chunk, margin)) => None,
             Ok(kind) => {
                 broken_margin = None;
                 Some((Declaration { keyword: chunk.keyword, kind, span }, Vec::new()))
@@ -49,7 +49,7 @@ pub fn declarations(source: &Source) -> impl Iterator<Item = (Declaration, Vec<D
 }
 
 /// Whether a chunk is the rest of the broken declaration before it.
-fn is_debris(chunk: &Chunk, margin: usize) -> bool {
+fn is_remainder(chunk: &Chunk, margin: usize) -> bool {
     chunk.margin > margin || chunk.tokens[0].kind == TokenKind::Close
 }
 
@@ -60,12 +60,12 @@ pub fn has_typed_states(text: &str) -> bool {
         && Chunks::new(text).any(|chunk| chunk.keyword.is_some_and(|keyword| SIGNS.contains(&keyword)))
 }
 
-/// A text that is one expression.
+/// Parses a text that is one expression.
 pub fn expression(source: &Source) -> Result<Expr, Vec<Diagnostic>> {
     grammar::parse(source, &whole(source)?, Rule::whole_expr, Builder::expr)
 }
 
-/// A text that could follow `goal`.
+/// Parses a text that could follow `goal`.
 pub fn selection(source: &Source) -> Result<Selection, Vec<Diagnostic>> {
     grammar::parse(source, &whole(source)?, Rule::whole_selection, Builder::selection)
 }

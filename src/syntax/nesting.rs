@@ -75,7 +75,8 @@ fn nests(word: &str) -> bool {
 
 /// Each operator inside `{}` takes a sign or a space.
 fn string_depth(string: &str) -> usize {
-    let (mut signs, mut most) = (0, 0);
+    let mut signs = 0;
+    let mut most = 0;
     scan_string(string, |byte, is_code| {
         signs = if is_code { signs + usize::from(byte.is_ascii_punctuation() || byte == b' ') } else { 0 };
         most = most.max(signs);

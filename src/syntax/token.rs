@@ -52,7 +52,7 @@ impl Token<'_> {
     }
 }
 
-/// From the first of some tokens to the last.
+/// The span from the first of some tokens to the last.
 pub fn span_of(source: &Source, tokens: &[Token]) -> Span {
     source.span(tokens[0].start()..tokens[tokens.len() - 1].end())
 }

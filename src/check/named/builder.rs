@@ -1,4 +1,4 @@
-//! Gathers the rules of a graph as they are parsed, so that no tree is kept for a plain edge.
+//! Gathers the rules of a graph as they are parsed, so that no tree is kept for an edge without expressions.
 
 use indexmap::IndexMap;
 
@@ -12,13 +12,13 @@ use crate::value::Name;
 
 #[derive(Default)]
 pub struct GraphBuilder {
-    /// Each with its first mention.
+    /// Each state has the span of its first mention.
     pub states: IndexMap<Name, Span, foldhash::fast::FixedState>,
     pub edges: Vec<Edge>,
     /// Alternatives with expressions, which wait for the constants; and the edges that each made.
     pub unchecked: Vec<(ast::Alternative, std::ops::Range<usize>)>,
-    /// What stands where the name of a state must.
-    pub strangers: Vec<Span>,
+    /// The expressions that stand where the name of a state must.
+    pub non_names: Vec<Span>,
     pub diagnostics: Vec<Diagnostic>,
     pub conjunction: Option<Span>,
     pub index: Option<Index>,
@@ -53,7 +53,7 @@ impl GraphBuilder {
                 Edge { from: edge.to, to: from, ..edge.clone() }
             });
             self.edges.extend(std::iter::once(edge).chain(back));
-            let has_formula = alternative.cost.as_ref().is_some_and(|cost| plain_cost(cost).is_none());
+            let has_formula = alternative.cost.as_ref().is_some_and(|cost| literal_cost(cost).is_none());
             if has_formula || alternative.yields.is_some() || alternative.parts.iter().any(|part| part.answer.is_some())
             {
                 self.unchecked.push((alternative, first..self.edges.len()));
@@ -78,14 +78,14 @@ impl GraphBuilder {
                 ..EdgeDetails::default()
             })
         });
-        let cost = alternative.cost.as_ref().and_then(plain_cost).unwrap_or(1.0);
+        let cost = alternative.cost.as_ref().and_then(literal_cost).unwrap_or(1.0);
         Some(Edge { from, to, cost, span: alternative.span, details })
     }
 
     /// The state of this name, which is new if it has not been met.
     pub fn state(&mut self, name: Option<Name>, span: Span) -> Option<StateId> {
         let Some(name) = name else {
-            self.strangers.push(span);
+            self.non_names.push(span);
             return None;
         };
         if let Some(index) = &mut self.index {
@@ -145,19 +145,19 @@ pub fn name_in_pattern(pattern: &ast::Pattern) -> Option<Name> {
     }
 }
 
-fn plain_cost(cost: &ast::Expr) -> Option<f64> {
-    plain_number(cost).filter(|cost| *cost >= 0.0)
+fn literal_cost(cost: &ast::Expr) -> Option<f64> {
+    literal_number(cost).filter(|cost| *cost >= 0.0)
 }
 
 /// The value of a number that is written out.
-pub fn plain_number(expr: &ast::Expr) -> Option<f64> {
+pub fn literal_number(expr: &ast::Expr) -> Option<f64> {
     match &expr.kind {
         ast::ExprKind::Literal(Literal::Number(text)) => match parse_number(text)?.0 {
             ExprKind::Int(number) => Some(number as f64),
             ExprKind::Float(number) => Some(number),
             _ => None,
         },
-        ast::ExprKind::Negate(operand) => plain_number(operand).map(|number| 0.0 - number),
+        ast::ExprKind::Negate(operand) => literal_number(operand).map(|number| 0.0 - number),
         _ => None,
     }
 }

@@ -58,20 +58,20 @@ pub fn review(
     }
     if let Some((start, _)) = start.filter(|(start, _)| usage.is_in_rule(*start)) {
         let is_explained =
-            |orphan: &Diagnostic| warnings.iter().any(|other| other.labels[0].span == orphan.labels[0].span);
-        let orphans: Vec<_> = unreached(graph, usage, start).filter(|orphan| !is_explained(orphan)).collect();
-        warnings.extend(orphans);
+            |warning: &Diagnostic| warnings.iter().any(|other| other.labels[0].span == warning.labels[0].span);
+        let unreachable: Vec<_> = unreached(graph, usage, start).filter(|warning| !is_explained(warning)).collect();
+        warnings.extend(unreachable);
     }
     warnings.extend(comma_for_bar(graph, usage, outline, goals));
     warnings
 }
 
-/// States that have rules, though nothing leads to them.
+/// Warns of states that have rules, though nothing leads to them.
 fn unreached(graph: &GraphBuilder, usage: &Usage, start: StateId) -> impl Iterator<Item = Diagnostic> {
     let states = (0..graph.states.len() as u32).map(StateId);
-    let orphans = states
+    let unreachable = states
         .filter(move |state| *state != start && usage.is_source[state.index()] && !usage.is_target[state.index()]);
-    orphans.take(MOST_SHOWN).map(move |state| {
+    unreachable.take(MOST_SHOWN).map(move |state| {
         let (name, span) = graph.name_and_span(state);
         let warning = Diagnostic::warning(
             "never-fires",
@@ -87,7 +87,7 @@ fn unreached(graph: &GraphBuilder, usage: &Usage, start: StateId) -> impl Iterat
     })
 }
 
-/// `A -> B, C` in a file that reads like a map.
+/// Warns of `A -> B, C` in a file that reads like a map.
 fn comma_for_bar(graph: &GraphBuilder, usage: &Usage, outline: &Outline, goals: &Listed) -> Option<Diagnostic> {
     let has_choice = graph.edges.len() > usage.is_source.iter().filter(|is_source| **is_source).count();
     let says_goal = !goals.is_empty()

@@ -53,7 +53,7 @@ impl Checker<'_> {
 
         let start = self.given_start(graph).map(|given| given.or(own_start.map(|(start, _)| start)));
         let given_goal = self.given_goals(outline, graph);
-        let goals = self.settle(|checker| {
+        let goals = self.until_fixed_point(|checker| {
             let own = checker.each(&own_goals, |checker, (selection, states)| checker.named_goals(selection, states));
             let goals = match given_goal.as_ref().map_err(|_| Reported)? {
                 Some((selection, states)) => checker.named_goals(selection, states),
@@ -62,8 +62,9 @@ impl Checker<'_> {
             checker.edge_formulas(graph).and(goals)
         });
 
-        let needs = table::Needs::new(&usage, outline, start.ok().flatten(), goals.as_deref().unwrap_or_default());
-        let measures = outline.measures(self, |checker, measure| checker.table(graph, measure, &needs));
+        let required =
+            table::RequiredStates::new(&usage, outline, start.ok().flatten(), goals.as_deref().unwrap_or_default());
+        let measures = outline.measures(self, |checker, measure| checker.table(graph, measure, &required));
         self.check_state_names(graph, outline);
         let Measures { heuristics, objective, payoff, show } = measures?;
         Ok(Graph {
@@ -89,10 +90,12 @@ impl Checker<'_> {
     fn edge_formulas(&mut self, graph: &mut GraphBuilder) -> Checking<()> {
         let checked = self.each(&graph.unchecked, |checker, (alternative, edges)| {
             let cost = checker.cost(alternative.cost.as_ref());
-            let ((answers, yields), cost) = (checker.scoped(|checker| checker.answers(alternative))?, cost?);
+            let (answers, yields) = checker.scoped(|checker| checker.answers(alternative))?;
+            let cost = cost?;
             for edge in &mut graph.edges[edges.clone()] {
                 let details = edge.details.get_or_insert_default();
-                (details.cost, details.yields) = (cost.clone().map(Arc::new), yields.clone().map(Arc::new));
+                details.cost = cost.clone().map(Arc::new);
+                details.yields = yields.clone().map(Arc::new);
                 details.answers = answers.clone();
             }
             Ok(())
@@ -134,8 +137,8 @@ impl Checker<'_> {
             return;
         }
         self.scope.diagnostics.append(&mut graph.diagnostics);
-        for &span in graph.strangers.iter().take(MAX_ERRORS + 1) {
-            self.report(stranger(self.text(span), span));
+        for &span in graph.non_names.iter().take(MAX_ERRORS + 1) {
+            self.report(not_a_state_name(self.text(span), span));
         }
         for (name, (global, declared)) in &self.globals.values {
             if let (Global::Constant(..), Some(span)) = (global, graph.states.get(name)) {
@@ -147,7 +150,7 @@ impl Checker<'_> {
             }
         }
         if let Some(objective) =
-            outline.objective.as_ref().filter(|_| graph.states.is_empty() && graph.strangers.is_empty())
+            outline.objective.as_ref().filter(|_| graph.states.is_empty() && graph.non_names.is_empty())
         {
             self.report(missing_state("there are no states to choose from", objective.keyword_span));
         }
@@ -184,7 +187,7 @@ fn patterns(selection: &ast::Selection) -> impl Iterator<Item = &ast::Pattern> {
     })
 }
 
-fn stranger(text: &str, span: Span) -> Diagnostic {
+fn not_a_state_name(text: &str, span: Span) -> Diagnostic {
     let error = Diagnostic::error("bad-state-name", format!("{} is not the name of a state", quoted(text))).at(span);
     let priced = text.strip_suffix([')', ']']).and_then(|text| text.split_once(['(', '[']));
     match priced.filter(|(name, cost)| !name.is_empty() && cost.trim().parse::<f64>().is_ok()) {

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::builder::{GraphBuilder, name_in_pattern, plain_number};
+use super::builder::{GraphBuilder, literal_number, name_in_pattern};
 use super::lints::{Usage, suggest_state};
 use crate::check::lints::shadowed_arm;
 use crate::check::outline::{Keyed, Outline};
@@ -19,14 +19,14 @@ use crate::text::{listed, quoted};
 const MOST_SHOWN: usize = 10;
 
 /// Which states a search may ask a measure about.
-pub struct Needs {
+pub struct RequiredStates {
     kind: Kind,
     met: Vec<bool>,
-    /// Where play is over.
+    /// For each state, whether play is over there.
     ends: Vec<bool>,
 }
 
-impl Needs {
+impl RequiredStates {
     pub fn new(usage: &Usage, outline: &Outline, start: Option<StateId>, goals: &[NamedGoal]) -> Self {
         let all_are_candidates =
             outline.kind == Kind::Optimisation && (start.is_none() || !usage.is_source.contains(&true));
@@ -63,21 +63,21 @@ impl Checker<'_> {
         &mut self,
         graph: &GraphBuilder,
         measure: &Keyed<ast::Measure>,
-        needs: &Needs,
+        required: &RequiredStates,
     ) -> Checking<Table> {
         let name = measure.body.name.as_ref().map(|name| name.text.clone());
         let mut table = Table { name, entries: Vec::new(), otherwise: None, span: measure.keyword_span };
-        self.in_context(measure.context(needs.kind), |checker| match &measure.body.body {
+        self.in_context(measure.context(required.kind), |checker| match &measure.body.body {
             MeasureBody::Formula(formula) => {
                 checker.term(measure.keyword, formula).map(|term| table.otherwise = Some(term))
             }
-            MeasureBody::Table(entries) => checker.fill(&mut table, graph, measure.keyword, entries, needs),
+            MeasureBody::Table(entries) => checker.fill(&mut table, graph, measure.keyword, entries, required),
         })?;
         Ok(table)
     }
 
     fn term(&mut self, keyword: Keyword, value: &ast::Expr) -> Checking<Term> {
-        if let Some(number) = plain_number(value).filter(|_| keyword != Keyword::Show) {
+        if let Some(number) = literal_number(value).filter(|_| keyword != Keyword::Show) {
             return Ok(Term::Number(number));
         }
         let value = self.expr(value)?;
@@ -93,26 +93,29 @@ impl Checker<'_> {
         graph: &GraphBuilder,
         keyword: Keyword,
         written: &ast::Table,
-        needs: &Needs,
+        required: &RequiredStates,
     ) -> Checking<()> {
         let mut given: Vec<Option<Span>> = vec![None; graph.states.len()];
-        let (mut catch_all, mut strays, mut shadowed) = (None, Vec::new(), Vec::new());
+        let mut catch_all = None;
+        let mut unknown_states = Vec::new();
+        let mut shadowed = Vec::new();
         self.each(written.entries(self.file), |checker, (pattern, value)| {
-            let (term, name) = (checker.term(keyword, &value)?, name_in_pattern(&pattern));
+            let term = checker.term(keyword, &value)?;
+            let name = name_in_pattern(&pattern);
             if let Some((index, name)) = checker.index.as_mut().zip(name.as_ref()) {
                 index.insert(pattern.span, Mention::state(name.clone()));
             }
             let state = name.as_ref().and_then(|name| graph.find(name));
             match (catch_all.or(state.and_then(|state| given[state.index()])), state, name) {
                 (_, _, None) if pattern.kind != PatternKind::Any => {
-                    return checker.fail(super::stranger(checker.text(pattern.span), pattern.span));
+                    return checker.fail(super::not_a_state_name(checker.text(pattern.span), pattern.span));
                 }
                 (Some(earlier), _, _) => shadowed.push((pattern.span, earlier)),
                 (_, Some(state), _) => {
                     given[state.index()] = Some(pattern.span);
                     table.entries.push((state, term));
                 }
-                (_, _, Some(name)) => strays.push((name, pattern.span)),
+                (_, _, Some(name)) => unknown_states.push((name, pattern.span)),
                 (_, _, None) => (catch_all, table.otherwise) = (Some(pattern.span), Some(term)),
             }
             Ok(())
@@ -121,9 +124,9 @@ impl Checker<'_> {
             .diagnostics
             .extend(shadowed.into_iter().take(MOST_SHOWN).map(|(span, earlier)| shadowed_arm(span, earlier)));
         let missing = (0..given.len())
-            .filter(|&state| catch_all.is_none() && given[state].is_none() && needs.includes(keyword, state));
+            .filter(|&state| catch_all.is_none() && given[state].is_none() && required.includes(keyword, state));
         let missing = missing.map(|state| graph.name_and_span(StateId(state as u32))).collect_vec();
-        for (name, span) in strays.iter().take(MOST_SHOWN) {
+        for (name, span) in unknown_states.iter().take(MOST_SHOWN) {
             let warning = Diagnostic::warning(
                 "state-in-no-rule",
                 format!("{} has a value here, but is in no rule", quoted(name)),
@@ -135,11 +138,11 @@ impl Checker<'_> {
         let error = Diagnostic::error("missing-entry", format!("this `{}` has no value for {names}", keyword.text()))
             .at(table.span)
             .label(first_span, "this state needs one");
-        let misspelt = nearest(first, strays.iter().map(|(name, _)| &**name));
-        self.fail(match strays.iter().find(|(name, _)| Some(&**name) == misspelt) {
-            Some((stray, span)) => error.label(*span, "this is in no rule").help(format!(
+        let misspelt = nearest(first, unknown_states.iter().map(|(name, _)| &**name));
+        self.fail(match unknown_states.iter().find(|(name, _)| Some(&**name) == misspelt) {
+            Some((unknown, span)) => error.label(*span, "this is in no rule").help(format!(
                 "{} and {} are spelt differently",
-                quoted(stray),
+                quoted(unknown),
                 quoted(first)
             )),
             None => error.help("add an entry for each, or end the table with `_: value` for all the others"),

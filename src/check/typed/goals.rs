@@ -34,7 +34,7 @@ impl Checker<'_> {
         let is_variant = matches!(self.global(name), Some(Global::Variant(..)));
         if is_variant
             || self.in_scope(name).is_none() && name.starts_with(char::is_uppercase)
-            || self.globals.excused.contains(name)
+            || self.globals.poisoned.contains(name)
         {
             return self.match_state(pattern);
         }

@@ -28,7 +28,7 @@ impl Checker<'_> {
         let start = self.within(ItemId::SETUP, Context::Constant, |checker| checker.start(outline, &state));
         let is_text = state == Ok(Type::Str);
         let given = outline.given_goal.as_ref().map(|source| self.given_goal(source, |_| is_text)).transpose()?;
-        let (goals, rules) = self.settle(|checker| {
+        let (goals, rules) = self.until_fixed_point(|checker| {
             let own = checker.each(&outline.goals, |checker, goal| checker.goals(goal.keyword, goal.body));
             let goals =
                 given.as_ref().map_or(own.map(|goals| goals.concat()), |given| checker.goals(Keyword::Goal, given));
@@ -38,7 +38,8 @@ impl Checker<'_> {
         let maximizer = self.maximizer(&outline.maximizers);
         let Measures { heuristics, objective, payoff, show } =
             outline.measures(self, |checker, measure| checker.measure(measure, outline.kind))?;
-        let (state_span, constraints) = (outline.state.ok_or(Reported)?.span, constraints?);
+        let state_span = outline.state.ok_or(Reported)?.span;
+        let constraints = constraints?;
         Ok(TypedSpace {
             state: state?,
             state_span,

@@ -7,7 +7,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::*;
 use crate::syntax::ast::{self, Declaration, DeclarationKind};
 
-/// Each is a loop or a test inside the one before.
+/// Clauses are limited because each is a loop or a test inside the one before.
 const MAX_CLAUSES: usize = 200;
 
 impl Checker<'_> {
@@ -37,7 +37,8 @@ impl Checker<'_> {
     }
 
     fn operator(&mut self, operator: &ast::Operator, span: Span) -> Checking<Rule> {
-        let (clauses, cost) = (self.rule_clauses(&operator.clauses), self.cost(operator.cost.as_ref()));
+        let clauses = self.rule_clauses(&operator.clauses);
+        let cost = self.cost(operator.cost.as_ref());
         let body = self.in_context(Context::Operator, |checker| checker.block(&operator.body));
         Ok(Rule {
             label: Some(operator.name.text.clone()),
@@ -75,7 +76,8 @@ impl Checker<'_> {
     }
 
     fn part(&mut self, part: &ast::Part, state: &Checking<Type>) -> Checking<(Expr, Arity)> {
-        let (value, state) = (self.expr(&part.value)?, state.clone()?);
+        let value = self.expr(&part.value)?;
+        let state = state.clone()?;
         if part.each.is_none() {
             return Ok((self.coerce(value, &state)?, Arity::One));
         }

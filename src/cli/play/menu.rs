@@ -7,7 +7,7 @@ use crate::limits::Halt;
 use crate::search::{Choice, Problem, Successor, Successors, Word};
 use crate::text::{normal, padding};
 
-/// A name for each move; none where play has ended.
+/// The names of the moves. There are none where play has ended.
 pub struct Menu(Vec<String>);
 
 impl Menu {
@@ -44,7 +44,8 @@ impl Menu {
         if let Ok(number) = typed.parse::<usize>() {
             return number.checked_sub(1).filter(|&index| index < self.0.len()).map(Choice);
         }
-        let (typed, names) = (words(typed), self.0.iter().map(|name| words(name)));
+        let typed = words(typed);
+        let names = self.0.iter().map(|name| words(name));
         let by_arguments = || names.clone().positions(|name| name.len() > 1 && name[1..] == typed).exactly_one().ok();
         names.clone().position(|name| name == typed).or_else(by_arguments).map(Choice)
     }

@@ -65,7 +65,8 @@ impl Play {
         let watch = limits.watch();
         let model = self.problem.open(&watch)?;
         let options = Options { strategy: self.strategy.clone(), ..self.limits.options() };
-        let (options, kind) = (self.settings.added_to(options), model.kind());
+        let options = self.settings.added_to(options);
+        let kind = model.kind();
         self.check(kind)?;
         let strategy = settings::choose(&options, self.heuristic.as_deref(), kind)?;
         show_diagnostics(model.warnings());

@@ -27,7 +27,7 @@ pub struct Session<'a> {
     history: Vec<(Position, Cost)>,
 }
 
-/// What the engine makes of a position.
+/// The engine's choice of a move, and its reason.
 struct Advice {
     choice: Option<Choice>,
     reason: String,
@@ -157,8 +157,8 @@ impl<'a> Session<'a> {
     }
 
     fn ending(&mut self) -> Result<String, Halt> {
-        let (moves, (Position { state, player }, cost)) =
-            (self.history.len() - 1, &self.history[self.history.len() - 1]);
+        let moves = self.history.len() - 1;
+        let (Position { state, player }, cost) = &self.history[moves];
         if let Some(game) = self.problem.as_game() {
             let payoff = game.payoff(state, *player)?;
             let result = if payoff > 0.0 {

@@ -6,8 +6,9 @@ use crate::diagnostic::{Diagnostic, Source};
 use crate::text::{counted, quoted};
 
 pub fn is_dimacs(source: &Source) -> bool {
-    uncommented(source).next().is_some_and(|first| {
-        matches!(first.words[..], ["p", kind, _, count, ..] if kind.starts_with(char::is_alphabetic) && count.parse::<usize>().is_ok())
+    uncommented(source).next().is_some_and(|first| match first.words[..] {
+        ["p", kind, _, count, ..] => kind.starts_with(char::is_alphabetic) && count.parse::<usize>().is_ok(),
+        _ => false,
     })
 }
 

@@ -52,7 +52,7 @@ fn known_header(sheet: &Sheet) -> Option<usize> {
     })
 }
 
-/// `None` if the line may as well be an edge as not.
+/// Gives `None` if the line may as well be an edge as not.
 fn classify(first: &Line, rest: &[Line]) -> Option<FirstLine> {
     let Some(last) = rest.last() else { return Some(FirstLine::Edge) };
     let is_shared = shares_state(first, rest);

@@ -24,15 +24,18 @@ const ROLES: [(Role, &str); 6] = [
     (Role::To, "to target dst dest destination head end child v j 2 đến tới cuối đích"),
     (
         Role::Cost,
-        "cost weight w length distance dist time duration price fare chiphí trọngsố khoảngcách độdài thờigian giá",
+        "cost weight w length distance dist time duration price fare \
+         chiphí trọngsố khoảngcách độdài thờigian giá",
     ),
     (Role::Id, "id no nr number index idx row key name label stt mã tên unnamed0"),
     (Role::OneWay, "oneway directed mộtchiều"),
     (Role::TwoWay, "twoway bothways undirected bidirectional haichiều"),
 ];
 /// Words that add nothing to a heading, such as the last two of `FromNodeId`.
-const FILLERS: &str = "id name node vertex state city town station stop edge road travel total in is đỉnh điểm nơi nút";
-const UNITS: &str = "km m mi miles metres meters kilometres kilometers s sec seconds min mins minutes hours phút giờ";
+const FILLERS: &str = "id name node vertex state city town station stop edge road \
+                       travel total in is đỉnh điểm nơi nút";
+const UNITS: &str = "km m mi miles metres meters kilometres kilometers \
+                     s sec seconds min mins minutes hours phút giờ";
 
 pub fn role(heading: &str) -> Option<Role> {
     let words = words(heading);

@@ -19,7 +19,7 @@ pub struct Matrix<'a> {
     sheet: &'a Sheet<'a>,
     skipped: &'a [Line<'a>],
     states: IndexSet<String>,
-    /// One for each state.
+    /// There is one row for each state.
     rows: Vec<&'a Line<'a>>,
     /// It is 1 if each row starts with its name, and otherwise 0.
     first_column: usize,

@@ -1,15 +1,19 @@
 //! The user's choices between two readings of a graph.
 
+use clap::builder::BoolishValueParser;
+
 use crate::data::Mark;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Where --from can be read in two ways")]
 pub struct ReadOptions {
     /// The columns of an edge list, by heading or by number from 1
-    #[arg(long, value_name = "FROM,TO[,COST]", value_parser = column_names, requires = "from", conflicts_with = "layout")]
+    #[arg(long, value_name = "FROM,TO[,COST]", value_parser = column_names)]
+    #[arg(requires = "from", conflicts_with = "layout")]
     pub columns: Option<ColumnNames>,
     /// Whether the first row of an edge list is a header
-    #[arg(long, value_name = "yes|no", value_parser = clap::builder::BoolishValueParser::new(), hide_possible_values = true, requires = "from")]
+    #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    #[arg(requires = "from")]
     pub header: Option<bool>,
     /// What the rows are
     #[arg(long, requires = "from")]

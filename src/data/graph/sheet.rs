@@ -14,7 +14,7 @@ use crate::text::{counted, quoted};
 pub const SAMPLE_LINES: usize = 100;
 
 pub struct Sheet<'a> {
-    /// There is at least one.
+    /// A sheet has at least one line.
     pub lines: Vec<Line<'a>>,
     /// The lines of one cell above the table: a title, or the number of states.
     pub titles: Vec<Line<'a>>,

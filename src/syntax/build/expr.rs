@@ -9,7 +9,7 @@ use crate::diagnostic::Span;
 use crate::syntax::ast::{Arithmetic, Arm, Comparison, End, Expr, ExprKind, Literal};
 use crate::syntax::words::normalise;
 
-/// From loosest to tightest.
+/// The operators of a Pratt parser, from the loosest to the tightest.
 static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
     PrattParser::new()
         .op(Op::infix(Rule::or, Assoc::Left))
@@ -45,7 +45,9 @@ impl Builder<'_> {
     }
 
     pub(super) fn primary(&self, pair: Pair<Rule>) -> Expr {
-        let (rule, text, span) = (pair.as_rule(), pair.as_str(), self.span(&pair));
+        let rule = pair.as_rule();
+        let text = pair.as_str();
+        let span = self.span(&pair);
         let mut parts = Parts::of(pair);
         let inner = |pair| Box::new(self.expr(pair));
         let kind = match rule {
@@ -70,7 +72,7 @@ impl Builder<'_> {
         Expr { kind, span }
     }
 
-    /// A list or a comprehension.
+    /// Builds a list or a comprehension.
     fn items(&self, mut parts: Parts) -> ExprKind {
         let mut items = parts.many(Rule::expr).map(|item| self.expr(item)).collect_vec();
         match parts.next() {
@@ -102,8 +104,10 @@ impl Builder<'_> {
     }
 
     fn postfix(&self, operand: Expr, operator: Pair<Rule>) -> Expr {
-        let (rule, span) = (operator.as_rule(), operand.span.to(self.span(&operator)));
-        let (operand, mut parts) = (Box::new(operand), Parts::of(operator));
+        let rule = operator.as_rule();
+        let span = operand.span.to(self.span(&operator));
+        let operand = Box::new(operand);
+        let mut parts = Parts::of(operator);
         if rule == Rule::field {
             return Expr { kind: ExprKind::Field(operand, Box::new(self.word(parts.one()))), span };
         }
@@ -119,10 +123,11 @@ impl Builder<'_> {
 
     fn string(&self, parts: Parts, span: Span) -> ExprKind {
         let literal = |text: &str| ExprKind::Literal(Literal::Str(normalise(text)));
-        let (mut pieces, mut text) = (Vec::new(), String::new());
+        let mut pieces = Vec::new();
+        let mut text = String::new();
         for part in parts {
             match (part.as_rule(), part.as_str()) {
-                (Rule::text, plain) => text += plain,
+                (Rule::text, verbatim) => text += verbatim,
                 (Rule::escape, "\\n") => text += "\n",
                 (Rule::escape, "\\t") => text += "\t",
                 (Rule::escape, escaped) => text += &escaped[1..],
@@ -173,7 +178,8 @@ fn comparison(sign: &str) -> Comparison {
         ">" => Comparison::Greater,
         ">=" => Comparison::GreaterOrEqual,
         "in" => Comparison::In,
-        _ => Comparison::NotIn,
+        _ if sign.starts_with("not") => Comparison::NotIn,
+        _ => unreachable!("the grammar has no comparison `{sign}`"),
     }
 }
 

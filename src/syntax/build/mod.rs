@@ -36,7 +36,7 @@ impl Builder<'_> {
     }
 }
 
-/// What a rule holds, but for its tokens.
+/// The children of a grammar rule, without its punctuation and keywords.
 struct Parts<'i>(Pairs<'i, Rule>);
 
 impl<'i> Parts<'i> {

@@ -5,7 +5,8 @@ use crate::syntax::ast::{Expr, ExprKind, Pattern, PatternKind};
 
 impl Builder<'_> {
     pub(super) fn pattern(&self, pair: Pair<Rule>) -> Pattern {
-        let (rule, span) = (pair.as_rule(), self.span(&pair));
+        let rule = pair.as_rule();
+        let span = self.span(&pair);
         let mut parts = Parts::of(pair.clone());
         let all = |parts: Parts| parts.map(|part| self.pattern(part)).collect::<Vec<_>>();
         let kind = match rule {

@@ -9,14 +9,16 @@ impl Builder<'_> {
     }
 
     fn statement(&self, pair: Pair<Rule>) -> Statement {
-        let (rule, span) = (pair.as_rule(), self.span(&pair));
+        let rule = pair.as_rule();
+        let span = self.span(&pair);
         let mut parts = Parts::of(pair);
         let kind = match rule {
             Rule::let_statement => {
                 StatementKind::Let(self.pattern(parts.one()), self.annotation(&mut parts), self.expr(parts.one()))
             }
             Rule::if_statement => {
-                let (condition, then) = (self.expr(parts.one()), self.block(parts.one()));
+                let condition = self.expr(parts.one());
+                let then = self.block(parts.one());
                 let otherwise = match parts.optional(Rule::if_statement) {
                     Some(chained) => vec![self.statement(chained)],
                     None => parts.next().map(|block| self.block(block)).unwrap_or_default(),

@@ -7,12 +7,15 @@ use crate::syntax::words::normalise;
 impl Builder<'_> {
     pub(super) fn ty(&self, pair: Pair<Rule>) -> Type {
         let pair = Parts::of(pair).one();
-        let (rule, text, span) = (pair.as_rule(), pair.as_str(), self.span(&pair));
+        let rule = pair.as_rule();
+        let text = pair.as_str();
+        let span = self.span(&pair);
         let mut parts = Parts::of(pair);
         let inner = |pair| Box::new(self.ty(pair));
         let kind = match rule {
             Rule::range_type => {
-                let (low, end) = (self.expr(parts.one()), super::expr::end(&parts.one()));
+                let low = self.expr(parts.one());
+                let end = super::expr::end(&parts.one());
                 TypeKind::Range(Box::new(low), Box::new(self.expr(parts.one())), end)
             }
             Rule::array_type => TypeKind::Array { index: inner(parts.one()), item: inner(parts.one()) },

@@ -7,7 +7,7 @@ use crate::syntax::words::Keyword;
 pub struct Builder<'a> {
     pub chunk: Chunk<'a>,
     open: Vec<Bracket<'a>>,
-    /// Outside all brackets.
+    /// The keywords that are pending outside all brackets.
     outermost: Pending,
     has_arrow: bool,
     /// Whether the `=` or the `{` of a function or an operator has come.

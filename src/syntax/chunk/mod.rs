@@ -11,7 +11,7 @@ use super::words::{Keyword, is_reserved};
 /// The tokens of one declaration, without comments or the line breaks that only continue a line.
 #[derive(Clone, Debug, Default)]
 pub struct Chunk<'a> {
-    /// Never empty.
+    /// A chunk has at least one token.
     pub tokens: Vec<Token<'a>>,
     pub keyword: Option<Keyword>,
     /// How far its first line is indented.

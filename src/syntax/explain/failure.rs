@@ -13,7 +13,7 @@ pub struct Failure<'a> {
     pub chunk: &'a Chunk<'a>,
     /// The position of the token that does not fit; their number, if the declaration ended too soon.
     pub at: usize,
-    /// Where in the source, which may be inside a string.
+    /// The offset of the failure in the source, which may be inside a string.
     pub byte: usize,
     expected: Vec<Rule>,
 }
@@ -69,7 +69,8 @@ impl<'a> Failure<'a> {
 
     pub fn unexpected(&self) -> Diagnostic {
         let wanted = self.wanted();
-        let (before, found) = (quoted(self.text(-1)), quoted(self.text(0)));
+        let before = quoted(self.text(-1));
+        let found = quoted(self.text(0));
         let message = match &wanted {
             _ if self.at == 0 && self.expects(Rule::rewrite) => format!("a declaration cannot start with {found}"),
             Some(wanted) if self.at_line_end() => format!("expected {wanted} after {before}"),
@@ -80,7 +81,7 @@ impl<'a> Failure<'a> {
         Diagnostic::error("syntax", message).at(self.span(0))
     }
 
-    /// What has to come, leaving out all that merely could.
+    /// Describes what has to come next, leaving out all that merely could.
     fn wanted(&self) -> Option<String> {
         if self.expects(Rule::assign) {
             return Some("`=`".into());

@@ -12,8 +12,10 @@ pub fn flaws(source: &Source, chunk: &Chunk, most: usize) -> Vec<Diagnostic> {
         return vec![comment];
     }
     let foreign = chunk.tokens.iter().filter(|token| token.kind == TokenKind::Foreign);
-    let flaws =
-        foreign.take(most).map(|token| foreign_token(source, token)).dedup_by(|a, b| is_noise(a) && is_noise(b));
+    let flaws = foreign
+        .take(most)
+        .map(|token| foreign_token(source, token))
+        .dedup_by(|a, b| is_unexpected_character(a) && is_unexpected_character(b));
     let mut flaws = flaws.collect_vec();
     if flaws.is_empty() {
         flaws.extend(chunk.imbalance.map(|imbalance| unbalanced(source, imbalance)));
@@ -21,11 +23,11 @@ pub fn flaws(source: &Source, chunk: &Chunk, most: usize) -> Vec<Diagnostic> {
     flaws
 }
 
-fn is_noise(flaw: &Diagnostic) -> bool {
+fn is_unexpected_character(flaw: &Diagnostic) -> bool {
     flaw.code == "unexpected-character"
 }
 
-/// `//`, `/*`, `--` or `%` where a comment would be.
+/// Finds a `//`, `/*`, `--` or `%` where a comment would be.
 fn foreign_comment(source: &Source, chunk: &Chunk) -> Option<Diagnostic> {
     let is_word = |at: usize| chunk.tokens.get(at).is_some_and(Token::is_name);
     chunk.tokens.iter().enumerate().find_map(|(at, token)| {
@@ -42,7 +44,8 @@ fn foreign_comment(source: &Source, chunk: &Chunk) -> Option<Diagnostic> {
 }
 
 fn foreign_token(source: &Source, token: &Token) -> Diagnostic {
-    let (span, text) = (token.span(source), token.text);
+    let span = token.span(source);
+    let text = token.text;
     let ours = FOREIGN_SIGNS.iter().chain(&[("!", "not")]).find(|(sign, _)| *sign == text);
     if let Some((_, ours)) = ours {
         let is_word = |character: char| character.is_alphanumeric();
@@ -77,7 +80,7 @@ fn foreign_token(source: &Source, token: &Token) -> Diagnostic {
     }
 }
 
-/// Shows what has no shape of its own.
+/// Escapes a character that would be invisible.
 fn escaped(character: &str) -> String {
     if character.starts_with(|first: char| first.is_ascii_graphic()) {
         character.into()

@@ -6,7 +6,7 @@ use crate::syntax::grammar::Rule;
 use crate::syntax::token::{Token, TokenKind};
 use crate::syntax::words::Keyword;
 
-/// `if … then` or `match` with statements in it.
+/// Explains an `if … then` or a `match` that has statements in it.
 pub fn value_as_statement(failure: &Failure) -> Option<Diagnostic> {
     let help = match failure.statement()? {
         [Token { text: "if", .. }, rest @ ..] if rest.iter().any(|token| token.text == "then") => {
@@ -20,7 +20,9 @@ pub fn value_as_statement(failure: &Failure) -> Option<Diagnostic> {
 
 pub fn other_form(failure: &Failure) -> Option<Diagnostic> {
     let expects = |rule| failure.expects(rule);
-    let (before, found, keyword) = (failure.text(-1), failure.text(0), failure.chunk.keyword);
+    let before = failure.text(-1);
+    let found = failure.text(0);
+    let keyword = failure.chunk.keyword;
     let is_arrow = failure.is(0, TokenKind::Arrow);
     let leads_line = failure.at == 0 || failure.is(-1, TokenKind::LineBreak);
     let help = match found {

@@ -7,7 +7,7 @@ use crate::syntax::grammar::Rule;
 use crate::syntax::token::{Token, TokenKind, span_of};
 use crate::text::quoted;
 
-/// `1,200`, which may also be a decimal, and `1,200,000`, which may not.
+/// Explains `1,200`, which may also be a decimal, and `1,200,000`, which may not.
 pub fn thousands_comma(failure: &Failure) -> Option<Diagnostic> {
     let tokens = &failure.chunk.tokens;
     let is_digits = |token: &Token| token.text.bytes().all(|byte| byte.is_ascii_digit());
@@ -39,7 +39,9 @@ pub fn thousands_comma(failure: &Failure) -> Option<Diagnostic> {
 
 pub fn decimal_comma(failure: &Failure) -> Option<Diagnostic> {
     [-1, -3].into_iter().find_map(|first| {
-        let (whole, comma, part) = (failure.token(first)?, failure.token(first + 1)?, failure.token(first + 2)?);
+        let whole = failure.token(first)?;
+        let comma = failure.token(first + 1)?;
+        let part = failure.token(first + 2)?;
         let is_number = |token: &Token| token.kind == TokenKind::Number;
         let touch = whole.end() + 1 == part.start();
         let is_decimal = if first == -1 { failure.text(2) != "," } else { failure.expects(Rule::COLON) };
@@ -67,7 +69,8 @@ pub fn malformed_number(failure: &Failure) -> Option<Diagnostic> {
     let point = [0, -1].into_iter().find(|distance| failure.text(*distance) == ".")?;
     let message = "a number needs digits on both sides of its point";
     let follows_value = ends_operand(&failure.chunk.tokens[..failure.at.checked_add_signed(point)?]);
-    let (whole, part) = (failure.text(point - 1), failure.text(point + 1));
+    let whole = failure.text(point - 1);
+    let part = failure.text(point + 1);
     let with_part = failure.span(point).to(failure.span(point + 1));
     if is_number(point - 1) && !is_number(point + 1) {
         Some(rewrite(

@@ -15,8 +15,8 @@ pub use intent::{declared_names, intended_keyword};
 
 use crate::diagnostic::{Diagnostic, Span};
 
-/// The first that fits counts.
-const HABITS: &[fn(&Failure) -> Option<Diagnostic>] = &[
+/// The first hint that fits a failure explains it.
+const HINTS: &[fn(&Failure) -> Option<Diagnostic>] = &[
     literals::faulty_string,
     words::wrong_keyword,
     signs::sign_after_keyword,
@@ -37,7 +37,7 @@ const HABITS: &[fn(&Failure) -> Option<Diagnostic>] = &[
 
 impl Failure<'_> {
     pub fn explain(&self) -> Diagnostic {
-        HABITS.iter().find_map(|habit| habit(self)).unwrap_or_else(|| self.unexpected())
+        HINTS.iter().find_map(|hint| hint(self)).unwrap_or_else(|| self.unexpected())
     }
 }
 

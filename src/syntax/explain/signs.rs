@@ -5,7 +5,7 @@ use crate::diagnostic::Diagnostic;
 use crate::syntax::grammar::Rule;
 use crate::syntax::words::Keyword;
 
-/// `start: A`, `goal = B`, `cost: 5`.
+/// Explains `start: A`, `goal = B` and `cost: 5`.
 pub fn sign_after_keyword(failure: &Failure) -> Option<Diagnostic> {
     let is_label = failure.chunk.has_arrow();
     let (word, sign) = match &failure.chunk.tokens[..] {
@@ -26,7 +26,7 @@ pub fn sign_after_keyword(failure: &Failure) -> Option<Diagnostic> {
     })
 }
 
-/// One sign or keyword in the place of another.
+/// Explains one sign or keyword in the place of another.
 pub fn wrong_token(failure: &Failure) -> Option<Diagnostic> {
     let expects = |rule| failure.expects(rule);
     let after_value = expects(Rule::comparison);

@@ -7,7 +7,7 @@ use crate::syntax::grammar::Rule;
 use crate::syntax::token::{Token, TokenKind, span_of};
 use crate::text::quoted;
 
-/// `a, b -> c`, as logic writes "a and b give c". A rule for each would say that either is enough.
+/// Explains `a, b -> c`, as logic writes "a and b give c". A rule for each would say that either is enough.
 pub fn premises_before_arrow(failure: &Failure) -> Option<Diagnostic> {
     let tokens = &failure.chunk.tokens;
     let arrow = tokens.iter().position(|token| token.kind == TokenKind::Arrow)?;
@@ -28,7 +28,7 @@ pub fn premises_before_arrow(failure: &Failure) -> Option<Diagnostic> {
     )
 }
 
-/// `h(A) = 3`, as a textbook gives a heuristic, and `f(x) = x + 1`.
+/// Explains `h(A) = 3`, as a textbook gives a heuristic, and `f(x) = x + 1`.
 pub fn equation(failure: &Failure) -> Option<Diagnostic> {
     let Chunk { tokens, keyword: None, .. } = failure.chunk else { return None };
     let sign =

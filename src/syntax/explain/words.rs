@@ -19,7 +19,7 @@ pub fn wrong_keyword(failure: &Failure) -> Option<Diagnostic> {
     Some(rewrite("unknown-keyword", message, tokens[0].span(failure.source), meant.text()))
 }
 
-/// A misspelt or foreign word where one of ours could come.
+/// Explains a misspelt or foreign word where a word of the language could come.
 pub fn wrong_word(failure: &Failure) -> Option<Diagnostic> {
     const OURS: [(Rule, &str, &[&str]); 9] = [
         (Rule::COST, "cost", &["weight", "distance", "length", "price", "costs"]),
@@ -81,7 +81,8 @@ pub fn name_with_space(failure: &Failure) -> Option<Diagnostic> {
         return None;
     }
     let span = span_of(failure.source, &tokens[first..first + words.len()]);
-    let (spaced, joined) = (format!("\"{}\"", words.join(" ")), words.join("_"));
+    let spaced = format!("\"{}\"", words.join(" "));
+    let joined = words.join("_");
     let error =
         Diagnostic::error("name-with-space", format!("the name {} has a space in it", quoted(&words.join(" "))))
             .at(span);
@@ -111,7 +112,7 @@ pub fn goal_without_when(failure: &Failure) -> Option<Diagnostic> {
     })
 }
 
-/// `A -> B 5` and `A -> B: 5`.
+/// Explains `A -> B 5` and `A -> B: 5`.
 pub fn edge_without_cost(failure: &Failure) -> Option<Diagnostic> {
     let distance = isize::from(failure.text(0) == ":");
     let number = failure.token(distance).filter(|token| token.kind == TokenKind::Number)?;

@@ -55,14 +55,14 @@ fn table(source: &Source, tokens: &[Token]) -> Option<Measure> {
     let [Token { text: "{", .. }, entries @ .., Token { text: "}", .. }] = tokens else { return None };
     let is_separator = |token: &Token| token.text == "," || token.kind == TokenKind::LineBreak;
     let entries = entries.split_last().filter(|(last, _)| last.text == ",").map_or(entries, |(_, before)| before);
-    let is_plain = |tokens: &[Token]| {
+    let is_bare_entry = |tokens: &[Token]| {
         let mut tokens = tokens.iter().copied();
         entry(source, &mut tokens).is_some() && tokens.next().is_none()
     };
     let body = entries
         .split(is_separator)
-        .all(is_plain)
-        .then(|| MeasureBody::Table(Table::Plain(span_of(source, entries))))?;
+        .all(is_bare_entry)
+        .then(|| MeasureBody::Table(Table::Unparsed(span_of(source, entries))))?;
     Some(Measure { name, body })
 }
 
@@ -70,7 +70,7 @@ impl Table {
     pub fn entries<'a>(&'a self, file: &'a Source) -> impl Iterator<Item = (Pattern, Expr)> {
         match self {
             Self::Parsed(entries) => Either::Left(entries.iter().cloned()),
-            Self::Plain(span) => {
+            Self::Unparsed(span) => {
                 let is_layout = |token: &Token| {
                     matches!(token.kind, TokenKind::LineBreak | TokenKind::Comment) || token.text == ","
                 };
