@@ -3,6 +3,8 @@
 use crate::support::command::Folder;
 
 const TRIP: &str = "start  a\ngoal b\na->b\n";
+#[cfg(target_os = "linux")]
+const ENDLESS: &str = "state (int, int)\nstart (0, 0)\ngoal (-1, _)\n(a, b) -> (a + 1, b) | (a, b + 1)\n";
 
 #[test]
 fn an_unknown_extension_needs_a_format() {
@@ -54,10 +56,30 @@ fn hard_links_stay_one_file() {
 #[test]
 #[cfg(target_os = "linux")]
 fn many_threads_fit_in_a_small_address_space() {
-    let endless = "state (int, int)\nstart (0, 0)\ngoal (-1, _)\n(a, b) -> (a + 1, b) | (a, b + 1)\n";
-    let folder = Folder::with(&[("a.space", endless), ("lines.jsonl", &"{}\n".repeat(8))]);
+    let folder = Folder::with(&[("a.space", ENDLESS), ("lines.jsonl", &"{}\n".repeat(8))]);
     for options in ["--node-limit 1e6", "--node-limit 1e5 --instances lines.jsonl"] {
         let ran = shell(&folder, &format!("ulimit -v 200000; \"$0\" run a.space -s bfs --threads 64 {options}"));
         assert_eq!(ran.status.code(), Some(4), "{}", String::from_utf8_lossy(&ran.stderr));
     }
+}
+
+/// In a mount namespace of its own, the test lays plain files over the control groups, so no real group is changed.
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "needs unshare, and a control group below the root"]
+fn the_default_memory_limit_is_that_of_the_own_control_group() {
+    let script = r#"
+        root=/sys/fs/cgroup; line=$(grep :memory: /proc/self/cgroup) && root=$root/memory || line=$(grep ^0:: /proc/self/cgroup)
+        mount -t tmpfs none $root || exit
+        group=$root${line##*:}; limit=80000000; mkdir -p $group
+        while [ ${#group} -ge ${#root} ]; do
+            echo $limit | tee $group/memory.max > $group/memory.limit_in_bytes
+            echo 0 | tee $group/memory.current > $group/memory.usage_in_bytes
+            printf 'anon 0\ntotal_rss 0\n' > $group/memory.stat
+            group=$(dirname $group); limit=1000000000000
+        done
+        "$1" run a.space --strategy bfs --node-limit 1e7"#;
+    let folder = Folder::with(&[("a.space", ENDLESS), ("mock.sh", script)]);
+    let ran = shell(&folder, "unshare -rm sh mock.sh \"$0\"");
+    assert!(String::from_utf8_lossy(&ran.stdout).contains("The memory limit was reached"), "{ran:?}");
 }

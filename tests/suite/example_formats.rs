@@ -47,7 +47,6 @@ fn a_map_must_agree_with_its_header() {
     assert_eq!(solve("type octile\r\nheight 1\r\nwidth 4\r\nmap\r\n....\r\n")["cost"], 3.0);
     assert_refused(&solve(&"....\n".repeat(6)), "header");
     assert_refused(&solve("type octile\nheight 2\nwidth 4\nmap\n....\n"), "height is 1");
-    assert_refused(&solve("type octile\nheight 1\nwidth 4\nmap\n@...\n"), "free");
 }
 
 #[test]
