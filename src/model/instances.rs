@@ -50,14 +50,7 @@ impl Model {
         // A text must be checked, and so must a name that is no param.
         if is_crowded || given.len() < params.len() || given.iter().any(|(_, given)| matches!(given, Given::Text(_))) {
             let inputs = Inputs { params: all, ..script.inputs.clone() };
-            return Self::load(
-                &self.files.system,
-                &script.file.name,
-                script.file.text.clone(),
-                script.path.as_deref(),
-                &inputs,
-                watch,
-            );
+            return self.reload(&inputs, watch);
         }
         let mut files = self.files.clone();
         let setting = self.vary(&given, &all, &mut files, watch).map_err(|halt| script.refusal(halt, &files))?;

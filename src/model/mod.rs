@@ -51,37 +51,37 @@ impl Model {
     /// As [`open`](Self::open), but the file and all its data come from `system`.
     pub fn open_in(system: &FileSystem, path: &Path, inputs: &Inputs, watch: &Watch) -> Result<Self, Refusal> {
         let text = system.read_text(path, watch)?;
-        Self::load(system, &path.to_string_lossy(), text, Some(path), inputs, watch)
+        Self::load(Script::check(system, &path.to_string_lossy(), text, Some(path), inputs, watch)?, watch)
     }
 
     /// `name` stands for the file in messages. There is no folder, so the text cannot `load` anything.
     pub fn from_text(name: &str, text: &str, inputs: &Inputs, watch: &Watch) -> Result<Self, Refusal> {
-        Self::load(&FileSystem::default(), name, text.to_owned(), None, inputs, watch)
+        Self::load(Script::check(&FileSystem::default(), name, text.to_owned(), None, inputs, watch)?, watch)
     }
 
-    fn load(
-        system: &FileSystem,
-        name: &str,
-        text: String,
-        path: Option<&Path>,
-        inputs: &Inputs,
-        watch: &Watch,
-    ) -> Result<Self, Refusal> {
-        let (script, mut files) = Script::check(system, name, text, path, inputs, watch)?;
+    /// The same file, checked again with other inputs.
+    fn reload(&self, inputs: &Inputs, watch: &Watch) -> Result<Self, Refusal> {
+        let Script { file, path, .. } = &*self.script;
+        let text = file.text.clone();
+        Self::load(Script::check(&self.files.system, &file.name, text, path.as_deref(), inputs, watch)?, watch)
+    }
+
+    fn load((script, mut files): (Script, Files), watch: &Watch) -> Result<Self, Refusal> {
+        let params = script.inputs.params.clone();
         let mut setting = Setting::new(&script, Arc::default(), vec![false; script.program.constants.len()]);
         let everything = vec![true; script.program.constants.len()];
-        let settled = setting.settle(&everything, &script, &inputs.params, &mut files, watch);
+        let settled = setting.settle(&everything, &script, &params, &mut files, watch);
         settled.map_err(|halt| script.refusal(halt, &files))?;
-        Ok(Self { script: Arc::new(script), params: inputs.params.clone(), files, setting, variations: Arc::default() })
+        Ok(Self { script: Arc::new(script), params, files, setting, variations: Arc::default() })
     }
 
     /// The same model with another start, which is given as JSON.
     pub fn starting_at(&self, state: &serde_json::Value, watch: &Watch) -> Result<Self, Refusal> {
-        let Script { file, path, inputs, program, .. } = &*self.script;
+        let Script { inputs, program, .. } = &*self.script;
         let ty = if let Space::Typed(space) = &program.space { &space.state } else { &Type::Str };
         let start = Some(data::from_json(state, ty, program)?.to_string());
         let inputs = Inputs { start, params: self.params.clone(), ..inputs.clone() };
-        Self::load(&self.files.system, &file.name, file.text.clone(), path.as_deref(), &inputs, watch)
+        self.reload(&inputs, watch)
     }
 
     /// Runs a strategy with its default options, the first heuristic, and no limits.
