@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 
 use itertools::Itertools;
-use spacec::search::{Optimal, Player, Problem, Solution, State, Successors, solve};
-use spacec::{Halt, Options, Watch};
+use spacec::search::{Optimal, Player, Problem, Solution, State, Successors};
+use spacec::{Halt, Limit, Options};
 
 use super::author::{Author, Variable};
 use super::types::Ty;
+use crate::support::solve;
 
 const MOST_STATES: usize = 150;
 
@@ -87,41 +88,53 @@ impl Author {
     }
 }
 
-/// Panics if an outlook leaves out an end that can be reached, or if a proved value is not the true one.
-pub fn examine(problem: &mut dyn Problem) -> Result<(), Halt> {
+/// Panics if the value bounds leave out an end that can be reached, or if the solvers disagree. Returns how many of them
+/// proved the value, which is none for a large game; or else the run-time error that the game itself has.
+pub fn examine(problem: &mut dyn Problem) -> Result<usize, Halt> {
     let (states, moves) = explore(problem)?;
-    let problem = problem.as_game().unwrap();
+    let game = problem.as_game().unwrap();
     let mut ends = vec![Vec::new(); moves.len()];
     for (at, _) in moves.iter().enumerate().filter(|(_, moves)| moves.is_empty()) {
-        ends[at] = vec![problem.payoff(&states[at], Player::Max)?, problem.payoff(&states[at], Player::Min)?];
+        ends[at] = vec![game.payoff(&states[at], Player::Max)?, game.payoff(&states[at], Player::Min)?];
     }
     for (from, state) in states.iter().enumerate().take(moves.len()) {
-        if problem.is_goal(state)? {
+        if game.is_goal(state)? {
             continue;
         }
-        let (outlook, later) = (problem.value_bounds(state)?, reached(&moves, from));
+        let bounds = game.value_bounds(state)?;
+        let later = reached(&moves, from);
         let draw = later.contains(&from).then_some(&0.0);
         for value in later.iter().chain([&from]).filter_map(|&at| ends.get(at)).flatten().chain(draw) {
-            assert!((outlook.low..=outlook.high).contains(value), "{value} is outside {outlook:?}");
+            assert!((bounds.low..=bounds.high).contains(value), "{value} is outside {bounds:?}");
         }
     }
-    if states.len() == moves.len() {
-        let solved = ["retrograde", "pvs", "auto"].into_iter().filter_map(|strategy| {
-            // Where many positions repeat, `pvs` tries every line.
-            let options = Options { node_limit: Some(5_000), ..Options::using(strategy) };
-            let outcome = solve(problem, &options, &Watch::unlimited(), None).ok()?;
-            let (Optimal::Yes, [Solution::Play { value, line }]) = (outcome.optimal, &outcome.solutions[..]) else {
-                return None;
-            };
-            let last = line.steps.last().map_or(&line.start, |step| &step.state);
-            let end = &ends[states.iter().position(|state| problem.describe(state).unwrap().value == last.value)?];
-            assert!(*value == 0.0 || end.contains(value), "the line of {strategy} is not worth {value}");
-            Some((strategy, *value))
-        });
-        let values = solved.collect_vec();
-        assert!(values.iter().map(|(_, value)| value).all_equal(), "{values:?}");
+    if states.len() > moves.len() {
+        return Ok(0);
     }
-    Ok(())
+    // Once all that a solver can ask has been asked here, an error in the solver is its own.
+    for (state, player) in states.iter().cartesian_product([Player::Max, Player::Min]) {
+        game.to_move(state)?;
+        game.evaluation().map(|evaluation| evaluation.evaluate(state, player)).transpose()?;
+    }
+    let values = ["retrograde", "pvs", "auto"].map(|strategy| proved_value(game, strategy, &states, &ends));
+    assert!(values[0].is_some() && values.iter().flatten().all_equal(), "{values:?}");
+    Ok(values.iter().flatten().count())
+}
+
+/// Returns `None` if the strategy runs out of nodes, as `pvs` does where many positions repeat.
+fn proved_value(game: &mut dyn Problem, strategy: &str, states: &[State], ends: &[Vec<f64>]) -> Option<f64> {
+    let outcome = solve(game, &Options { node_limit: Some(5_000), ..Options::using(strategy) });
+    if outcome.stopped == Some(Limit::Nodes) {
+        return None;
+    }
+    let (Optimal::Yes, [Solution::Play { value, line }]) = (outcome.optimal, &outcome.solutions[..]) else {
+        panic!("{strategy} ended with no proof: {outcome}");
+    };
+    let last = line.steps.last().map_or(&line.start, |step| &step.state);
+    let end = states.iter().position(|state| game.describe(state).unwrap().value == last.value);
+    let payoffs = &ends[end.expect("the line ends in a state that can be reached")];
+    assert!(*value == 0.0 || payoffs.contains(value), "the line of {strategy} is not worth {value}");
+    Some(*value)
 }
 
 /// The states nearest the start, and where the moves of the first of them lead.

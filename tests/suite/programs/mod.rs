@@ -1,4 +1,4 @@
-//! Random programs mean the same compiled as they do to a plain reference, however they are compiled.
+//! Random programs mean the same compiled as they do to a simple reference, however they are compiled.
 //!
 //! `PROGRAM_SEEDS=1000..2000` tries others.
 
@@ -15,16 +15,18 @@ mod sharing;
 mod statements;
 mod sums;
 mod term;
+mod threads;
 mod trial;
 mod types;
 mod values;
 
+use std::cell::Cell;
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use itertools::Itertools;
 use program::Program;
-use spacec::{Given, Halt, Inputs, Model, Watch};
+use spacec::{Given, Halt, Inputs, Kind, Model, Watch};
 use trial::{Trial, Visit, visits};
 
 use crate::support::every_setting;
@@ -39,24 +41,40 @@ fn random_programs_agree_with_the_reference() {
 }
 
 #[test]
-fn random_games_keep_within_their_outlooks() {
+fn random_games_keep_within_their_value_bounds_and_the_solvers_agree() {
+    let [tried, compared] = [Cell::new(0), Cell::new(0)];
     for_each_seed(0..30, |seed, text| {
         *text = games::random(seed);
         let model = open(text, &every_setting()[seed as usize % 4]);
-        if let Err(halt) = games::examine(&mut *model.problem(None, &Watch::unlimited()).unwrap()) {
-            assert!(matches!(&halt, Halt::Error(error) if error.code != "internal"), "{halt:?}");
+        tried.update(|count| count + 1);
+        match games::examine(&mut *model.problem(None, &Watch::unlimited()).unwrap()) {
+            Ok(proofs) => compared.update(|count| count + usize::from(proofs > 1)),
+            Err(halt) => assert!(matches!(&halt, Halt::Error(error) if error.code != "internal"), "{halt:?}"),
         }
     });
+    assert!(compared.get() >= tried.get() / 2, "only {compared:?} of {tried:?} games were proved in two ways");
 }
 
 #[test]
-fn neither_the_optimiser_nor_the_engine_nor_a_second_thread_changes_a_search() {
+fn neither_the_optimiser_nor_the_engine_changes_a_search() {
     for (_, program) in (33..48).map(worthwhile) {
-        let open = |inputs: &Inputs| open(&program.text, inputs);
-        let traces = every_setting().iter().map(|inputs| searches::traced(&open(inputs))).collect_vec();
+        let traces = every_setting().iter().map(|inputs| searches::traced(&open(&program.text, inputs))).collect_vec();
         assert!(traces.iter().all_equal(), "{}\n{}", program.text, traces.join("\n\n"));
-        let model = open(&Inputs::default());
-        assert_eq!(searches::threaded(&model, 1), searches::threaded(&model, 2), "{}", program.text);
+    }
+}
+
+#[test]
+fn a_second_thread_changes_no_search() {
+    for (_, program) in (33..).map(worthwhile).filter(|(_, program)| program.kind == Kind::Path).take(3) {
+        let model = open(&program.text, &Inputs::default());
+        for strategy in ["bfs", "idastar"] {
+            let (report, alone) = threads::search(&model, strategy, 1);
+            let (shared_report, together) = threads::search(&model, strategy, 2);
+            assert_eq!([alone.threads.len(), together.threads.len()], [1, 2], "{strategy}");
+            assert_eq!(alone.moves.len() as u64, threads::NODES, "{strategy}");
+            assert_eq!(report, shared_report, "{strategy} on\n{}", program.text);
+            assert!(alone.moves == together.moves, "{strategy} on\n{}", program.text);
+        }
     }
 }
 

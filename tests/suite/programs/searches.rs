@@ -1,8 +1,6 @@
 //! Whole searches of a random program.
 
-use std::num::NonZeroUsize;
-
-use spacec::search::{Event, Observer, solve};
+use spacec::search::{Event, solve};
 use spacec::{Kind, Model, Options, Watch};
 
 /// The result, or the error, of a short search, and all its steps.
@@ -13,22 +11,11 @@ pub fn traced(model: &Model) -> String {
         _ => "hill",
     };
     let mut events: Vec<Event> = Vec::new();
-    let result = result(model, &Options { node_limit: Some(8), ..Options::using(strategy) }, Some(&mut events));
-    format!("{result}\n{events:?}")
-}
-
-/// The results of searches that are long enough for a second thread to join in.
-pub fn threaded(model: &Model, threads: usize) -> Vec<String> {
-    let strategies: &[&str] = if model.kind() == Kind::Path { &["bfs", "idastar"] } else { &[] };
-    let options =
-        |name| Options { node_limit: Some(24_000), threads: NonZeroUsize::new(threads), ..Options::using(name) };
-    strategies.iter().map(|&name| result(model, &options(name), None)).collect()
-}
-
-fn result(model: &Model, options: &Options, observer: Option<&mut dyn Observer>) -> String {
+    let options = Options { node_limit: Some(8), ..Options::using(strategy) };
     let watch = Watch::unlimited();
-    match solve(&mut *model.problem(None, &watch).unwrap(), options, &watch, observer) {
+    let result = match solve(&mut *model.problem(None, &watch).unwrap(), &options, &watch, Some(&mut events)) {
         Ok(outcome) => outcome.to_string(),
         Err(error) => error.within(model.sources()).render(),
-    }
+    };
+    format!("{result}\n{events:?}")
 }

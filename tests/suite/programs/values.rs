@@ -1,4 +1,4 @@
-//! The plain meaning of the operations on values.
+//! The reference meaning of the operations on values.
 
 use itertools::Itertools;
 use spacec::Value::{self, *};
