@@ -66,6 +66,16 @@ fn each_module_imports_only_those_above_it_in_the_architecture() {
     }
 }
 
+#[test]
+fn the_architecture_shows_the_kernel_that_its_rule_has() {
+    let page = include_str!("../../docs/architecture.md");
+    let block = |opening| page.split_once(opening).unwrap().1.split_once("```").unwrap().0;
+    let lines = block("```kernel\n").lines().map(|line| line.split("  #").next().unwrap().trim_end());
+    let shown: String = lines.map(|line| format!("{line}\n")).collect();
+    let printed = Folder::with(&[("lift.space", block("```space lift.space\n"))]).run("check --kernel lift.space").out;
+    assert!(printed.contains(&shown), "{printed}");
+}
+
 /// The arguments of each command in a block, with its output if that is shown. A whole problem is saved and checked.
 fn commands_in(kind: &str, body: &str, folder: &Folder) -> Vec<(String, Option<String>)> {
     match kind.split_once(' ').unwrap_or((kind, "unnamed.space")) {
