@@ -7,12 +7,11 @@ use serde_json::Value;
 
 use crate::support::command::Folder;
 
-/// The compiler cannot know that `n` is a million. `near` lists two long lists that differ only at their ends.
+/// The compiler cannot know that `n` is a million.
 const DECLARATIONS: &str = r#"
     state { n: int }
     start { n: 1000000 }
     fn text(length: int) = join(repeat("a", length), "")
-    fn near(n: int) = [repeat(0, n) + [last] for last in 1..2]
 "#;
 
 /// Waits for a process, and returns the most bytes that Linux saw it hold. The peak that `wait4` gives is no use,
@@ -60,15 +59,16 @@ fn printing_keeps_to_the_limits() {
 
 #[test]
 fn comparisons_keep_to_the_limits() {
-    for condition in ["len(sorted(all)) == 0", "len(set(all)) == 0", "len(min(all)) == 0", "len(max(all)) == 0"] {
-        let shared = format!("fn holds(all: list of list of int) = {condition}");
-        assert_stops(&shared, "holds([both[i % 2] for both in [near(n)] for i in 0..<n])");
+    // The two lists differ only at their ends. They are constants, so the items share them and take little memory.
+    let near = "const NEAR = [repeat(0, 500000) + [last] for last in 1..2]";
+    for function in ["sorted", "set", "min", "max"] {
+        assert_stops(near, &format!("len({function}([NEAR[i % 2] for i in 0..<n // 10])) == 0"));
     }
 }
 
 #[test]
 fn storing_a_state_keeps_to_the_limits() {
-    let text = "state list of list of int\nstart []\ngoal when len(state) == 1\nall -> repeat(list(len(all)..<1000000), 1000000)";
+    let text = "state list of list of int\nstart []\ngoal when len(state) == 1\nall -> repeat(sorted(len(all)..<1000000), 1000000)";
     let report = Folder::with(&[("a.space", text)]).json("run a.space --memory-limit 100M --time-limit 0.5");
     assert_eq!(report["status"], "limit");
 }

@@ -50,8 +50,8 @@ impl Lowerer<'_> {
             return Ok(known.clone());
         }
         let made = match self.precompute_rows(&rows)? {
-            // SAFETY: the rows are those of `rows_expr`, with the indices last.
             Some(listed) => {
+                // SAFETY: the rows are those of `rows_expr`, with the indices last.
                 Some(Arc::new(unsafe { self.index_terms(listed, item_type(&rows.ty), term, first_index, array)? }))
             }
             None => None,
