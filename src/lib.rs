@@ -25,6 +25,7 @@ mod lower;
 mod lsp;
 mod model;
 mod optimise;
+mod pddl;
 mod syntax;
 mod task;
 mod text;

@@ -10,7 +10,7 @@ pub use explore::{Census, explore};
 pub use heuristic::{HeuristicTest, test_heuristic};
 
 pub(crate) use unsolvable::explain_unsolvable;
-pub(crate) use verify::{Finding, Verdict, verify};
+pub(crate) use verify::{Finding, Verdict, verify, verify_plan};
 
 /// The most states that one message names.
 const MOST_NAMED: usize = 8;

@@ -11,6 +11,7 @@ use crate::diagnostic::Diagnostic;
 use crate::kind::Kind;
 use crate::limits::{Halt, Watch};
 use crate::model::{Model, Refusal};
+use crate::pddl::Translation;
 use crate::search::Options;
 use crate::text::{counted, printable};
 
@@ -52,14 +53,18 @@ impl Check {
         let warnings = with_warnings(&model, findings);
         let stopped = tests.iter().find_map(|test| test.stopped).or(watch.poll().err());
         let (exit, status) = Exit::of_survey(stopped);
-        let result = json!({ "status": status, "stopped": stopped, "kind": model.kind(), "heuristics": tests });
+        let size = model.translation().map(Translation::size);
+        let mut result = json!({ "status": status, "stopped": stopped, "kind": model.kind(), "heuristics": tests });
+        size.iter().for_each(|size| result["task"] = json!(size));
         self.output.deliver(&result, &warnings, |_| {
             let file = self.problem.name();
             let kind = model.kind();
             let count = if warnings.is_empty() { "no warnings".into() } else { counted(warnings.len(), "warning") };
             let verdicts: String = tests.iter().map(|test| format!("`{}` {}.\n", test.name, verdict(test))).collect();
+            let size = size.map(|size| format!("Grounded: {size}.\n")).unwrap_or_default();
             let stop = stopped.map(|limit| format!("{limit}.\n")).unwrap_or_default();
-            Ok(printable(&format!("{file} is {kind}, with no errors and {count}.\n{verdicts}{stop}")).into_owned())
+            Ok(printable(&format!("{file} is {kind}, with no errors and {count}.\n{size}{verdicts}{stop}"))
+                .into_owned())
         })?;
         Ok(exit)
     }

@@ -1,6 +1,5 @@
 //! `spacec explore`.
 
-use clap::ValueEnum;
 use serde_json::json;
 
 use super::input::{ProblemArgs, failure};
@@ -31,7 +30,7 @@ impl Explore {
         let watch = self.limits.watch();
         let progress = progress("Exploring");
         let model = self.problem.open(&watch)?;
-        self.output.check("a state space", Format::value_variants(), &self.problem.files(&model))?;
+        self.output.check("a state space", Format::GENERAL, &self.problem.files(&model))?;
         let failed = |halt: Halt| failure(&model, halt);
         let mut problem = model.problem(Some(Model::NO_HEURISTIC), &watch).map_err(failed)?;
         let census = explore(&mut *problem, &self.limits.options(), &watch).map_err(|error| failure(&model, error))?;
@@ -47,7 +46,7 @@ impl Explore {
                 Format::Svg => figure()?.svg()?,
                 Format::Html => page(&figure()?, None, model.sources())?,
                 Format::Markdown | Format::Csv => format.table(&layers(&census, usize::MAX)),
-                Format::Text | Format::Json => format!("{}\n{}\n", layers(&census, MOST_ROWS), summary(&census)),
+                _ => format!("{}\n{}\n", layers(&census, MOST_ROWS), summary(&census)),
             })
         })?;
         Ok(Exit::of_survey(census.stopped).0)

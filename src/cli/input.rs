@@ -16,8 +16,14 @@ use crate::text::normal;
 
 #[derive(clap::Args)]
 pub struct ProblemArgs {
-    /// A .space file, or - for standard input
+    /// A .space or .pddl file, or - for standard input
     pub file: PathBuf,
+    /// The other file of a PDDL task; the domain and the problem may come in either order
+    #[arg(value_name = "OTHER.pddl")]
+    other: Option<PathBuf>,
+    /// The domain of a PDDL problem; left out, it is looked for beside the problem
+    #[arg(long, value_name = "DOMAIN.pddl", conflicts_with = "other", help_heading = "Problem")]
+    domain: Option<PathBuf>,
     /// Replace a param with an expression, or with the data in a file: NAME=@PATH
     #[arg(long, value_name = "NAME=EXPR", value_parser = assignment, help_heading = "Problem")]
     set: Vec<(String, Given)>,
@@ -51,6 +57,7 @@ impl ProblemArgs {
             params,
             start: self.start.clone(),
             goal: self.goal.clone(),
+            domain: self.domain.clone().or(self.other.clone()),
             engine: self.engine,
             unoptimised: false,
         };
@@ -152,5 +159,6 @@ pub fn failure(model: &Model, halt: impl Into<Halt>) -> Refusal {
 }
 
 pub fn with_warnings(model: &Model, findings: impl IntoIterator<Item = Diagnostic>) -> Vec<Diagnostic> {
-    model.warnings().iter().cloned().chain(findings.into_iter().map(|found| found.within(model.sources()))).collect()
+    let placed = |found: Diagnostic| if found.location().is_some() { found } else { found.within(model.sources()) };
+    model.warnings().iter().cloned().chain(findings.into_iter().map(placed)).collect()
 }

@@ -40,6 +40,7 @@ pub enum Format {
     Svg,
     #[value(alias = "htm")]
     Html,
+    Plan,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -119,6 +120,9 @@ impl OutputArgs {
 }
 
 impl Format {
+    /// All but that of PDDL plans.
+    pub const GENERAL: &[Self] = &[Self::Text, Self::Json, Self::Markdown, Self::Csv, Self::Dot, Self::Svg, Self::Html];
+
     pub fn table(self, table: &Table) -> String {
         match self {
             Self::Markdown => table.markdown(),

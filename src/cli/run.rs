@@ -17,7 +17,7 @@ use crate::kind::Kind;
 use crate::limits::{Halt, Watch};
 use crate::model::{Model, Refusal};
 use crate::picture::{Figure, page};
-use crate::report::{Language, Table, Trace};
+use crate::report::{Language, PathColumns, Trace};
 use crate::search::{Described, Move, Observer, Options, Outcome, Problem, Solution, Status, Strategy};
 
 const EXAMPLES: &str = "\
@@ -26,7 +26,8 @@ Examples:
   spacec run tiles.space --set side=4 --data board.json --strategy idastar --time-limit 60
   spacec run romania.space --strategy astar --trace --lang vi
   spacec run romania.space --trace --output search.svg
-  spacec run romania.space --output search.html";
+  spacec run romania.space --output search.html
+  spacec run domain.pddl problem.pddl --format plan";
 
 /// Solve a problem
 #[derive(clap::Args)]
@@ -76,7 +77,8 @@ impl Run {
         let watch = self.limits.watch();
         let progress = progress("Solving");
         let model = self.problem.open(&watch)?;
-        self.output.check("a solution", Format::value_variants(), &self.problem.files(&model))?;
+        let formats = if model.translation().is_some() { Format::value_variants() } else { Format::GENERAL };
+        self.output.check("a solution", formats, &self.problem.files(&model))?;
         let (searched, mut problem) =
             self.search(&model, self.options(), &watch).map_err(|halt| failure(&model, halt))?;
         // The verdict stands even if a limit, or an error that the search never met, prevents its explanation.
@@ -141,16 +143,18 @@ impl Run {
             let omission = trace.omission(language).filter(|_| format != Format::Csv);
             format.table(&trace.table(language)) + &omission.map(|line| format!("\n{line}\n")).unwrap_or_default()
         };
+        let columns = if model.translation().is_some() { PathColumns::Moves } else { PathColumns::MovesAndStates };
         Ok(match (format, trace) {
+            (Format::Plan, _) => outcome.plan(),
             (Format::Dot, _) => figure().dot(),
             (Format::Svg, _) => figure().svg()?,
             (Format::Html, _) => page(&figure(), trace.map(|trace| (trace, language)), model.sources())?,
             (Format::Markdown | Format::Csv, Some(trace)) => steps(trace),
             (Format::Markdown | Format::Csv, None) => {
-                outcome.solutions.iter().map(Solution::table).map(|table: Table| format.table(&table)).join("\n")
+                outcome.solutions.iter().map(|solution| format.table(&solution.table_with(columns))).join("\n")
             }
-            (_, Some(trace)) if !trace.events().is_empty() => format!("{}\n{outcome}", steps(trace)),
-            _ => outcome.to_string(),
+            (_, Some(trace)) if !trace.events().is_empty() => format!("{}\n{}", steps(trace), outcome.text(columns)),
+            _ => outcome.text(columns),
         })
     }
 

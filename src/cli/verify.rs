@@ -8,17 +8,23 @@ use super::input::{Document, ProblemArgs, failure, with_warnings};
 use super::limits::LimitArgs;
 use super::output::{Exit, Format, OutputArgs};
 use super::progress::progress;
-use crate::analysis::{Finding, Verdict, verify};
+use crate::analysis::{Finding, Verdict, verify, verify_plan};
+use crate::diagnostic::Source;
 use crate::model::Refusal;
+
+const EXAMPLES: &str = "\
+Examples:
+  spacec run romania.space --format json | spacec verify romania.space -
+  spacec verify domain.pddl problem.pddl sas_plan";
 
 /// Replay a solution from any source, and name its first wrong step
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  spacec run romania.space --format json | spacec verify romania.space -")]
+#[command(after_help = EXAMPLES, allow_missing_positional = true)]
 pub struct Verify {
     #[command(flatten)]
     problem: ProblemArgs,
-    /// An object with a `path`, a `tree` or a `best`, as `run --format json` writes it; - for standard input
-    #[arg(value_name = "SOLUTION.json")]
+    /// An object with a `path`, a `tree` or a `best`, as `run --format json` writes it, or a PDDL plan; - for standard input
+    #[arg(value_name = "SOLUTION")]
     solution: PathBuf,
     #[command(flatten)]
     pub output: OutputArgs,
@@ -36,13 +42,17 @@ struct Verified {
 impl Verify {
     pub fn execute(&self) -> Result<Exit, Refusal> {
         let watch = self.limits.watch();
-        let solution = Document::read(&self.solution, &watch)?.whole().parse()?;
+        let solution = Document::read(&self.solution, &watch)?;
         let model = self.problem.open(&watch)?;
         let inputs = [self.problem.files(&model), vec![&self.solution]].concat();
         self.output.check("a verdict", &[Format::Text, Format::Json], &inputs)?;
         let progress = progress("Verifying");
-        let verdict =
-            verify(&model, &solution, &self.limits.options(), &watch).map_err(|halt| failure(&model, halt))?;
+        let Source { name, text, .. } = &*solution.source;
+        let verdict = match model.translation().is_some() && !text.trim_start().starts_with('{') {
+            true => verify_plan(&model, name, text, &watch),
+            false => verify(&model, &solution.whole().parse()?, &self.limits.options(), &watch),
+        };
+        let verdict = verdict.map_err(|halt| failure(&model, halt))?;
         drop(progress);
         let (exit, status, finding, fault) = match verdict {
             Verdict::Valid(finding) => (Exit::Answered, "ok", Some(finding), None),

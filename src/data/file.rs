@@ -1,5 +1,6 @@
 //! From a path to text.
 
+use std::borrow::Cow;
 use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 
@@ -15,6 +16,21 @@ pub const MOST_BYTES: u64 = 512 << 20;
 
 impl FileSystem {
     pub(crate) fn read_text(&self, path: &Path, watch: &Watch) -> Result<String, Halt> {
+        Ok(decode(&path.display().to_string(), &self.read_bytes(path, watch)?)?)
+    }
+
+    /// As [`read_text`](Self::read_text), but bytes that are no character become U+FFFD. It suits a language in which
+    /// they are harmless inside comments.
+    pub(crate) fn read_lossy(&self, path: &Path, watch: &Watch) -> Result<String, Halt> {
+        let bytes = self.read_bytes(path, watch)?;
+        Ok(decode(&path.display().to_string(), encoding_rs::UTF_8.decode(&bytes).0.as_bytes())?)
+    }
+
+    pub(crate) fn exists(&self, path: &Path) -> bool {
+        self.entry(path).is_ok()
+    }
+
+    fn read_bytes(&self, path: &Path, watch: &Watch) -> Result<Cow<'_, [u8]>, Halt> {
         let name = path.display().to_string();
         let no_file = |what| Diagnostic::error("unreadable-file", format!("`{name}` is {what}, not a file"));
         let bytes = match self.entry(path).map_err(|error| self.unreadable(path, &error))? {
@@ -25,7 +41,7 @@ impl FileSystem {
         };
         check_size(&name, bytes)?;
         watch.reserve(2 * bytes as usize)?;
-        Ok(decode(&name, &self.read(path).map_err(|error| self.unreadable(path, &error))?)?)
+        Ok(self.read(path).map_err(|error| self.unreadable(path, &error))?)
     }
 
     /// The file that `load` names, if it lies in the folder of the `.space` file, also once links are followed.

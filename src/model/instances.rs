@@ -8,7 +8,8 @@ use itertools::Itertools;
 use super::constants::given_for;
 use super::evaluator::Setting;
 use super::script::Files;
-use super::{Given, Inputs, Model, Refusal};
+use super::space::SpaceModel;
+use super::{Given, Inputs, Refusal};
 use crate::ir::{Constant, ConstantId, Definition, Program, Role, Space, Type};
 use crate::limits::{Halt, Watch};
 
@@ -32,7 +33,7 @@ struct Dependencies {
     shapes_code: Vec<bool>,
 }
 
-impl Model {
+impl SpaceModel {
     /// The model with some params replaced.
     pub fn with_params(&self, params: &[(String, Given)], watch: &Watch) -> Result<Self, Refusal> {
         let script = &*self.script;

@@ -6,37 +6,39 @@ mod evaluator;
 mod inputs;
 mod instances;
 mod named;
+mod planning;
 mod refusal;
 mod script;
+mod space;
 mod typed;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use evaluator::{Evaluator, Setting};
+use evaluator::Evaluator;
 pub use inputs::{Engine, Given, Inputs};
 use itertools::Itertools;
+use planning::{PddlModel, is_pddl};
 pub use refusal::Refusal;
 use script::{Files, Script};
+use space::SpaceModel;
 
-use crate::data::{self, FileSystem};
+use crate::data::FileSystem;
 use crate::diagnostic::{Diagnostic, Sources};
-use crate::ir::{Space, Type};
 use crate::kind::Kind;
 use crate::limits::{Halt, Watch};
-use crate::lower::Entry;
+use crate::pddl::{PlanningProblem, Translation};
 use crate::search::{self, Options, Outcome, Problem};
 use crate::text::{closest, normal};
 
-/// A `.space` file that has been checked, with its params set and its constants worked out.
+/// A problem that is ready to search: a `.space` file with its params set, or a PDDL task that has been grounded.
 #[derive(Clone)]
-pub struct Model {
-    script: Arc<Script>,
-    /// Everything that was given for the params; of two for one name, the later counts.
-    params: Vec<(String, Given)>,
-    files: Files,
-    setting: Setting,
-    variations: Arc<instances::Variations>,
+pub struct Model(Language);
+
+#[derive(Clone)]
+enum Language {
+    Space(Box<SpaceModel>),
+    Pddl(Arc<PddlModel>),
 }
 
 impl Model {
@@ -44,44 +46,52 @@ impl Model {
     pub const NO_HEURISTIC: &str = "none";
 
     /// Reads and checks a file. The data that it loads is found from its folder.
+    ///
+    /// The file is PDDL if its name ends in `.pddl`, or if there is an [`Inputs::domain`].
     pub fn open(path: &Path, inputs: &Inputs, watch: &Watch) -> Result<Self, Refusal> {
         Self::open_in(&FileSystem::default(), path, inputs, watch)
     }
 
     /// As [`open`](Self::open), but the file and all its data come from `system`.
     pub fn open_in(system: &FileSystem, path: &Path, inputs: &Inputs, watch: &Watch) -> Result<Self, Refusal> {
-        let text = system.read_text(path, watch)?;
-        Self::load(Script::check(system, &path.to_string_lossy(), text, Some(path), inputs, watch)?, watch)
+        let name = path.to_string_lossy();
+        let text =
+            if is_pddl(&name, inputs) { system.read_lossy(path, watch)? } else { system.read_text(path, watch)? };
+        Self::load(system, &name, text, Some(path), inputs, watch)
     }
 
-    /// `name` stands for the file in messages. There is no folder, so the text cannot `load` anything.
+    /// `name` stands for the file in messages. There is no folder, so the text cannot `load` anything. One text may
+    /// hold both a PDDL domain and its problem.
     pub fn from_text(name: &str, text: &str, inputs: &Inputs, watch: &Watch) -> Result<Self, Refusal> {
-        Self::load(Script::check(&FileSystem::default(), name, text.to_owned(), None, inputs, watch)?, watch)
+        Self::load(&FileSystem::default(), name, text.to_owned(), None, inputs, watch)
     }
 
-    /// The same file, checked again with other inputs.
-    fn reload(&self, inputs: &Inputs, watch: &Watch) -> Result<Self, Refusal> {
-        let Script { file, path, .. } = &*self.script;
-        let text = file.text.clone();
-        Self::load(Script::check(&self.files.system, &file.name, text, path.as_deref(), inputs, watch)?, watch)
+    fn load(
+        system: &FileSystem,
+        name: &str,
+        text: String,
+        path: Option<&Path>,
+        inputs: &Inputs,
+        watch: &Watch,
+    ) -> Result<Self, Refusal> {
+        if is_pddl(name, inputs) {
+            return Ok(Self(Language::Pddl(Arc::new(PddlModel::load(system, name, text, path, inputs, watch)?))));
+        }
+        SpaceModel::load(Script::check(system, name, text, path, inputs, watch)?, watch).map(Self::of_space)
     }
 
-    fn load((script, mut files): (Script, Files), watch: &Watch) -> Result<Self, Refusal> {
-        let params = script.inputs.params.clone();
-        let mut setting = Setting::new(&script, Arc::default(), vec![false; script.program.constants.len()]);
-        let everything = vec![true; script.program.constants.len()];
-        let settled = setting.settle(&everything, &script, &params, &mut files, watch);
-        settled.map_err(|halt| script.refusal(halt, &files))?;
-        Ok(Self { script: Arc::new(script), params, files, setting, variations: Arc::default() })
+    fn of_space(model: SpaceModel) -> Self {
+        Self(Language::Space(Box::new(model)))
+    }
+
+    /// The model with some params replaced.
+    pub fn with_params(&self, params: &[(String, Given)], watch: &Watch) -> Result<Self, Refusal> {
+        self.space("params")?.with_params(params, watch).map(Self::of_space)
     }
 
     /// The same model with another start, which is given as JSON.
     pub fn starting_at(&self, state: &serde_json::Value, watch: &Watch) -> Result<Self, Refusal> {
-        let Script { inputs, program, .. } = &*self.script;
-        let ty = if let Space::Typed(space) = &program.space { &space.state } else { &Type::Str };
-        let start = Some(data::from_json(state, ty, program)?.to_string());
-        let inputs = Inputs { start, params: self.params.clone(), ..inputs.clone() };
-        self.reload(&inputs, watch)
+        self.space("another start")?.starting_at(state, watch).map(Self::of_space)
     }
 
     /// Runs a strategy with its default options, the first heuristic, and no limits.
@@ -95,60 +105,60 @@ impl Model {
     /// the first.
     pub fn problem(&self, heuristic: Option<&str>, watch: &Watch) -> Result<Box<dyn Problem + Send>, Halt> {
         let heuristic = self.choose_heuristic(heuristic)?;
-        let evaluator = Evaluator::new(self.setting.clone(), self.files.sources.clone(), watch);
-        Ok(match &self.script.program.space {
-            Space::Typed(space) => Box::new(typed::Typed::new(space, self.kind(), heuristic, evaluator)),
-            Space::Named(graph) => {
-                let named = named::Named::new(graph, self.kind(), heuristic, evaluator.clone(), watch);
-                Box::new(named.map_err(|halt| evaluator.placed(halt))?)
-            }
-        })
+        match &self.0 {
+            Language::Space(model) => model.problem(heuristic, watch),
+            Language::Pddl(model) => Ok(Box::new(PlanningProblem::new(model.translation.clone()))),
+        }
     }
 
     /// The kernel code that a search of this problem spends its time in, as text.
     pub(crate) fn kernel(&self, heuristic: Option<&str>, watch: &Watch) -> Result<String, Halt> {
-        let Space::Typed(space) = &self.script.program.space else { return Ok(String::new()) };
-        let heuristic = self.choose_heuristic(heuristic)?;
-        let entries: &[Entry] = match self.kind() {
-            Kind::Path => &[Entry::IsGoal, Entry::EstimatedSuccessors, Entry::BoundedDfs],
-            Kind::Reduction => &[Entry::IsGoal, Entry::Reductions, Entry::Estimate],
-            Kind::Optimisation => &[Entry::Objective, Entry::TryMove],
-            Kind::Game => &[Entry::IsGoal, Entry::Successors, Entry::Payoff, Entry::Estimate],
-        };
-        let listing = |&entry| {
-            let compiled = self.setting.entry(space, (entry, heuristic, self.setting.mode), watch)?;
-            Ok(format!("# {entry:?}\n{}\n", compiled.procedure.function().into_iter().format("")))
-        };
-        entries.iter().map(listing).collect()
+        self.space("kernel code")?.kernel(self.choose_heuristic(heuristic)?, watch)
     }
 
     /// The kind of problem that the file states.
     pub fn kind(&self) -> Kind {
-        self.script.program.kind
+        if let Language::Space(model) = &self.0 { model.kind() } else { Kind::Path }
     }
 
     /// The names of the file's heuristics; one with no name is called `heuristic`.
     pub fn heuristics(&self) -> Vec<String> {
-        let names = match &self.script.program.space {
-            Space::Typed(space) => space.heuristics.iter().map(|measure| &measure.name).collect_vec(),
-            Space::Named(graph) => graph.heuristics.iter().map(|table| &table.name).collect(),
-        };
-        names.into_iter().map(|name| name.as_deref().unwrap_or("heuristic").to_owned()).collect()
+        if let Language::Space(model) = &self.0 { model.heuristics() } else { Vec::new() }
     }
 
     /// What is doubtful in the file, but does not stop it from running.
     pub fn warnings(&self) -> &[Diagnostic] {
-        &self.script.warnings
+        match &self.0 {
+            Language::Space(model) => &model.script.warnings,
+            Language::Pddl(model) => &model.warnings,
+        }
     }
 
     /// The texts that the spans of diagnostics and moves point into.
     pub fn sources(&self) -> &Sources {
-        &self.files.sources
+        &self.read().sources
     }
 
     /// Every file that was read.
     pub fn files(&self) -> &[PathBuf] {
-        &self.files.paths
+        &self.read().paths
+    }
+
+    /// None unless the model was read from PDDL.
+    pub(crate) fn translation(&self) -> Option<&Translation> {
+        if let Language::Pddl(model) = &self.0 { Some(&model.translation) } else { None }
+    }
+
+    /// The model of a `.space` file, for something that PDDL lacks.
+    fn space(&self, wanted: &str) -> Result<&SpaceModel, Diagnostic> {
+        if let Language::Space(model) = &self.0 { Ok(model) } else { Err(planning::lacks(wanted)) }
+    }
+
+    fn read(&self) -> &Files {
+        match &self.0 {
+            Language::Space(model) => &model.files,
+            Language::Pddl(model) => &model.files,
+        }
     }
 
     fn choose_heuristic(&self, wanted: Option<&str>) -> Result<Option<usize>, Diagnostic> {
@@ -178,9 +188,10 @@ impl std::str::FromStr for Model {
 
 impl std::fmt::Debug for Model {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        out.debug_struct("Model")
-            .field("name", &self.script.file.name)
-            .field("kind", &self.kind())
-            .finish_non_exhaustive()
+        let name = match &self.0 {
+            Language::Space(model) => &model.script.file.name,
+            Language::Pddl(model) => &model.name,
+        };
+        out.debug_struct("Model").field("name", name).field("kind", &self.kind()).finish_non_exhaustive()
     }
 }

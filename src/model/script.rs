@@ -35,8 +35,7 @@ impl Script {
         inputs: &Inputs,
         watch: &Watch,
     ) -> Result<(Self, Files), Refusal> {
-        let paths = path.into_iter().map(Path::to_owned).collect();
-        let mut files = Files { system: system.clone(), sources: Sources::default(), paths };
+        let mut files = Files::new(system, path);
         let file = files.sources.add(name, text);
         let text_of = |given: &Given| if let Given::Text(text) = given { Some(text.clone()) } else { None };
         let params = inputs.params.iter().map(|(name, given)| (name.clone(), text_of(given))).collect();
@@ -60,9 +59,21 @@ impl Script {
 }
 
 impl Files {
+    /// `first` is the file that was opened, unless a text was given.
+    pub fn new(system: &FileSystem, first: Option<&Path>) -> Self {
+        Self {
+            system: system.clone(),
+            sources: Sources::default(),
+            paths: first.into_iter().map(Path::to_owned).collect(),
+        }
+    }
+
     pub fn read(&mut self, path: &Path, watch: &Watch) -> Result<Arc<Source>, Halt> {
-        let text = self.system.read_text(path, watch)?;
+        Ok(self.add(path, self.system.read_text(path, watch)?))
+    }
+
+    pub fn add(&mut self, path: &Path, text: String) -> Arc<Source> {
         self.paths.push(path.to_owned());
-        Ok(self.sources.add(path.to_string_lossy(), text))
+        self.sources.add(path.to_string_lossy(), text)
     }
 }

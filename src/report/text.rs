@@ -9,18 +9,34 @@ use crate::text::{counted, grouped, printable};
 
 impl Display for Outcome {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        for (index, solution) in self.solutions.iter().enumerate() {
-            if self.solutions.len() > 1 {
-                writeln!(out, "Solution {} of {}: {}\n", index + 1, self.solutions.len(), solution.measure())?;
-            }
-            writeln!(out, "{solution}")?;
-        }
-        writeln!(out, "{}", self.summary())?;
-        self.answer.iter().try_for_each(|answer| writeln!(out, "Answer: {}", printable(&answer.bare())))
+        out.write_str(&self.text(PathColumns::MovesAndStates))
     }
 }
 
+/// What the table of a path shows.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum PathColumns {
+    MovesAndStates,
+    /// For a PDDL plan, whose states would fill pages. Its moves are not clipped.
+    Moves,
+}
+
 impl Outcome {
+    pub(crate) fn text(&self, columns: PathColumns) -> String {
+        let count = self.solutions.len();
+        let solutions = self.solutions.iter().zip(1..).map(|(solution, number)| {
+            let heading = (count > 1).then(|| format!("Solution {number} of {count}: {}\n\n", solution.measure()));
+            let body = if let Solution::Path(_) = solution {
+                solution.table_with(columns).to_string()
+            } else {
+                solution.to_string()
+            };
+            format!("{}{body}\n", heading.unwrap_or_default())
+        });
+        let answer = self.answer.iter().map(|answer| format!("Answer: {}\n", printable(&answer.bare())));
+        solutions.chain([self.summary() + "\n"]).chain(answer).collect()
+    }
+
     /// What was found and what was proved, in one line.
     pub fn summary(&self) -> String {
         let strategy = self.strategy;
@@ -69,9 +85,13 @@ impl Solution<Described, Move> {
 
     /// A row for each step of a path, or each node of a tree.
     pub fn table(&self) -> Table {
+        self.table_with(PathColumns::MovesAndStates)
+    }
+
+    pub(crate) fn table_with(&self, columns: PathColumns) -> Table {
         match self {
-            Self::Path(path) => path_table(path, "Step"),
-            Self::Play { line, .. } => path_table(line, "Ply"),
+            Self::Path(path) => path_table(path, "Step", columns),
+            Self::Play { line, .. } => path_table(line, "Ply", columns),
             Self::Tree(tree) => tree::table(tree),
             Self::Best { state, .. } => {
                 Table::new(["Best state", "Value"], [[state.drawing(), self.amount().to_string()]])
@@ -91,15 +111,18 @@ impl Display for Solution<Described, Move> {
 }
 
 /// Costs are left out where each is 1, as the number of the step then tells all.
-fn path_table(path: &Path<Described, Move>, counter: &str) -> Table {
+fn path_table(path: &Path<Described, Move>, counter: &str, columns: PathColumns) -> Table {
     let priced = path.steps.iter().any(|step| step.cost != 1.0);
     let price = |amount: Amount| if priced { amount.to_string() } else { String::new() };
-    let start = ["0".into(), String::new(), path.start.drawing(), String::new(), String::new()];
+    let has_states = columns == PathColumns::MovesAndStates;
+    let start = has_states.then(|| ["0".into(), String::new(), path.start.drawing(), String::new(), String::new()]);
     let steps = path.steps.iter().zip(1_usize..).scan(Amount::Whole(0), |total, (step, number)| {
         *total = *total + step.cost.into();
-        Some([number.to_string(), step.by.name(), step.state.drawing(), price(step.cost.into()), price(*total)])
+        let name = if has_states { step.by.name() } else { step.by.label.clone().unwrap_or_default() };
+        let state = if has_states { step.state.drawing() } else { String::new() };
+        Some([number.to_string(), name, state, price(step.cost.into()), price(*total)])
     });
-    Table::new([counter, "Move", "State", "Cost", "Total"], std::iter::once(start).chain(steps))
+    Table::new([counter, "Move", "State", "Cost", "Total"], start.into_iter().chain(steps))
 }
 
 impl Display for Stats {

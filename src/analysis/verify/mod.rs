@@ -11,6 +11,7 @@ use crate::diagnostic::Diagnostic;
 use crate::kind::Kind;
 use crate::limits::{Halt, Watch};
 use crate::model::Model;
+use crate::pddl::{self, INVALID};
 use crate::report::Amount;
 use crate::search::{Options, Run};
 use claim::Claim;
@@ -37,8 +38,6 @@ pub struct Finding {
     pub untested: Option<&'static str>,
 }
 
-const INVALID: &str = "invalid-solution";
-
 /// `solution` is an object with a `path`, a `tree` or a `best`. Whatever else it gives must be right. Of the options
 /// this reads the node limit and threads.
 pub fn verify(model: &Model, solution: &Json, options: &Options, watch: &Watch) -> Result<Verdict, Halt> {
@@ -50,6 +49,19 @@ pub fn verify(model: &Model, solution: &Json, options: &Options, watch: &Watch) 
         Kind::Path | Kind::Reduction => replay::replay(run, &Claim::read(solution)?)
             .map(|replayed| Finding { cost: Some(replayed.cost), ..Finding::default() }),
     };
+    verdict(finding)
+}
+
+/// `plan` is in the competitions' format, and `name` stands for it in messages. The model must have been read from PDDL.
+pub fn verify_plan(model: &Model, name: &str, plan: &str, watch: &Watch) -> Result<Verdict, Halt> {
+    let not_pddl = || Diagnostic::error("bad-solution-file", "only a PDDL task has plans in the competitions' format");
+    let mut sources = model.sources().clone();
+    let cost = pddl::validate(model.translation().ok_or_else(not_pddl)?, &sources.add(name, plan), watch);
+    let finding = cost.map(|cost| Finding { cost: Some(cost.into()), ..Finding::default() });
+    verdict(finding.map_err(|halt| halt.map_error(|error| error.within(&sources))))
+}
+
+fn verdict(finding: Result<Finding, Halt>) -> Result<Verdict, Halt> {
     match finding {
         Err(Halt::Error(fault)) if fault.code == INVALID => Ok(Verdict::Invalid(fault)),
         finding => finding.map(Verdict::Valid),

@@ -1,0 +1,71 @@
+//! The model of a PDDL domain and problem.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::script::Files;
+use super::{Inputs, Refusal};
+use crate::data::FileSystem;
+use crate::diagnostic::Diagnostic;
+use crate::limits::{Halt, Watch};
+use crate::pddl::{self, Checked, Translation};
+
+pub struct PddlModel {
+    /// That of the file which was given first.
+    pub name: String,
+    pub translation: Arc<Translation>,
+    pub warnings: Vec<Diagnostic>,
+    pub files: Files,
+}
+
+pub fn is_pddl(name: &str, inputs: &Inputs) -> bool {
+    has_extension(name, "pddl") || inputs.domain.is_some()
+}
+
+fn has_extension(name: &str, wanted: &str) -> bool {
+    Path::new(name).extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+}
+
+impl PddlModel {
+    pub fn load(
+        system: &FileSystem,
+        name: &str,
+        text: String,
+        path: Option<&Path>,
+        inputs: &Inputs,
+        watch: &Watch,
+    ) -> Result<Self, Refusal> {
+        check_inputs(name, inputs)?;
+        let mut files = Files::new(system, path);
+        let first = files.sources.add(name, text);
+        let other = |lacks_domain: bool| {
+            let beside = || pddl::domain_names(path.filter(|_| lacks_domain)?).into_iter().find(|it| system.exists(it));
+            let other = inputs.domain.clone().or_else(beside);
+            other.map(|other| Ok(files.add(&other, system.read_lossy(&other, watch)?))).transpose()
+        };
+        let checked = pddl::read(&first, other, watch);
+        let placed = |halt: Halt| halt.map_error(|error| error.within(&files.sources));
+        let Checked { task, diagnostics } = checked.map_err(placed)?;
+        let mut warnings: Vec<_> = diagnostics.into_iter().map(|it| it.within(&files.sources)).collect();
+        let Some(task) = task else { return Err(Refusal::Mistakes(warnings)) };
+        let translation = Arc::new(Translation::new(task, watch).map_err(placed)?);
+        warnings.extend(translation.impossible_goal().map(|warning| warning.within(&files.sources)));
+        Ok(Self { name: name.into(), translation, warnings, files })
+    }
+}
+
+fn check_inputs(name: &str, inputs: &Inputs) -> Result<(), Diagnostic> {
+    match inputs {
+        _ if has_extension(name, "space") => {
+            Err(Diagnostic::error("unused-option", "a `.space` file stands alone; only a PDDL task has a second file"))
+        }
+        Inputs { params, .. } if !params.is_empty() => Err(lacks("params")),
+        Inputs { start: Some(_), .. } => Err(lacks("another start")),
+        Inputs { goal: Some(_), .. } => Err(lacks("another goal")),
+        _ => Ok(()),
+    }
+}
+
+pub fn lacks(what: &str) -> Diagnostic {
+    Diagnostic::error("unused-option", format!("a PDDL task cannot have {what}"))
+}

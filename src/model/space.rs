@@ -1,0 +1,92 @@
+//! The model of a `.space` file.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::evaluator::{Evaluator, Setting};
+use super::script::{Files, Script};
+use super::{Given, Inputs, Refusal, instances, named, typed};
+use crate::data;
+use crate::ir::{Space, Type};
+use crate::kind::Kind;
+use crate::limits::{Halt, Watch};
+use crate::lower::Entry;
+use crate::search::Problem;
+
+/// A `.space` file that has been checked, with its params set and its constants worked out.
+#[derive(Clone)]
+pub struct SpaceModel {
+    pub(super) script: Arc<Script>,
+    /// Everything that was given for the params; of two for one name, the later counts.
+    pub(super) params: Vec<(String, Given)>,
+    pub(super) files: Files,
+    pub(super) setting: Setting,
+    pub(super) variations: Arc<instances::Variations>,
+}
+
+impl SpaceModel {
+    /// The same file, checked again with other inputs.
+    pub(super) fn reload(&self, inputs: &Inputs, watch: &Watch) -> Result<Self, Refusal> {
+        let Script { file, path, .. } = &*self.script;
+        let text = file.text.clone();
+        Self::load(Script::check(&self.files.system, &file.name, text, path.as_deref(), inputs, watch)?, watch)
+    }
+
+    pub fn load((script, mut files): (Script, Files), watch: &Watch) -> Result<Self, Refusal> {
+        let params = script.inputs.params.clone();
+        let mut setting = Setting::new(&script, Arc::default(), vec![false; script.program.constants.len()]);
+        let everything = vec![true; script.program.constants.len()];
+        let settled = setting.settle(&everything, &script, &params, &mut files, watch);
+        settled.map_err(|halt| script.refusal(halt, &files))?;
+        Ok(Self { script: Arc::new(script), params, files, setting, variations: Arc::default() })
+    }
+
+    /// The same model with another start, which is given as JSON.
+    pub fn starting_at(&self, state: &serde_json::Value, watch: &Watch) -> Result<Self, Refusal> {
+        let Script { inputs, program, .. } = &*self.script;
+        let ty = if let Space::Typed(space) = &program.space { &space.state } else { &Type::Str };
+        let start = Some(data::from_json(state, ty, program)?.to_string());
+        let inputs = Inputs { start, params: self.params.clone(), ..inputs.clone() };
+        self.reload(&inputs, watch)
+    }
+
+    pub fn problem(&self, heuristic: Option<usize>, watch: &Watch) -> Result<Box<dyn Problem + Send>, Halt> {
+        let evaluator = Evaluator::new(self.setting.clone(), self.files.sources.clone(), watch);
+        Ok(match &self.script.program.space {
+            Space::Typed(space) => Box::new(typed::Typed::new(space, self.kind(), heuristic, evaluator)),
+            Space::Named(graph) => {
+                let named = named::Named::new(graph, self.kind(), heuristic, evaluator.clone(), watch);
+                Box::new(named.map_err(|halt| evaluator.placed(halt))?)
+            }
+        })
+    }
+
+    /// The kernel code that a search of this problem spends its time in, as text.
+    pub fn kernel(&self, heuristic: Option<usize>, watch: &Watch) -> Result<String, Halt> {
+        let Space::Typed(space) = &self.script.program.space else { return Ok(String::new()) };
+        let entries: &[Entry] = match self.kind() {
+            Kind::Path => &[Entry::IsGoal, Entry::EstimatedSuccessors, Entry::BoundedDfs],
+            Kind::Reduction => &[Entry::IsGoal, Entry::Reductions, Entry::Estimate],
+            Kind::Optimisation => &[Entry::Objective, Entry::TryMove],
+            Kind::Game => &[Entry::IsGoal, Entry::Successors, Entry::Payoff, Entry::Estimate],
+        };
+        let listing = |&entry| {
+            let compiled = self.setting.entry(space, (entry, heuristic, self.setting.mode), watch)?;
+            Ok(format!("# {entry:?}\n{}\n", compiled.procedure.function().into_iter().format("")))
+        };
+        entries.iter().map(listing).collect()
+    }
+
+    pub fn kind(&self) -> Kind {
+        self.script.program.kind
+    }
+
+    pub fn heuristics(&self) -> Vec<String> {
+        let names = match &self.script.program.space {
+            Space::Typed(space) => space.heuristics.iter().map(|measure| &measure.name).collect_vec(),
+            Space::Named(graph) => graph.heuristics.iter().map(|table| &table.name).collect(),
+        };
+        names.into_iter().map(|name| name.as_deref().unwrap_or("heuristic").to_owned()).collect()
+    }
+}

@@ -1,0 +1,75 @@
+//! Finds mutex groups: sets of atoms of which at most one is true in any reachable state.
+//!
+//! Candidates are lifted, and are refined as in Helmert's invariant synthesis: one that an action unbalances is extended
+//! with a predicate that the action deletes. They are proved on the ground actions, which is simpler than unifying
+//! schemas, and knows which instances can be reached.
+
+mod balance;
+mod candidate;
+mod parts;
+mod synthesis;
+
+use smallvec::SmallVec;
+
+use super::ground::{AtomId, GroundTask};
+use super::lifted::{LiftedTask, Tuple};
+use crate::limits::{Limit, Watch};
+
+pub struct Mutexes {
+    pub groups: Vec<Group>,
+    /// For each atom, the groups that it is in.
+    groups_of: Vec<SmallVec<[GroupId; 4]>>,
+}
+
+pub struct Group {
+    /// The objects that its atoms share.
+    pub subject: Tuple,
+    /// At least two.
+    pub atoms: Vec<AtomId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct GroupId(pub u32);
+
+impl Mutexes {
+    pub fn find(lifted: &LiftedTask, task: &GroundTask, watch: &Watch) -> Result<Self, Limit> {
+        let groups = synthesis::synthesise(lifted, task, watch)?;
+        let mut groups_of = vec![SmallVec::new(); task.atoms.len()];
+        for (group, id) in groups.iter().zip(0..) {
+            group.atoms.iter().for_each(|atom| groups_of[atom.index()].push(GroupId(id)));
+        }
+        Ok(Self { groups, groups_of })
+    }
+
+    #[inline]
+    pub fn groups_of(&self, atom: AtomId) -> &[GroupId] {
+        &self.groups_of[atom.index()]
+    }
+}
+
+impl GroupId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// Some atoms that are known to be true, as the one that holds in each of their groups.
+pub struct Holders(SmallVec<[(GroupId, AtomId); 16]>);
+
+impl Holders {
+    /// None if two of the atoms exclude each other.
+    pub fn of(atoms: impl Iterator<Item = AtomId>, mutexes: &Mutexes) -> Option<Self> {
+        let mut holders = SmallVec::new();
+        atoms.for_each(|atom| holders.extend(mutexes.groups_of(atom).iter().map(|&group| (group, atom))));
+        holders.sort_unstable();
+        holders.dedup();
+        holders.windows(2).all(|pair: &[(GroupId, AtomId)]| pair[0].0 != pair[1].0).then_some(Self(holders))
+    }
+
+    /// Whether another atom of one of its groups is true.
+    pub fn exclude(&self, atom: AtomId, mutexes: &Mutexes) -> bool {
+        mutexes.groups_of(atom).iter().any(|group| {
+            self.0.binary_search_by_key(group, |&(group, _)| group).is_ok_and(|found| self.0[found].1 != atom)
+        })
+    }
+}

@@ -1,0 +1,120 @@
+//! A translated task as a search sees it.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::Translation;
+use super::ground::AtomId;
+use crate::diagnostic::Span;
+use crate::kind::Kind;
+use crate::limits::Halt;
+use crate::search::{Choice, Costs, Described, Facts, Move, Problem, State, Successors, Word};
+use crate::task::{Condition, OperatorId, Task, VariableId};
+use crate::value::{Name, Value};
+
+#[derive(Clone)]
+pub struct PlanningProblem {
+    task: Arc<Task>,
+    translation: Arc<Translation>,
+    facts: Facts,
+    /// Whether any action has several operators, of which more than one might apply.
+    has_split_actions: bool,
+    applicable: Vec<OperatorId>,
+    /// The text of each atom that has been shown. The states of a long plan share it.
+    atom_names: Vec<Option<Name>>,
+}
+
+impl PlanningProblem {
+    pub fn new(translation: Arc<Translation>) -> Self {
+        let task = translation.task.clone();
+        Self {
+            facts: Facts { costs: costs(&task), ..Facts::new(Kind::Path, task.width) },
+            has_split_actions: translation.call_of.windows(2).any(|pair| pair[0] == pair[1]),
+            applicable: Vec::new(),
+            atom_names: Vec::new(),
+            task,
+            translation,
+        }
+    }
+
+    /// Lists one operator for each action that applies.
+    #[inline]
+    fn find_applicable(&mut self, state: &[Word]) {
+        self.applicable.clear();
+        self.translation.generator.for_each_applicable(state, |operator| self.applicable.push(operator));
+        if self.has_split_actions {
+            self.applicable.sort_unstable();
+            self.applicable.dedup_by_key(|operator| self.translation.call_of[operator.index()]);
+        }
+    }
+}
+
+impl Problem for PlanningProblem {
+    fn facts(&self) -> &Facts {
+        &self.facts
+    }
+
+    fn start(&mut self) -> Result<Option<State>, Halt> {
+        Ok(Some(self.task.start.clone()))
+    }
+
+    fn is_goal(&mut self, state: &[Word]) -> Result<bool, Halt> {
+        Ok(self.translation.generator.is_goal(state))
+    }
+
+    fn successors(&mut self, state: &[Word], out: &mut Successors) -> Result<(), Halt> {
+        self.find_applicable(state);
+        for &operator in &self.applicable {
+            out.push(self.task[operator].cost, state);
+            let successor = out.words.len() - state.len();
+            self.translation.generator.apply(operator, state, &mut out.words[successor..]);
+        }
+        Ok(())
+    }
+
+    /// The set of its true atoms, without the static ones and those that cannot matter to the goal.
+    fn describe(&mut self, state: &[Word]) -> Result<Described, Halt> {
+        let Translation { lifted, atoms, variables, always_true, .. } = &*self.translation;
+        self.atom_names.resize(atoms.len(), None);
+        let value = |atom: AtomId| {
+            let written = || lifted.written(&lifted.predicates[atoms.predicate(atom).0].name, atoms.arguments(atom));
+            Value::Variant(self.atom_names[atom.index()].get_or_insert_with(|| written().into()).clone(), Vec::new())
+        };
+        let true_atom = |id: VariableId| variables[id.index()].values[self.task.value(state, id) as usize];
+        let true_atoms =
+            self.task.variable_ids().filter_map(true_atom).chain(always_true.iter().copied()).collect_vec();
+        Ok(Value::Set(true_atoms.into_iter().map(value).collect()).into())
+    }
+
+    fn describe_move(&mut self, state: &[Word], choice: Choice) -> Result<Move, Halt> {
+        self.find_applicable(state);
+        let Translation { lifted, calls, call_of, .. } = &*self.translation;
+        let call = &calls[call_of[self.applicable[choice.0].index()]];
+        let action = &lifted.actions[call.schema];
+        Ok(Move { label: Some(lifted.written(&action.name, &call.arguments)), rule: Some(action.span) })
+    }
+
+    fn goal_conditions(&mut self, state: &[Word]) -> Result<Vec<(Span, bool)>, Halt> {
+        let holds = |condition: &Condition| condition.values.contains(self.task.value(state, condition.variable));
+        let conjuncts = self.translation.goal.chunk_by(|a, b| a.span == b.span).map(|clauses| {
+            (clauses[0].span, clauses.iter().all(|clause| clause.alternatives.iter().any(|it| it.iter().all(holds))))
+        });
+        Ok(conjuncts.collect())
+    }
+
+    fn fork(&self) -> Option<Box<dyn Problem + Send>> {
+        Some(Box::new(self.clone()))
+    }
+}
+
+fn costs(task: &Task) -> Costs {
+    let mut costs = task.operators.iter().map(|operator| operator.cost);
+    if costs.clone().all_equal() {
+        Costs::Constant(costs.next().unwrap_or(1.0))
+    } else if costs.all(|cost| cost.fract() == 0.0) {
+        Costs::Whole
+    } else {
+        Costs::Real
+    }
+}
