@@ -26,6 +26,7 @@ mod lsp;
 mod model;
 mod optimise;
 mod pddl;
+mod platform;
 mod syntax;
 mod task;
 mod text;

@@ -1,10 +1,11 @@
 //! Time, memory and cancellation, which every phase obeys by polling one flag.
 
-use std::sync::atomic::{AtomicBool, AtomicU8, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError, Weak};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::diagnostic::Diagnostic;
+use crate::platform::{self, HAS_THREADS, Instant, resident_bytes};
 
 /// What ran out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, thiserror::Error)]
@@ -37,6 +38,17 @@ impl Halt {
 }
 
 /// The limits of one run. Clones share them, so another thread can [`cancel`](Self::cancel) it.
+///
+/// ```
+/// use std::time::Duration;
+///
+/// use spacec::{Limit, Watch};
+///
+/// let watch = Watch::new(Some(Duration::from_secs(3600)), None);
+/// let child = watch.child(Some(10_000));
+/// watch.cancel();
+/// assert_eq!(child.poll(), Err(Limit::Cancelled));
+/// ```
 #[derive(Clone, Debug)]
 pub struct Watch {
     shared: Arc<Shared>,
@@ -65,6 +77,8 @@ struct Shared {
     reached: AtomicU8,
     budget: Mutex<Budget>,
     monitor: Once,
+    /// The polls so far, where no thread monitors the limits.
+    polls: AtomicU32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -80,7 +94,8 @@ impl Watch {
     pub fn new(time: Option<Duration>, memory: Option<usize>) -> Self {
         let deadline = time.and_then(|time| Instant::now().checked_add(time));
         let budget = Mutex::new(Budget { deadline, memory });
-        let shared = Arc::new(Shared { reached: AtomicU8::new(0), budget, monitor: Once::new() });
+        let shared =
+            Arc::new(Shared { reached: AtomicU8::new(0), budget, monitor: Once::new(), polls: AtomicU32::new(0) });
         let watch = Self { shared, scope: None };
         if deadline.is_some() || memory.is_some() {
             watch.start_monitor();
@@ -119,11 +134,20 @@ impl Watch {
     /// Tells which limit has been reached, if any. It is cheap enough for any loop.
     #[inline]
     pub fn poll(&self) -> Result<(), Limit> {
+        self.tick();
         match self.shared.reached.load(Relaxed) {
             0 if !self.scope.as_ref().is_some_and(|scope| scope.is_cancelled()) => Ok(()),
             code if code == Limit::Time as u8 => Err(Limit::Time),
             code if code == Limit::Memory as u8 => Err(Limit::Memory),
             _ => Err(Limit::Cancelled),
+        }
+    }
+
+    /// Where there are no threads, looks at the clock and the memory now and then. Elsewhere it is no code at all.
+    #[inline(always)]
+    pub(crate) fn tick(&self) {
+        if !HAS_THREADS {
+            self.shared.count_poll();
         }
     }
 
@@ -182,7 +206,10 @@ impl Watch {
 
     fn start_monitor(&self) {
         let monitored = Arc::downgrade(&self.shared);
-        self.shared.monitor.call_once(|| drop(std::thread::spawn(move || monitor(&monitored))));
+        self.shared.monitor.call_once(|| {
+            let is_started = platform::spawn(move || monitor(&monitored));
+            assert!(is_started || !HAS_THREADS, "the system refused the thread that watches the limits");
+        });
     }
 
     fn budget(&self) -> MutexGuard<'_, Budget> {
@@ -198,21 +225,46 @@ pub fn deeper<T>(step: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(256 << 10, 4 << 20, step)
 }
 
-pub fn resident_bytes() -> usize {
-    memory_stats::memory_stats().map_or(0, |usage| usage.physical_mem)
+impl Shared {
+    fn count_poll(&self) {
+        const POLLS_A_LOOK: u32 = 256;
+        if self.polls.fetch_add(1, Relaxed).is_multiple_of(POLLS_A_LOOK) {
+            self.compare_with_budget();
+        }
+    }
+
+    fn compare_with_budget(&self) {
+        // The lock is held until the flag is set, so that a verdict on an old budget never ends a grace period.
+        let budget = self.budget.lock().unwrap_or_else(PoisonError::into_inner);
+        if budget.deadline.is_some_and(|deadline| deadline <= Instant::now()) {
+            let _ = self.reached.compare_exchange(0, Limit::Time as u8, Relaxed, Relaxed);
+        } else if budget.memory.is_some_and(|limit| limit <= resident_bytes()) {
+            let _ = self.reached.compare_exchange(0, Limit::Memory as u8, Relaxed, Relaxed);
+        }
+    }
 }
 
 fn monitor(monitored: &Weak<Shared>) {
-    while let Some(watch) = monitored.upgrade().map(|shared| Watch { shared, scope: None }) {
-        // The lock is held until the flag is set, so that a verdict on an old budget never ends a grace period.
-        let budget = watch.budget();
-        if budget.deadline.is_some_and(|deadline| deadline <= Instant::now()) {
-            let _ = watch.shared.reached.compare_exchange(0, Limit::Time as u8, Relaxed, Relaxed);
-        } else if budget.memory.is_some_and(|limit| limit <= resident_bytes()) {
-            let _ = watch.shared.reached.compare_exchange(0, Limit::Memory as u8, Relaxed, Relaxed);
-        }
-        drop(budget);
-        drop(watch);
+    while monitored.upgrade().map(|shared| shared.compare_with_budget()).is_some() {
         std::thread::sleep(MONITOR_PERIOD);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn polls_alone_notice_a_limit() {
+        let past = Budget { deadline: Some(Instant::now()), memory: None };
+        for (budget, limit) in [(past, Limit::Time), (Budget { deadline: None, memory: Some(1) }, Limit::Memory)] {
+            // No thread monitors a watch that began without limits.
+            let watch = Watch::unlimited();
+            watch.shared.count_poll();
+            *watch.budget() = budget;
+            assert_eq!(watch.poll(), Ok(()));
+            (0..256).for_each(|_| watch.shared.count_poll());
+            assert_eq!(watch.poll(), Err(limit));
+        }
     }
 }

@@ -1,10 +1,9 @@
 //! Visits every reachable state, and counts.
 
-use std::time::Instant;
-
 use crate::diagnostic::Diagnostic;
 use crate::kind::Kind;
 use crate::limits::{Halt, Limit, Watch};
+use crate::platform::Instant;
 use crate::search::breadth_first::{AtGoal, BreadthFirstSearch, Counts};
 use crate::search::{Facts, Options, Problem, Run, StateVariable, as_optimisation, each_value};
 
@@ -29,15 +28,26 @@ pub struct Census {
 }
 
 /// Goes past the goals of a path problem, but not past a terminal. Of the options it reads the node limit and threads.
+///
+/// ```
+/// use spacec::{Model, Options, Watch};
+///
+/// let model: Model = "state 0..9; start 0; goal 9; n -> (n + 1) % 10".parse()?;
+/// let watch = Watch::unlimited();
+/// let census = spacec::analysis::explore(&mut *model.problem(None, &watch)?, &Options::default(), &watch)?;
+/// assert_eq!((census.states, census.depth()), (10, 9));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn explore(problem: &mut dyn Problem, options: &Options, watch: &Watch) -> Result<Census, Diagnostic> {
     let began = Instant::now();
     let mut layers = Vec::new();
     let mut counts = Counts::default();
-    let stopped = match count(&mut Run::new(problem, options, watch, "explore"), &mut layers, &mut counts) {
-        Ok(()) => None,
-        Err(Halt::Limit(limit)) => Some(limit),
-        Err(Halt::Error(error)) => return Err(error),
-    };
+    let stopped =
+        match Run::new(problem, options, watch, "explore").trusting(|run| count(run, &mut layers, &mut counts)) {
+            Ok(()) => None,
+            Err(Halt::Limit(limit)) => Some(limit),
+            Err(Halt::Error(error)) => return Err(error),
+        };
     let Counts { expanded, goals, dead_ends, moves, most_moves, .. } = counts;
     let states = layers.iter().sum();
     let seconds = began.elapsed().as_secs_f64();

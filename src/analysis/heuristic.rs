@@ -9,7 +9,8 @@ use itertools::Itertools;
 use crate::diagnostic::Diagnostic;
 use crate::limits::{Halt, Limit, Watch};
 use crate::report::Amount;
-use crate::search::explicit_graph::{ExplicitGraph, Hyperedge, Solved, Vertex};
+use crate::search::explicit_graph::{ExplicitGraph, Solved, Vertex};
+use crate::search::hypergraph::Rule;
 use crate::search::store::StateId;
 use crate::search::{Cost, Options, Problem, Word, is_cheaper};
 use crate::text::listed;
@@ -42,6 +43,16 @@ impl HeuristicTest {
 }
 
 /// Tests the heuristic of a path problem or a reduction. Of the options it reads the node limit.
+///
+/// ```
+/// use spacec::{Model, Options, Watch};
+///
+/// let model: Model = "start a; goal b; a -> b cost 1; heuristic { a: 5, b: 0 }".parse()?;
+/// let watch = Watch::unlimited();
+/// let test = spacec::analysis::test_heuristic("h", &mut *model.problem(None, &watch)?, &Options::default(), &watch)?;
+/// assert_eq!(test.admissible, Some(false));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn test_heuristic(
     name: &str,
     problem: &mut dyn Problem,
@@ -135,7 +146,7 @@ impl Test<'_> {
         );
         let mut warning = Diagnostic::warning("inadmissible-heuristic", message).help(self.solution(id, solved)?);
         if let Some(first) = solved[id.index()].and_then(|solved| solved.rule) {
-            let rule = self.problem.describe_move(self.sample.state(id), self.sample.rules[first].choice)?.rule;
+            let rule = self.problem.describe_move(self.sample.state(id), self.sample.rules.list[first].choice())?.rule;
             warning = rule.into_iter().fold(warning, |warning, at| warning.label(at, "the cheaper way starts here"));
         }
         Ok(Some(warning.help("with this heuristic, astar and its kin may miss the cheapest solution")))
@@ -146,7 +157,7 @@ impl Test<'_> {
         let mut shown = vec![self.name_of(from)?];
         let mut state = from;
         while let Some(rule) = solved[state.index()].and_then(|solved| solved.rule) {
-            let parts = self.sample.parts(&self.sample.rules[rule]).to_vec();
+            let parts = self.sample.parts(&self.sample.rules.list[rule]).to_vec();
             shown.push(if shown.len() > MOST_STEPS { "…".into() } else { self.names_of(&parts)? });
             match parts[..] {
                 [only] if shown.len() <= MOST_STEPS + 1 => state = only,
@@ -157,14 +168,13 @@ impl Test<'_> {
     }
 
     fn inconsistency(&mut self) -> Result<Option<Diagnostic>, Halt> {
-        let after =
-            |rule: &Hyperedge| self.sample.parts(rule).iter().map(|part| self.estimates[part.index()]).sum::<Cost>();
-        let before = |rule: &Hyperedge| self.estimates[rule.from.index()];
-        let refuting = self.sample.rules.iter().filter(|rule| is_cheaper(rule.cost + after(rule), before(rule)));
+        let after = |rule: &Rule| self.sample.parts(rule).iter().map(|part| self.estimates[part.index()]).sum::<Cost>();
+        let before = |rule: &Rule| self.estimates[rule.head.index()];
+        let refuting = self.sample.rules.list.iter().filter(|rule| is_cheaper(rule.cost + after(rule), before(rule)));
         let Some(rule) = refuting.min_by(|a, b| before(a).total_cmp(&before(b))) else { return Ok(None) };
         let [before, after, cost] = [before(rule), after(rule), rule.cost].map(Amount::from);
-        let from = rule.from;
-        let choice = rule.choice;
+        let from = rule.head;
+        let choice = rule.choice();
         let parts = self.sample.parts(rule).to_vec();
         let name = self.name;
         let state = self.name_of(from)?;

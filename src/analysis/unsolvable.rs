@@ -19,7 +19,7 @@ pub fn explain_unsolvable(problem: &mut dyn Problem, watch: &Watch) -> Result<Op
 
     match problem.facts().kind {
         Kind::Path => unmet_goal(problem, &sample, watch).map(Some),
-        Kind::Reduction => dead_ends(problem, &sample, watch).map(Some),
+        Kind::Reduction => dead_ends(problem, &sample, watch),
         Kind::Optimisation | Kind::Game => Ok(None),
     }
 }
@@ -33,13 +33,16 @@ fn unmet_goal(problem: &mut dyn Problem, sample: &ExplicitGraph, watch: &Watch) 
         }
     }
     let reached = counted(sample.states.len(), "state");
-    let message = match sample.is_whole() {
-        true => format!("no goal is among the {reached} that can be reached from the start"),
-        false => format!("no goal can be reached from the start; this looks at the nearest {reached}"),
+    // The verdict is the search's. Where the sample is only a part of the space, it merely suggests a cause.
+    let (message, cause) = match sample.is_whole() {
+        true => {
+            (format!("no goal is among the {reached} that can be reached from the start"), "none of them meets this")
+        }
+        false => ("the search reached no goal".into(), "this may be the cause: no state near the start meets it"),
     };
     let never_met = met.iter().filter(|&(_, &met)| !met).map(|(&condition, _)| condition).take(MOST_NAMED);
-    let mut warning = never_met
-        .fold(Diagnostic::warning("no-solution", message), |warning, at| warning.label(at, "none of them meets this"));
+    let mut warning =
+        never_met.fold(Diagnostic::warning("no-solution", message), |warning, at| warning.label(at, cause));
     if let (Some((&first, _)), true) = (met.first(), warning.labels.is_empty()) {
         warning = warning.at(first).help("each part of the goal is met by some state, but no state meets them all");
     }
@@ -49,23 +52,27 @@ fn unmet_goal(problem: &mut dyn Problem, sample: &ExplicitGraph, watch: &Watch) 
     Ok(warning)
 }
 
-fn dead_ends(problem: &mut dyn Problem, sample: &ExplicitGraph, watch: &Watch) -> Result<Diagnostic, Halt> {
+fn dead_ends(problem: &mut dyn Problem, sample: &ExplicitGraph, watch: &Watch) -> Result<Option<Diagnostic>, Halt> {
     let is_dead = |id: &StateId| matches!(&sample.states[id.index()], Vertex::Expanded(rules) if rules.is_empty());
     let dead = sample.ids().filter(is_dead).collect_vec();
     let reached = counted(sample.states.len(), "subproblem");
     let message = match (names(problem, sample, &dead)?, dead.len()) {
+        (_, 0) if !sample.is_whole() => return Ok(None),
+        (dead, _) if !sample.is_whole() => {
+            format!("some subproblems are not terminal, and no rule reduces them: {dead}")
+        }
         (_, 0) => format!("every way to reduce the start leads round in a circle, among the {reached} reached"),
         (dead, 1) => format!("of the {reached} reached, {dead} is not terminal, and no rule reduces it"),
         (dead, _) => format!("of the {reached} reached, these are not terminal, and no rule reduces them: {dead}"),
     };
     let solved = sample.solve(watch)?;
-    let unsolved = sample.rules.iter().filter(|rule| solved[rule.from.index()].is_none());
+    let unsolved = sample.rules.list.iter().filter(|rule| solved[rule.head.index()].is_none());
     let blocks = |part: &StateId| if dead.is_empty() { solved[part.index()].is_none() } else { is_dead(part) };
     let blocked = unsolved.filter_map(|rule| Some((rule, sample.parts(rule).iter().copied().find(blocks)?)));
     let mut warning = Diagnostic::warning("no-solution", message);
     for (rule, part) in blocked.clone().take(MOST_NAMED) {
-        let at = problem.describe_move(sample.state(rule.from), rule.choice)?.rule;
-        let from = names(problem, sample, &[rule.from])?;
+        let at = problem.describe_move(sample.state(rule.head), rule.choice())?.rule;
+        let from = names(problem, sample, &[rule.head])?;
         let part = names(problem, sample, &[part])?;
         if let Some(at) = at.filter(|&at| warning.labels.iter().all(|label| label.span != at)) {
             warning = warning.label(at, format!("this way, {from} needs {part}"));
@@ -75,7 +82,7 @@ fn dead_ends(problem: &mut dyn Problem, sample: &ExplicitGraph, watch: &Watch) -
     if would_do && problem.facts().named_states.is_some() {
         warning = warning.help("a comma means that every part must be solved; for a choice, write `a -> b | c`");
     }
-    Ok(warning)
+    Ok(Some(warning))
 }
 
 fn names(problem: &mut dyn Problem, sample: &ExplicitGraph, ids: &[StateId]) -> Result<String, Halt> {

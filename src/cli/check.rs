@@ -71,15 +71,16 @@ impl Check {
 
     fn tests(&self, model: &Model, watch: &Watch) -> Result<Vec<HeuristicTest>, Halt> {
         // Compiling, and making the start, may show mistakes too.
-        model.problem(self.heuristic.as_deref(), watch)?.start()?;
+        model.trusted_problem(self.heuristic.as_deref(), watch)?.start()?;
         // A game's heuristic estimates no cost, so it is neither right nor wrong.
         if !matches!(model.kind(), Kind::Path | Kind::Reduction) {
             return Ok(model.heuristics().iter().map(|name| HeuristicTest::undecided(name)).collect());
         }
         let names =
             model.heuristics().into_iter().filter(|name| self.heuristic.as_ref().is_none_or(|only| only == name));
-        let test =
-            |name: &str| test_heuristic(name, &mut *model.problem(Some(name), watch)?, &self.limits.options(), watch);
+        let test = |name: &str| {
+            test_heuristic(name, &mut *model.trusted_problem(Some(name), watch)?, &self.limits.options(), watch)
+        };
         let tests = names.map(|name| match test(&name) {
             Err(Halt::Limit(limit)) => Ok(HeuristicTest { stopped: Some(limit), ..HeuristicTest::undecided(&name) }),
             tested => tested,
@@ -96,7 +97,8 @@ fn try_rules(model: &Model, options: &Options, watch: &Watch) -> Result<Vec<Diag
     }
     let options =
         Options { node_limit: options.node_limit.into_iter().chain([MOST_TRIED]).min(), ..Options::default() };
-    Ok(test_heuristic("none", &mut *model.problem(Some(Model::NO_HEURISTIC), watch)?, &options, watch)?.warnings)
+    Ok(test_heuristic("none", &mut *model.trusted_problem(Some(Model::NO_HEURISTIC), watch)?, &options, watch)?
+        .warnings)
 }
 
 fn verdict(test: &HeuristicTest) -> String {

@@ -10,12 +10,12 @@ use super::limits::LimitArgs;
 use super::output::{Both, Exit, Format, OutputArgs};
 use super::progress::progress;
 use super::settings::SettingArgs;
+use crate::analysis::Pairing;
 use crate::diagnostic::Diagnostic;
 use crate::kind::Kind;
-use crate::limits::{Halt, resident_bytes};
 use crate::model::{Model, Refusal};
 use crate::picture::comparison_page;
-use crate::report::{Comparison, Contender};
+use crate::report::Comparison;
 use crate::search::{Options, Setting, Strategy};
 
 const TIME_FOR_EACH: Duration = Duration::from_secs(2);
@@ -55,19 +55,15 @@ impl Compare {
         let formats = [Format::Text, Format::Json, Format::Markdown, Format::Csv, Format::Html];
         self.output.check("a comparison", &formats, &self.problem.files(&model))?;
         let heuristics = if self.heuristic.is_empty() { model.heuristics() } else { self.heuristic.clone() };
-        let pairs = self.strategies(model.kind())?.into_iter().flat_map(|strategy| {
-            let is_informed = strategy.settings.contains(&Setting::Heuristic) && !heuristics.is_empty();
-            let heuristics = if is_informed { heuristics.iter().map(Some).collect() } else { vec![None] };
-            heuristics.into_iter().map(move |heuristic| (strategy, heuristic))
-        });
-        let pairs = pairs.collect_vec();
+        let pairs = Pairing::all(self.strategies(model.kind())?, &heuristics);
+        let options = self.settings.added_to(self.limits.options());
+        let mut limits = self.limits;
+        limits.time_limit.get_or_insert(TIME_FOR_EACH);
         progress.set_length(pairs.len() as u64);
         let mut runs = Vec::new();
-        for (strategy, heuristic) in pairs.into_iter().take_while(|_| poll_interrupt().is_ok()) {
-            let run = self.measure(&model, strategy, heuristic.cloned()).map_err(|halt| failure(&model, halt))?;
-            // An error with no place in the file says that the strategy does not fit after all.
-            let fits = run.error.as_ref().is_none_or(|error| !error.labels.is_empty());
-            runs.extend((fits || !self.strategy.is_empty()).then_some(run));
+        for pairing in pairs.into_iter().take_while(|_| poll_interrupt().is_ok()) {
+            let run = pairing.run(&model, &options, &limits.watch()).map_err(|halt| failure(&model, halt))?;
+            runs.extend((run.fits() || !self.strategy.is_empty()).then_some(run));
             progress.inc(1);
         }
         drop(progress);
@@ -91,7 +87,7 @@ impl Compare {
     fn strategies(&self, kind: Kind) -> Result<Vec<&'static Strategy>, Diagnostic> {
         let named = |name: &String| Strategy::choose(&Options::using(name), kind);
         let strategies: Vec<_> = match self.strategy[..] {
-            [] => Strategy::fitting(kind).filter(|strategy| strategy.name != "auto").collect(),
+            [] => Strategy::comparable(kind).collect(),
             _ => self.strategy.iter().map(named).try_collect()?,
         };
         let is_unused = |setting| strategies.iter().all(|strategy| !strategy.settings.contains(&setting));
@@ -103,37 +99,4 @@ impl Compare {
         }
         Ok(strategies)
     }
-
-    fn measure(&self, model: &Model, strategy: &Strategy, heuristic: Option<String>) -> Result<Contender, Halt> {
-        let mut limits = self.limits;
-        limits.time_limit.get_or_insert(TIME_FOR_EACH);
-        let watch = limits.watch();
-        let options =
-            self.settings.added_to(self.limits.options()).keeping(|setting| strategy.settings.contains(&setting));
-        let (result, memory) = match model.problem(heuristic.as_deref().or(Some(Model::NO_HEURISTIC)), &watch) {
-            Ok(mut problem) => {
-                with_peak_memory(|| strategy.run(&mut *problem, &options, &watch, None).map_err(Halt::from))
-            }
-            Err(Halt::Limit(limit)) => (Err(Halt::Limit(limit)), 0),
-            Err(error) => return Err(error),
-        };
-        let result = result.map_err(|halt| halt.map_error(|error| error.within(model.sources())));
-        Ok(Contender::new(strategy.name, heuristic, result, memory))
-    }
-}
-
-/// The result of some work, and the most bytes by which the process was seen to have grown during it.
-fn with_peak_memory<T>(work: impl FnOnce() -> T) -> (T, usize) {
-    use std::sync::mpsc::{RecvTimeoutError::Timeout, channel};
-    std::thread::scope(|scope| {
-        let (working, ended) = channel::<()>();
-        let before = resident_bytes();
-        let samples = std::iter::from_fn(move || {
-            (ended.recv_timeout(Duration::from_millis(1)) == Err(Timeout)).then(resident_bytes)
-        });
-        let sampler = scope.spawn(|| samples.max());
-        let result = work();
-        drop(working);
-        (result, sampler.join().expect("sampling does not panic").unwrap_or(0).saturating_sub(before))
-    })
 }

@@ -32,7 +32,7 @@ impl Explore {
         let model = self.problem.open(&watch)?;
         self.output.check("a state space", Format::GENERAL, &self.problem.files(&model))?;
         let failed = |halt: Halt| failure(&model, halt);
-        let mut problem = model.problem(Some(Model::NO_HEURISTIC), &watch).map_err(failed)?;
+        let mut problem = model.trusted_problem(Some(Model::NO_HEURISTIC), &watch).map_err(failed)?;
         let census = explore(&mut *problem, &self.limits.options(), &watch).map_err(|error| failure(&model, error))?;
         drop(progress);
         let mut figure = || {

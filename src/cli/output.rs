@@ -12,7 +12,7 @@ use super::destination::{self, STANDARD_OUTPUT, descriptor, folder_of, is_same_f
 use crate::diagnostic::Diagnostic;
 use crate::limits::Limit;
 use crate::model::Refusal;
-use crate::report::Table;
+use crate::report::{Table, TableFormat};
 use crate::search::{Optimal, Stats, Status};
 use crate::text::{counted, printable};
 
@@ -124,10 +124,14 @@ impl Format {
     pub const GENERAL: &[Self] = &[Self::Text, Self::Json, Self::Markdown, Self::Csv, Self::Dot, Self::Svg, Self::Html];
 
     pub fn table(self, table: &Table) -> String {
+        self.of_tables().write(&table.headings, || table.rows.iter())
+    }
+
+    pub fn of_tables(self) -> TableFormat {
         match self {
-            Self::Markdown => table.markdown(),
-            Self::Csv => table.csv(),
-            _ => table.to_string(),
+            Self::Markdown => TableFormat::Markdown,
+            Self::Csv => TableFormat::Csv,
+            _ => TableFormat::Text,
         }
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use indicatif::{HumanBytes, ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 
-use crate::limits::resident_bytes;
+use crate::platform::resident_bytes;
 use crate::text::printable;
 
 /// Quick work shows nothing.

@@ -118,7 +118,7 @@ impl Run {
 
     pub fn search(&self, model: &Model, options: Options, watch: &Watch) -> Result<(Searched, Box<dyn Problem>), Halt> {
         let strategy = self.strategy(model.kind())?;
-        let mut problem = model.problem(self.heuristic.as_deref(), watch)?;
+        let mut problem = model.trusted_problem(self.heuristic.as_deref(), watch)?;
         let mut trace = self.is_traced(model.kind()).then(|| Trace::new(watch));
         let options =
             if trace.is_some() { Options { threads: Some(std::num::NonZeroUsize::MIN), ..options } } else { options };
@@ -151,7 +151,7 @@ impl Run {
             (Format::Html, _) => page(&figure(), trace.map(|trace| (trace, language)), model.sources())?,
             (Format::Markdown | Format::Csv, Some(trace)) => steps(trace),
             (Format::Markdown | Format::Csv, None) => {
-                outcome.solutions.iter().map(|solution| format.table(&solution.table_with(columns))).join("\n")
+                outcome.solutions.iter().map(|solution| solution.written(columns, format.of_tables())).join("\n")
             }
             (_, Some(trace)) if !trace.events().is_empty() => format!("{}\n{}", steps(trace), outcome.text(columns)),
             _ => outcome.text(columns),

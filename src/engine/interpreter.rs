@@ -3,6 +3,7 @@
 use super::Arguments;
 use super::runtime::{Context, peek, poke};
 use crate::kernel::{ARITY, BinaryOp, BlockId, Code, Exit, Function, Inst, Reg, UnaryOp, Width, Word};
+use crate::platform::HAS_THREADS;
 
 #[derive(Default)]
 pub struct Bytecode {
@@ -102,6 +103,10 @@ impl Bytecode {
         loop {
             let [start, end] = [0, 1].map(|side| self.starts[block.index() + side] as usize);
             *fuel = fuel.saturating_sub((end - start) as u64);
+            if !HAS_THREADS {
+                // SAFETY: the first slot holds the address of the context, which nothing else is using.
+                unsafe { &*(slots[0] as *const Context) }.watch.tick();
+            }
             for step in &self.steps[start..end] {
                 let get = |slot: Slot| slots[slot as usize];
                 let at = |base, offset: i32| get(base).wrapping_add_signed(offset.into());

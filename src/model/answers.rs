@@ -11,17 +11,17 @@ use crate::lower::Variable;
 use crate::search::{Tree, TreeNode};
 use crate::value::Value;
 
-/// A boxed value in the workshop, if the state has an answer.
+/// A boxed value in the builder, if the state has an answer.
 pub type Answer = Option<Word>;
 
 /// What the answer of one node is made from.
 pub struct Parts<'a> {
     pub answers: Vec<Answer>,
-    workshop: &'a mut Option<Workshop>,
+    builder: &'a mut Option<AnswerBuilder>,
 }
 
 /// Answers often grow on the way up, so they stay boxed here, and a step costs only what its `yields` does.
-pub struct Workshop {
+pub struct AnswerBuilder {
     evaluator: Evaluator,
     context: Context,
     /// The words that were in use after the last tidying.
@@ -35,18 +35,19 @@ pub fn build(
 ) -> Result<Option<Value>, Halt> {
     let mut uses_left = vec![0_usize; tree.nodes.len()];
     tree.nodes.iter().flat_map(children).for_each(|&child| uses_left[child] += 1);
-    let (mut answers, mut workshop): (Vec<Answer>, Option<Workshop>) = (vec![None; tree.nodes.len()], None);
+    let mut answers: Vec<Answer> = vec![None; tree.nodes.len()];
+    let mut builder: Option<AnswerBuilder> = None;
     for (at, node) in tree.nodes.iter().enumerate().rev() {
         watch.poll()?;
-        workshop.iter_mut().try_for_each(|workshop| workshop.tidy(&mut answers))?;
+        builder.iter_mut().try_for_each(|builder| builder.collect_garbage(&mut answers))?;
         let take = |&child: &usize| {
             uses_left[child] -= 1;
             if uses_left[child] == 0 { answers[child].take() } else { answers[child] }
         };
         answers[at] =
-            answer(node, Parts { answers: children(node).iter().map(take).collect(), workshop: &mut workshop })?;
+            answer(node, Parts { answers: children(node).iter().map(take).collect(), builder: &mut builder })?;
     }
-    workshop.zip(answers.first().copied().flatten()).map(|(workshop, word)| workshop.finished(word)).transpose()
+    builder.zip(answers.first().copied().flatten()).map(|(builder, word)| builder.finished(word)).transpose()
 }
 
 impl<'a> Parts<'a> {
@@ -55,14 +56,17 @@ impl<'a> Parts<'a> {
         self.answers.into_iter().exactly_one().ok()?
     }
 
-    pub fn in_workshop(self, evaluator: &Evaluator) -> (Vec<Answer>, &'a mut Workshop) {
-        let open =
-            || Workshop { context: evaluator.setting.context(&evaluator.watch), evaluator: evaluator.clone(), kept: 0 };
-        (self.answers, self.workshop.get_or_insert_with(open))
+    pub fn in_builder(self, evaluator: &Evaluator) -> (Vec<Answer>, &'a mut AnswerBuilder) {
+        let open = || AnswerBuilder {
+            context: evaluator.setting.context(&evaluator.watch),
+            evaluator: evaluator.clone(),
+            kept: 0,
+        };
+        (self.answers, self.builder.get_or_insert_with(open))
     }
 }
 
-impl Workshop {
+impl AnswerBuilder {
     pub fn boxed(&mut self, value: &Value, ty: &Type) -> Result<Word, Halt> {
         self.context.encode(value, ty).map_err(|stop| self.evaluator.placed(stop))
     }
@@ -79,7 +83,7 @@ impl Workshop {
     }
 
     /// Frees all but the answers, once the rest is most of the memory.
-    fn tidy(&mut self, answers: &mut [Answer]) -> Result<(), Halt> {
+    fn collect_garbage(&mut self, answers: &mut [Answer]) -> Result<(), Halt> {
         const SMALL: usize = 1 << 22;
         if self.context.scratch.taken() < SMALL + 8 * self.kept {
             return Ok(());
@@ -96,7 +100,7 @@ impl Workshop {
 
     fn finished(&self, answer: Word) -> Result<Value, Halt> {
         let ty = self.context.types.program.answer.as_ref().ok_or(Stop::Failed)?;
-        // SAFETY: an answer is what a `yields` made in this workshop, which frees none that is still needed.
+        // SAFETY: an answer is what a `yields` made in this builder, which frees none that is still needed.
         unsafe { self.context.decode(answer, ty) }.map_err(|stop| self.evaluator.placed(stop))
     }
 }

@@ -33,7 +33,7 @@ pub struct Setting {
 
 struct Code {
     compiler: Compiler,
-    /// By the address of the expression in its program.
+    /// They are found by the address of the expression in its program.
     expressions: HashMap<(usize, Vec<Variable>, Mode), Arc<Procedure>>,
     entries: HashMap<(Entry, Option<usize>, Mode), Arc<Compiled>>,
 }

@@ -14,7 +14,7 @@ pub struct Inputs {
     /// The other file of a PDDL task: the domain, or the problem if the first file is the domain. Left out, a domain is
     /// looked for beside the problem.
     pub domain: Option<PathBuf>,
-    /// Left out, whichever is quicker for the job.
+    /// The default is whichever is quicker for the job.
     pub engine: Option<Engine>,
     /// Runs the rules just as they are written. The results are the same, which is what this is there to test.
     pub unoptimised: bool,

@@ -3,6 +3,7 @@
 mod answers;
 mod constants;
 mod evaluator;
+
 mod inputs;
 mod instances;
 mod named;
@@ -28,7 +29,7 @@ use crate::diagnostic::{Diagnostic, Sources};
 use crate::kind::Kind;
 use crate::limits::{Halt, Watch};
 use crate::pddl::{PlanningProblem, Translation};
-use crate::search::{self, Options, Outcome, Problem};
+use crate::search::{self, Options, Outcome, Problem, Trust};
 use crate::text::{closest, normal};
 
 /// A problem that is ready to search: a `.space` file with its params set, or a PDDL task that has been grounded.
@@ -85,6 +86,15 @@ impl Model {
     }
 
     /// The model with some params replaced.
+    ///
+    /// ```
+    /// use spacec::{Given, Model, Watch};
+    ///
+    /// let model: Model = "param far = 3; state 0..9; start 0; goal when state == far; n -> n + 1".parse()?;
+    /// let further = model.with_params(&[("far".into(), Given::Json(7.into()))], &Watch::unlimited())?;
+    /// assert_eq!(serde_json::to_value(further.solve("bfs")?)?["cost"], 7);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn with_params(&self, params: &[(String, Given)], watch: &Watch) -> Result<Self, Refusal> {
         self.space("params")?.with_params(params, watch).map(Self::of_space)
     }
@@ -103,12 +113,36 @@ impl Model {
 
     /// The problem to search. `heuristic` names one of the file's, or is [`Self::NO_HEURISTIC`]; left out, it is
     /// the first.
+    ///
+    /// It refuses any state or move that it could not have made, with the error `foreign-state`.
+    ///
+    /// ```
+    /// use spacec::{Model, Watch};
+    ///
+    /// let model: Model = "state 0..5; start 0; goal 5; n -> n + 1".parse()?;
+    /// let mut problem = model.problem(None, &Watch::unlimited())?;
+    /// let start = problem.start()?.unwrap();
+    /// assert_eq!(problem.describe(&start)?.value.to_string(), "0");
+    /// assert!(problem.describe(&[7]).is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn problem(&self, heuristic: Option<&str>, watch: &Watch) -> Result<Box<dyn Problem + Send>, Halt> {
         let heuristic = self.choose_heuristic(heuristic)?;
         match &self.0 {
             Language::Space(model) => model.problem(heuristic, watch),
             Language::Pddl(model) => Ok(Box::new(PlanningProblem::new(model.translation.clone()))),
         }
+    }
+
+    /// As [`problem`](Self::problem), for a caller that gives the problem no states but its own, so that none is checked.
+    pub(crate) fn trusted_problem(
+        &self,
+        heuristic: Option<&str>,
+        watch: &Watch,
+    ) -> Result<Box<dyn Problem + Send>, Halt> {
+        let mut problem = self.problem(heuristic, watch)?;
+        problem.set_trust(Trust::FULL);
+        Ok(problem)
     }
 
     /// The kernel code that a search of this problem spends its time in, as text.

@@ -11,7 +11,7 @@ use crate::limits::{Halt, Watch};
 use crate::pddl::{self, Checked, Translation};
 
 pub struct PddlModel {
-    /// That of the file which was given first.
+    /// The name of the file which was given first.
     pub name: String,
     pub translation: Arc<Translation>,
     pub warnings: Vec<Diagnostic>,

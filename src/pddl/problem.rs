@@ -9,7 +9,7 @@ use super::ground::AtomId;
 use crate::diagnostic::Span;
 use crate::kind::Kind;
 use crate::limits::Halt;
-use crate::search::{Choice, Costs, Described, Facts, Move, Problem, State, Successors, Word};
+use crate::search::{Choice, Costs, Described, Facts, Move, Problem, State, Successors, Trust, Word, foreign};
 use crate::task::{Condition, OperatorId, Task, VariableId};
 use crate::value::{Name, Value};
 
@@ -18,6 +18,8 @@ pub struct PlanningProblem {
     task: Arc<Task>,
     translation: Arc<Translation>,
     facts: Facts,
+    /// Unless it is full, every state and move that comes in is checked.
+    trust: Trust,
     /// Whether any action has several operators, of which more than one might apply.
     has_split_actions: bool,
     applicable: Vec<OperatorId>,
@@ -30,12 +32,22 @@ impl PlanningProblem {
         let task = translation.task.clone();
         Self {
             facts: Facts { costs: costs(&task), ..Facts::new(Kind::Path, task.width) },
+            trust: Trust::NONE,
             has_split_actions: translation.call_of.windows(2).any(|pair| pair[0] == pair[1]),
             applicable: Vec::new(),
             atom_names: Vec::new(),
             task,
             translation,
         }
+    }
+
+    #[inline]
+    fn admit(&self, state: &[Word]) -> Result<(), Halt> {
+        let is_in_domain = |id: VariableId| {
+            (self.task.value(state, id) as usize) < self.translation.variables[id.index()].values.len()
+        };
+        let is_state = || state.len() == self.facts.width && self.task.variable_ids().all(is_in_domain);
+        if self.trust == Trust::FULL || is_state() { Ok(()) } else { Err(foreign::foreign_state()) }
     }
 
     /// Lists one operator for each action that applies.
@@ -60,10 +72,12 @@ impl Problem for PlanningProblem {
     }
 
     fn is_goal(&mut self, state: &[Word]) -> Result<bool, Halt> {
+        self.admit(state)?;
         Ok(self.translation.generator.is_goal(state))
     }
 
     fn successors(&mut self, state: &[Word], out: &mut Successors) -> Result<(), Halt> {
+        self.admit(state)?;
         self.find_applicable(state);
         for &operator in &self.applicable {
             out.push(self.task[operator].cost, state);
@@ -75,6 +89,7 @@ impl Problem for PlanningProblem {
 
     /// The set of its true atoms, without the static ones and those that cannot matter to the goal.
     fn describe(&mut self, state: &[Word]) -> Result<Described, Halt> {
+        self.admit(state)?;
         let Translation { lifted, atoms, variables, always_true, .. } = &*self.translation;
         self.atom_names.resize(atoms.len(), None);
         let value = |atom: AtomId| {
@@ -88,6 +103,9 @@ impl Problem for PlanningProblem {
     }
 
     fn describe_move(&mut self, state: &[Word], choice: Choice) -> Result<Move, Halt> {
+        if self.trust == Trust::NONE {
+            foreign::check_move(self, state, choice)?;
+        }
         self.find_applicable(state);
         let Translation { lifted, calls, call_of, .. } = &*self.translation;
         let call = &calls[call_of[self.applicable[choice.0].index()]];
@@ -96,11 +114,20 @@ impl Problem for PlanningProblem {
     }
 
     fn goal_conditions(&mut self, state: &[Word]) -> Result<Vec<(Span, bool)>, Halt> {
+        self.admit(state)?;
         let holds = |condition: &Condition| condition.values.contains(self.task.value(state, condition.variable));
         let conjuncts = self.translation.goal.chunk_by(|a, b| a.span == b.span).map(|clauses| {
             (clauses[0].span, clauses.iter().all(|clause| clause.alternatives.iter().any(|it| it.iter().all(holds))))
         });
         Ok(conjuncts.collect())
+    }
+
+    fn may_have_answer(&self) -> bool {
+        false
+    }
+
+    fn set_trust(&mut self, trust: Trust) -> Trust {
+        std::mem::replace(&mut self.trust, trust)
     }
 
     fn fork(&self) -> Option<Box<dyn Problem + Send>> {

@@ -14,7 +14,7 @@ pub fn draw(events: &[Event], outcome: &Outcome) -> Figure {
             Event::Reduce { depth, state, rules } => {
                 let from = graph.state(state, now);
                 if graph.figure.nodes[from].look == Look::Faint {
-                    graph.mark(from, Look::Plain);
+                    graph.mark(from, Look::Normal);
                 }
                 for (by, cost, parts) in rules {
                     let parts = parts.iter().map(|part| graph.state(part, now)).collect();

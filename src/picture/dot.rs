@@ -8,7 +8,7 @@ use crate::text::printable;
 const BOLD: &str = r##" color="#1d4ed8" penwidth=2.4"##;
 
 impl Figure {
-    /// In the language of Graphviz.
+    /// Writes the figure in the language of Graphviz.
     pub fn dot(&self) -> String {
         let figure = self.cut(Self::MOST_IN_TREE);
         let caption =
@@ -50,7 +50,7 @@ impl Figure {
 
 fn attributes(node: &Node) -> String {
     let look = match node.look {
-        Look::Plain => "",
+        Look::Normal => "",
         Look::Goal => r##" peripheries=2 fillcolor="#ecfdf5""##,
         Look::Solvable => r##" fillcolor="#ecfdf5""##,
         Look::Unsolvable => r##" fillcolor="#fef2f2" color="#b91c1c""##,

@@ -54,7 +54,7 @@ pub struct Node {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Look {
     #[default]
-    Plain,
+    Normal,
     Goal,
     Solvable,
     Unsolvable,

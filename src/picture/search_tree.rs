@@ -53,7 +53,7 @@ impl Growth {
         node.phases.truncate(1);
         self.taken += usize::from(step.action != Action::Prune);
         (node.look, node.badge) = match step.action {
-            Action::Expand => (Look::Plain, self.taken.to_string()),
+            Action::Expand => (Look::Normal, self.taken.to_string()),
             Action::Goal => (Look::Goal, self.taken.to_string()),
             Action::Prune => (Look::Faint, "×".into()),
         };

@@ -10,9 +10,11 @@ impl Figure {
     pub fn of_solution(outcome: &Outcome) -> Self {
         let figure = match outcome.solutions.first() {
             Some(Solution::Path(path)) => chain(path, Look::Goal),
-            Some(Solution::Play { line, .. }) => chain(line, Look::Plain),
+            Some(Solution::Play { line, .. }) => chain(line, Look::Normal),
             Some(Solution::Tree(solution)) => tree(solution),
-            Some(Solution::Best { state, .. }) => chain(&Path { start: state.clone(), steps: Vec::new() }, Look::Plain),
+            Some(Solution::Best { state, .. }) => {
+                chain(&Path { start: state.clone(), steps: Vec::new() }, Look::Normal)
+            }
             None => Self::new(Arrangement::Chain, &[]),
         };
         Self { title: outcome.summary(), ..figure }

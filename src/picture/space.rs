@@ -32,16 +32,16 @@ impl Figure {
                 (Vertex::Unvisited, ..) => Look::Faint,
                 (_, Kind::Reduction, Some(_)) => Look::Solvable,
                 (_, Kind::Reduction, None) if is_whole => Look::Unsolvable,
-                _ => Look::Plain,
+                _ => Look::Normal,
             };
             graph.mark(index, look);
         }
         let mut keys = Vec::new();
-        for rule in &sample.rules {
-            let label = label(&problem.describe_move(sample.state(rule.from), rule.choice)?, rule.cost);
+        for rule in &sample.rules.list {
+            let label = label(&problem.describe_move(sample.state(rule.head), rule.choice())?, rule.cost);
             let parts = sample.parts(rule).iter().map(|part| part.index()).collect_vec();
-            graph.rule(rule.from.index(), label.clone(), parts.clone(), 0);
-            keys.push((rule.from.index(), label, parts));
+            graph.rule(rule.head.index(), label.clone(), parts.clone(), 0);
+            keys.push((rule.head.index(), label, parts));
         }
         let mut needed = if kind == Kind::Game { Vec::new() } else { vec![0] };
         while let Some(state) = needed.pop() {

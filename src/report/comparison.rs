@@ -19,25 +19,27 @@ pub struct Comparison {
 /// One strategy with one heuristic.
 #[derive(Debug, Default, Serialize)]
 pub struct Contender {
-    strategy: &'static str,
-    heuristic: Option<String>,
-    status: Ending,
-    stopped: Option<Limit>,
-    cost: Option<Amount>,
-    value: Option<Amount>,
-    optimal: Option<Optimal>,
+    pub strategy: &'static str,
+    pub heuristic: Option<String>,
+    pub status: Ending,
+    pub stopped: Option<Limit>,
+    /// The cost of a path or a tree.
+    pub cost: Option<Amount>,
+    /// The value of a best state or a game.
+    pub value: Option<Amount>,
+    pub optimal: Option<Optimal>,
     pub stats: Option<Stats>,
     /// The effective branching factor.
-    branching: Option<f64>,
-    /// In bytes.
-    memory: usize,
+    pub branching: Option<f64>,
+    /// The most bytes by which the process grew.
+    pub memory: usize,
     pub error: Option<Diagnostic>,
 }
 
 /// How a contender's run ended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
-enum Ending {
+pub enum Ending {
     #[default]
     Error,
     #[serde(untagged)]
@@ -45,7 +47,7 @@ enum Ending {
 }
 
 impl Contender {
-    pub fn new(
+    pub(crate) fn new(
         strategy: &'static str,
         heuristic: Option<String>,
         result: Result<Outcome, Halt>,
@@ -70,6 +72,11 @@ impl Contender {
         let stopped = outcome.stopped;
         let optimal = cost.or(value).map(|_| outcome.optimal);
         Self { status, stopped, cost, value, optimal, stats: Some(outcome.stats), branching, ..entered }
+    }
+
+    /// An error with no place in the file says that the strategy does not fit the problem after all.
+    pub(crate) fn fits(&self) -> bool {
+        self.error.as_ref().is_none_or(|error| !error.labels.is_empty())
     }
 
     /// Its strategy, its heuristic, and its status unless that is `solved`.

@@ -11,7 +11,8 @@ mod trace;
 mod tree;
 
 pub use amount::Amount;
-pub(crate) use comparison::{Comparison, Contender};
+pub use comparison::{Comparison, Contender, Ending};
 pub use table::Table;
+pub(crate) use table::TableFormat;
 pub(crate) use text::PathColumns;
 pub use trace::{Language, Trace};

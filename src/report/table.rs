@@ -1,5 +1,6 @@
 //! A table of text, written for a terminal, as Markdown or as CSV.
 
+use std::borrow::Borrow;
 use std::fmt::{self, Display, Formatter};
 
 use itertools::Itertools;
@@ -21,38 +22,83 @@ impl Table {
     /// Columns with nothing in them are left out.
     pub fn new<const N: usize>(headings: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> Self {
         let rows = rows.into_iter().collect_vec();
-        let used: [bool; N] = std::array::from_fn(|column| rows.iter().any(|row| !row[column].is_empty()));
-        let keep = |row: [String; N]| {
-            let kept = row.into_iter().zip(used).filter(|&(_, used)| used);
-            kept.map(|(cell, _)| printable(&cell).replace('\t', " ")).collect()
-        };
-        Self { headings: keep(headings.map(String::from)), rows: rows.into_iter().map(keep).collect() }
+        let used = used_columns(&rows);
+        Self {
+            headings: cells(headings.map(String::from), used),
+            rows: rows.into_iter().map(|row| cells(row, used)).collect(),
+        }
     }
 
     pub fn markdown(&self) -> String {
-        let row = |cells: &Vec<String>| format!("| {} |\n", cells.iter().map(|cell| markdown_cell(cell)).format(" | "));
-        let rule = self.columns().iter().map(|column| if column.numeric { "--:|" } else { "---|" }).join("");
-        format!("{}|{rule}\n{}", row(&self.headings), self.rows.iter().map(row).format(""))
+        TableFormat::Markdown.write(&self.headings, || self.rows.iter())
     }
 
     /// A cell that a spreadsheet would run as a formula gets a `'` before it.
     pub fn csv(&self) -> String {
-        let mut writer = csv::Writer::from_writer(Vec::new());
-        for row in std::iter::once(&self.headings).chain(&self.rows) {
-            // Writing rows of one length to memory cannot fail.
-            let _ = writer.write_record(row.iter().map(|cell| csv_cell(cell)));
-        }
-        String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
+        TableFormat::Csv.write(&self.headings, || self.rows.iter())
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum TableFormat {
+    Text,
+    Markdown,
+    Csv,
+}
+
+impl TableFormat {
+    /// Writes what [`Table::new`] would make of the rows, but holds only one of them at a time.
+    pub fn write_lazily<const N: usize, Rows>(self, headings: [&str; N], rows: impl Fn() -> Rows) -> String
+    where
+        Rows: Iterator<Item = [String; N]>,
+    {
+        let used = used_columns(rows());
+        self.write(&cells(headings.map(String::from), used), || rows().map(|row| cells(row, used)))
     }
 
-    fn columns(&self) -> Vec<Column> {
-        let column = |(index, heading): (usize, &String)| {
-            let lines = || self.rows.iter().flat_map(|row| row[index].lines());
-            let widest = lines().map(str::width).filter(|&width| width <= WIDEST_COLUMN).max().unwrap_or(0);
-            Column { width: widest.max(heading.width()), numeric: lines().all(is_number) }
-        };
-        self.headings.iter().enumerate().map(column).collect()
+    pub fn write<Rows: Iterator<Item: AsRef<[String]>>>(self, headings: &[String], rows: impl Fn() -> Rows) -> String {
+        match self {
+            Self::Text => fmt::from_fn(|out| write_aligned(headings, &rows, out)).to_string(),
+            Self::Markdown => markdown(headings, rows),
+            Self::Csv => csv(headings, rows()),
+        }
     }
+}
+
+fn markdown<Rows: Iterator<Item: AsRef<[String]>>>(headings: &[String], rows: impl Fn() -> Rows) -> String {
+    let line = |cells: &[String]| format!("| {} |\n", cells.iter().map(|cell| markdown_cell(cell)).format(" | "));
+    let rule = columns(headings, rows()).iter().map(|column| if column.numeric { "--:|" } else { "---|" }).join("");
+    format!("{}|{rule}\n{}", line(headings), rows().map(|row| line(row.as_ref())).format(""))
+}
+
+fn csv(headings: &[String], rows: impl Iterator<Item: AsRef<[String]>>) -> String {
+    const CANNOT_FAIL: &str = "rows of one length are written to memory as text";
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    let mut write = |row: &[String]| writer.write_record(row.iter().map(|cell| csv_cell(cell))).expect(CANNOT_FAIL);
+    write(headings);
+    rows.for_each(|row| write(row.as_ref()));
+    String::from_utf8(writer.into_inner().expect(CANNOT_FAIL)).expect(CANNOT_FAIL)
+}
+
+fn used_columns<const N: usize>(rows: impl IntoIterator<Item: Borrow<[String; N]>>) -> [bool; N] {
+    rows.into_iter().fold([false; N], |used, row| std::array::from_fn(|at| used[at] || !row.borrow()[at].is_empty()))
+}
+
+fn cells<const N: usize>(row: [String; N], used: [bool; N]) -> Vec<String> {
+    let kept = row.into_iter().zip(used).filter(|&(_, used)| used);
+    kept.map(|(cell, _)| printable(&cell).replace('\t', " ")).collect()
+}
+
+fn columns(headings: &[String], rows: impl IntoIterator<Item: AsRef<[String]>>) -> Vec<Column> {
+    let mut columns = headings.iter().map(|heading| Column { width: heading.width(), numeric: true }).collect_vec();
+    for row in rows {
+        for (column, cell) in columns.iter_mut().zip(row.as_ref()) {
+            column.width =
+                cell.lines().map(str::width).filter(|&width| width <= WIDEST_COLUMN).fold(column.width, usize::max);
+            column.numeric = column.numeric && cell.lines().all(is_number);
+        }
+    }
+    columns
 }
 
 struct Column {
@@ -62,18 +108,27 @@ struct Column {
 
 impl Display for Table {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        let columns = self.columns();
-        write_row(&self.headings, &columns, out)?;
-        write_row(&columns.iter().map(|column| "─".repeat(column.width)).collect_vec(), &columns, out)?;
-        let is_tall = |row: &Vec<String>| row.iter().any(|cell| cell.contains('\n'));
-        for (index, row) in self.rows.iter().enumerate() {
-            if index > 0 && (is_tall(row) || is_tall(&self.rows[index - 1])) {
-                writeln!(out)?;
-            }
-            write_row(row, &columns, out)?;
-        }
-        Ok(())
+        write_aligned(&self.headings, || self.rows.iter(), out)
     }
+}
+
+/// Rows of several lines are set apart by blank lines.
+fn write_aligned<Rows>(headings: &[String], rows: impl Fn() -> Rows, out: &mut Formatter) -> fmt::Result
+where
+    Rows: Iterator<Item: AsRef<[String]>>,
+{
+    let columns = columns(headings, rows());
+    write_row(headings, &columns, out)?;
+    write_row(&columns.iter().map(|column| "─".repeat(column.width)).collect_vec(), &columns, out)?;
+    let mut was_tall = None;
+    for row in rows() {
+        let is_tall = row.as_ref().iter().any(|cell| cell.contains('\n'));
+        if was_tall.replace(is_tall).is_some_and(|was_tall| was_tall || is_tall) {
+            writeln!(out)?;
+        }
+        write_row(row.as_ref(), &columns, out)?;
+    }
+    Ok(())
 }
 
 fn write_row(cells: &[String], columns: &[Column], out: &mut Formatter) -> fmt::Result {

@@ -2,9 +2,9 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::{Amount, Table, tree};
+use super::{Amount, Table, TableFormat, tree};
 use crate::kind::Kind;
-use crate::search::{Described, Move, Optimal, Outcome, Path, Solution, Stats, Status};
+use crate::search::{Described, Move, Optimal, Outcome, Path, Solution, Stats, Status, Unshown};
 use crate::text::{counted, grouped, printable};
 
 impl Display for Outcome {
@@ -27,14 +27,14 @@ impl Outcome {
         let solutions = self.solutions.iter().zip(1..).map(|(solution, number)| {
             let heading = (count > 1).then(|| format!("Solution {number} of {count}: {}\n\n", solution.measure()));
             let body = if let Solution::Path(_) = solution {
-                solution.table_with(columns).to_string()
+                solution.written(columns, TableFormat::Text)
             } else {
                 solution.to_string()
             };
-            format!("{}{body}\n", heading.unwrap_or_default())
+            [heading.unwrap_or_default(), body, "\n".into()]
         });
         let answer = self.answer.iter().map(|answer| format!("Answer: {}\n", printable(&answer.bare())));
-        solutions.chain([self.summary() + "\n"]).chain(answer).collect()
+        solutions.flatten().filter(|part| !part.is_empty()).chain([self.summary() + "\n"]).chain(answer).collect()
     }
 
     /// What was found and what was proved, in one line.
@@ -45,6 +45,13 @@ impl Outcome {
             format!(" No solution costs less than {}, unless a heuristic overestimates.", Amount::from(bound))
         });
         let verdict = match (self.solutions.first(), self.status, self.optimal) {
+            (Some(best), ..) if self.unshown == Some(Unshown::Answer) => {
+                format!(
+                    "Stopped: {strategy} found a solution of {}, but `yields` had not built its answer.",
+                    best.measure()
+                )
+            }
+            _ if self.unshown.is_some() => format!("Stopped: {strategy} found a solution, but could not show it."),
             (Some(best), ..) => format!("Solved by {strategy}: {}, {}.", best.measure(), self.proof()),
             (_, Status::Unsolvable, Optimal::IfAdmissible) => {
                 format!("Unsolvable: {strategy} found no solution, and there is none if the heuristic is admissible.")
@@ -83,15 +90,21 @@ impl Solution<Described, Move> {
         }
     }
 
-    /// A row for each step of a path, or each node of a tree.
-    pub fn table(&self) -> Table {
-        self.table_with(PathColumns::MovesAndStates)
+    /// Its table as text. A path may have millions of steps, so the rows of that are never all held at once.
+    pub(crate) fn written(&self, columns: PathColumns, format: TableFormat) -> String {
+        if let Self::Path(path) = self {
+            return format.write_lazily(path_headings("Step"), || path_rows(path, columns));
+        }
+        let table = self.table();
+        format.write(&table.headings, || table.rows.iter())
     }
 
-    pub(crate) fn table_with(&self, columns: PathColumns) -> Table {
+    /// A row for each step of a path, or each node of a tree.
+    pub fn table(&self) -> Table {
+        let columns = PathColumns::MovesAndStates;
         match self {
-            Self::Path(path) => path_table(path, "Step", columns),
-            Self::Play { line, .. } => path_table(line, "Ply", columns),
+            Self::Path(path) => Table::new(path_headings("Step"), path_rows(path, columns)),
+            Self::Play { line, .. } => Table::new(path_headings("Ply"), path_rows(line, columns)),
             Self::Tree(tree) => tree::table(tree),
             Self::Best { state, .. } => {
                 Table::new(["Best state", "Value"], [[state.drawing(), self.amount().to_string()]])
@@ -105,24 +118,30 @@ impl Display for Solution<Described, Move> {
         match self {
             Self::Tree(tree) => tree::draw(tree, out),
             Self::Best { state, .. } => writeln!(out, "{}", printable(&state.drawing())),
-            Self::Path(_) | Self::Play { .. } => self.table().fmt(out),
+            Self::Path(_) | Self::Play { .. } => {
+                out.write_str(&self.written(PathColumns::MovesAndStates, TableFormat::Text))
+            }
         }
     }
 }
 
+fn path_headings(counter: &str) -> [&str; 5] {
+    [counter, "Move", "State", "Cost", "Total"]
+}
+
 /// Costs are left out where each is 1, as the number of the step then tells all.
-fn path_table(path: &Path<Described, Move>, counter: &str, columns: PathColumns) -> Table {
+fn path_rows(path: &Path<Described, Move>, columns: PathColumns) -> impl Iterator<Item = [String; 5]> {
     let priced = path.steps.iter().any(|step| step.cost != 1.0);
-    let price = |amount: Amount| if priced { amount.to_string() } else { String::new() };
+    let price = move |amount: Amount| if priced { amount.to_string() } else { String::new() };
     let has_states = columns == PathColumns::MovesAndStates;
     let start = has_states.then(|| ["0".into(), String::new(), path.start.drawing(), String::new(), String::new()]);
-    let steps = path.steps.iter().zip(1_usize..).scan(Amount::Whole(0), |total, (step, number)| {
+    let steps = path.steps.iter().zip(1_usize..).scan(Amount::Whole(0), move |total, (step, number)| {
         *total = *total + step.cost.into();
         let name = if has_states { step.by.name() } else { step.by.label.clone().unwrap_or_default() };
         let state = if has_states { step.state.drawing() } else { String::new() };
         Some([number.to_string(), name, state, price(step.cost.into()), price(*total)])
     });
-    Table::new([counter, "Move", "State", "Cost", "Total"], start.into_iter().chain(steps))
+    start.into_iter().chain(steps)
 }
 
 impl Display for Stats {

@@ -3,6 +3,18 @@
 use super::{Cost, Described, Move, Player};
 
 /// Receives the events of a search.
+///
+/// ```
+/// use spacec::search::{Event, solve};
+/// use spacec::{Model, Options, Watch};
+///
+/// let model: Model = "start a; goal c; a -> b; b -> c".parse()?;
+/// let watch = Watch::unlimited();
+/// let mut events = Vec::new();
+/// solve(&mut *model.problem(None, &watch)?, &Options::using("bfs"), &watch, Some(&mut events))?;
+/// assert_eq!(events.iter().filter(|event| matches!(event, Event::Step(_))).count(), 3);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub trait Observer {
     fn observe(&mut self, event: Event);
 
@@ -81,7 +93,7 @@ pub struct Step {
     pub dropped: Vec<Node>,
     /// The list L1, where a strategy sorts the successors.
     pub sorted: Option<Vec<Node>>,
-    /// As the step leaves it, the next state first.
+    /// The open list as the step leaves it, with the next state first.
     pub frontier: Nodes,
     /// Whether the state joins a closed set.
     pub closes: bool,

@@ -1,40 +1,31 @@
 //! A problem's graph held whole, or as much of it as a budget allows, with the cheapest solution of each state.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::ops::Range;
 
 use crate::kind::Kind;
 use crate::limits::{Halt, Limit, Watch};
+use crate::search::hypergraph::{Best, Rule, Rules, settle};
 use crate::search::store::{StateId, StateRegistry};
 use crate::search::{Choice, Cost, Problem, Reductions, Word};
 
 /// Some of a problem's states, with the rules that join them.
 pub struct ExplicitGraph {
     table: StateRegistry,
-    /// In the order of their ids; the start is the first.
+    /// They are in the order of their ids, and the start is the first.
     pub states: Vec<Vertex>,
-    pub rules: Vec<Hyperedge>,
-    parts: Vec<StateId>,
+    pub rules: Rules,
 }
 
-/// What is known of a state in a [`ExplicitGraph`].
+/// What is known of a state in an [`ExplicitGraph`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Vertex {
     Unvisited,
     Goal,
-    /// Positions in [`ExplicitGraph::rules`].
+    /// It holds positions in [`ExplicitGraph::rules`].
     Expanded(Range<usize>),
 }
 
-pub struct Hyperedge {
-    pub from: StateId,
-    pub choice: Choice,
-    pub cost: Cost,
-    parts: Range<usize>,
-}
-
-/// The cheapest solution of a state within the sample.
+/// The cheapest solution of a state within the graph.
 #[derive(Clone, Copy)]
 pub struct Solved {
     pub cost: Cost,
@@ -49,7 +40,7 @@ impl ExplicitGraph {
 
     pub fn empty(problem: &dyn Problem, watch: &Watch) -> Self {
         let table = StateRegistry::new(problem.facts().width, watch);
-        Self { table, states: Vec::new(), rules: Vec::new(), parts: Vec::new() }
+        Self { table, states: Vec::new(), rules: Rules::default() }
     }
 
     /// A graph that holds the start, if there is one.
@@ -71,19 +62,19 @@ impl ExplicitGraph {
 
     /// The states nearest to one: at least `most`, if there are as many. A path may lead on from a goal.
     pub fn around(problem: &mut dyn Problem, first: &[Word], most: usize, watch: &Watch) -> Result<Self, Halt> {
-        let mut sample = Self::empty(problem, watch);
-        sample.add(first)?;
+        let mut graph = Self::empty(problem, watch);
+        graph.add(first)?;
         let mut next = 0;
-        while next < sample.states.len() && sample.has_room(most) {
+        while next < graph.states.len() && graph.has_room(most) {
             watch.poll()?;
             let id = StateId(next as u32);
-            sample.visit(problem, id)?;
-            if sample.states[next] == Vertex::Goal && problem.facts().kind == Kind::Path {
-                sample.list_rules(problem, id)?;
+            graph.visit(problem, id)?;
+            if graph.states[next] == Vertex::Goal && problem.facts().kind == Kind::Path {
+                graph.list_rules(problem, id)?;
             }
             next += 1;
         }
-        Ok(sample)
+        Ok(graph)
     }
 
     /// Named states are in memory already, so all of them may be sampled.
@@ -92,7 +83,7 @@ impl ExplicitGraph {
     }
 
     pub fn has_room(&self, most: usize) -> bool {
-        let words = self.states.len() * self.state(StateId(0)).len() + self.parts.len();
+        let words = self.states.len() * self.state(StateId(0)).len() + self.rules.parts.len();
         most == usize::MAX || self.states.len() < most && words < Self::MOST_WORDS
     }
 
@@ -114,17 +105,16 @@ impl ExplicitGraph {
     fn list_rules(&mut self, problem: &mut dyn Problem, from: StateId) -> Result<Range<usize>, Halt> {
         let mut reductions = Reductions::new(problem.facts().width);
         reductions.append_from(problem, self.state(from))?;
-        let first_rule = self.rules.len();
+        let first_rule = self.rules.list.len();
         for (index, reduction) in reductions.iter().enumerate() {
-            let first_part = self.parts.len();
+            let first_part = self.rules.parts.len();
             for part in reduction.states() {
                 let id = self.add(part)?;
-                self.parts.push(id);
+                self.rules.parts.push(id);
             }
-            let parts = first_part..self.parts.len();
-            self.rules.push(Hyperedge { from, choice: Choice(index), cost: reduction.cost, parts });
+            self.rules.close(from, Choice(index), reduction.cost, first_part);
         }
-        Ok(first_rule..self.rules.len())
+        Ok(first_rule..self.rules.list.len())
     }
 
     /// Whether every state in it has been visited.
@@ -140,37 +130,22 @@ impl ExplicitGraph {
         self.table.get(id)
     }
 
-    pub fn parts(&self, rule: &Hyperedge) -> &[StateId] {
-        &self.parts[rule.parts.clone()]
+    pub fn parts(&self, rule: &Rule) -> &[StateId] {
+        self.rules.parts_of(rule)
     }
 
-    /// Knuth's algorithm from the goals up. The costs are the true ones if the sample is whole, and never lower.
+    /// The costs are the true ones if the graph is whole, and never lower.
     pub fn solve(&self, watch: &Watch) -> Result<Vec<Option<Solved>>, Limit> {
-        let mut needed_by = vec![Vec::new(); self.states.len()];
-        for (index, rule) in self.rules.iter().enumerate() {
-            watch.poll()?;
-            self.parts(rule).iter().for_each(|part| needed_by[part.index()].push(index));
-        }
-        let mut waiting: Vec<(usize, Cost)> = self.rules.iter().map(|rule| (rule.parts.len(), rule.cost)).collect();
-        // Costs are never negative, so their bits are in the same order as they are.
-        let offer = |cost: Cost, state: StateId, rule| Reverse(((cost + 0.0).to_bits(), state.index(), rule));
-        let goals = self.ids().filter(|id| self.states[id.index()] == Vertex::Goal).map(|id| offer(0.0, id, None));
-        let outright = self.rules.iter().enumerate().filter(|(_, rule)| rule.parts.is_empty());
-        let mut offers: BinaryHeap<_> =
-            goals.chain(outright.map(|(index, rule)| offer(rule.cost, rule.from, Some(index)))).collect();
-        let mut solved = vec![None; self.states.len()];
-        while let Some(Reverse((bits, state, rule))) = offers.pop() {
-            watch.poll()?;
-            let cost = Cost::from_bits(bits);
-            solved[state].get_or_insert(Solved { cost, rule });
-            for index in std::mem::take(&mut needed_by[state]) {
-                let (unsolved, sum) = &mut waiting[index];
-                (*unsolved, *sum) = (*unsolved - 1, *sum + cost);
-                if *unsolved == 0 && solved[self.rules[index].from.index()].is_none() {
-                    offers.push(offer(*sum, self.rules[index].from, Some(index)));
-                }
-            }
-        }
-        Ok(solved)
+        let leaf = |vertex: &Vertex| if *vertex == Vertex::Goal { Best::TERMINAL } else { Best::NONE };
+        let mut best: Vec<_> = self.states.iter().map(leaf).collect();
+        settle(&self.rules, &mut best, watch)?;
+        let solved = |(best, vertex): (Best, &Vertex)| {
+            let rule = match (vertex, best.rule) {
+                (Vertex::Expanded(rules), Some(Choice(choice))) => Some(rules.start + choice),
+                _ => None,
+            };
+            best.exists().then_some(Solved { cost: best.cost, rule })
+        };
+        Ok(best.into_iter().zip(&self.states).map(solved).collect())
     }
 }

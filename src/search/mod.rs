@@ -2,14 +2,18 @@
 
 mod admissibility;
 pub(crate) mod breadth_first;
+mod closure_problem;
 mod event;
 pub(crate) mod explicit_graph;
+pub(crate) mod foreign;
 mod game;
 mod heuristic;
+pub(crate) mod hypergraph;
 mod optimisation;
 mod options;
 mod outcome;
 pub(crate) mod path;
+mod presentation;
 mod problem;
 mod pruning;
 mod reduction;
@@ -22,17 +26,18 @@ mod successor_generator;
 mod tolerance;
 mod worker_pool;
 
+pub use closure_problem::ClosureProblem;
 pub use event::{Action, Event, Mark, Node, Nodes, Observer, Step};
 pub use heuristic::{Estimated, Estimator, Heuristic};
 pub(crate) use optimisation::{as_optimisation, each_value};
 pub use options::{Crossing, Options, Repeats, Selection, Setting, SolutionCount, Ties};
-pub use outcome::{Optimal, Outcome, Stats, Status};
-pub(crate) use problem::lacks;
+pub use outcome::{Optimal, Outcome, Stats, Status, Unshown};
 pub use problem::{
     BitField, Choice, Constraints, Cost, Costs, Described, Dive, Dived, Facts, FusedSearch, Game, ItemFields, Move,
     NO_ESTIMATE, Optimisation, Player, Position, Problem, Reducible, Reduction, Reductions, Reversible, State,
     StateHeap, StateVariable, StaticEvaluation, Successor, Successors, ValueBounds, Word,
 };
+pub(crate) use problem::{Trust, lacks};
 pub(crate) use pruning::KeptMove;
 pub use pruning::{Candidates, History, PruningMethod};
 pub use reduction::as_paths;

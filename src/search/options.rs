@@ -7,13 +7,13 @@ use super::Position;
 /// How to search. The default leaves every choice to `auto`.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
-    /// Left out, `auto`.
+    /// The default is `auto`.
     pub strategy: Option<String>,
     /// Where to begin, in place of the start of a path problem or a game.
     pub from: Option<Position>,
     /// The most expansions.
     pub node_limit: Option<u64>,
-    /// Left out, long searches use every core where that does not change the answer.
+    /// By default, long searches use every core where that does not change the answer.
     pub threads: Option<NonZeroUsize>,
     /// Where chance starts.
     pub seed: u64,
@@ -73,7 +73,7 @@ macro_rules! settings {
                 [$((self.$field != unset.$field).then_some(Setting::$setting),)*].into_iter().flatten()
             }
 
-            /// With only the settings that are `wanted`.
+            /// Keeps only the settings that are `wanted`.
             pub(crate) fn keeping(self, wanted: impl Fn(Setting) -> bool) -> Self {
                 Self { $($field: if wanted(Setting::$setting) { self.$field } else { Default::default() },)* ..self }
             }

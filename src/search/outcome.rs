@@ -19,6 +19,8 @@ pub struct Outcome {
     pub solutions: Vec<Solution<Described, Move>>,
     /// What `yields` built from the first solution.
     pub answer: Option<Value>,
+    /// What a limit kept from being shown, though a solution had been found. The status is then [`Status::Limit`].
+    pub unshown: Option<Unshown>,
     /// No solution costs less than this, if the heuristic is admissible.
     pub bound: Option<Cost>,
     /// Remarks for people, such as why `auto` chose as it did.
@@ -35,8 +37,17 @@ pub enum Status {
     Unsolvable,
     /// An incomplete search found nothing, which proves nothing.
     GaveUp,
-    /// A limit came before any answer.
+    /// A limit came before a whole answer.
     Limit,
+}
+
+/// The part of a result that a limit has left out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unshown {
+    /// The states and moves of the solution.
+    Solution,
+    /// What `yields` builds from it.
+    Answer,
 }
 
 /// How sure it is that nothing better exists.

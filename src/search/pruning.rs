@@ -6,6 +6,26 @@ use crate::limits::Halt;
 /// A way to search fewer states that leaves at least one cheapest path. Every method does nothing by default.
 ///
 /// `bidirectional`, reductions, and the searches for further `--solutions` do without it.
+///
+/// ```
+/// use spacec::Halt;
+/// use spacec::search::{PruningMethod, Word};
+///
+/// /// Each word of a state is the place of one of several identical robots.
+/// struct InterchangeableRobots;
+///
+/// impl PruningMethod for InterchangeableRobots {
+///     fn canonicalise(&mut self, state: &mut [Word]) -> Result<(), Halt> {
+///         state.sort_unstable();
+///         Ok(())
+///     }
+///
+///     fn is_proved(&self) -> bool {
+///         true
+///     }
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub trait PruningMethod {
     /// Replaces a state by the one that stands for its class. The states of a class are all goals or none, and have
     /// moves of the same costs to the same classes. A path that is reported still has real states and real moves.

@@ -24,6 +24,8 @@ pub struct Run<'a, P: ?Sized = dyn Problem + 'a> {
     pub notes: Vec<String>,
     /// [`count_expansion`](Self::count_expansion) keeps `expanded`; the other counts are the strategy's to keep.
     pub stats: Stats,
+    /// Whether a goal has been reached, and the path to it is still being put together.
+    pub(crate) is_recovering_path: bool,
     /// The lesser of the node limit of the options and the node budget of the watch.
     pub(super) most_expanded: u64,
 }
@@ -32,7 +34,7 @@ pub struct Run<'a, P: ?Sized = dyn Problem + 'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Conclusion {
     Solved(Optimal),
-    /// With how sure that is: a dead end may be only the heuristic's word.
+    /// It says how sure that is, since a dead end may be only the heuristic's word.
     Unsolvable(Optimal),
     /// It found nothing, and proved nothing.
     GaveUp,
@@ -97,6 +99,24 @@ impl<'a> Run<'a> {
         }
     }
 
+    /// Does work in which every state that the problem is given has come from the problem, apart from
+    /// [`Options::from`]. If that passes the problem's checks, they are turned off meanwhile.
+    pub(crate) fn trusting<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        /// Turns the checks back on even if an observer panics.
+        struct Guard<'r, 'a>(&'r mut Run<'a>, Trust);
+        impl Drop for Guard<'_, '_> {
+            fn drop(&mut self) {
+                self.0.problem.set_trust(self.1);
+            }
+        }
+        if self.options.from.as_ref().is_some_and(|from| self.problem.is_goal(&from.state).is_err()) {
+            return work(self);
+        }
+        let former = self.problem.set_trust(Trust::FULL);
+        let guard = Guard(self, former);
+        work(guard.0)
+    }
+
     /// Goes on with this run, but sees the problem through one of its capabilities.
     pub(crate) fn through<'b, Q: Problem + ?Sized + 'b, T>(
         &'b mut self,
@@ -139,6 +159,7 @@ impl<'a, P: Problem + ?Sized> Run<'a, P> {
             bound: None,
             notes: Vec::new(),
             stats: Stats::default(),
+            is_recovering_path: false,
             most_expanded: options.node_limit.into_iter().chain(watch.node_budget()).min().unwrap_or(u64::MAX),
         }
     }
@@ -187,6 +208,8 @@ impl<'a, P: Problem + ?Sized> Run<'a, P> {
     /// Where the options say to begin, or else the problem's start.
     pub fn start(&mut self) -> Result<State, Halt> {
         if let Some(position) = &self.options.from {
+            // The stores rely on a state being one of the problem's, so the problem sees this one first.
+            self.problem.is_goal(&position.state)?;
             return Ok(position.state.clone());
         }
         self.problem.start()?.ok_or_else(|| Diagnostic::error("missing-start", "the problem has no start").into())

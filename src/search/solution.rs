@@ -55,7 +55,7 @@ pub struct TreeNode<S = State, M = Choice> {
 pub struct Application<M = Choice> {
     pub by: M,
     pub cost: Cost,
-    /// Positions in [`Tree::nodes`].
+    /// They are positions in [`Tree::nodes`].
     pub children: Vec<usize>,
 }
 

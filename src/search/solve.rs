@@ -1,13 +1,23 @@
 //! Runs a strategy, and turns its conclusion into an outcome.
 
-use std::time::Instant;
-
 use super::*;
 use crate::diagnostic::Diagnostic;
-use crate::kind::Kind;
+
 use crate::limits::{Halt, Watch};
+use crate::platform::Instant;
 
 /// Runs the strategy that the options name. A limit is an outcome; a mistake in the problem is an error.
+///
+/// ```
+/// use spacec::{Limit, Model, Options, Watch};
+///
+/// let model: Model = "state int; start 0; goal -1; n -> n + 1".parse()?;
+/// let watch = Watch::unlimited();
+/// let options = Options { node_limit: Some(100), ..Options::using("bfs") };
+/// let outcome = spacec::search::solve(&mut *model.problem(None, &watch)?, &options, &watch, None)?;
+/// assert_eq!((outcome.stopped, outcome.bound), (Some(Limit::Nodes), Some(100.0)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn solve(
     problem: &mut dyn Problem,
     options: &Options,
@@ -32,13 +42,19 @@ impl Strategy {
 
     /// As [`run`](Self::run), for a run that may have been given a heuristic or a pruning method.
     pub fn complete(&self, mut run: Run) -> Result<Outcome, Diagnostic> {
-        let began = Instant::now();
-        let watch = run.watch;
         run.strategy = self.name;
-        let mut conclusion = (self.search)(&mut run);
+        // Nothing but the problem itself makes states for a strategy of this library, unless it was given a way in.
+        let is_own = Self::all().any(|own| std::ptr::eq(own, self));
+        let is_closed = is_own && run.pruning.is_none() && !matches!(run.heuristic, Estimator::Given(_));
+        if is_closed { run.trusting(|run| self.conclude(run)) } else { self.conclude(&mut run) }
+    }
+
+    fn conclude(&self, run: &mut Run) -> Result<Outcome, Diagnostic> {
+        let began = Instant::now();
+        let mut conclusion = (self.search)(run);
         // `auto` has made this test itself, and acted on it.
         if self.name != "auto" {
-            conclusion = conclusion.map(|conclusion| admissibility::doubt_dead_ends(&mut run, conclusion));
+            conclusion = conclusion.map(|conclusion| admissibility::doubt_dead_ends(run, conclusion));
         }
         let (status, optimal, stopped) = match conclusion {
             Ok(Conclusion::Solved(optimal)) => (Status::Solved, run.unless_rounded(optimal), None),
@@ -48,78 +64,22 @@ impl Strategy {
             Err(Halt::Limit(limit)) => (Status::Solved, Optimal::Unknown, Some(limit)),
             Err(Halt::Error(error)) => return Err(error),
         };
-        let Run { problem, strategy, solutions, bound, notes, stats, .. } = run;
-        let kind = problem.facts().kind;
-        let stats = Stats { seconds: began.elapsed().as_secs_f64(), ..stats };
         let mut outcome = Outcome {
-            kind,
+            kind: run.problem.facts().kind,
             status,
-            strategy,
+            strategy: run.strategy,
             optimal,
             stopped,
             solutions: Vec::new(),
             answer: None,
-            bound,
-            notes,
-            stats,
+            unshown: None,
+            bound: run.bound,
+            notes: std::mem::take(&mut run.notes),
+            stats: Stats { seconds: began.elapsed().as_secs_f64(), ..run.stats.clone() },
         };
-        match watch.with_grace(|| report(problem, solutions, &mut outcome)) {
-            Ok(()) => Ok(outcome),
-            Err(Halt::Limit(limit)) if outcome.solutions.is_empty() => {
-                outcome.notes.push("a solution was found, but the limit came while its states were being shown".into());
-                Ok(Outcome { status: Status::Limit, optimal: Optimal::Unknown, stopped: Some(limit), ..outcome })
-            }
-            Err(Halt::Limit(limit)) => {
-                outcome
-                    .notes
-                    .push("the limit came before `yields` had built the answer, or all solutions were shown".into());
-                Ok(Outcome { stopped: Some(limit), ..outcome })
-            }
-            Err(Halt::Error(error)) => Err(error),
-        }
+        presentation::present(run, &mut outcome)?;
+        Ok(outcome)
     }
-}
-
-/// Describes the solutions, and builds the answer of the first.
-fn report(problem: &mut dyn Problem, solutions: Vec<Solution>, outcome: &mut Outcome) -> Result<(), Halt> {
-    let mut first = None;
-    for solution in solutions {
-        let tree = match solution {
-            Solution::Best { state, value } => {
-                outcome.solutions.push(Solution::Best { state: problem.describe(&state)?, value });
-                continue;
-            }
-            Solution::Play { value, line } => {
-                let line = describe_tree(problem, &line.into())?.into_path();
-                outcome.solutions.extend(line.map(|line| Solution::Play { value, line }));
-                continue;
-            }
-            Solution::Path(path) => path.into(),
-            Solution::Tree(tree) => tree,
-        };
-        let described = describe_tree(problem, &tree)?;
-        outcome.solutions.extend(match outcome.kind {
-            Kind::Reduction => Some(Solution::Tree(described)),
-            _ => described.into_path().map(Solution::Path),
-        });
-        first.get_or_insert(tree);
-    }
-    if let Some(tree) = first {
-        outcome.answer = problem.answer(&tree)?;
-    }
-    Ok(())
-}
-
-fn describe_tree(problem: &mut dyn Problem, tree: &Tree) -> Result<Tree<Described, Move>, Halt> {
-    let mut describe = |TreeNode { state, reduced }: &TreeNode| {
-        let mut describe_rule = |rule: &Application| {
-            let by = problem.describe_move(state, rule.by)?;
-            Ok::<_, Halt>(Application { by, cost: rule.cost, children: rule.children.clone() })
-        };
-        let reduced = reduced.as_ref().map(&mut describe_rule).transpose()?;
-        Ok(TreeNode { state: problem.describe(state)?, reduced })
-    };
-    Ok(Tree { nodes: tree.nodes.iter().map(&mut describe).collect::<Result<_, Halt>>()? })
 }
 
 impl Run<'_> {

@@ -31,7 +31,7 @@ pub struct Strategy {
 }
 
 /// Each family lists its own. A name, such as `auto` or `hill`, may stand once for each kind of problem.
-const FAMILIES: &[&[Strategy]] =
+static FAMILIES: &[&[Strategy]] =
     &[super::path::STRATEGIES, super::reduction::STRATEGIES, super::optimisation::STRATEGIES, super::game::STRATEGIES];
 
 impl Strategy {
@@ -43,6 +43,11 @@ impl Strategy {
     /// The strategies for a kind of problem.
     pub fn fitting(kind: Kind) -> impl Iterator<Item = &'static Strategy> {
         Self::all().filter(move |strategy| strategy.kinds.contains(&kind))
+    }
+
+    /// The strategies for a kind of problem, without `auto`, which only chooses among them.
+    pub(crate) fn comparable(kind: Kind) -> impl Iterator<Item = &'static Strategy> {
+        Self::fitting(kind).filter(|strategy| strategy.name != "auto")
     }
 
     /// The strategy that the options name, if it fits the problem and uses all of them.

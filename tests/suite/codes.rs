@@ -11,8 +11,8 @@ use crate::support::graph::Graph;
 
 const PAGE: &str = include_str!("../../docs/diagnostics.md");
 
-/// Each of these has a test of its own below.
-const NEED_MORE_THAN_A_FILE: [&str; 3] = ["file-too-large", "bad-option", "fickle-problem"];
+/// Each of these has a test of its own.
+const NEED_MORE_THAN_A_FILE: [&str; 4] = ["file-too-large", "foreign-state", "bad-option", "fickle-problem"];
 /// Only a fault in the program or a library brings these about.
 const FAULTS: [&str; 2] = ["picture-failed", "internal"];
 

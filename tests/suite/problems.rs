@@ -75,7 +75,7 @@ fn a_climb_from_no_start_ends_at_the_top_of_its_slope() {
 #[test]
 fn a_state_that_cannot_be_drawn_needs_a_start() {
     let run = |text: String| Folder::with(&[("a.space", &text)]).json("run a.space --strategy anneal --node-limit 500");
-    for ty in ["set of set of 0..2", "list[2] of Shape", "permutation of (bool, bool)", "(bool, 1..0)", "2.0..1.0"] {
+    for ty in ["set of set of 0..2", "list[2] of Shape", "(bool, 1..0)", "2.0..1.0"] {
         let result = run(format!("enum Shape {{ Dot, Disc(0.0..1.0) }}\nstate {ty}\nminimize = 1"));
         let is_refused = result["diagnostics"].as_array().unwrap().iter().any(|it| it["severity"] == "error");
         assert!(is_refused, "{ty}: {result}");

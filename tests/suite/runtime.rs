@@ -16,7 +16,7 @@ const DECLARATIONS: &str = r#"
 
 /// Waits for a process, and returns the most bytes that Linux saw it hold. The peak that `wait4` gives is no use,
 /// since it starts from that of this whole suite.
-fn peak_memory(child: &mut Child) -> u64 {
+pub fn peak_memory(child: &mut Child) -> u64 {
     let mut kibibytes = 0;
     while child.try_wait().unwrap().is_none() {
         let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();

@@ -34,8 +34,9 @@ fn appraise(model: &Model, best: &Json, watch: &Watch) -> Result<(Value, Cost), 
         Refusal::Mistakes(mistakes) => no_candidate(&mistakes).into(),
         Refusal::Limit(limit) => Halt::from(limit),
     })?;
-    let mut problem = moved.problem(Some(Model::NO_HEURISTIC), watch)?;
-    let state = problem.start().map_err(|halt| halt.map_error(|error| no_candidate(&[error])))?.unwrap_or_default();
+    let mut problem = moved.trusted_problem(Some(Model::NO_HEURISTIC), watch)?;
+    let state = problem.start().map_err(|halt| halt.map_error(|error| no_candidate(&[error])))?;
+    let state = state.expect("the model was given a start");
     Ok((problem.describe(&state)?.value, optimisation(&mut *problem)?.objective(&state)?))
 }
 

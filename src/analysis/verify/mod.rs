@@ -20,17 +20,17 @@ use claim::Claim;
 #[derive(Clone, Debug)]
 pub enum Verdict {
     Valid(Finding),
-    /// With the first thing that is wrong.
+    /// It holds the first thing that is wrong.
     Invalid(Diagnostic),
 }
 
 /// What was shown of a valid solution.
 #[derive(Clone, Debug, Default, serde::Serialize)]
 pub struct Finding {
-    /// That of a path or a tree.
+    /// The cost of a path or a tree.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cost: Option<Amount>,
-    /// That of an optimisation's state, or of a game that was solved again.
+    /// The value of an optimisation's state, or of a game that was solved again.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub value: Option<Amount>,
     /// A sentence on what was left out.
@@ -40,8 +40,20 @@ pub struct Finding {
 
 /// `solution` is an object with a `path`, a `tree` or a `best`. Whatever else it gives must be right. Of the options
 /// this reads the node limit and threads.
+///
+/// ```
+/// use serde_json::json;
+/// use spacec::analysis::{Verdict, verify};
+/// use spacec::{Model, Options, Watch};
+///
+/// let model: Model = "start a; goal c; a -> b; b -> c".parse()?;
+/// let verdict = |path| verify(&model, &json!({ "path": path }), &Options::default(), &Watch::unlimited());
+/// assert!(matches!(verdict(json!(["a", "b", "c"]))?, Verdict::Valid(_)));
+/// assert!(matches!(verdict(json!(["a", "c"]))?, Verdict::Invalid(_)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn verify(model: &Model, solution: &Json, options: &Options, watch: &Watch) -> Result<Verdict, Halt> {
-    let mut problem = model.problem((model.kind() != Kind::Game).then_some("none"), watch)?;
+    let mut problem = model.trusted_problem((model.kind() != Kind::Game).then_some("none"), watch)?;
     let run = &mut Run::new(&mut *problem, options, watch, "verify");
     let finding = match model.kind() {
         Kind::Optimisation => best::verify(run, model, solution),

@@ -45,7 +45,7 @@ impl Replay<'_, '_> {
         states[0] = Some(self.start()?);
         for &index in &order {
             self.run.watch.poll()?;
-            let state = states[index].take().unwrap_or_default();
+            let state = states[index].take().expect("a parent is replayed before its children");
             if let Some(offer) = self.step(index, &state)? {
                 costs[index] = offer.cost.into();
                 choices.push(offer.choice);

@@ -4,8 +4,8 @@
 use std::hash::BuildHasher;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use foldhash::HashMap;
 use foldhash::fast::FixedState;
+use foldhash::{HashMap, HashSet};
 use hashbrown::HashTable;
 
 use super::{Block, Context, Scratch, Stop, peek, poke};
@@ -23,6 +23,8 @@ pub struct Contents {
     /// The address of each chunk of memory. It never moves, since compiled code reads it.
     chunks: Vec<Word>,
     trail: Trail,
+    /// The addresses of the interned blocks. They are listed only once a state from outside has to be checked.
+    addresses: Option<HashSet<Word>>,
 }
 
 /// What one context has interned on its way down a depth-first search. Any other context that uses the heap may come
@@ -43,6 +45,7 @@ impl Default for Contents {
             interned: HashTable::new(),
             chunks: vec![0; MOST_CHUNKS],
             trail: Trail::default(),
+            addresses: None,
         }
     }
 }
@@ -89,6 +92,9 @@ impl Contents {
             block.items_mut().copy_from_slice(items);
         }
         self.interned.insert_unique(hash, (hash, block), |&(hash, _)| hash);
+        if let Some(addresses) = &mut self.addresses {
+            addresses.insert(block.0);
+        }
         if !self.trail.depths.is_empty() {
             self.trail.blocks.push((hash, block));
         }
@@ -103,9 +109,27 @@ impl Contents {
             if let Ok(entry) = self.interned.find_entry(hash, |&(_, other)| other == block) {
                 entry.remove();
             }
+            if let Some(addresses) = &mut self.addresses {
+                addresses.remove(&block.0);
+            }
             // SAFETY: the block was interned here, so its handle lies before it.
             self.memory.top = unsafe { peek(block.0 - 8, Width::Eight) } - 1;
         }
+    }
+
+    /// Returns the address of the interned block that has this handle, if there is one. Any word may be given.
+    pub fn address_of(&mut self, handle: Word) -> Option<Word> {
+        let address = self.chunks.get((handle >> 32) as usize)? + 8 * Word::from(handle as u32);
+        self.items_at(address)?;
+        // SAFETY: the block was interned here, so its handle lies before it.
+        (unsafe { peek(address - 8, Width::Eight) } == handle).then_some(address)
+    }
+
+    /// Returns the items of the interned block at this address, if there is one. Any word may be given.
+    pub fn items_at(&mut self, address: Word) -> Option<&[Word]> {
+        let addresses = self.addresses.get_or_insert_with(|| self.interned.iter().map(|(_, block)| block.0).collect());
+        // SAFETY: a block leaves the list before it is freed.
+        addresses.contains(&address).then(|| unsafe { Block(address).items() })
     }
 
     pub fn end_trail(&mut self) {

@@ -23,5 +23,5 @@ pub use block::{Block, peek, poke};
 pub(crate) use context::{Context, DfsRecord, Field, Stop};
 pub use encode::VariantId;
 pub use extents::{count_items, flatten, least_shape, rank_of};
-pub use heap::Heap;
+pub use heap::{Contents, Heap};
 pub use scratch::Scratch;

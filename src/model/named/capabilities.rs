@@ -1,13 +1,14 @@
 //! What a graph of named states offers beyond the core of a [`Problem`].
 
-use super::{Named, id, words};
+use super::{Named, words};
 use crate::kind::Direction;
 use crate::limits::Halt;
 use crate::search::*;
 
 impl Reducible for Named {
     fn reductions(&mut self, state: &[Word], out: &mut Reductions) -> Result<(), Halt> {
-        for (edge, cost) in self.moves.from(id(state)) {
+        let state = self.id(state)?;
+        for (edge, cost) in self.moves.from(state) {
             out.push(cost, &edge.parts().flat_map(words).collect::<smallvec::SmallVec<[Word; 8]>>());
         }
         Ok(())
@@ -21,18 +22,21 @@ impl Reversible for Named {
     }
 
     fn predecessors(&mut self, state: &[Word], out: &mut Successors) -> Result<(), Halt> {
-        self.moves.to(id(state), &self.formulas.watch)?.for_each(|(edge, cost)| out.push(cost, &words(edge.from)));
+        let state = self.id(state)?;
+        self.moves.to(state, &self.formulas.watch)?.for_each(|(edge, cost)| out.push(cost, &words(edge.from)));
         Ok(())
     }
 }
 
 impl Game for Named {
     fn payoff(&mut self, state: &[Word], to_move: Player) -> Result<Cost, Halt> {
-        self.payoff.as_mut().map_or(Ok(0.0), |payoff| payoff.number(id(state), to_move, &self.formulas))
+        let state = self.id(state)?;
+        self.payoff.as_mut().map_or(Ok(0.0), |payoff| payoff.number(state, to_move, &self.formulas))
     }
 
     fn to_move(&mut self, state: &[Word]) -> Result<Option<Player>, Halt> {
-        Ok(self.is_max.as_ref().map(|is_max| if is_max[id(state).index()] { Player::Max } else { Player::Min }))
+        let state = self.id(state)?;
+        Ok(self.is_max.as_ref().map(|is_max| if is_max[state.index()] { Player::Max } else { Player::Min }))
     }
 
     fn evaluation(&mut self) -> Option<&mut dyn StaticEvaluation> {
@@ -42,16 +46,18 @@ impl Game for Named {
 
 impl StaticEvaluation for Named {
     fn evaluate(&mut self, state: &[Word], to_move: Player) -> Result<Cost, Halt> {
-        self.heuristic.as_mut().map_or(Ok(0.0), |heuristic| heuristic.number(id(state), to_move, &self.formulas))
+        let state = self.id(state)?;
+        self.heuristic.as_mut().map_or(Ok(0.0), |heuristic| heuristic.number(state, to_move, &self.formulas))
     }
 }
 
 impl Optimisation for Named {
     fn objective(&mut self, state: &[Word]) -> Result<Cost, Halt> {
-        self.objective.as_mut().map_or(Ok(0.0), |objective| objective.number(id(state), Player::Max, &self.formulas))
+        let state = self.id(state)?;
+        self.objective.as_mut().expect("an optimisation has an objective").number(state, Player::Max, &self.formulas)
     }
 
     fn direction(&self) -> Direction {
-        self.formulas.graph.objective.as_ref().map(|(direction, _)| *direction).unwrap_or_default()
+        self.formulas.graph.objective.as_ref().expect("an optimisation has an objective").0
     }
 }

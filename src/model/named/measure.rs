@@ -14,7 +14,7 @@ use crate::value::Value;
 
 #[derive(Clone)]
 pub struct Measure {
-    /// For each state.
+    /// Each state has a place here.
     terms: Arc<[Option<Term>]>,
     span: Span,
     /// What formulas have come to so far.

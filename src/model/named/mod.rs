@@ -23,9 +23,11 @@ use crate::value::Value;
 #[derive(Clone)]
 pub struct Named {
     facts: Facts,
+    /// Unless it is full, every move and solution that comes in is checked. A state always is, since that is cheap.
+    trust: Trust,
     formulas: Formulas,
     moves: Arc<Moves>,
-    /// Positions in the graph's goals.
+    /// It gives each goal's position among the graph's goals.
     goals: Arc<HashMap<StateId, usize>>,
     is_max: Option<Arc<[bool]>>,
     heuristic: Option<Measure>,
@@ -59,6 +61,7 @@ impl Named {
         });
         let mut named = Self {
             facts: Facts::new(kind, 1),
+            trust: Trust::NONE,
             moves: Arc::new(Moves::new(&formulas)?),
             goals: Arc::new(graph.goals.iter().enumerate().rev().map(|(at, goal)| (goal.state, at)).collect()),
             is_max,
@@ -94,8 +97,15 @@ impl Named {
         }
     }
 
+    fn id(&self, state: &[Word]) -> Result<StateId, Halt> {
+        match *state {
+            [number] if number < self.formulas.graph.names.len() as Word => Ok(StateId(number as u32)),
+            _ => Err(foreign::foreign_state()),
+        }
+    }
+
     fn yields(&self, node: &TreeNode, parts: Parts) -> Result<Answer, Halt> {
-        let state = id(&node.state);
+        let state = self.id(&node.state)?;
         let goals = &self.formulas.graph.goals;
         let (yields, names) = match &node.reduced {
             None => (self.goals.get(&state).and_then(|at| goals[*at].yields.as_deref()), &[][..]),
@@ -106,12 +116,12 @@ impl Named {
         };
         let Some(yields) = yields else { return Ok(parts.passed_on()) };
         let Formulas { graph, evaluator, .. } = &self.formulas;
-        let (answers, workshop) = parts.in_workshop(evaluator);
-        let name = (graph.state, workshop.boxed(&self.formulas.name(state), &Type::Str)?);
+        let (answers, builder) = parts.in_builder(evaluator);
+        let name = (graph.state, builder.boxed(&self.formulas.name(state), &Type::Str)?);
         let locals = names.iter().zip(answers).filter_map(|(name, answer)| name.zip(answer)).chain([name]);
         let program = &evaluator.setting.types.program;
         let variables: Vec<_> = locals.map(|(id, word)| (Variable::Local(id), &program[id].ty, word)).collect();
-        workshop.run(yields, &variables).map(Some)
+        builder.run(yields, &variables).map(Some)
     }
 }
 
@@ -135,21 +145,28 @@ impl Problem for Named {
     }
 
     fn is_goal(&mut self, state: &[Word]) -> Result<bool, Halt> {
-        Ok(self.goals.contains_key(&id(state)))
+        let state = self.id(state)?;
+        Ok(self.goals.contains_key(&state))
     }
 
     fn successors(&mut self, state: &[Word], out: &mut Successors) -> Result<(), Halt> {
-        self.moves.from(id(state)).for_each(|(edge, cost)| out.push(cost, &words(edge.to)));
+        let state = self.id(state)?;
+        self.moves.from(state).for_each(|(edge, cost)| out.push(cost, &words(edge.to)));
         Ok(())
     }
 
     fn describe(&mut self, state: &[Word]) -> Result<Described, Halt> {
-        let picture = self.show.as_ref().map(|show| show.value(id(state), Player::Max, &self.formulas)).transpose()?;
-        Ok(Described { value: self.formulas.name(id(state)), picture: picture.map(|text| text.bare()) })
+        let state = self.id(state)?;
+        let picture = self.show.as_ref().map(|show| show.value(state, Player::Max, &self.formulas)).transpose()?;
+        Ok(Described { value: self.formulas.name(state), picture: picture.map(|text| text.bare()) })
     }
 
     fn describe_move(&mut self, state: &[Word], choice: Choice) -> Result<Move, Halt> {
-        let edge = self.moves.edge(id(state), choice);
+        if self.trust == Trust::NONE {
+            foreign::check_move(self, state, choice)?;
+        }
+        let state = self.id(state)?;
+        let edge = self.moves.edge(state, choice);
         let label = edge.details.as_ref().and_then(|details| details.label.as_deref());
         Ok(Move { label: label.map(String::from), rule: Some(edge.span) })
     }
@@ -159,12 +176,24 @@ impl Problem for Named {
     }
 
     fn goal_conditions(&mut self, state: &[Word]) -> Result<Vec<(Span, bool)>, Halt> {
+        let state = self.id(state)?;
         const MOST_SHOWN: usize = 10;
-        Ok(self.formulas.graph.goals.iter().take(MOST_SHOWN).map(|goal| (goal.span, goal.state == id(state))).collect())
+        Ok(self.formulas.graph.goals.iter().take(MOST_SHOWN).map(|goal| (goal.span, goal.state == state)).collect())
     }
 
     fn answer(&mut self, solution: &Tree) -> Result<Option<Value>, Halt> {
+        if self.trust == Trust::NONE {
+            foreign::check_tree(self, solution)?;
+        }
         answers::build(solution, &self.formulas.watch, |node, parts| self.yields(node, parts))
+    }
+
+    fn may_have_answer(&self) -> bool {
+        self.formulas.evaluator.setting.types.program.answer.is_some()
+    }
+
+    fn set_trust(&mut self, trust: Trust) -> Trust {
+        std::mem::replace(&mut self.trust, trust)
     }
 
     fn has_heuristic(&mut self) -> bool {
@@ -190,10 +219,6 @@ impl Problem for Named {
     fn fork(&self) -> Option<Box<dyn Problem + Send>> {
         Some(Box::new(self.clone()))
     }
-}
-
-fn id(state: &[Word]) -> StateId {
-    StateId(state[0] as u32)
 }
 
 fn words(state: StateId) -> [Word; 1] {

@@ -13,7 +13,7 @@ use crate::search::{Choice, Cost, Costs};
 
 pub struct Moves {
     graph: Arc<Graph>,
-    /// For each edge, if any has a formula.
+    /// It holds the cost of every edge, if any edge has a formula.
     costs: Option<Vec<Cost>>,
     outgoing: AdjacencyLists,
     incoming: OnceLock<AdjacencyLists>,

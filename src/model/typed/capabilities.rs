@@ -72,7 +72,7 @@ impl Optimisation for Typed {
     }
 
     fn direction(&self) -> Direction {
-        self.space.objective.as_ref().map(|&(direction, _)| direction).unwrap_or_default()
+        self.space.objective.as_ref().expect("an optimisation has an objective").0
     }
 
     fn floor(&self) -> Cost {
@@ -92,10 +92,12 @@ impl Optimisation for Typed {
     }
 
     fn apply(&mut self, state: &mut [Word], choice: Choice) -> Result<(), Halt> {
+        self.admit_move(state, choice)?;
         self.change(Entry::Apply, state, Chosen { position: choice.0 as Word }.into()).map(drop)
     }
 
     fn try_move(&mut self, state: &mut [Word], value: Cost, worst: Cost, random: u64) -> Result<Option<Cost>, Halt> {
+        self.admit(state)?;
         let mut price: Cost = 0.0;
         let trial = RandomMove {
             objective: value.to_bits(),

@@ -93,29 +93,29 @@ impl Typed {
             let Some(ty) = program.answer.as_ref().filter(|_| block != 0) else { return Ok(None) };
             // SAFETY: the entry has just made a block of one answer.
             let answer = self.decode(unsafe { Block(block).items() }[0], ty)?;
-            return parts.in_workshop(&self.evaluator).1.boxed(&answer, ty).map(Some);
+            return parts.in_builder(&self.evaluator).1.boxed(&answer, ty).map(Some);
         };
         let state = self.value_of(&node.state)?;
         let made = self.inspect(&node.state, applied.by)?;
         let Effect::Parts { parts: written, yields: Some(yields) } = &space.rules[made.rule].effect else {
             return Ok(parts.passed_on());
         };
-        let (answers, workshop) = parts.in_workshop(&self.evaluator);
+        let (answers, builder) = parts.in_builder(&self.evaluator);
         let mut answers = answers.into_iter();
         let mut locals = Vec::new();
         for &(id, word) in &made.locals {
-            locals.push((id, workshop.boxed(&self.decode(word, &program[id].ty)?, &program[id].ty)?));
+            locals.push((id, builder.boxed(&self.decode(word, &program[id].ty)?, &program[id].ty)?));
         }
         for (part, &count) in written.iter().zip(&made.counts) {
             let own = answers.by_ref().take(count).collect_vec().into_iter().collect::<Option<Vec<_>>>();
             if let Some((id, own)) = part.answer.zip(own) {
-                locals.push((id, if part.arity == Arity::Each { workshop.list_of(&own)? } else { own[0] }));
+                locals.push((id, if part.arity == Arity::Each { builder.list_of(&own)? } else { own[0] }));
             }
         }
         let mut variables =
             locals.into_iter().map(|(id, word)| (Variable::Local(id), &program[id].ty, word)).collect_vec();
-        variables.push((Variable::State, &space.state, workshop.boxed(&state, &space.state)?));
-        let answer = workshop.run(yields, &variables);
+        variables.push((Variable::State, &space.state, builder.boxed(&state, &space.state)?));
+        let answer = builder.run(yields, &variables);
         answer.map(Some).map_err(|halt| super::explain::with_help(halt, format!("in the state {}", state.brief())))
     }
 }

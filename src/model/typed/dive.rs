@@ -2,19 +2,25 @@
 
 use super::Typed;
 use crate::engine::runtime::{DfsRecord, Stop};
-use crate::limits::Halt;
+use crate::limits::{DEEPEST_DIVE, Halt};
 use crate::lower::arguments::DfsNode;
 use crate::lower::{Entry, PATH_BUCKETS, Signal, has_whole_costs, path_bucket_of};
 use crate::search::{Cost, Dive, Dived, EXACT_BELOW, Word};
 
 impl Typed {
     pub(super) fn run_dive(&mut self, estimate: Cost, dive: &mut Dive) -> Result<Dived, Halt> {
+        let width = self.facts.width;
+        // Compiled code reads the state's parent, and recurses as deep as the line has room.
+        let room = dive.line.len() / width;
+        if !(1..room).contains(&dive.depth) || room > DEEPEST_DIVE {
+            return Ok(Dived::Declined);
+        }
+        dive.line.chunks(width).take(dive.depth + 1).try_for_each(|state| self.admit(state))?;
         let whole = has_whole_costs(&self.space, self.heuristic.map(|at| &self.space.heuristics[at].value));
         if whole && (dive.allowance.abs() >= EXACT_BELOW || estimate.abs() >= EXACT_BELOW) {
             return Ok(Dived::Declined);
         }
         let word = |cost: Cost| if whole { cost.floor() as i64 as Word } else { cost.to_bits() };
-        let width = self.facts.width;
         let line = dive.line.as_mut_ptr() as Word;
         let place = |depth: usize| line + (depth * width * 8) as Word;
         let bytes = (width * 8) as Word;
@@ -23,7 +29,7 @@ impl Typed {
         dive.line[..dive.depth * width].chunks(width).for_each(|ancestor| self.marks[path_bucket_of(ancestor)] += 1);
         self.context.dfs = DfsRecord {
             path_start: line,
-            path_end: place(dive.line.len() / width - 1),
+            path_end: place(room - 1),
             path_buckets: self.marks.as_mut_ptr() as Word,
             bound: word(dive.allowance),
             next_bound: word(Cost::INFINITY),

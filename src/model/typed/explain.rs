@@ -1,4 +1,4 @@
-//! Finds out why optimised code failed, by running the plain code on the same state.
+//! Finds out why optimised code failed, by running the unoptimised code on the same state.
 
 use itertools::Itertools;
 

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::validate::handles_in;
 use crate::ir::{Binary, Expr, ExprKind, Rule, Type, TypedSpace, Unary};
 use crate::kernel::Interval;
 use crate::kind::Kind;
@@ -119,6 +120,9 @@ fn add_collection_variables(
         _ if packed.capacity() == 0 => {}
         (Order::Set, _) => variables.push(StateVariable::Set(fields(1))),
         (Order::Permutation, Shape::Int(_)) => variables.push(StateVariable::Permutation(fields(packed.stride()))),
+        (Order::Permutation, item) if let Some(values) = packed_values(item) => {
+            variables.push(StateVariable::Arrangement { items: fields(packed.stride()), values });
+        }
         (Order::Permutation, _) => {
             variables.extend(
                 (offset / 64..(offset + packed.storage().bits()).div_ceil(64))
@@ -131,4 +135,11 @@ fn add_collection_variables(
             variables.push(StateVariable::List { length, slots: (0..packed.capacity()).map(slot).collect() });
         }
     }
+}
+
+/// The packed form of every value of a shape, in ascending order, if it has few enough bits to try them all.
+fn packed_values(shape: &Shape) -> Option<Vec<u64>> {
+    const MOST_BITS: usize = 16;
+    let bits = shape.storage().bits();
+    (bits <= MOST_BITS).then(|| (0..1 << bits).filter(|&word| handles_in(&[word], shape).is_some()).collect())
 }

@@ -5,6 +5,7 @@ mod describe;
 mod dive;
 mod explain;
 mod facts;
+mod validate;
 
 use std::sync::Arc;
 
@@ -13,6 +14,7 @@ use crate::diagnostic::Span;
 use crate::engine::runtime::{Context, Stop};
 use crate::ir::{Type, TypedSpace};
 use crate::kind::Kind;
+use crate::layout::Shape;
 use crate::limits::Halt;
 use crate::lower::arguments::{self, Chosen, Listing, More, Turn};
 use crate::lower::{Compiled, Entry, Signal, goal_conditions};
@@ -24,6 +26,9 @@ pub struct Typed {
     space: Arc<TypedSpace>,
     heuristic: Option<usize>,
     facts: Facts,
+    shape: Shape,
+    /// Unless it is full, every state and move that comes in is checked.
+    trust: Trust,
     /// Whether states have unbounded parts, which lie on the heap.
     has_heap_parts: bool,
     /// The objective is never below this.
@@ -39,9 +44,12 @@ pub struct Typed {
 
 impl Typed {
     pub fn new(space: &Arc<TypedSpace>, kind: Kind, heuristic: Option<usize>, evaluator: Evaluator) -> Self {
+        let shape = evaluator.setting.types.shape(&space.state);
         Self {
             facts: facts::of(space, kind, heuristic, &evaluator.setting.types),
-            has_heap_parts: evaluator.setting.types.shape(&space.state).has_pointers(),
+            has_heap_parts: shape.has_pointers(),
+            shape,
+            trust: Trust::NONE,
             floor: facts::objective_floor(space),
             context: evaluator.setting.context(&evaluator.watch),
             conditions: goal_conditions(space).into_iter().map(|(span, _)| span).collect(),
@@ -85,10 +93,10 @@ impl Typed {
 
     #[inline(always)]
     fn ask(&mut self, entry: Entry, state: &[Word], more: More) -> Result<Word, Halt> {
-        self.call_at(entry, self.address_of(state), more).map_err(|stop| self.explain(stop, entry, state, more))
+        self.call_at(entry, self.address_of(state)?, more).map_err(|stop| self.explain(stop, entry, state, more))
     }
 
-    /// As `ask`, for an entry that writes to the state.
+    /// As `ask`, for an entry that writes to the state. The caller has admitted it, unless it is only written.
     #[inline(always)]
     fn change(&mut self, entry: Entry, state: &mut [Word], more: More) -> Result<Word, Halt> {
         let address = state[..self.facts.width].as_mut_ptr() as Word;
@@ -97,7 +105,7 @@ impl Typed {
 
     /// As `ask`, for an entry that looks past the guards in the file, so that a failure is no error but gives `None`.
     fn try_asking(&mut self, entry: Entry, state: &[Word], more: More) -> Result<Option<Word>, Halt> {
-        match self.call_at(entry, self.address_of(state), more) {
+        match self.call_at(entry, self.address_of(state)?, more) {
             Err(Stop::Limit(limit)) => Err(limit.into()),
             result => Ok(result.ok()),
         }
@@ -105,7 +113,7 @@ impl Typed {
 
     #[inline(always)]
     fn list(&mut self, entry: Entry, state: &[Word], measure: Cost, out: &mut Vec<Word>) -> Result<(), Halt> {
-        let address = self.address_of(state);
+        let address = self.address_of(state)?;
         let result = self.with_entry(
             entry,
             #[inline(always)]
@@ -124,10 +132,15 @@ impl Typed {
         self.ask(entry, state, arguments::NONE).map(|truth| truth != 0)
     }
 
-    /// Compiled code reads a whole state, so a shorter slice must not reach it.
+    /// The address of a state that compiled code may rely on.
     #[inline(always)]
-    fn address_of(&self, state: &[Word]) -> Word {
-        state[..self.facts.width].as_ptr() as Word
+    fn address_of(&self, state: &[Word]) -> Result<Word, Halt> {
+        self.admit(state)?;
+        Ok(state[..self.facts.width].as_ptr() as Word)
+    }
+
+    fn admit_move(&mut self, state: &[Word], choice: Choice) -> Result<(), Halt> {
+        if self.trust == Trust::FULL { Ok(()) } else { foreign::check_move(self, state, choice).map(drop) }
     }
 }
 
@@ -200,19 +213,34 @@ impl Problem for Typed {
     }
 
     fn describe_move(&mut self, state: &[Word], choice: Choice) -> Result<Move, Halt> {
+        self.admit_move(state, choice)?;
         let made = self.inspect(state, choice)?;
         self.move_of(&made)
     }
 
     fn answer(&mut self, solution: &Tree) -> Result<Option<Value>, Halt> {
-        if self.evaluator.setting.types.program.answer.is_none() {
+        if !self.may_have_answer() {
             return Ok(None);
+        }
+        if self.trust == Trust::NONE {
+            foreign::check_tree(self, solution)?;
         }
         answers::build(solution, &self.evaluator.watch.clone(), |node, parts| self.answer_at(node, parts))
     }
 
     fn fork(&self) -> Option<Box<dyn Problem + Send>> {
-        Some(Box::new(Self::new(&self.space, self.facts.kind, self.heuristic, self.evaluator.clone())))
+        Some(Box::new(Self {
+            trust: self.trust,
+            ..Self::new(&self.space, self.facts.kind, self.heuristic, self.evaluator.clone())
+        }))
+    }
+
+    fn may_have_answer(&self) -> bool {
+        self.evaluator.setting.types.program.answer.is_some()
+    }
+
+    fn set_trust(&mut self, trust: Trust) -> Trust {
+        std::mem::replace(&mut self.trust, trust)
     }
 
     fn has_heuristic(&mut self) -> bool {
@@ -232,7 +260,7 @@ impl Problem for Typed {
     }
 
     fn as_fused(&mut self) -> Option<&mut dyn FusedSearch> {
-        Some(self)
+        if self.facts.kind == Kind::Path { Some(self) } else { None }
     }
 
     fn as_state_heap(&mut self) -> Option<&mut dyn StateHeap> {

@@ -22,6 +22,7 @@ pub fn confirm(run: &mut Run, conclusion: Conclusion, blind: BlindSearch) -> Res
     };
     let budget = budget(run);
     let trial = search_blindly(run, blind, Some(budget));
+    run.watch.recover_memory();
     if trial.agrees_with(run) {
         return Ok(if run.solutions.is_empty() { Conclusion::Unsolvable } else { Conclusion::Solved }(Optimal::Yes));
     }

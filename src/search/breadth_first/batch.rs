@@ -48,7 +48,7 @@ pub struct BatchSettings<'a> {
     pub watch: &'a Watch,
 }
 
-/// Aligned so that two threads never write to the same cache line.
+/// It is aligned so that two threads never write to the same cache line.
 #[repr(align(128))]
 pub struct Batch {
     /// The position of its first state in the queue.

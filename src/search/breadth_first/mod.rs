@@ -1,7 +1,7 @@
-//! Breadth-first search at its quickest, for `bfs` and `explore`.
+//! Breadth-first search in parallel, a layer at a time, for `bfs` and `explore`.
 //!
 //! States are expanded in batches, so that the look-ups of their successors overlap. Batches may be expanded on any
-//! thread, but they are added in order, so the result is that of a plain queue. No parent is kept: the batch that
+//! thread, but they are added in order, so the result is that of a single queue. No parent is kept: the batch that
 //! found a state is expanded again.
 
 mod batch;
@@ -12,8 +12,8 @@ use std::sync::{Mutex, PoisonError};
 pub use batch::{AtGoal, Counts};
 
 use super::store::ReachedSet;
-use super::{Run, State, SuccessorGenerator, Successors, Word, WorkerPool};
-use crate::limits::{Halt, Limit};
+use super::{Run, SuccessorGenerator, Successors, Word, WorkerPool};
+use crate::limits::{Halt, Limit, Watch};
 use batch::{Batch, BatchSettings};
 
 pub struct BreadthFirstSearch {
@@ -71,22 +71,23 @@ impl BreadthFirstSearch {
         outcome
     }
 
-    /// The states on the path to a position, after the start.
-    pub fn states_to(
+    /// The states from a position back to the start, which is left out.
+    pub fn states_back_from(
         &self,
-        generator: &mut SuccessorGenerator,
         mut position: usize,
-    ) -> Result<Option<Vec<State>>, Halt> {
+        generator: &mut SuccessorGenerator,
+        watch: &Watch,
+    ) -> Result<Option<Vec<Word>>, Halt> {
         let mut states = Vec::new();
-        let mut batch = Batch::new(self.width);
+        let mut state = Vec::new();
+        let mut scratch = Batch::new(self.width);
         while position > 0 {
-            self.reached.read(position..position + 1, self.width, &mut batch.states);
-            let state = State::from(batch.states.as_slice());
-            let Some(parent) = self.parent_of(generator, position, &state, &mut batch)? else { return Ok(None) };
-            states.push(state);
+            watch.poll()?;
+            self.reached.read(position..position + 1, self.width, &mut state);
+            let Some(parent) = self.parent_of(generator, position, &state, &mut scratch)? else { return Ok(None) };
+            states.extend_from_slice(&state);
             position = parent;
         }
-        states.reverse();
         Ok(Some(states))
     }
 

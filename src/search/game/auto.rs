@@ -2,7 +2,7 @@
 //! turns with it, for as long as the positions fit in memory.
 
 use super::GameRun;
-use super::pvs::Pvs;
+use super::mtdf::Mtdf;
 use super::retrograde::Retrograde;
 use crate::limits::{Halt, Limit};
 use crate::search::Conclusion;
@@ -12,7 +12,7 @@ const FIRST_TURN: u64 = 100_000;
 
 pub fn auto(run: &mut GameRun) -> Result<Conclusion, Halt> {
     run.strategy = "pvs";
-    let mut pvs = Pvs::new(run)?;
+    let mut pvs = Mtdf::new(run)?;
     if run.options.depth.is_none() {
         match take_turns(run, &mut pvs) {
             Err(Halt::Limit(Limit::Memory)) => run.watch.recover_memory(),
@@ -22,7 +22,7 @@ pub fn auto(run: &mut GameRun) -> Result<Conclusion, Halt> {
     pvs.finish(run)
 }
 
-fn take_turns(run: &mut GameRun, pvs: &mut Pvs) -> Result<Conclusion, Halt> {
+fn take_turns(run: &mut GameRun, pvs: &mut Mtdf) -> Result<Conclusion, Halt> {
     let mut retrograde = Retrograde::new(run)?;
     let mut moves_by_pvs = 0;
     loop {

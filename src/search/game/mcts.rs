@@ -1,9 +1,10 @@
-//! Monte Carlo tree search (UCT): descend by upper confidence bounds, add a node, play on at random, back up the result.
+//! Monte Carlo tree search by UCT (Kocsis and Szepesvári, 2006): descend by upper confidence bounds, add a node, play on
+//! at random, and back up the result.
 
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::position::{Ancestors, Key, next_player, report};
+use super::position::{CurrentLine, Key, next_player, report};
 use super::{GameRun, evaluate};
 use crate::limits::Halt;
 use crate::search::{Choice, Conclusion, Cost, Event, Optimal, Player, Position, Successors};
@@ -35,7 +36,7 @@ struct Tree {
     rng: Xoshiro256PlusPlus,
     moves: Successors,
     /// The positions of the current game that lie within the tree.
-    line: Ancestors,
+    line: CurrentLine,
 }
 
 /// A node holds no state: each game replays the moves from the root.
@@ -51,7 +52,7 @@ impl Tree {
     fn new(run: &GameRun, root: &Position) -> Self {
         let rng = Xoshiro256PlusPlus::seed_from_u64(run.options.seed);
         let moves = Successors::new(root.state.len());
-        let line = Ancestors::new(root.state.len());
+        let line = CurrentLine::new(root.state.len());
         Self { nodes: vec![Node::default()], low: Cost::INFINITY, high: Cost::NEG_INFINITY, rng, moves, line }
     }
 
@@ -132,11 +133,11 @@ impl Tree {
             return new;
         }
         let scale = Some(self.high - self.low).filter(|&spread| spread > 0.0).unwrap_or(1.0);
-        let curiosity = scale * Cost::from(self.nodes[parent].games).ln().sqrt();
-        let hope = |child: &Node| player.worth(child.mean) + curiosity / Cost::from(child.games).sqrt();
-        let hopes =
-            self.nodes[parent].children.iter().map(|&child| (hope(&self.nodes[child as usize]), child as usize));
-        hopes.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(parent, |(_, child)| child)
+        let exploration = scale * Cost::from(self.nodes[parent].games).ln().sqrt();
+        let upper_bound = |child: &Node| player.worth(child.mean) + exploration / Cost::from(child.games).sqrt();
+        let upper_bounds =
+            self.nodes[parent].children.iter().map(|&child| (upper_bound(&self.nodes[child as usize]), child as usize));
+        upper_bounds.max_by(|a, b| a.0.total_cmp(&b.0)).expect("a position that is not over has a move").1
     }
 
     /// The most played moves from the root.

@@ -1,14 +1,14 @@
-//! Minimax and alpha-beta as in the textbooks: depth first, left to right, the first of equal moves.
+//! Minimax and alpha-beta (Knuth and Moore, 1975) as in the textbooks: depth first, left to right, the first of equal moves.
 
 use std::ops::Range;
-use std::time::Instant;
 
-use super::best_line::BestLine;
-use super::position::{Ancestors, Key, next_player, report};
-use super::probe::Prober;
-use super::question::UNLIMITED;
+use super::null_window::NullWindowSearch;
+use super::position::{CurrentLine, Key, next_player, report};
+use super::principal_variation::PrincipalVariation;
+use super::probe::UNLIMITED;
 use super::{GameRun, evaluate};
 use crate::limits::Halt;
+use crate::platform::Instant;
 use crate::search::{Choice, Conclusion, Cost, Event, Move, Optimal, Player, Position, Successors, Word};
 
 pub fn minimax(run: &mut GameRun) -> Result<Conclusion, Halt> {
@@ -19,7 +19,7 @@ pub fn alphabeta(run: &mut GameRun) -> Result<Conclusion, Halt> {
     search(run, Some((Cost::NEG_INFINITY, Cost::INFINITY)))
 }
 
-/// α and β; plain minimax has none.
+/// Alpha-beta has α and β, and minimax has none.
 type Window = Option<(Cost, Cost)>;
 
 /// If the whole game is not done when most of the time is, the rest goes to searches of rising depth.
@@ -41,32 +41,32 @@ fn search(run: &mut GameRun, window: Window) -> Result<Conclusion, Halt> {
 
 struct Minimax {
     depth: Option<usize>,
-    calls: Vec<Call>,
-    ancestors: Ancestors,
+    frames: Vec<Frame>,
+    ancestors: CurrentLine,
     moves: Successors,
     met_horizon: bool,
     met_repeat: bool,
 }
 
-struct Call {
+struct Frame {
     player: Player,
     window: Window,
     first_move: usize,
     untried: Range<usize>,
-    best: Option<Backed>,
+    best: Option<BackedUp>,
 }
 
 /// A value, and the moves that lead to it, the last first.
-struct Backed {
+struct BackedUp {
     value: Cost,
     line: Vec<Choice>,
 }
 
 impl Minimax {
     fn new(root: &Position, depth: Option<usize>) -> Self {
-        let ancestors = Ancestors::new(root.state.len());
+        let ancestors = CurrentLine::new(root.state.len());
         let moves = Successors::new(root.state.len());
-        Self { depth, calls: Vec::new(), ancestors, moves, met_horizon: false, met_repeat: false }
+        Self { depth, frames: Vec::new(), ancestors, moves, met_horizon: false, met_repeat: false }
     }
 
     fn run(
@@ -78,7 +78,7 @@ impl Minimax {
     ) -> Result<Option<Optimal>, Halt> {
         let mut state = root.state.clone();
         let mut backed = self.enter(run, &state, root.player, window)?;
-        while let Some(call) = self.calls.last_mut() {
+        while let Some(call) = self.frames.last_mut() {
             if run.stats.expanded.is_multiple_of(256) && until.is_some_and(|until| until < Instant::now()) {
                 return Ok(None);
             }
@@ -103,10 +103,10 @@ impl Minimax {
         state: &[Word],
         player: Player,
         window: Window,
-    ) -> Result<Option<Backed>, Halt> {
-        let depth = self.calls.len();
+    ) -> Result<Option<BackedUp>, Halt> {
+        let depth = self.frames.len();
         run.emit(|problem| {
-            let by = match self.calls.last() {
+            let by = match self.frames.last() {
                 Some(parent) => problem.describe_move(self.ancestors.last().state, parent.last_tried())?,
                 None => Move::default(),
             };
@@ -126,7 +126,7 @@ impl Minimax {
             run.problem.payoff(state, player)?
         };
         run.emit(|_| Ok(Event::Leave { depth, value, leaf: true, window, pruned: Vec::new() }))?;
-        Ok(Some(Backed { value, line: Vec::new() }))
+        Ok(Some(BackedUp { value, line: Vec::new() }))
     }
 
     /// Whether there is any move.
@@ -141,13 +141,13 @@ impl Minimax {
         run.stats.generated += untried.len() as u64;
         run.stats.stored = run.stats.stored.max(untried.end as u64 + 1);
         self.ancestors.push(Key::new(state, player));
-        self.calls.push(Call { player, window, first_move, untried, best: None });
+        self.frames.push(Frame { player, window, first_move, untried, best: None });
         Ok(true)
     }
 
-    fn leave(&mut self, run: &mut GameRun) -> Result<Option<Backed>, Halt> {
-        let depth = self.calls.len() - 1;
-        let Call { window, first_move, untried, best, .. } = self.calls.remove(depth);
+    fn leave(&mut self, run: &mut GameRun) -> Result<Option<BackedUp>, Halt> {
+        let depth = self.frames.len() - 1;
+        let Frame { window, first_move, untried, best, .. } = self.frames.remove(depth);
         run.stats.pruned += untried.len() as u64;
         run.emit(|problem| {
             let pruned =
@@ -163,7 +163,7 @@ impl Minimax {
         &self,
         run: &mut GameRun,
         root: &Position,
-        Backed { value, mut line }: Backed,
+        BackedUp { value, mut line }: BackedUp,
     ) -> Result<Optimal, Halt> {
         line.reverse();
         report(run, root, value, &line)?;
@@ -172,21 +172,21 @@ impl Minimax {
         }
         if self.met_repeat && value != 0.0 {
             // The leftmost winning move may be a step of a circle that the winner would then follow for ever.
-            let prober = &mut Prober::new(run)?;
+            let prober = &mut NullWindowSearch::new(run)?;
             prober.met_repeat = true;
-            BestLine { value, depth: UNLIMITED, is_exact: true }.report(run, prober, root, None)?;
+            PrincipalVariation { value, depth: UNLIMITED, is_exact: true }.report(run, prober, root, None)?;
         }
         Ok(Optimal::Yes)
     }
 }
 
-impl Call {
+impl Frame {
     fn last_tried(&self) -> Choice {
         Choice(self.untried.start - 1 - self.first_move)
     }
 
     /// Takes in the value of the move last tried, and says whether it cuts off the others.
-    fn back_up(&mut self, mut child: Backed) -> bool {
+    fn back_up(&mut self, mut child: BackedUp) -> bool {
         let player = self.player;
         let value = child.value;
         if self.best.as_ref().is_none_or(|best| player.worth(value) > player.worth(best.value)) {

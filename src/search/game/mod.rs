@@ -1,15 +1,16 @@
 //! Strategies for games of two players. Values are from Max's side; endless play is worth 0.
 
 mod auto;
-mod best_line;
 mod mcts;
 mod minimax;
+mod mtdf;
+mod null_window;
 mod position;
+mod principal_variation;
 mod probe;
-mod pvs;
-mod question;
 mod retrograde;
-mod table;
+mod tempo;
+mod transposition_table;
 
 use super::{Conclusion, Cost, Game, Player, Run, Setting, Strategy, Word, lacks};
 use crate::kind::Kind;
@@ -57,9 +58,9 @@ pub(super) const STRATEGIES: &[Strategy] = &[
     },
     Strategy {
         name: "pvs",
-        summary: "deepening null-window searches that remember positions and learn which moves are good",
+        summary: "MTD(f), not principal variation search: null-window searches at a rising depth, with a transposition table",
         memory: "a bounded table",
-        search: |run| as_game(run, pvs::pvs),
+        search: |run| as_game(run, mtdf::mtdf),
         ..MINIMAX
     },
     Strategy {

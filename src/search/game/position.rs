@@ -2,7 +2,7 @@
 
 use super::GameRun;
 use crate::limits::Halt;
-use crate::search::store::packed;
+use crate::search::store::{Label, PathSet, packed};
 use crate::search::{Choice, Cost, Game, Path, PathStep, Player, Position, Problem, Run, Solution, Successors, Word};
 
 impl Position {
@@ -60,77 +60,56 @@ impl<'a> Key<'a> {
     }
 }
 
-/// The positions from the root to where a search stands, chained by their hashes.
-pub struct Ancestors {
-    width: usize,
-    states: Vec<Word>,
-    plies: Vec<Ply>,
-    /// The last ply in each chain.
-    chains: Vec<Option<u32>>,
-}
+/// The positions from the root to where a search stands.
+pub struct CurrentLine(PathSet<Turn>);
 
-#[derive(Clone, Copy)]
-struct Ply {
+/// The rest of a [`Key`].
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Turn {
     player: Player,
     hash: u64,
-    earlier: Option<u32>,
 }
 
-impl Ancestors {
+impl Label for Turn {
+    const UNUSED: Self = Self { player: Player::Max, hash: 0 };
+
+    #[inline(always)]
+    fn hash(self, _: &[Word]) -> u64 {
+        self.hash
+    }
+}
+
+impl CurrentLine {
     pub fn new(width: usize) -> Self {
-        Self { width, states: Vec::new(), plies: Vec::new(), chains: vec![None; 1024] }
+        Self(PathSet::new(width))
     }
 
-    /// The ply at which a position stands on the line, if it does.
+    /// The first ply at which a position stands on the line, if it does.
     #[inline(always)]
-    pub fn find(&self, key: Key) -> Option<u32> {
-        let mut ply = self.chains[self.chain(key.hash)]?;
-        while !(self.at(ply).player == key.player && packed::same(self.at(ply).state, key.state)) {
-            ply = self.plies[ply as usize].earlier?;
-        }
-        Some(ply)
+    pub fn find(&self, Key { state, player, hash }: Key) -> Option<u32> {
+        self.0.depth_of(state, Turn { player, hash }).map(|ply| ply as u32)
     }
 
     #[inline]
     pub fn push(&mut self, Key { state, player, hash }: Key) {
-        packed::append(&mut self.states, state);
-        self.plies.push(Ply { player, hash, earlier: None });
-        let mut unlinked = self.plies.len() - 1..self.plies.len();
-        if 4 * self.plies.len() > self.chains.len() {
-            (self.chains, unlinked.start) = (vec![None; 4 * self.chains.len()], 0);
-        }
-        for ply in unlinked {
-            let chain = self.chain(self.plies[ply].hash);
-            self.plies[ply].earlier = self.chains[chain].replace(ply as u32);
+        if !self.0.insert(state, Turn { player, hash }) {
+            self.0.push_unindexed(state, Turn { player, hash });
         }
     }
 
     #[inline]
     pub fn pop(&mut self) {
-        if let Some(Ply { hash, earlier, .. }) = self.plies.pop() {
-            let chain = self.chain(hash);
-            self.chains[chain] = earlier;
-            self.states.truncate(self.plies.len() * self.width);
-        }
+        self.0.truncate(self.0.len() - 1);
     }
 
     pub fn clear(&mut self) {
-        (0..self.plies.len()).for_each(|_| self.pop());
+        self.0.truncate(0);
     }
 
     #[inline]
     pub fn last(&self) -> Key<'_> {
-        self.at(self.plies.len() as u32 - 1)
-    }
-
-    #[inline]
-    fn at(&self, ply: u32) -> Key<'_> {
-        let Ply { player, hash, .. } = self.plies[ply as usize];
-        Key { state: &self.states[ply as usize * self.width..][..self.width], player, hash }
-    }
-
-    #[inline]
-    fn chain(&self, hash: u64) -> usize {
-        (hash >> 32) as usize & (self.chains.len() - 1)
+        let ply = self.0.len() - 1;
+        let Turn { player, hash } = self.0.label(ply);
+        Key { state: self.0.get(ply), player, hash }
     }
 }

@@ -131,7 +131,7 @@ impl Retrograde {
         keeping.min_by_key(|(_, target)| haste * i64::from(target.rank)).map(|(index, _)| Choice(index))
     }
 
-    /// In the order in which the positions were solved.
+    /// Traces the positions in the order in which they were solved.
     fn trace(&self, run: &mut GameRun, solved: &[Solved]) -> Result<(), Halt> {
         let traced = if run.is_observed() { solved.len() as u32 } else { 0 };
         for id in (0..traced).map(StateId).sorted_by_key(|id| solved[id.index()].rank.wrapping_sub(1)) {

@@ -11,6 +11,32 @@ use crate::limits::Halt;
 /// heuristic may build on [`Problem::estimate`].
 ///
 /// A state must have the same estimate whenever and however it is asked for.
+///
+/// ```
+/// use spacec::search::{ClosureProblem, Cost, Heuristic, Problem, Run, Strategy, Word};
+/// use spacec::{Halt, Kind, Optimal, Options, Watch};
+///
+/// /// Every move costs at least 1, so a state that is no goal is at least that far from one.
+/// struct OneMore;
+///
+/// impl Heuristic for OneMore {
+///     fn estimate(&mut self, problem: &mut dyn Problem, state: &[Word]) -> Result<Cost, Halt> {
+///         Ok(if problem.is_goal(state)? { 0.0 } else { 1.0 })
+///     }
+///
+///     fn is_admissible(&self) -> bool {
+///         true
+///     }
+/// }
+///
+/// let mut problem = ClosureProblem::new(1, |&n| [(n + 1, 1.0), (2 * n, 1.0)], |&n| n == 10);
+/// let mut heuristic = OneMore;
+/// let options = Options::using("astar");
+/// let watch = Watch::unlimited();
+/// let run = Run::new(&mut problem, &options, &watch, "astar").with_heuristic(&mut heuristic);
+/// assert_eq!(Strategy::choose(&options, Kind::Path)?.complete(run)?.optimal, Optimal::Yes);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub trait Heuristic {
     /// It is infinite at a dead end.
     fn estimate(&mut self, problem: &mut dyn Problem, state: &[Word]) -> Result<Cost, Halt>;

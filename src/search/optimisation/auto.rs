@@ -2,10 +2,10 @@
 
 use super::OptimisationRun;
 use super::budget::Budget;
-use super::space::{Space, best_loss, is_unbeatable};
-use super::team::{Team, attempts_in_time};
+use super::candidates::{Candidates, best_loss, is_unbeatable};
+use super::parallel_tasks::{TaskRunner, attempts_in_time};
 use super::walker::Walker;
-use super::{anneal, exhaustive, gradient, hill, locally};
+use super::{annealing, exhaustive, gradient, hill_climbing, locally};
 use crate::limits::Halt;
 use crate::search::{Conclusion, Optimal, StateVariable};
 
@@ -19,41 +19,41 @@ pub fn auto(run: &mut OptimisationRun) -> Result<Conclusion, Halt> {
     match exhaustive::exhaust(run, seconds * EFFORT_A_SECOND)? {
         Some(conclusion) => Ok(conclusion),
         None => {
+            run.strategy = "anneal";
             let conclusion = locally(run, search_locally)?;
             Ok(if is_unbeatable(run, best_loss(run)) { Conclusion::Solved(Optimal::Yes) } else { conclusion })
         }
     }
 }
 
-fn search_locally(run: &mut OptimisationRun, space: &Space) -> Result<(), Halt> {
-    run.strategy = "anneal";
+fn search_locally(run: &mut OptimisationRun, space: &Candidates) -> Result<(), Halt> {
     if gradient::applies(space) {
-        return slide(run, space);
+        return anneal_and_descend(run, space);
     }
     if !space.reachable_only {
-        return anneal::anneal(run, space);
+        return annealing::anneal(run, space);
     }
     // Rules that build a state up, with no way back, suit a greedy climb better than a random walk.
-    hill::climb(&mut Walker::for_attempt(run, space, 0)?, space.usual_moves() / 100)?;
+    hill_climbing::climb(&mut Walker::for_attempt(run, space, 0)?, space.usual_moves() / 100)?;
     let climbed = best_loss(run);
-    let result = anneal::anneal(run, space);
+    let result = annealing::anneal(run, space);
     if best_loss(run) == climbed {
         run.strategy = "hill";
     }
     result
 }
 
-/// With floats: annealing finds a good basin, which a slope alone may not, and descent finds the bottom of it.
-fn slide(run: &mut OptimisationRun, space: &Space) -> Result<(), Halt> {
+/// Annealing finds a good basin for the floats, which a gradient alone may not, and descent finds the bottom of it.
+fn anneal_and_descend(run: &mut OptimisationRun, space: &Candidates) -> Result<(), Halt> {
     if space.variables.iter().all(|variable| matches!(variable, StateVariable::Float { .. })) {
         run.strategy = "gradient";
     }
     gradient::descend(&mut Walker::for_attempt(run, space, 0)?)?;
     let count = attempts_in_time(run).max(2);
-    Team::new(run, count).repeat(run, count, &|run, attempt| {
+    TaskRunner::new(run, count).repeat(run, count, &|run, attempt| {
         let budget = Budget::new(run, space.usual_moves()).share_of_time(0.5);
         let mut walker = Walker::for_attempt(run, space, attempt)?;
-        anneal::cool(&mut walker, budget)?;
+        annealing::cool(&mut walker, budget)?;
         gradient::descend(&mut walker)
     })
 }

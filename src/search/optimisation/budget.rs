@@ -1,8 +1,7 @@
 //! How long a part of a search may go on: some moves, until some time.
 
-use std::time::Instant;
-
 use super::OptimisationRun;
+use crate::platform::Instant;
 
 #[derive(Clone, Copy)]
 pub struct Budget {
@@ -12,7 +11,7 @@ pub struct Budget {
 }
 
 impl Budget {
-    /// At most this many moves, and no more than the limits leave.
+    /// Allows at most this many moves, and no more than the limits leave.
     pub fn new(run: &OptimisationRun, moves: u64) -> Self {
         let until = run.stats.expanded.saturating_add(moves.min(run.nodes_left().unwrap_or(u64::MAX)));
         Self { until, deadline: run.watch.time_left().map(|left| Instant::now() + left) }

@@ -1,5 +1,6 @@
 //! How two states make a child, for each kind of variable.
 
+use foldhash::HashSet;
 use rand::RngExt;
 
 use super::variables::{Rng, fields, set_float};
@@ -30,7 +31,7 @@ fn mix(variables: &[StateVariable], child: &mut [Word], other: &[Word], rng: &mu
                 let theirs = f64::from_bits(other[word]);
                 set_float(child, word, ours + share * (theirs - ours), low, high);
             }
-            StateVariable::Permutation(items) => {
+            StateVariable::Permutation(items) | StateVariable::Arrangement { items, .. } => {
                 let [a, b] = [(); 2].map(|()| rng.random_range(0..=items.count));
                 reorder(items, a.min(b)..a.max(b), child, other);
             }
@@ -47,7 +48,9 @@ fn mix(variables: &[StateVariable], child: &mut [Word], other: &[Word], rng: &mu
 fn loci(variable: &StateVariable) -> usize {
     match variable {
         StateVariable::Choice { field, ordered: true, .. } => field.bits as usize,
-        StateVariable::Permutation(items) | StateVariable::Set(items) => items.count,
+        StateVariable::Permutation(items) | StateVariable::Arrangement { items, .. } | StateVariable::Set(items) => {
+            items.count
+        }
         StateVariable::List { slots, .. } => slots.len(),
         _ => 1,
     }
@@ -61,7 +64,9 @@ fn splice(variable: &StateVariable, kept: usize, child: &mut [Word], other: &[Wo
             let low_bits = (1 << (loci(variable) - kept)) - 1;
             field.set(child, last.min(field.get(child) & !low_bits | field.get(other) & low_bits));
         }
-        StateVariable::Permutation(items) => reorder(items, 0..kept, child, other),
+        StateVariable::Permutation(items) | StateVariable::Arrangement { items, .. } => {
+            reorder(items, 0..kept, child, other)
+        }
         StateVariable::Set(items) => (kept..items.count).for_each(|at| copy(items.at(at), child, other)),
         StateVariable::List { length, ref slots } => {
             let kept = kept.min(length.get(child).min(length.get(other)) as usize);
@@ -77,9 +82,8 @@ fn splice(variable: &StateVariable, kept: usize, child: &mut [Word], other: &[Wo
 
 /// Order crossover: the items outside `kept` take the order that they have in the other parent.
 fn reorder(items: ItemFields, kept: std::ops::Range<usize>, child: &mut [Word], other: &[Word]) {
-    let mut is_kept = vec![false; items.count];
-    kept.clone().for_each(|at| is_kept[items.at(at).get(child) as usize] = true);
-    let rest = (0..items.count).map(|at| items.at(at).get(other)).filter(|&item| !is_kept[item as usize]);
+    let taken: HashSet<_> = kept.clone().map(|at| items.at(at).get(child)).collect();
+    let rest = (0..items.count).map(|at| items.at(at).get(other)).filter(|item| !taken.contains(item));
     (0..kept.start).chain(kept.end..items.count).zip(rest).for_each(|(at, item)| items.at(at).set(child, item));
 }
 

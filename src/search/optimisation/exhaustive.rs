@@ -1,9 +1,9 @@
-//! Every candidate, which proves the optimum.
+//! Exhaustive search, which visits every candidate and so proves the optimum.
 
 use super::OptimisationRun;
-use super::space::{first_state, loss_of, offer, sign, start};
+use super::candidates::{first_state, loss_of, offer, sign, start};
 use super::variables;
-use super::walker::price;
+use super::walker::evaluate;
 use crate::diagnostic::Diagnostic;
 use crate::limits::Halt;
 use crate::search::store::{StateId, StateRegistry};
@@ -30,7 +30,7 @@ pub fn exhaust(run: &mut OptimisationRun, effort: f64) -> Result<Option<Conclusi
 }
 
 fn list_all(run: &mut OptimisationRun, start: Option<State>) -> Result<(), Halt> {
-    each_value(run, start, &mut |run, state| price(run, state)?.map_or(Ok(()), |loss| offer(run, state, loss)))
+    each_value(run, start, &mut |run, state| evaluate(run, state)?.map_or(Ok(()), |loss| offer(run, state, loss)))
 }
 
 type Visitor<'a> = &'a mut dyn FnMut(&mut OptimisationRun, &[Word]) -> Result<(), Halt>;

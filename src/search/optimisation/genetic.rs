@@ -1,12 +1,13 @@
-//! A genetic algorithm: parents are selected, crossed and mutated, and the best of both generations survive.
+//! A genetic algorithm (Holland, 1975): parents are selected, crossed and mutated, and the best of both generations
+//! survive.
 
 use itertools::Itertools;
 use rand::RngExt;
 
 use super::OptimisationRun;
+use super::candidates::{Candidate, Candidates, is_unbeatable, stage};
 use super::crossover::cross;
-use super::space::{Point, Space, is_unbeatable, stage};
-use super::team::Team;
+use super::parallel_tasks::TaskRunner;
 use super::variables::Rng;
 use super::walker::Walker;
 use crate::diagnostic::Diagnostic;
@@ -19,7 +20,7 @@ const MUTATION: f64 = 0.3;
 /// After this many generations without progress, the population is replaced.
 const PATIENCE: usize = 60;
 
-pub fn genetic(run: &mut OptimisationRun, space: &Space) -> Result<(), Halt> {
+pub fn genetic(run: &mut OptimisationRun, space: &Candidates) -> Result<(), Halt> {
     let is_crossing = |setting: &Setting| matches!(setting, Setting::Crossover | Setting::Crossing);
     if let Some(setting) = run.options.given().find(is_crossing).filter(|_| space.reachable_only) {
         let error = Diagnostic::error("unused-option", format!("`genetic` does not use {} here", setting.flag()));
@@ -33,14 +34,14 @@ pub fn genetic(run: &mut OptimisationRun, space: &Space) -> Result<(), Halt> {
         if run.watch.time_left().is_some() { u64::MAX } else { (space.usual_moves() / moves_each).clamp(30, 1000) };
     let generations = run.options.generations.map_or(usual, |count| count as u64);
     const WORTH_THREADS: u64 = 10_000;
-    let mut team = Team::new(run, if moves_each < WORTH_THREADS { 1 } else { size as u64 });
+    let mut runner = TaskRunner::new(run, if moves_each < WORTH_THREADS { 1 } else { size as u64 });
     let mut population = Vec::new();
     let mut least = Cost::INFINITY;
     let mut fruitless = 0;
     for generation in 0..=generations {
         let first = generation * size as u64;
         let wheel = wheel(&population);
-        let children = team.map(run, first..first + size as u64, &|run, number| {
+        let children = runner.map(run, first..first + size as u64, &|run, number| {
             let mut walker = match &population[..] {
                 [] => Walker::for_attempt(run, space, number)?,
                 parents => breed(Walker::new(run, space, number), parents, &wheel)?,
@@ -66,7 +67,7 @@ pub fn genetic(run: &mut OptimisationRun, space: &Space) -> Result<(), Halt> {
 }
 
 /// Takes the walker to a child. A crossing that is no candidate leaves the first parent as it was.
-fn breed<'w, 'r>(mut walker: Walker<'w, 'r>, parents: &[Point], wheel: &[f64]) -> Result<Walker<'w, 'r>, Halt> {
+fn breed<'w, 'r>(mut walker: Walker<'w, 'r>, parents: &[Candidate], wheel: &[f64]) -> Result<Walker<'w, 'r>, Halt> {
     const TRIES: usize = 8;
     let options = walker.run.options;
     let space = walker.space;
@@ -106,9 +107,9 @@ fn select(selection: Selection, wheel: &[f64], rng: &mut Rng) -> usize {
 }
 
 /// Running sums of fitness. That is how far a loss is below the worst, so the objective may have any sign.
-fn wheel(population: &[Point]) -> Vec<f64> {
+fn wheel(population: &[Candidate]) -> Vec<f64> {
     let worst = population.iter().map(|point| point.loss).rfind(|loss| loss.is_finite()).unwrap_or(0.0);
-    let margin = |point: &Point| (worst - point.loss).max(0.0);
+    let margin = |point: &Candidate| (worst - point.loss).max(0.0);
     let floor = population.first().map_or(0.0, margin).max(f64::MIN_POSITIVE) / population.len() as f64;
     let sums = population.iter().scan(0.0, |sum, point| {
         *sum += margin(point) + floor;
@@ -118,8 +119,8 @@ fn wheel(population: &[Point]) -> Vec<f64> {
 }
 
 /// The best, sorted. One whose loss another has too stays only if there is room, so that copies do not take over.
-fn survivors(children: Vec<Point>, parents: Vec<Point>, size: usize) -> Vec<Point> {
-    let by_loss = |a: &Point, b: &Point| a.loss.total_cmp(&b.loss);
+fn survivors(children: Vec<Candidate>, parents: Vec<Candidate>, size: usize) -> Vec<Candidate> {
+    let by_loss = |a: &Candidate, b: &Candidate| a.loss.total_cmp(&b.loss);
     let mut previous = None;
     let ranked = children.into_iter().chain(parents).sorted_by(by_loss);
     let (distinct, copies): (Vec<_>, Vec<_>) =

@@ -1,20 +1,20 @@
 //! Strategies that look for the best state. They all minimise a *loss*: the objective, negated if it is maximised.
 
-mod anneal;
+mod annealing;
 mod auto;
 mod budget;
-mod creep;
+mod candidates;
 mod crossover;
-mod edits;
+mod evolution_strategy;
 mod exhaustive;
-mod feasible;
-mod floats;
+mod first_candidate;
+mod float_axes;
 mod genetic;
 mod gradient;
-mod hill;
-mod space;
+mod hill_climbing;
+mod neighbourhood;
+mod parallel_tasks;
 mod tabu;
-mod team;
 mod variables;
 mod walker;
 
@@ -23,7 +23,7 @@ pub use exhaustive::each_value;
 use super::{Conclusion, Optimal, Optimisation, Run, Setting, Strategy, lacks};
 use crate::kind::Kind;
 use crate::limits::Halt;
-use space::Space;
+use candidates::Candidates;
 
 pub type OptimisationRun<'a> = Run<'a, dyn Optimisation + 'a>;
 
@@ -44,7 +44,7 @@ const LOCAL: Strategy = Strategy {
     complete: "no",
     optimal: "no",
     memory: "one state",
-    search: |run| as_optimisation(run, |run| locally(run, hill::hill)),
+    search: |run| as_optimisation(run, |run| locally(run, hill_climbing::hill)),
 };
 
 pub(super) const STRATEGIES: &[Strategy] = &[
@@ -61,14 +61,14 @@ pub(super) const STRATEGIES: &[Strategy] = &[
     LOCAL,
     Strategy {
         name: "gradient",
-        summary: "follows the slope within the bounds of the floats",
+        summary: "follows the gradient within the bounds of the floats",
         search: |run| as_optimisation(run, |run| locally(run, gradient::gradient)),
         ..LOCAL
     },
     Strategy {
         name: "anneal",
         summary: "random moves, the worse ones ever more rarely taken",
-        search: |run| as_optimisation(run, |run| locally(run, anneal::anneal)),
+        search: |run| as_optimisation(run, |run| locally(run, annealing::anneal)),
         ..LOCAL
     },
     Strategy {
@@ -109,9 +109,9 @@ pub(super) const STRATEGIES: &[Strategy] = &[
 /// Runs a search that proves nothing, if there is a candidate to begin from.
 fn locally(
     run: &mut OptimisationRun,
-    search: fn(&mut OptimisationRun, &Space) -> Result<(), Halt>,
+    search: fn(&mut OptimisationRun, &Candidates) -> Result<(), Halt>,
 ) -> Result<Conclusion, Halt> {
-    let Some(space) = Space::new(run)? else {
+    let Some(space) = Candidates::new(run)? else {
         run.notes.push("no state that meets the constraints was found; give one as the start".into());
         return Ok(Conclusion::GaveUp);
     };

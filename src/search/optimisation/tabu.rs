@@ -1,4 +1,4 @@
-//! Tabu search: move to the best neighbour that was not visited recently, better or not.
+//! Tabu search (Glover, 1986): move to the best neighbour that was not visited recently, better or not.
 
 use std::collections::VecDeque;
 
@@ -6,9 +6,9 @@ use foldhash::HashSet;
 use rand::RngExt;
 
 use super::OptimisationRun;
-use super::creep::creep;
-use super::space::{Space, stage};
-use super::team::{Team, attempts_in_time};
+use super::candidates::{Candidates, stage};
+use super::evolution_strategy::follow_constraints;
+use super::parallel_tasks::{TaskRunner, attempts_in_time};
 use super::walker::Walker;
 use crate::limits::Halt;
 use crate::search::store::packed;
@@ -17,37 +17,38 @@ use crate::search::{Cost, is_cheaper};
 /// How many steps a state stays tabu.
 const TENURE: usize = 10_000;
 
-pub fn tabu(run: &mut OptimisationRun, space: &Space) -> Result<(), Halt> {
+pub fn tabu(run: &mut OptimisationRun, space: &Candidates) -> Result<(), Halt> {
     let count = attempts_in_time(run);
-    Team::new(run, count).repeat(run, count, &|run, attempt| roam(Walker::for_attempt(run, space, attempt)?, attempt))
+    TaskRunner::new(run, count)
+        .repeat(run, count, &|run, attempt| search_from(Walker::for_attempt(run, space, attempt)?, attempt))
 }
 
 /// Ends when nothing better has turned up for long, or every neighbour is tabu.
-fn roam(mut walker: Walker, attempt: u64) -> Result<(), Halt> {
+fn search_from(mut walker: Walker, attempt: u64) -> Result<(), Halt> {
     let first = packed::hash(&walker.at().state);
     let mut recent = VecDeque::from([first]);
     let mut tabu = HashSet::from_iter([first]);
     let mut losses = Vec::new();
     let mut best = walker.at().clone();
-    let mut priced = 0;
+    let mut evaluated = 0;
     let mut last_gain = 0;
     while walker.can_improve()
-        && priced - last_gain < walker.space.usual_moves()
-        && priced < walker.space.longest_climb()
+        && evaluated - last_gain < walker.space.usual_moves()
+        && evaluated < walker.space.longest_climb()
     {
-        walker.price_neighbours(&mut losses)?;
+        walker.evaluate_neighbours(&mut losses)?;
         if !step(&mut walker, &mut losses, &mut tabu)? {
             break;
         }
         recent.push_back(packed::hash(&walker.at().state));
         recent.drain(..recent.len().saturating_sub(TENURE)).for_each(|oldest| _ = tabu.remove(&oldest));
-        priced += losses.len() as u64;
+        evaluated += losses.len() as u64;
         if is_cheaper(walker.at().loss, best.loss) {
-            (best, last_gain) = (walker.at().clone(), priced);
+            (best, last_gain) = (walker.at().clone(), evaluated);
         }
     }
     walker.jump(&best.state, best.loss)?;
-    creep(&mut walker)?;
+    follow_constraints(&mut walker)?;
     let loss = walker.at().loss;
     stage(walker.run, "climb", (attempt + 1) as f64, loss)
 }

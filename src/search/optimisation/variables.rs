@@ -12,6 +12,7 @@ pub fn reset(variables: &[StateVariable], state: &mut [Word]) {
     for variable in variables {
         match *variable {
             StateVariable::Permutation(items) => write(items, state, 0..),
+            StateVariable::Arrangement { items, ref values } => write(items, state, values.iter().copied()),
             StateVariable::Float { word, low, high } => set_float(state, word, 0.0, low, high),
             StateVariable::Opaque { .. } => {}
             _ => clear(std::slice::from_ref(variable), state),
@@ -24,7 +25,7 @@ pub fn advance(variables: &[StateVariable], state: &mut [Word]) -> bool {
     variables.iter().rev().any(|variable| match *variable {
         StateVariable::Choice { field, last, .. } => count_up(field, last, state),
         StateVariable::Set(items) => (0..items.count).any(|index| count_up(items.at(index), 1, state)),
-        StateVariable::Permutation(items) => next_permutation(items, state),
+        StateVariable::Permutation(items) | StateVariable::Arrangement { items, .. } => next_permutation(items, state),
         StateVariable::List { length, ref slots } => {
             let used = length.get(state) as usize;
             if slots[..used].iter().rev().any(|slot| advance(slot, state)) {
@@ -59,11 +60,8 @@ pub fn randomise(variables: &[StateVariable], state: &mut [Word], rng: &mut Rng)
                 };
                 set_float(state, word, drawn, low, high);
             }
-            StateVariable::Permutation(items) => {
-                let mut order: Vec<_> = (0..items.count as u64).collect();
-                order.shuffle(rng);
-                write(items, state, order);
-            }
+            StateVariable::Permutation(items) => shuffle(items, (0..items.count as u64).collect(), state, rng),
+            StateVariable::Arrangement { items, ref values } => shuffle(items, values.clone(), state, rng),
             StateVariable::Set(items) => {
                 // Sets of every size are drawn, because constraints often allow only small or large ones.
                 let density = rng.random();
@@ -89,6 +87,7 @@ pub fn can_draw(variable: &StateVariable) -> bool {
         StateVariable::Choice { .. }
         | StateVariable::Int { .. }
         | StateVariable::Permutation(_)
+        | StateVariable::Arrangement { .. }
         | StateVariable::Set(_) => true,
     }
 }
@@ -99,7 +98,9 @@ pub fn size(variables: &[StateVariable]) -> u64 {
     let size = |variable: &StateVariable| match variable {
         StateVariable::Choice { field, .. } => u64::from(field.bits).div_ceil(2),
         StateVariable::Int { .. } | StateVariable::Float { .. } | StateVariable::Opaque { .. } => NUMBER,
-        StateVariable::Permutation(items) | StateVariable::Set(items) => items.count as u64,
+        StateVariable::Permutation(items) | StateVariable::Arrangement { items, .. } | StateVariable::Set(items) => {
+            items.count as u64
+        }
         StateVariable::List { slots, .. } => slots.iter().map(|slot| 1 + size(slot)).sum(),
     };
     variables.iter().map(size).sum()
@@ -124,7 +125,7 @@ pub fn fields(variables: &[StateVariable]) -> Vec<BitField> {
         StateVariable::Int { word } | StateVariable::Float { word, .. } | StateVariable::Opaque { word } => {
             vec![BitField { offset: 64 * word, bits: 64 }]
         }
-        StateVariable::Permutation(items) | StateVariable::Set(items) => {
+        StateVariable::Permutation(items) | StateVariable::Arrangement { items, .. } | StateVariable::Set(items) => {
             (0..items.count).map(|index| items.at(index)).collect()
         }
         StateVariable::List { length, ref slots } => {
@@ -150,6 +151,11 @@ pub fn reverse(items: ItemFields, positions: std::ops::Range<usize>, state: &mut
     for (a, b) in positions.clone().zip(positions.rev()).take_while(|(a, b)| a < b) {
         swap(items.at(a), items.at(b), state);
     }
+}
+
+fn shuffle(items: ItemFields, mut values: Vec<u64>, state: &mut [Word], rng: &mut Rng) {
+    values.shuffle(rng);
+    write(items, state, values);
 }
 
 fn write(items: ItemFields, state: &mut [Word], values: impl IntoIterator<Item = u64>) {

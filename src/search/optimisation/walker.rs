@@ -3,7 +3,7 @@
 use rand::{RngExt, SeedableRng};
 
 use super::OptimisationRun;
-use super::space::{self, Point, Space};
+use super::candidates::{self, Candidate, Candidates};
 use super::variables::{self, Rng};
 use crate::limits::Halt;
 use crate::search::{Choice, Cost, State, Word};
@@ -11,9 +11,9 @@ use crate::search::{Choice, Cost, State, Word};
 /// The best state that it passes ends up as the run's solution, however the walk ends.
 pub struct Walker<'w, 'r> {
     pub run: &'w mut OptimisationRun<'r>,
-    pub space: &'w Space,
+    pub space: &'w Candidates,
     pub rng: Rng,
-    at: Point,
+    at: Candidate,
     sign: Cost,
     /// The least loss so far.
     record: Cost,
@@ -27,15 +27,15 @@ pub struct Walker<'w, 'r> {
 
 impl<'w, 'r> Walker<'w, 'r> {
     /// Walkers with different numbers draw different moves, whichever thread they are on.
-    pub fn new(run: &'w mut OptimisationRun<'r>, space: &'w Space, number: u64) -> Self {
+    pub fn new(run: &'w mut OptimisationRun<'r>, space: &'w Candidates, number: u64) -> Self {
         let rng = Rng::seed_from_u64(Rng::seed_from_u64(run.options.seed).random::<u64>() ^ number);
         let at = space.origin.clone();
         let scratch = space.origin.state.clone();
         let last_hit = run.stats.expanded;
         run.stats.stored = run.stats.stored.max(1);
         Self {
-            sign: space::sign(run),
-            record: space::best_loss(run),
+            sign: candidates::sign(run),
+            record: candidates::best_loss(run),
             holds_record: false,
             run,
             space,
@@ -48,20 +48,20 @@ impl<'w, 'r> Walker<'w, 'r> {
     }
 
     /// The first attempt begins at the start, if there is one; the others at random.
-    pub fn for_attempt(run: &'w mut OptimisationRun<'r>, space: &'w Space, attempt: u64) -> Result<Self, Halt> {
+    pub fn for_attempt(run: &'w mut OptimisationRun<'r>, space: &'w Candidates, attempt: u64) -> Result<Self, Halt> {
         let mut walker = Self::new(run, space, attempt);
         if attempt > 0 || !space.has_start {
-            walker.scatter()?;
+            walker.jump_at_random()?;
         }
         Ok(walker)
     }
 
-    pub fn at(&self) -> &Point {
+    pub fn at(&self) -> &Candidate {
         &self.at
     }
 
     pub fn can_improve(&self) -> bool {
-        !space::is_unbeatable(self.run, self.record)
+        !candidates::is_unbeatable(self.run, self.record)
     }
 
     pub fn jump(&mut self, state: &[Word], loss: Cost) -> Result<(), Halt> {
@@ -72,14 +72,14 @@ impl<'w, 'r> Walker<'w, 'r> {
 
     /// Jumps to a state that is not known to be a candidate, if it is one.
     pub fn try_jump(&mut self, state: &[Word]) -> Result<bool, Halt> {
-        let loss = price(self.run, state)?;
+        let loss = evaluate(self.run, state)?;
         loss.map_or(Ok(false), |loss| self.jump(state, loss).map(|()| true))
     }
 
     /// Goes to a random candidate: a random value of the type, or else the end of a walk from the origin.
-    pub fn scatter(&mut self) -> Result<(), Halt> {
+    pub fn jump_at_random(&mut self) -> Result<(), Halt> {
         const TRIES: usize = 20;
-        let Space { origin, variables, reachable_only, size, .. } = self.space;
+        let Candidates { origin, variables, reachable_only, size, .. } = self.space;
         for _ in 0..if *reachable_only { 0 } else { TRIES } {
             let mut state = origin.state.clone();
             variables::randomise(variables, &mut state, &mut self.rng);
@@ -103,7 +103,7 @@ impl<'w, 'r> Walker<'w, 'r> {
     pub fn try_drawn(&mut self, rng: u64, worst: Cost) -> Result<Option<Cost>, Halt> {
         self.run.count_expansion()?;
         self.run.stats.generated += 1;
-        if self.space.edits.is_some() {
+        if self.space.neighbourhood.is_some() {
             return self.try_edit(worst);
         }
         let sign = self.sign;
@@ -125,15 +125,15 @@ impl<'w, 'r> Walker<'w, 'r> {
     /// After many misses in a row, starts afresh if the rules lead nowhere from here.
     #[inline]
     pub fn leave_dead_end(&mut self) -> Result<(), Halt> {
-        if self.run.stats.expanded - self.last_hit < self.patience || self.space.edits.is_some() {
+        if self.run.stats.expanded - self.last_hit < self.patience || self.space.neighbourhood.is_some() {
             return Ok(());
         }
         let mut losses = Vec::new();
-        self.price_neighbours(&mut losses)?;
+        self.evaluate_neighbours(&mut losses)?;
         self.last_hit = self.run.stats.expanded;
         match (losses.is_empty(), self.space) {
-            (true, Space { reachable_only: true, origin, .. }) => self.jump(&origin.state, origin.loss)?,
-            (true, _) => self.scatter()?,
+            (true, Candidates { reachable_only: true, origin, .. }) => self.jump(&origin.state, origin.loss)?,
+            (true, _) => self.jump_at_random()?,
             (false, _) => self.patience *= 8,
         }
         Ok(())
@@ -141,12 +141,12 @@ impl<'w, 'r> Walker<'w, 'r> {
 
     #[inline(never)]
     fn try_edit(&mut self, worst: Cost) -> Result<Option<Cost>, Halt> {
-        let Some(edits) = &self.space.edits else { return Ok(None) };
+        let Some(edits) = &self.space.neighbourhood else { return Ok(None) };
         self.scratch.copy_from_slice(&self.at.state);
         if !edits.draw(&mut self.scratch, &mut self.rng) {
             return Ok(None);
         }
-        let loss = price(self.run, &self.scratch)?;
+        let loss = evaluate(self.run, &self.scratch)?;
         if let Some(loss) = loss.filter(|&loss| loss <= worst) {
             self.leave_for(loss);
             std::mem::swap(&mut self.at.state, &mut self.scratch);
@@ -156,14 +156,14 @@ impl<'w, 'r> Walker<'w, 'r> {
     }
 
     /// The loss of each neighbour; NaN stands for one that does not exist.
-    pub fn price_neighbours(&mut self, losses: &mut Vec<Cost>) -> Result<(), Halt> {
+    pub fn evaluate_neighbours(&mut self, losses: &mut Vec<Cost>) -> Result<(), Halt> {
         self.run.count_expansion()?;
         losses.clear();
-        if let Some(edits) = &self.space.edits {
+        if let Some(edits) = &self.space.neighbourhood {
             for edit in edits.listed() {
                 self.run.watch.poll()?;
                 self.scratch.copy_from_slice(&self.at.state);
-                let loss = if edit(&mut self.scratch) { price(self.run, &self.scratch)? } else { None };
+                let loss = if edit(&mut self.scratch) { evaluate(self.run, &self.scratch)? } else { None };
                 losses.push(loss.unwrap_or(Cost::NAN));
             }
         } else {
@@ -174,10 +174,10 @@ impl<'w, 'r> Walker<'w, 'r> {
         Ok(())
     }
 
-    /// One of those that were priced.
+    /// One of those that were evaluated.
     pub fn neighbour(&mut self, index: usize) -> Result<State, Halt> {
         let mut state = self.at.state.clone();
-        match self.space.edits.as_ref().and_then(|edits| edits.listed().nth(index)) {
+        match self.space.neighbourhood.as_ref().and_then(|edits| edits.listed().nth(index)) {
             Some(edit) => _ = edit(&mut state),
             None => self.run.problem.apply(&mut state, Choice(index))?,
         }
@@ -193,7 +193,7 @@ impl<'w, 'r> Walker<'w, 'r> {
 
     fn save(&mut self) {
         if std::mem::take(&mut self.holds_record) {
-            space::keep(self.run, &self.at.state, self.at.loss);
+            candidates::keep(self.run, &self.at.state, self.at.loss);
         }
     }
 
@@ -202,7 +202,7 @@ impl<'w, 'r> Walker<'w, 'r> {
         self.at.loss = loss;
         if loss < self.record {
             (self.record, self.holds_record) = (loss, true);
-            space::announce(self.run, &self.at.state, loss)?;
+            candidates::announce(self.run, &self.at.state, loss)?;
         }
         Ok(())
     }
@@ -215,6 +215,6 @@ impl Drop for Walker<'_, '_> {
 }
 
 /// The loss of a value of the state type, if it is a candidate.
-pub fn price(run: &mut OptimisationRun, state: &[Word]) -> Result<Option<Cost>, Halt> {
-    run.problem.is_feasible(state)?.then(|| space::loss_of(run, state)).transpose()
+pub fn evaluate(run: &mut OptimisationRun, state: &[Word]) -> Result<Option<Cost>, Halt> {
+    run.problem.is_feasible(state)?.then(|| candidates::loss_of(run, state)).transpose()
 }

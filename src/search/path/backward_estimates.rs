@@ -8,24 +8,19 @@ use std::collections::BinaryHeap;
 
 use super::general::{Order, cost_of, exact_key};
 use crate::limits::{Halt, Limit};
-use crate::search::store::{AdjacencyLists, StateId, StateRegistry};
-use crate::search::{Cost, Estimator, Heuristic, Problem, Run, Successors, Word};
+use crate::search::hypergraph::{Best, Rules, settle};
+use crate::search::store::{StateId, StateRegistry};
+use crate::search::{Choice, Cost, Estimator, Heuristic, Problem, Run, Successors, Word};
 
 pub struct BackwardEstimates {
     order: Order,
     table: StateRegistry,
-    /// For a goal 0, for a state on the rim its estimate, and for any other infinity.
+    /// A goal has 0, a state on the rim its estimate, and any other state infinity.
     ends: Vec<Cost>,
     /// Each state with its g, the least g + h first.
     rim: BinaryHeap<Reverse<(i64, i64, StateId)>>,
-    edges: Vec<Edge>,
-    estimates: Vec<Cost>,
-}
-
-struct Edge {
-    from: StateId,
-    to: StateId,
-    cost: Cost,
+    edges: Rules,
+    estimates: Vec<Best>,
 }
 
 /// The heuristic that gives the backward estimates, and `beyond` for the states that have none.
@@ -38,8 +33,14 @@ impl BackwardEstimates {
     /// Beyond the map, the estimates are those that `order` uses.
     pub fn new(run: &mut Run, start: &[Word], order: Order) -> Result<Self, Halt> {
         let table = StateRegistry::for_problem(run.problem.facts(), run.watch);
-        let mut estimates =
-            Self { order, table, ends: Vec::new(), rim: BinaryHeap::new(), edges: Vec::new(), estimates: Vec::new() };
+        let mut estimates = Self {
+            order,
+            table,
+            ends: Vec::new(),
+            rim: BinaryHeap::new(),
+            edges: Rules::default(),
+            estimates: Vec::new(),
+        };
         estimates.reach(run, start, 0.0)?;
         Ok(estimates)
     }
@@ -71,9 +72,10 @@ impl BackwardEstimates {
         moves.clear();
         run.problem.successors(self.table.get(from), moves)?;
         run.stats.generated += moves.len() as u64;
-        for next in moves.iter() {
+        for (index, next) in moves.iter().enumerate() {
             let to = self.reach(run, next.state, g + next.cost)?;
-            self.edges.push(Edge { from, to, cost: next.cost });
+            self.edges.parts.push(to);
+            self.edges.close(from, Choice(index), next.cost, self.edges.parts.len() - 1);
         }
         self.ends[from.index()] = Cost::INFINITY;
         Ok(())
@@ -95,33 +97,15 @@ impl BackwardEstimates {
         Ok(if h == Cost::INFINITY { h } else { self.order.measure(0.0, h) })
     }
 
-    /// Dijkstra's algorithm, against the edges.
     fn work_back(&mut self, run: &Run) -> Result<(), Limit> {
-        let arriving =
-            AdjacencyLists::new(self.ends.len(), run.watch, || self.edges.iter().map(|edge| edge.to).zip(0..))?;
-        self.estimates.clone_from(&self.ends);
-        let ends = self.ends.iter().zip(0..).filter(|(cost, _)| cost.is_finite());
-        let mut queue: BinaryHeap<_> = ends.map(|(&cost, id)| Reverse((exact_key(cost), StateId(id)))).collect();
-        while let Some(Reverse((key, id))) = queue.pop() {
-            run.watch.poll()?;
-            if cost_of(key) > self.estimates[id.index()] {
-                continue;
-            }
-            for edge in arriving.of(id).iter().map(|&at| &self.edges[at as usize]) {
-                let cost = (cost_of(key) + edge.cost).min(Cost::MAX);
-                if cost < self.estimates[edge.from.index()] {
-                    self.estimates[edge.from.index()] = cost;
-                    queue.push(Reverse((exact_key(cost), edge.from)));
-                }
-            }
-        }
-        Ok(())
+        self.estimates = self.ends.iter().map(|&cost| Best { cost, ..Best::NONE }).collect();
+        settle(&self.edges, &mut self.estimates, run.watch)
     }
 }
 
 impl Heuristic for Sharpened<'_> {
     fn estimate(&mut self, problem: &mut dyn Problem, state: &[Word]) -> Result<Cost, Halt> {
         let known = self.estimates.table.find(state).and_then(|id| self.estimates.estimates.get(id.index()));
-        known.map_or_else(|| self.estimates.own_estimate(problem, &mut self.beyond, state), |&cost| Ok(cost))
+        known.map_or_else(|| self.estimates.own_estimate(problem, &mut self.beyond, state), |best| Ok(best.cost))
     }
 }

@@ -43,7 +43,7 @@ fn meet_in_the_middle(run: &mut Run) -> Result<Conclusion, Halt> {
     if let Some(Meeting { from_start, from_goal, .. }) = meeting {
         let ahead = &ahead.search.tree;
         let behind = &behind.search.tree;
-        let first_half = ahead.path(from_start).steps.into_iter().map(|step| step.state);
+        let first_half = ahead.path(from_start, run.watch)?.steps.into_iter().map(|step| step.state);
         let states = first_half.chain(behind.lineage(from_goal).skip(1).map(|id| behind.state(id).into()));
         let path = path_through(run, states, Parallel::Cheapest)?;
         bound.improve(run, path);

@@ -135,7 +135,8 @@ impl Detour {
             }
             steps += 1;
             if search.visit(run, id, &mut open_list)? == Action::Goal {
-                let steps = path.steps[..self.fork].iter().cloned().chain(search.tree.path(id).steps).collect();
+                let steps =
+                    path.steps[..self.fork].iter().cloned().chain(search.tree.path(id, run.watch)?.steps).collect();
                 (self.floor, self.cheapest) = (search.tree[id].g, Some(Path { start: path.start.clone(), steps }));
                 return Ok(true);
             }

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::Diagnostic;
 use crate::limits::Halt;
-use crate::search::{Choice, Path, PathStep, Run, State, Successor, Successors};
+use crate::search::{Choice, Path, PathStep, Run, State, Successor, Successors, Word};
 
 /// Which of several moves between the same two states a search took.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -15,6 +15,8 @@ pub enum Parallel {
 /// they are canonical forms, and the path has the real states that they stand for.
 pub fn path_through(run: &mut Run, states: impl IntoIterator<Item = State>, parallel: Parallel) -> Result<Path, Halt> {
     let states = states.into_iter();
+    run.is_recovering_path = true;
+    run.watch.reserve(states.size_hint().0.saturating_mul(size_of::<PathStep>()))?;
     let mut path = Path { start: run.start()?, steps: Vec::with_capacity(states.size_hint().0) };
     let mut moves = Successors::new(path.start.len());
     let mut canonical = path.start.clone();
@@ -38,7 +40,14 @@ pub fn path_through(run: &mut Run, states: impl IntoIterator<Item = State>, para
         state.copy_from_slice(successor.state);
         path.steps.push(PathStep { by: Choice(index), cost: successor.cost, state });
     }
+    run.is_recovering_path = false;
     Ok(path)
+}
+
+/// The path to a goal, from the states that lead back from it to the start, one after another. The start is left out.
+pub fn path_back_through(run: &mut Run, states: &[Word], parallel: Parallel) -> Result<Path, Halt> {
+    let width = run.problem.facts().width;
+    path_through(run, states.chunks_exact(width).rev().map(State::from), parallel)
 }
 
 /// A problem written in Rust can make this mistake; one written in the language cannot.

@@ -16,7 +16,7 @@ pub struct Facts {
     pub has_whole_measures: bool,
     /// The parts of a state. Every bit outside them is zero. Empty if they are not known.
     pub variables: Vec<StateVariable>,
-    /// With named states, how many there are: the states are the words from 0 up to this.
+    /// The number of states, if they are named. They are then the words from 0 up to this.
     pub named_states: Option<usize>,
 }
 
@@ -57,6 +57,8 @@ pub enum StateVariable {
     Float { word: usize, low: f64, high: f64 },
     /// Fields that hold each number below their count once.
     Permutation(ItemFields),
+    /// Fields that hold each of these values once. The values ascend.
+    Arrangement { items: ItemFields, values: Vec<u64> },
     /// One bit for each value that the set may hold.
     Set(ItemFields),
     /// A bounded list: its length, and the variables of each slot. All bits of the slots past the length are zero.
@@ -69,7 +71,7 @@ pub enum StateVariable {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct BitField {
     pub offset: usize,
-    /// From 1 to 64.
+    /// There are from 1 to 64.
     pub bits: u32,
 }
 
@@ -85,7 +87,9 @@ impl StateVariable {
     pub fn count_states(variables: &[Self]) -> f64 {
         let count = |variable: &Self| match variable {
             Self::Choice { last, .. } => *last as f64 + 1.0,
-            Self::Permutation(items) => (1..=items.count).map(|factor| factor as f64).product(),
+            Self::Permutation(items) | Self::Arrangement { items, .. } => {
+                (1..=items.count).map(|factor| factor as f64).product()
+            }
             Self::Set(items) => (items.count as f64).exp2(),
             Self::List { slots, .. } => slots.iter().rfold(1.0, |longer, slot| 1.0 + Self::count_states(slot) * longer),
             Self::Int { .. } | Self::Float { .. } | Self::Opaque { .. } => f64::INFINITY,

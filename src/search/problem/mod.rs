@@ -83,6 +83,17 @@ pub trait Problem {
         Ok(None)
     }
 
+    /// A problem that has no [`answer`](Self::answer) may say so, which spares a long path being copied into a tree.
+    fn may_have_answer(&self) -> bool {
+        true
+    }
+
+    /// Lets this library spare a model the checks of its own states, and gives the former setting.
+    #[doc(hidden)]
+    fn set_trust(&mut self, trust: Trust) -> Trust {
+        trust
+    }
+
     /// A copy for another thread, in which states have the same words.
     fn fork(&self) -> Option<Box<dyn Problem + Send>> {
         None
@@ -117,6 +128,17 @@ pub trait Problem {
     fn as_state_heap(&mut self) -> Option<&mut dyn StateHeap> {
         None
     }
+}
+
+/// Whether a problem may take the states that it is given for its own. Only this library can name or make one, so no
+/// other code can turn the checks off.
+#[allow(unnameable_types)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Trust(bool);
+
+impl Trust {
+    pub(crate) const NONE: Self = Self(false);
+    pub(crate) const FULL: Self = Self(true);
 }
 
 /// A problem whose rules reduce a state to several parts, all of which must be solved.

@@ -6,13 +6,14 @@
 
 use std::ops::Range;
 
-use super::subproblems::{ROOT, Rules, Subproblems, all};
+use super::subproblems::{ROOT, Subproblems, all};
 use crate::limits::Halt;
+use crate::search::hypergraph::Rules;
 use crate::search::store::StateId;
 use crate::search::{Choice, Conclusion, Event, Mark, Optimal, Run, Solution};
 
 pub fn andor(run: &mut Run) -> Result<Conclusion, Halt> {
-    Ok(AndOr::new(run)?.round(run, None)?.unwrap_or(Conclusion::GaveUp))
+    Ok(AndOr::new(run)?.round(run, None)?.expect("only a depth limit leaves the question open"))
 }
 
 /// The limit rises by one, or faster once long rounds hardly grow, which would make a deep search quadratic.
@@ -64,7 +65,7 @@ enum Known {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Doubt {
     DepthLimit,
-    /// That the call at this place in `pending` fails.
+    /// It assumes that the call at this place in `pending` fails.
     Call(usize),
     None,
 }

@@ -1,15 +1,17 @@
-//! AO*: expand a tip of the most promising partial tree, revise the costs, and repeat until that tree is whole.
+//! AO* (Nilsson, 1980): expand a tip of the most promising partial tree, revise the costs, and repeat until that tree is
+//! whole.
 //!
-//! Costs are revised by Knuth's algorithm, which cycles cannot trap. To revise after every expansion would be
-//! quadratic, so a large graph grows by half between revisions, through the trees that are nearest to the best.
+//! Costs are revised by Knuth's algorithm, which cycles cannot trap. To revise after every expansion would be quadratic,
+//! so a large graph grows by half between revisions, through the trees that are nearest to the best.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
 
-use super::cheapest::{Best, Stepwise, conclude, keep, settle};
-use super::subproblems::{ROOT, Rules, Subproblems, all};
+use super::cheapest_tree::{ResumableSearch, conclude, keep};
+use super::subproblems::{ROOT, Subproblems, all};
 use crate::limits::Halt;
+use crate::search::hypergraph::{Best, Rules, settle};
 use crate::search::store::StateId;
 use crate::search::{Conclusion, Cost, Mark, Run};
 
@@ -41,7 +43,7 @@ struct Distance {
     detours: u32,
 }
 
-impl Stepwise for AoStar {
+impl ResumableSearch for AoStar {
     fn advance(&mut self, run: &mut Run, room: usize) -> Result<Option<Conclusion>, Halt> {
         while self.best[ROOT.index()].is_partial {
             run.bound = Some(self.best[ROOT.index()].cost);
@@ -57,7 +59,7 @@ impl Stepwise for AoStar {
         conclude(run, &mut self.subproblems, &self.best, optimal).map(Some)
     }
 
-    fn salvage(&mut self, run: &mut Run) -> Result<(), Halt> {
+    fn keep_best_so_far(&mut self, run: &mut Run) -> Result<(), Halt> {
         let mut best: Vec<_> = self.leaves().map(|leaf| if leaf.is_partial { Best::NONE } else { leaf }).collect();
         best.resize(self.subproblems.count(), Best::NONE);
         settle(&self.rules, &mut best, run.watch)?;

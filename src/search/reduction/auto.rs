@@ -2,7 +2,7 @@
 //! it cannot. Unless the type of the states shows which holds, they take turns.
 
 use super::aostar::AoStar;
-use super::cheapest::Stepwise;
+use super::cheapest_tree::ResumableSearch;
 use super::knuth::{Knuth, knuth};
 use crate::limits::{Halt, Limit};
 use crate::search::{Conclusion, Run, StateVariable, admissibility};

@@ -1,13 +1,14 @@
-//! The cheapest tree of every subproblem, bottom up.
+//! The cheapest tree of every subproblem, bottom up, by memoised recursion and Knuth's algorithm (1977).
 //!
-//! A depth-first walk finds the subproblems. One whose parts are all settled is settled at once, as by a memoised
-//! recursion, and its rules are forgotten. Only the rules that wait on a cycle are kept for Knuth's algorithm.
+//! A depth-first walk finds the subproblems. One whose parts are all settled is settled at once, and its rules are
+//! forgotten. Only the rules that wait on a cycle are kept for Knuth's algorithm.
 
 use std::ops::Range;
 
-use super::cheapest::{Best, Stepwise, conclude, keep, settle};
-use super::subproblems::{ROOT, Rules, Subproblems};
+use super::cheapest_tree::{ResumableSearch, conclude, keep};
+use super::subproblems::{ROOT, Subproblems};
 use crate::limits::Halt;
+use crate::search::hypergraph::{Best, Rules, settle};
 use crate::search::store::StateId;
 use crate::search::{Conclusion, Cost, Mark, Optimal, Run};
 
@@ -33,11 +34,11 @@ const UNSETTLED: Cost = Cost::NAN;
 struct Call {
     id: StateId,
     rules: Range<usize>,
-    /// Positions of the parts of those rules that may be unvisited.
+    /// These are the positions of the parts of those rules that may be unvisited.
     parts: Range<usize>,
 }
 
-impl Stepwise for Knuth {
+impl ResumableSearch for Knuth {
     fn advance(&mut self, run: &mut Run, room: usize) -> Result<Option<Conclusion>, Halt> {
         if !self.visited[ROOT.index()] {
             self.visit(run, ROOT)?;
@@ -57,7 +58,7 @@ impl Stepwise for Knuth {
         conclude(run, &mut self.subproblems, &self.best, Optimal::Yes).map(Some)
     }
 
-    fn salvage(&mut self, run: &mut Run) -> Result<(), Halt> {
+    fn keep_best_so_far(&mut self, run: &mut Run) -> Result<(), Halt> {
         for rule in &self.rules.list {
             self.waiting.copy(&self.rules, rule);
         }

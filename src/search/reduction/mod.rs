@@ -1,14 +1,14 @@
 //! Strategies that find a solution tree in an AND/OR graph. A path is a tree of single children, so they find paths too.
 
-mod adapter;
 mod andor;
 mod aostar;
+mod as_paths;
 mod auto;
-mod cheapest;
+mod cheapest_tree;
 mod knuth;
 mod subproblems;
 
-pub use adapter::as_paths;
+pub use as_paths::as_paths;
 
 use super::{Setting, Strategy};
 use crate::kind::Kind;

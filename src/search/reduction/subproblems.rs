@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::limits::Halt;
+use crate::search::hypergraph::{Rule, Rules};
 use crate::search::store::{StateId, StateRegistry};
 use crate::search::{
     Application, Choice, Cost, Event, Mark, Move, Problem, Reduction, Reductions, Run, Tree, TreeNode, Word,
@@ -15,22 +16,6 @@ pub const ROOT: StateId = StateId(0);
 pub struct Subproblems {
     pub table: StateRegistry,
     listed: Reductions,
-}
-
-/// A stack of rule applications.
-#[derive(Default)]
-pub struct Rules {
-    pub list: Vec<Rule>,
-    pub parts: Vec<StateId>,
-}
-
-#[derive(Clone)]
-pub struct Rule {
-    pub head: StateId,
-    choice: u32,
-    pub cost: Cost,
-    /// Positions in [`Rules::parts`].
-    pub parts: Range<usize>,
 }
 
 /// Keeps every rule.
@@ -93,14 +78,14 @@ impl Subproblems {
         self.listed.append_from(problem, self.table.get(head))?;
         let mut parts = 0;
         let width = self.table.get(head).len();
-        for (choice, Reduction { cost, parts: mut words, .. }) in (0..).zip(self.listed.iter()) {
+        for (choice, Reduction { cost, parts: mut words, .. }) in (0..).map(Choice).zip(self.listed.iter()) {
             let first = rules.parts.len();
             while let Some(part) = words.split_off(..width) {
                 rules.parts.push(self.table.intern(part)?.id);
                 parts += 1;
             }
-            if keep(Choice(choice as usize), cost, &rules.parts[first..]) {
-                rules.list.push(Rule { head, choice, cost, parts: first..rules.parts.len() });
+            if keep(choice, cost, &rules.parts[first..]) {
+                rules.close(head, choice, cost, first);
             } else {
                 rules.parts.truncate(first);
             }
@@ -158,31 +143,6 @@ impl Subproblems {
             self.mark(run, id, depth, mark(rule))?;
         }
         Ok(())
-    }
-}
-
-impl Rule {
-    pub fn choice(&self) -> Choice {
-        Choice(self.choice as usize)
-    }
-}
-
-impl Rules {
-    #[inline]
-    pub fn parts_of(&self, rule: &Rule) -> &[StateId] {
-        &self.parts[rule.parts.clone()]
-    }
-
-    pub fn truncate(&mut self, len: usize) {
-        self.list.truncate(len);
-        self.parts.truncate(self.list.last().map_or(0, |rule| rule.parts.end));
-    }
-
-    /// Appends a rule of another stack.
-    pub fn copy(&mut self, other: &Self, rule: &Rule) {
-        let first = self.parts.len();
-        self.parts.extend_from_slice(other.parts_of(rule));
-        self.list.push(Rule { parts: first..self.parts.len(), ..*rule });
     }
 }
 

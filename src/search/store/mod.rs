@@ -8,10 +8,12 @@ mod perfect_hash;
 mod permutation_rank;
 mod reached_set;
 mod state_registry;
+#[cfg(test)]
+mod tests;
 mod zeroed_array;
 
 pub use adjacency::AdjacencyLists;
-pub use path_set::PathSet;
+pub use path_set::{Label, PathSet};
 pub use perfect_hash::PerfectHash;
 pub use reached_set::ReachedSet;
 pub use state_registry::{Interned, StateId, StateRegistry};

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use super::permutation_rank::PermutationRanker;
 use crate::search::{BitField, Facts, ItemFields, StateVariable, Word};
 
-/// For states of one word.
+/// It ranks states of one word.
 #[derive(Clone, Debug)]
 pub struct PerfectHash {
     /// The least significant first. With none, the word is its own rank.
@@ -27,7 +27,7 @@ enum Digit {
 }
 
 impl PerfectHash {
-    /// None, if the space is too large or its shape is not known.
+    /// Gives `None` if the space is too large or its shape is not known.
     pub fn new(facts: &Facts) -> Option<Self> {
         if facts.width > 1 {
             return None;
@@ -91,6 +91,7 @@ fn add_digits(variable: &StateVariable, whole: bool, digits: &mut Vec<Digit>) ->
         StateVariable::Set(items) => add_items(items, 2),
         StateVariable::Permutation(items) if whole => digits.push(Digit::Permutation(*items, OnceLock::new())),
         StateVariable::Permutation(items) => add_items(items, items.count as u64),
+        StateVariable::Arrangement { items, values } => add_items(items, values.last()?.checked_add(1)?),
         StateVariable::List { length, slots } => {
             add_field(*length, slots.len() as u64 + 1, digits);
             slots.iter().flatten().try_for_each(|variable| add_digits(variable, false, digits))?;
@@ -119,7 +120,7 @@ impl Digit {
             Self::Field { field, radix } => ranks.for_each(|(rank, state)| *rank = *rank * radix + field.get(&[state])),
             Self::Permutation(items, orders) => {
                 let orders = orders.get_or_init(|| PermutationRanker::new(*items));
-                let radix = self.radix().unwrap_or(0);
+                let radix = self.radix().expect("a perfect hash is made only of digits that have a radix");
                 ranks.for_each(|(rank, state)| *rank = *rank * radix + orders.rank(state));
             }
         }

@@ -124,7 +124,7 @@ impl RankBitmap {
     }
 
     fn get(&self, position: usize) -> Word {
-        let bytes = self.log[position * self.bytes..].first_chunk().copied().unwrap_or_default();
+        let bytes = self.log[position * self.bytes..].first_chunk().copied().expect("the log ends in padding");
         Word::from_le_bytes(bytes) & Word::MAX >> (64 - 8 * self.bytes)
     }
 

@@ -6,7 +6,7 @@ use super::zeroed_array::{ZeroedArray, prefetch};
 use crate::limits::{Limit, Watch};
 use crate::search::{Facts, Word};
 
-/// Numbers states from 0 in the order in which they come, so that what is known of them can lie in plain vectors.
+/// Numbers states from 0 in the order in which they come, so that what is known of them can lie in vectors.
 #[derive(Debug)]
 pub struct StateRegistry {
     width: usize,

@@ -4,16 +4,16 @@ use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
 
 use bytemuck::Pod;
-use memmap2::MmapMut;
 
 use crate::limits::{Limit, Watch};
+use crate::platform::{ZeroedMemory, zeroed_memory};
 
 /// An array of zeros. A large one lies in huge pages, which spare the processor most address translations.
 #[derive(Debug)]
 pub struct ZeroedArray<T> {
     /// They lie in one of the owners, which a look-up need not then choose between.
     items: NonNull<[T]>,
-    _owners: (Vec<T>, Option<MmapMut>),
+    _owners: (Vec<T>, Option<ZeroedMemory>),
 }
 
 const HUGE_PAGE: usize = 2 << 20;
@@ -30,11 +30,11 @@ impl<T: Pod> ZeroedArray<T> {
             return Ok(Self::small(len));
         }
         watch.reserve(bytes)?;
-        let mut map = MmapMut::map_anon(bytes).map_err(|_| Limit::Memory)?;
-        // This is only advice: a system without huge pages is slower, and no less right.
-        #[cfg(target_os = "linux")]
-        let _ = map.advise(memmap2::Advice::HugePage);
-        Ok(Self { items: NonNull::from(bytemuck::cast_slice_mut(&mut map)), _owners: (Vec::new(), Some(map)) })
+        let mut map = zeroed_memory(bytes).map_err(|_| Limit::Memory)?;
+        Ok(Self {
+            items: NonNull::from(&mut bytemuck::cast_slice_mut(&mut map[..])[..len]),
+            _owners: (Vec::new(), Some(map)),
+        })
     }
 }
 

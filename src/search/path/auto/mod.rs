@@ -41,7 +41,7 @@ fn blind(run: &mut Run) -> Result<Conclusion, Halt> {
 /// Goes on with `idastar` if the search runs out of memory. The bound that was proved by then still holds.
 fn within_memory(run: &mut Run, search: fn(&mut Run) -> Result<Conclusion, Halt>) -> Result<Conclusion, Halt> {
     match search(run) {
-        Err(Halt::Limit(Limit::Memory)) if run.options.solutions.is_none() => {
+        Err(Halt::Limit(Limit::Memory)) if run.options.solutions.is_none() && !run.is_recovering_path => {
             run.notes.push(format!("{} ran out of memory, so idastar went on", run.strategy));
             run.watch.recover_memory();
             run.strategy = "idastar";

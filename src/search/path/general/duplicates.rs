@@ -97,7 +97,8 @@ impl DuplicateTable {
         if self.repeats != Repeats::All || self.reopening == Reopening::Never {
             return true;
         }
-        let (Some(id), distance) = (self.table.find(state), self.distance(node)) else { return true };
+        let Some(id) = self.table.find(state) else { return true };
+        let distance = self.distance(node);
         let record = &mut self.records[id.index()];
         if record.distance < distance {
             self.replaced = self.replaced.saturating_sub(1);
@@ -149,7 +150,7 @@ impl Ancestors {
     }
 
     pub fn contains(&self, state: &[Word]) -> bool {
-        !self.line.is_empty() && self.line.contains(state)
+        !self.line.is_empty() && self.line.depth_of(state, ()).is_some()
     }
 
     /// This takes as many steps as the new path has nodes that the old one had not: one, in a depth-first search.
@@ -160,7 +161,7 @@ impl Ancestors {
         self.line.truncate(shared);
         self.serials.truncate(shared);
         while let Some(id) = self.missing.pop() {
-            self.line.push(tree.state(id));
+            self.line.insert(tree.state(id), ());
             self.serials.push(tree[id].serial);
         }
     }

@@ -3,6 +3,7 @@
 
 mod config;
 mod duplicates;
+mod expansion;
 mod node_order;
 mod open_list;
 mod search_tree;
@@ -17,9 +18,7 @@ pub use search_tree::{Node, NodeId, SearchTree};
 use super::cost_bound::CostBound;
 use super::replay::{Parallel, path_through};
 use crate::limits::{Halt, Limit};
-use crate::search::{
-    Action, Choice, Cost, Costs, Event, History, KeptMove, Repeats, Run, Successors, Word, lacks, slack,
-};
+use crate::search::{Action, Choice, Cost, Costs, Event, History, KeptMove, Repeats, Run, Successors, Word, slack};
 use duplicates::Ancestors;
 
 /// Tells whether a move, from a node to a state, is ruled out.
@@ -215,7 +214,9 @@ impl Search<'_> {
         if self.bound.best.is_some_and(|best| cost >= best) {
             return Ok(false);
         }
-        let mut path = self.tree.path(goal);
+        run.is_recovering_path = true;
+        let mut path = self.tree.path(goal, run.watch)?;
+        run.is_recovering_path = false;
         if run.pruning.is_some() {
             let parallel = if self.config.order == Order::Blind { Parallel::First } else { Parallel::Cheapest };
             path = path_through(run, path.steps.into_iter().map(|step| step.state), parallel)?;
@@ -225,74 +226,5 @@ impl Search<'_> {
             self.bound.limit = cost + slack(cost);
         }
         Ok(improved)
-    }
-
-    fn expand(&mut self, run: &mut Run, id: NodeId, open_list: &mut dyn OpenList) -> Result<(), Halt> {
-        run.count_expansion()?;
-        let node = self.tree[id];
-        let state = self.tree.state(id);
-        let is_at_limit = node.depth as usize >= self.config.depth;
-        if is_at_limit && self.bound.least_refused.is_finite() {
-            return Ok(());
-        }
-        if self.config.on_goal == OnGoal::IgnoreBackward {
-            run.problem.as_reversible().ok_or_else(|| lacks("as_reversible"))?.predecessors(state, &mut self.moves)?;
-        } else {
-            let history = if self.duplicates.detects_duplicates() { History::START } else { node.history };
-            let estimate = self.config.order.is_informed().then_some(node.h);
-            run.generator().append_after(history, state, estimate, &mut self.moves, |kept| self.kept.push(kept))?;
-        }
-        self.set_current_path(id);
-        if is_at_limit {
-            self.cut_off(id);
-            return Ok(());
-        }
-        self.generate(run, id)?;
-        self.children.sort_unstable();
-        open_list.add(&self.children);
-        run.stats.stored = run.stats.stored.max(self.tree.len().max(self.duplicates.len()) as u64);
-        Ok(())
-    }
-
-    /// A depth limit has cut something off only if a move led on.
-    fn cut_off(&mut self, id: NodeId) {
-        let leads_on = |state| !self.is_on_path(id, state) && !self.duplicates.holds(state);
-        if self.moves.iter().any(|successor| leads_on(successor.state)) {
-            self.bound.refuse(self.tree[id].f());
-        }
-        self.moves.clear();
-    }
-
-    fn generate(&mut self, run: &mut Run, id: NodeId) -> Result<(), Halt> {
-        let parent = self.tree[id];
-        self.duplicates.prefetch(&self.moves);
-        for (index, successor) in self.moves.iter().enumerate() {
-            let mut child = parent.child(id, index, self.serial, successor);
-            if let Some(kept) = self.kept.get(index).filter(|_| !self.duplicates.detects_duplicates()) {
-                child.history = kept.history;
-            }
-            self.serial += 1;
-            run.stats.generated += 1;
-            if self.is_on_path(id, successor.state)
-                || self.ban.is_some_and(|bans| bans(&parent, Choice(index), successor.state))
-            {
-                continue;
-            }
-            if child.h == Cost::INFINITY {
-                self.bound.met_dead_end = true;
-            } else if self.duplicates.admits(&child, self.tree.next_id()?, successor.state)? {
-                let child = self.tree.push(child, successor.state)?;
-                self.children.push(self.config.order.rank(run, &self.tree, child)?);
-            }
-        }
-        Ok(())
-    }
-
-    fn is_on_path(&self, id: NodeId, state: &[Word]) -> bool {
-        let node = &self.tree[id];
-        match self.duplicates.repeats {
-            Repeats::Parent => self.tree.state(node.parent) == state,
-            _ => self.ancestors.contains(state),
-        }
     }
 }

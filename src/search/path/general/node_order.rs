@@ -10,9 +10,9 @@ use crate::value::Value;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Order {
-    /// As generated.
+    /// Nodes stay in the order in which they were generated.
     Blind,
-    /// As generated, but g + h is known, for a bound.
+    /// They stay in that order, but g + h is worked out for a bound.
     Bounded,
     /// The least g.
     Cost,

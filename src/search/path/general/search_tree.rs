@@ -2,7 +2,7 @@
 
 use std::ops::Index;
 
-use crate::limits::Limit;
+use crate::limits::{Limit, Watch};
 use crate::search::store::packed;
 use crate::search::{Choice, Cost, History, Path, PathStep, Successor, Word};
 
@@ -86,14 +86,15 @@ impl SearchTree {
         std::iter::successors(Some(id), |&id| (self[id].depth > 0).then_some(self[id].parent))
     }
 
-    pub fn path(&self, mut id: NodeId) -> Path {
+    pub fn path(&self, mut id: NodeId, watch: &Watch) -> Result<Path, Limit> {
         let mut steps = Vec::with_capacity(self[id].depth as usize);
         while let Node { parent, by, depth: 1.., cost, .. } = self[id] {
+            watch.poll()?;
             steps.push(PathStep { by: Choice(by as usize), cost, state: self.state(id).into() });
             id = parent;
         }
         steps.reverse();
-        Path { start: self.state(id).into(), steps }
+        Ok(Path { start: self.state(id).into(), steps })
     }
 
     /// Keeps only the paths to `leaves`, whose ids it updates.

@@ -11,7 +11,7 @@ pub use idastar::Rounds;
 
 use super::cost_bound::CostBound;
 use super::general::SearchConfig;
-use super::replay::{Parallel, fickle, path_through};
+use super::replay::{Parallel, fickle, path_back_through};
 use crate::limits::Halt;
 use crate::search::breadth_first::{AtGoal, BreadthFirstSearch};
 use crate::search::{Cost, Costs, Repeats, Run};
@@ -53,9 +53,11 @@ pub fn breadth_first(run: &mut Run) -> Result<CostBound, Halt> {
         run.raise_bound(search.depth as Cost * cost);
     }
     if let Some(goal) = goal? {
-        let states = search.states_to(&mut run.generator(), goal)?.ok_or_else(fickle)?;
+        run.is_recovering_path = true;
+        let watch = run.watch;
+        let states = search.states_back_from(goal, &mut run.generator(), watch)?.ok_or_else(fickle)?;
         drop(search);
-        let path = path_through(run, states, Parallel::First)?;
+        let path = path_back_through(run, &states, Parallel::First)?;
         bound.improve(run, path);
     }
     Ok(bound)

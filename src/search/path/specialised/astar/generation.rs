@@ -18,7 +18,7 @@ pub enum Generation {
     LazyEstimates,
     /// Most are never taken, so it is estimated, and looked up only when its bucket comes up.
     Deferred,
-    /// As `Eager`, after deferring did not pay.
+    /// It is treated as under `Eager`, because deferring did not pay.
     EagerAgain,
 }
 

@@ -9,19 +9,19 @@ mod open_list;
 mod prefetch;
 mod search_space;
 
-use crate::limits::Halt;
+use crate::limits::{Halt, Limit, Watch};
 use crate::search::path::cost_bound::CostBound;
 use crate::search::path::general::Order;
-use crate::search::path::replay::{Parallel, path_through};
+use crate::search::path::replay::{Parallel, path_back_through};
 use crate::search::store::{PerfectHash, StateId, StateRegistry};
-use crate::search::{Cost, Run, State, SuccessorGenerator, Successors, Word};
+use crate::search::{Cost, Run, SuccessorGenerator, Successors, Word};
 use generation::Generation;
 use open_list::{BucketEntry, BucketOpenList};
 use prefetch::SuccessorPrefetcher;
-use search_space::{DenseSpace, HashedSpace, NO_PARENT, SearchSpace};
+use search_space::{DenseSpace, HashedSpace, NO_PARENT, Node, SearchSpace};
 
-/// Begins with [`HashedSpace`] nodes, which cost nothing to set up. Where the states are small numbers and the search grows
-/// large, it begins again with [`DenseSpace`] ones; and if those fail it, once more with hashed ones, now to the end.
+/// Begins with a [`HashedSpace`], which costs nothing to set up. Where the states are small numbers and the search grows
+/// large, it begins again with a [`DenseSpace`]; and if that fails it, once more with a hashed one, now to the end.
 pub fn best_first(run: &mut Run, order: Order) -> Result<CostBound, Halt> {
     let facts = run.problem.facts();
     let order = if run.heuristic.is_blind() { Order::Cost } else { order };
@@ -43,7 +43,7 @@ pub fn best_first(run: &mut Run, order: Order) -> Result<CostBound, Halt> {
     }
 }
 
-/// None, if it comes to `most` nodes.
+/// Gives `None` if it comes to `most` nodes.
 fn search_hashed(run: &mut Run, order: Order, most: usize) -> Result<Option<CostBound>, Halt> {
     let nodes =
         HashedSpace { registry: StateRegistry::for_problem(run.problem.facts(), run.watch), nodes: Vec::new(), most };
@@ -73,7 +73,7 @@ struct BestFirst<N, const WIDTH: usize> {
 }
 
 impl<N: SearchSpace, const WIDTH: usize> BestFirst<N, WIDTH> {
-    /// None, if the nodes turn out to be unfit for it.
+    /// Gives `None` if the nodes turn out to be unfit for it.
     fn search(run: &mut Run, order: Order, nodes: N) -> Result<Option<CostBound>, Halt> {
         let mut search = Self {
             order,
@@ -97,7 +97,8 @@ impl<N: SearchSpace, const WIDTH: usize> BestFirst<N, WIDTH> {
             None if search.nodes.is_unfit() => return Ok(None),
             None => {}
             Some(goal) => {
-                let path = path_through(run, search.into_states(goal), Parallel::Cheapest)?;
+                run.is_recovering_path = true;
+                let path = path_back_through(run, &search.into_states(goal, run.watch)?, Parallel::Cheapest)?;
                 bound.improve(run, path);
             }
         }
@@ -194,13 +195,16 @@ impl<N: SearchSpace, const WIDTH: usize> BestFirst<N, WIDTH> {
         }
     }
 
-    /// The states on the path to a node, after the start.
-    fn into_states(self, goal: StateId) -> Vec<State> {
-        let parent = |&id: &StateId| Some(self.nodes.node(id).parent).filter(|&parent| parent != NO_PARENT);
-        let ids = std::iter::successors(Some(goal), parent);
-        let mut states: Vec<State> = ids.map(|id| self.nodes.state(id).as_ref().into()).collect();
-        states.pop();
-        states.reverse();
-        states
+    /// The states from a node back to the start, which is left out.
+    fn into_states(self, mut id: StateId, watch: &Watch) -> Result<Vec<Word>, Limit> {
+        let mut states = Vec::new();
+        while let Node { parent, .. } = self.nodes.node(id)
+            && parent != NO_PARENT
+        {
+            watch.poll()?;
+            states.extend_from_slice(self.nodes.state(id).as_ref());
+            id = parent;
+        }
+        Ok(states)
     }
 }

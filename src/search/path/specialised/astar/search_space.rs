@@ -41,7 +41,7 @@ pub trait SearchSpace {
     fn is_unfit(&self) -> bool;
 }
 
-/// For any states. A cheaper path to a closed state makes a new node.
+/// It takes any states. A cheaper path to a closed state makes a new node.
 pub struct HashedSpace {
     pub registry: StateRegistry,
     pub nodes: Vec<Node>,
@@ -127,10 +127,10 @@ impl SearchSpace for HashedSpace {
     }
 }
 
-/// For states that are small numbers, such as the cells of a map: each is its own id. It has no room for a second node
-/// of a state, which only an inconsistent heuristic calls for.
+/// It takes states that are small numbers, such as the cells of a map, and each is its own id. It has no room for a
+/// second node of a state, which only an inconsistent heuristic calls for.
 pub struct DenseSpace {
-    /// That of a state that is unseen is no number, so every comparison with it fails.
+    /// The cost of a state that has not been reached is NaN, so every comparison with it fails.
     costs: Vec<Cost>,
     /// The parent, above a bit that tells whether the node is closed.
     links: Vec<u32>,

@@ -149,7 +149,7 @@ impl BoundedDfs {
             } else if h == Cost::INFINITY {
                 self.bound.met_dead_end = true;
             } else if (g + h).min(Cost::MAX) < self.bound.least_refused
-                && !(self.repeats == Repeats::Path && self.line.contains(state))
+                && !(self.repeats == Repeats::Path && self.line.depth_of(state, ()).is_some())
             {
                 self.bound.refuse(g + h);
             }
@@ -176,6 +176,9 @@ impl BoundedDfs {
 /// Puts a state on the line unless it is a repeat there, and says whether it did.
 #[inline(always)]
 fn extend(line: &mut PathSet, state: &[Word], repeats: Repeats) -> bool {
-    let never_looked_up = repeats == Repeats::Parent;
-    line.push_unless_present(never_looked_up, state)
+    if repeats == Repeats::Parent {
+        line.push_unindexed(state, ());
+        return true;
+    }
+    line.insert(state, ())
 }

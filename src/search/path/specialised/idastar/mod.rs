@@ -18,7 +18,7 @@ use subtree::{Counts, Report, Subtree};
 
 pub struct Rounds {
     root: Subtree,
-    /// `Parent` or `Path`.
+    /// It is `Parent` or `Path`.
     repeats: Repeats,
     /// It is made when it is first needed.
     pool: Option<Option<WorkerPool>>,
@@ -26,7 +26,7 @@ pub struct Rounds {
 
 /// The top of a tree, and the subtrees below it.
 struct Split {
-    /// Each with what it took to reach it from the one before.
+    /// Each comes with the work that it took to reach it from the one before.
     subtrees: Vec<(Counts, Subtree)>,
     rest: Counts,
     bound: CostBound,
@@ -88,7 +88,7 @@ impl Rounds {
         Ok(dfs.bound)
     }
 
-    /// Cuts the tree at the first depth that has enough subtrees. None, if a goal or a halt comes first.
+    /// Cuts the tree at the first depth that has enough subtrees. Gives `None` if a goal or a halt comes first.
     fn divide(&self, run: &mut Run, bound: CostBound) -> Option<Split> {
         const DEEPEST_CUT: usize = 64;
         let most_subtrees = (1 << 22) / (DEEPEST_CUT * self.root.width);
@@ -127,7 +127,7 @@ impl Rounds {
                 if run.nodes_left() == Some(0) {
                     return Err(Limit::Nodes.into());
                 }
-                let Some((approach, subtree)) = left.split_off_first() else { break };
+                let (approach, subtree) = left.split_off_first().expect("each report is of a subtree");
                 approach.record(run);
                 counts.record(run);
                 bound.least_refused = Cost::min(bound.least_refused, least_refused);

@@ -9,10 +9,10 @@ use super::variables::{self, Rng, reach, reverse, set_float, swap};
 use crate::search::{BitField, ItemFields, StateVariable, Word};
 
 #[derive(Default)]
-pub struct Edits {
+pub struct Neighbourhood {
     families: Vec<Family>,
-    /// Positions in `families`, each as often as its weight.
-    urn: Vec<usize>,
+    /// It holds each position in `families` as often as its weight.
+    weighted: Vec<usize>,
 }
 
 struct Family {
@@ -60,7 +60,7 @@ const MOST_LISTED: usize = 1 << 16;
 const FLOAT_STEPS: usize = 32;
 const NEW_ITEMS: usize = 16;
 
-impl Edits {
+impl Neighbourhood {
     pub fn new(variables: &[StateVariable]) -> Self {
         let mut edits = Self::default();
         edits.add_variables(variables, None);
@@ -84,7 +84,7 @@ impl Edits {
         let mut size = rng.random::<(u32, u64)>();
         let mut changed = false;
         for _ in 0..count {
-            let Some(family) = self.urn.choose(rng).map(|&family| &self.families[family]) else { break };
+            let Some(family) = self.weighted.choose(rng).map(|&family| &self.families[family]) else { break };
             let [first, second] = family.counts;
             changed |= family.apply([rng.random_range(0..first), size.0 as usize % second], size.1, state);
             size = if are_alike { size } else { rng.random() };
@@ -117,7 +117,7 @@ impl Edits {
                     add(Edit::Flip(items), [1, items.count]);
                     add(Edit::Swap(variables::fields(std::slice::from_ref(variable))), [items.count; 2]);
                 }
-                StateVariable::Permutation(items) => {
+                StateVariable::Permutation(items) | StateVariable::Arrangement { items, .. } => {
                     add(Edit::Swap(variables::fields(std::slice::from_ref(variable))), [items.count; 2]);
                     add(Edit::Reverse(items), [items.count; 2]);
                     add(Edit::Shift(items), [items.count; 2]);
@@ -137,7 +137,7 @@ impl Edits {
 
     fn add(&mut self, edit: Edit, counts: [usize; 2], weight: usize, within: Option<(BitField, usize)>) {
         if weight > 0 && !counts.contains(&0) {
-            self.urn.extend(std::iter::repeat_n(self.families.len(), weight));
+            self.weighted.extend(std::iter::repeat_n(self.families.len(), weight));
             self.families.push(Family { edit, counts, within });
         }
     }

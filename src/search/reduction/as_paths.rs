@@ -7,9 +7,10 @@ use std::collections::HashMap;
 
 use indexmap::IndexMap;
 
-use super::subproblems::{BottomUp, ROOT, Rule, Rules, Subproblems, all};
+use super::subproblems::{BottomUp, ROOT, Subproblems, all};
 use crate::kind::Kind;
 use crate::limits::Halt;
+use crate::search::hypergraph::{Rule, Rules};
 use crate::search::store::StateId;
 use crate::search::*;
 use crate::value::Value;

@@ -1,30 +1,30 @@
 //! Hill climbing: move to the best neighbour while that is strictly better.
 
 use super::OptimisationRun;
-use super::creep::creep;
-use super::space::{Space, stage};
-use super::team::{Team, attempts};
+use super::candidates::{Candidates, stage};
+use super::evolution_strategy::follow_constraints;
+use super::parallel_tasks::{TaskRunner, attempts};
 use super::walker::Walker;
 use crate::limits::Halt;
 
-pub fn hill(run: &mut OptimisationRun, space: &Space) -> Result<(), Halt> {
+pub fn hill(run: &mut OptimisationRun, space: &Candidates) -> Result<(), Halt> {
     climbs(run, space, |walker| {
         climb(walker, walker.space.longest_climb())?;
-        creep(walker)
+        follow_constraints(walker)
     })
 }
 
 /// Improves the origin, which might otherwise stay the best state seen, and a random candidate for each restart.
 pub fn climbs(
     run: &mut OptimisationRun,
-    space: &Space,
+    space: &Candidates,
     improve: fn(&mut Walker) -> Result<(), Halt>,
 ) -> Result<(), Halt> {
     let count = attempts(run).unwrap_or(1);
-    Team::new(run, count).repeat(run, count, &|run, attempt| {
+    TaskRunner::new(run, count).repeat(run, count, &|run, attempt| {
         let mut walker = Walker::new(run, space, attempt);
         if attempt > 0 {
-            walker.scatter()?;
+            walker.jump_at_random()?;
         }
         improve(&mut walker)?;
         let loss = walker.at().loss;
@@ -32,12 +32,12 @@ pub fn climbs(
     })
 }
 
-pub fn climb(walker: &mut Walker, most_priced: u64) -> Result<(), Halt> {
+pub fn climb(walker: &mut Walker, most_evaluated: u64) -> Result<(), Halt> {
     let mut losses = Vec::new();
-    let mut priced = 0;
-    while priced < most_priced {
-        walker.price_neighbours(&mut losses)?;
-        priced += losses.len() as u64;
+    let mut evaluated = 0;
+    while evaluated < most_evaluated {
+        walker.evaluate_neighbours(&mut losses)?;
+        evaluated += losses.len() as u64;
         let better = losses.iter().enumerate().filter(|&(_, &loss)| loss < walker.at().loss);
         let Some((index, &loss)) = better.min_by(|a, b| a.1.total_cmp(b.1)) else { break };
         let neighbour = walker.neighbour(index)?;

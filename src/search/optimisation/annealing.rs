@@ -1,4 +1,5 @@
-//! Simulated annealing: a random move that adds d to the loss is taken with chance e^(-d/T), while T falls.
+//! Simulated annealing (Kirkpatrick, Gelatt and Vecchi, 1983): a random move that adds d to the loss is taken with
+//! chance e^(-d/T), while T falls.
 //!
 //! A quick first cooling finds the temperatures between which the problem takes shape. The slow one spends the rest of
 //! the budget there.
@@ -9,8 +10,8 @@ use rand::RngExt;
 
 use super::OptimisationRun;
 use super::budget::Budget;
-use super::space::{Space, stage};
-use super::team::{Team, attempts, attempts_in_time};
+use super::candidates::{Candidates, stage};
+use super::parallel_tasks::{TaskRunner, attempts, attempts_in_time};
 use super::walker::Walker;
 use crate::limits::{Halt, Limit};
 use crate::search::Cost;
@@ -19,15 +20,15 @@ const STAGES: u32 = 100;
 /// The last stages, in which only details change.
 const FINE_STAGES: u32 = 15;
 
-pub fn anneal(run: &mut OptimisationRun, space: &Space) -> Result<(), Halt> {
+pub fn anneal(run: &mut OptimisationRun, space: &Candidates) -> Result<(), Halt> {
     // Beyond this length, several coolings do better than one.
     let longest = (space.size.pow(2) * 5000).max(space.usual_moves());
     let moves = if run.watch.time_left().is_some() { longest } else { space.usual_moves() };
     let count = attempts_in_time(run);
     let planned = attempts(run);
-    let mut team = Team::new(run, count);
-    let threads = team.threads();
-    team.repeat(run, count, &|run, attempt| {
+    let mut runner = TaskRunner::new(run, count);
+    let threads = runner.threads();
+    runner.repeat(run, count, &|run, attempt| {
         let turns_left = planned.map_or(1, |count| (count - attempt).div_ceil(threads));
         let budget = Budget::new(run, moves).share_of_time(1.0 / turns_left as f64);
         cool(&mut Walker::for_attempt(run, space, attempt)?, budget)
@@ -90,9 +91,9 @@ fn typical_change(walker: &mut Walker) -> Result<Cost, Halt> {
 /// Walks at one temperature, and counts the moves taken that made things worse.
 fn hold(walker: &mut Walker, temperature: f64, budget: Budget) -> Result<u64, Halt> {
     /// Evenly spaced values of -ln(u), since a logarithm would cost as much as a move.
-    static LENIENCE: LazyLock<[f64; 1024]> =
+    static THRESHOLDS: LazyLock<[f64; 1024]> =
         LazyLock::new(|| std::array::from_fn(|index| -((index as f64 + 0.5) / 1024.0).ln()));
-    let lenience = &*LENIENCE;
+    let thresholds = &*THRESHOLDS;
     let mut rises = 0;
     while let batch @ 1.. = budget.batch(walker.run)
         && walker.can_improve()
@@ -100,7 +101,7 @@ fn hold(walker: &mut Walker, temperature: f64, budget: Budget) -> Result<u64, Ha
         for _ in 0..batch {
             let before = walker.at().loss;
             let rng = walker.rng.random::<u64>();
-            let worst = before + temperature * lenience[rng as usize % lenience.len()];
+            let worst = before + temperature * thresholds[rng as usize % thresholds.len()];
             if walker.try_drawn(rng, worst)?.is_none() {
                 walker.leave_dead_end()?;
             }

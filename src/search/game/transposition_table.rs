@@ -7,9 +7,9 @@ use crate::limits::{Limit, Watch};
 use crate::search::store::{ZeroedArray, packed, prefetch};
 use crate::search::{Cost, Player, Word};
 
-/// That a player can secure a value in a position.
+/// It says that a player can secure a value in a position.
 #[derive(Clone, Copy)]
-pub struct Claim {
+pub struct TableEntry {
     pub mover: Player,
     pub winner: Player,
     pub value: Cost,
@@ -23,7 +23,7 @@ pub struct Claim {
     pub work: u32,
 }
 
-pub struct Table {
+pub struct TranspositionTable {
     /// For each bucket, a few bits of the hash of each entry, or zeros. Most searches end here, in the cache.
     tags: ZeroedArray<[u16; BUCKET]>,
     /// Each is the bits of a value, the rest of a claim, and a state.
@@ -46,7 +46,7 @@ const KIND: Word = 0b111;
 const WORK_SHIFT: u32 = 58;
 const CHOICES: u32 = 1 << 22;
 
-impl Table {
+impl TranspositionTable {
     pub fn new(width: usize, by_depth: bool, watch: &Watch) -> Result<Self, Limit> {
         Self::with_buckets(7, HEADER + width, by_depth, watch)
     }
@@ -62,7 +62,7 @@ impl Table {
 
     /// A claim about a position that meets a test; a sure one, if there is any.
     #[inline(always)]
-    pub fn find(&self, key: Key, depth: u32, test: impl Fn(Claim) -> bool) -> Option<Claim> {
+    pub fn find(&self, key: Key, depth: u32, test: impl Fn(TableEntry) -> bool) -> Option<TableEntry> {
         match self.scan(key, 0, &test) {
             None if self.by_depth => self.scan(key, depth, &test),
             found => found,
@@ -71,7 +71,7 @@ impl Table {
 
     /// Replaces a claim of the same kind, or else the one that took the least work.
     #[inline]
-    pub fn store(&mut self, key: Key, claim: Claim) {
+    pub fn store(&mut self, key: Key, claim: TableEntry) {
         if self.len >= self.room {
             self.grow();
         }
@@ -82,7 +82,8 @@ impl Table {
         let entry = |slot: usize| (bucket * BUCKET + slot) * self.stride..(bucket * BUCKET + slot + 1) * self.stride;
         let is_same = |entry: &[Word]| entry[1] & KIND == packed & KIND && packed::same(&entry[HEADER..], key.state);
         let slot = slots(*tags, tag).find(|&slot| is_same(&entries[entry(slot)])).or_else(|| slots(*tags, 0).next());
-        let slot = slot.or_else(|| (0..BUCKET).min_by_key(|&slot| entries[entry(slot)][1])).unwrap_or(0);
+        let slot =
+            slot.or_else(|| (0..BUCKET).min_by_key(|&slot| entries[entry(slot)][1])).expect("a bucket has slots");
         self.len += usize::from(std::mem::replace(&mut tags[slot], tag) == 0);
         let entry = &mut entries[entry(slot)];
         (entry[0], entry[1]) = (claim.value.to_bits(), packed);
@@ -90,12 +91,12 @@ impl Table {
     }
 
     #[inline(always)]
-    fn scan(&self, key: Key, depth: u32, test: &impl Fn(Claim) -> bool) -> Option<Claim> {
+    fn scan(&self, key: Key, depth: u32, test: &impl Fn(TableEntry) -> bool) -> Option<TableEntry> {
         let (bucket, tag) = self.home(key, depth);
         let mut found = None;
         for slot in slots(self.tags[bucket], tag) {
             let entry = &self.entries[(bucket * BUCKET + slot) * self.stride..][..self.stride];
-            let claim = Claim::unpack(entry);
+            let claim = TableEntry::unpack(entry);
             let is_about_key = claim.mover == key.player && packed::same(&entry[HEADER..], key.state);
             if is_about_key && test(claim) && (claim.is_sure || found.is_none()) {
                 found = Some(claim);
@@ -133,7 +134,7 @@ impl Table {
         let old = std::mem::replace(self, larger);
         let entries = old.entries.chunks_exact(old.stride).zip(old.tags.as_flattened());
         for (entry, _) in entries.filter(|&(_, &tag)| tag != 0).take_while(|_| old.watch.poll().is_ok()) {
-            let claim = Claim::unpack(entry);
+            let claim = TableEntry::unpack(entry);
             self.store(Key::new(&entry[HEADER..], claim.mover), claim);
         }
     }
@@ -150,8 +151,8 @@ fn slots(tags: [u16; BUCKET], tag: u16) -> impl Iterator<Item = usize> {
     })
 }
 
-impl Claim {
-    /// Greater for more work. A choice is only a hint, so a huge one may be cut short.
+impl TableEntry {
+    /// The result is greater for more work. A choice is only a hint, so a huge one may be cut short.
     #[inline]
     fn pack(self) -> Word {
         let kind = self.mover as Word | (self.winner as Word) << 1 | Word::from(self.is_sure) << 2;

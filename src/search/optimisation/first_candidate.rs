@@ -1,10 +1,11 @@
-//! Finds a first state that meets the constraints, where the file gives no start.
+//! Finds a first state that meets the constraints, where the file gives no start: by guessing, and then by late
+//! acceptance hill climbing (Burke and Bykov, 2017) on the violation.
 
 use rand::SeedableRng;
 
 use super::OptimisationRun;
-use super::edits::Edits;
-use super::space::{first_state, usual_moves};
+use super::candidates::{first_state, usual_moves};
+use super::neighbourhood::Neighbourhood;
 use super::variables::{self, Rng};
 use crate::limits::Halt;
 use crate::search::{Cost, State, StateVariable, Word};
@@ -21,7 +22,6 @@ fn guess(run: &mut OptimisationRun, variables: &[StateVariable], rng: &mut Rng) 
     let mut next = first.clone();
     let mut drawn = first.clone();
     for _ in 0..TRIES {
-        run.watch.poll()?;
         drawn.copy_from_slice(&first);
         variables::randomise(variables, &mut drawn, rng);
         for state in [&drawn, &next] {
@@ -29,6 +29,7 @@ fn guess(run: &mut OptimisationRun, variables: &[StateVariable], rng: &mut Rng) 
                 return Ok(Some(state.clone()));
             }
         }
+        run.count_expansion()?;
         variables::advance(variables, &mut next);
     }
     Ok(None)
@@ -38,7 +39,7 @@ fn guess(run: &mut OptimisationRun, variables: &[StateVariable], rng: &mut Rng) 
 /// current state, or than the one of some moves ago. A walk that stalls begins again, with a longer memory.
 fn repair(run: &mut OptimisationRun, variables: &[StateVariable], rng: &mut Rng) -> Result<Option<State>, Halt> {
     const LONGEST_MEMORY: usize = 1 << 16;
-    let edits = Edits::new(variables);
+    let edits = Neighbourhood::new(variables);
     let size = variables::size(variables);
     let most =
         if run.watch.time_left().is_some() { usize::MAX } else { 10 * usual_moves(size).min(2_000_000) as usize };
@@ -53,7 +54,7 @@ fn repair(run: &mut OptimisationRun, variables: &[StateVariable], rng: &mut Rng)
         let mut least = current;
         let mut least_at = moves.start;
         for step in moves.by_ref() {
-            run.watch.poll()?;
+            run.count_expansion()?;
             edited.copy_from_slice(&state);
             edits.draw(&mut edited, rng);
             let violation = violation_of(run, &edited)?;

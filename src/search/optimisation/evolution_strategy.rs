@@ -1,13 +1,14 @@
-//! Follows the edge of the constraints, where a change of any one float is either forbidden or worse.
+//! A (1+1) evolution strategy that adapts its covariance to the constraints, after Arnold and Hansen (2012).
 //!
-//! Steps in all the floats at once are drawn from a cloud, which is flattened where steps were forbidden and drawn out
-//! where they gained. So it comes to lie along the edge, of which nothing need be known but what it forbids.
+//! It follows the edge of the constraints, where a change of any one float is either forbidden or worse. Steps in all the
+//! floats at once are drawn from a distribution, which is flattened where steps were forbidden and drawn out where they
+//! gained. So it comes to lie along the edge, of which nothing need be known but what it forbids.
 
 use rand::RngExt;
 
-use super::floats::{Axis, axes, dot};
+use super::float_axes::{Axis, axes, dot};
 use super::variables::reach;
-use super::walker::{Walker, price};
+use super::walker::{Walker, evaluate};
 use crate::limits::Halt;
 use crate::search::is_cheaper;
 
@@ -15,18 +16,18 @@ use crate::search::is_cheaper;
 const MOST_FLOATS: usize = 64;
 
 /// Does nothing unless there are constraints, and several floats that may vary freely.
-pub fn creep(walker: &mut Walker) -> Result<(), Halt> {
+pub fn follow_constraints(walker: &mut Walker) -> Result<(), Halt> {
     let axes = axes(walker.space);
     if walker.run.problem.constraints().is_none() || !(2..=MOST_FLOATS).contains(&axes.len()) {
         return Ok(());
     }
     let mut steps = 0..walker.space.usual_moves() / axes.len() as u64;
-    // A cloud may collapse too early, so a new one follows for as long as that gains.
+    // A distribution may collapse too early, so a new one follows for as long as that gains.
     loop {
         let before = walker.at().loss;
-        let mut cloud = Cloud::new(&axes, walker);
-        while !cloud.has_collapsed() && walker.can_improve() && steps.next().is_some() {
-            cloud.step(&axes, walker)?;
+        let mut distribution = MutationDistribution::new(&axes, walker);
+        while !distribution.has_collapsed() && walker.can_improve() && steps.next().is_some() {
+            distribution.step(&axes, walker)?;
         }
         if !is_cheaper(walker.at().loss, before) {
             return Ok(());
@@ -34,7 +35,7 @@ pub fn creep(walker: &mut Walker) -> Result<(), Halt> {
     }
 }
 
-struct Cloud {
+struct MutationDistribution {
     /// The rows of a matrix that turns a point of a cube into a step, in units of `sizes`.
     shape: Vec<Vec<f64>>,
     sizes: Vec<f64>,
@@ -43,7 +44,7 @@ struct Cloud {
     gainful: Vec<f64>,
 }
 
-impl Cloud {
+impl MutationDistribution {
     fn new(axes: &[Axis], walker: &Walker) -> Self {
         const FIRST_RADIUS: f64 = 0.01;
         let row = |row| (0..axes.len()).map(|column| if column == row { FIRST_RADIUS } else { 0.0 }).collect();
@@ -66,7 +67,7 @@ impl Cloud {
             axis.set(&mut state, axis.get(&walker.at().state) + size * dot(row, &point));
         }
         let rate = 1.0 / (axes.len() + 2) as f64;
-        match price(walker.run, &state)? {
+        match evaluate(walker.run, &state)? {
             None => {
                 blend(&mut self.forbidden, &point, rate);
                 stretch(&mut self.shape, &self.forbidden, -0.1 * rate);
@@ -74,16 +75,16 @@ impl Cloud {
             Some(loss) if loss < walker.at().loss => {
                 blend(&mut self.gainful, &point, 2.0 * rate);
                 stretch(&mut self.shape, &self.gainful, rate);
-                self.swell(rate);
+                self.scale(rate);
                 walker.jump(&state, loss)?;
             }
             // The size is steady where one allowed step in six gains.
-            Some(_) => self.swell(-0.2 * rate),
+            Some(_) => self.scale(-0.2 * rate),
         }
         Ok(())
     }
 
-    fn swell(&mut self, rate: f64) {
+    fn scale(&mut self, rate: f64) {
         self.shape.iter_mut().flatten().for_each(|part| *part *= 1.0 + rate);
     }
 }

@@ -1,22 +1,23 @@
-//! The strong search: null-window probes close in on the value, as in MTD(f), at a rising depth.
+//! MTD(f) (Plaat, Schaeffer, Pijls and de Bruin, 1996) under iterative deepening. Users know it as `pvs`.
 //!
-//! Deepening gives a move at any time and finds short wins, but it is a slow way to solve a game. So between depths
-//! come attempts with no depth limit and a rising budget, each going on from what the last left in the table.
+//! Null-window probes close in on the value at a rising depth. Deepening gives a move at any time and finds short wins,
+//! but it is a slow way to solve a game. So between depths come attempts with no depth limit and a rising budget, each
+//! going on from what the last left in the transposition table.
 
 use super::GameRun;
-use super::best_line::BestLine;
-use super::probe::Prober;
-use super::question::{Ground, Question, UNLIMITED, Verdict};
+use super::null_window::NullWindowSearch;
+use super::principal_variation::PrincipalVariation;
+use super::probe::{Basis, Probe, UNLIMITED, Verdict};
 use crate::limits::Halt;
-use crate::search::{Choice, Conclusion, Cost, Event, Optimal, Player, Position, ValueBounds};
+use crate::search::{Choice, Conclusion, Cost, Event, Optimal, Player, Position, Solution, ValueBounds};
 
-pub fn pvs(run: &mut GameRun) -> Result<Conclusion, Halt> {
-    Pvs::new(run)?.finish(run)
+pub fn mtdf(run: &mut GameRun) -> Result<Conclusion, Halt> {
+    Mtdf::new(run)?.finish(run)
 }
 
-pub struct Pvs {
+pub struct Mtdf {
     root: Position,
-    pub prober: Prober,
+    pub prober: NullWindowSearch,
     depth: u32,
     guess: Cost,
     value_bounds: ValueBounds,
@@ -35,10 +36,10 @@ struct Bracket {
     choice: Option<Choice>,
 }
 
-impl Pvs {
+impl Mtdf {
     pub fn new(run: &mut GameRun) -> Result<Self, Halt> {
         let root = Position::first(run)?;
-        let prober = Prober::new(run)?;
+        let prober = NullWindowSearch::new(run)?;
         let goes_to_the_end = run.options.depth.is_none() && !run.problem.is_goal(&root.state)?;
         let value_bounds = if goes_to_the_end { run.problem.value_bounds(&root.state)? } else { ValueBounds::OPEN };
         let proved = Bracket::OPEN;
@@ -78,7 +79,7 @@ impl Pvs {
         // Where the value_bounds alone gave the value, any move is worth it.
         let is_foregone = self.value_bounds.low == self.value_bounds.high && run.problem.can_move(&self.root.state)?;
         let choice = choice.or(is_foregone.then_some(Choice(0)));
-        self.announce(run, BestLine { value, depth, is_exact: true }, choice)?;
+        self.announce(run, PrincipalVariation { value, depth, is_exact: true }, choice)?;
         Ok(Some(Conclusion::Solved(Optimal::Yes)))
     }
 
@@ -93,7 +94,7 @@ impl Pvs {
         let before = run.stats.expanded;
         let mover = self.root.player;
         run.emit(|_| Ok(Event::Round { limit: "depth", value: depth.into() }))?;
-        let mut found = self.close_in(run, Bracket::OPEN, Question::securing(mover, 0.0, depth))?;
+        let mut found = self.close_in(run, Bracket::OPEN, Probe::securing(mover, 0.0, depth))?;
         self.deepening_work += run.stats.expanded - before;
         if run.options.depth.is_none() && mover.worth(self.proved.of(mover)) > mover.worth(found.of(mover)) {
             found = self.proved;
@@ -102,11 +103,11 @@ impl Pvs {
         if self.known().is_closed() {
             return Ok(());
         }
-        self.announce(run, BestLine { value: self.guess, depth, is_exact: false }, found.choice)
+        self.announce(run, PrincipalVariation { value: self.guess, depth, is_exact: false }, found.choice)
     }
 
     /// The budget of an attempt to solve the game, if one is due. With a heuristic, deepening keeps most of the time.
-    fn attempt(&mut self, run: &mut GameRun) -> Option<Question> {
+    fn attempt(&mut self, run: &mut GameRun) -> Option<Probe> {
         const FIRST_BUDGET: u64 = 4000;
         let budget =
             if run.problem.evaluation().is_some() { self.deepening_work / 4 } else { self.deepening_work * 16 };
@@ -116,19 +117,19 @@ impl Pvs {
         self.last_budget = budget;
         let most_expanded = run.stats.expanded + budget;
         let most_plies = 64 * (self.depth as usize).pow(2);
-        Some(Question { threshold: 0.0, depth: UNLIMITED, most_expanded, most_plies })
+        Some(Probe { threshold: 0.0, depth: UNLIMITED, most_expanded, most_plies })
     }
 
     /// Probes until the bracket closes or the budget is spent. Thresholds that keep moving one way take longer steps.
-    fn close_in(&mut self, run: &mut GameRun, mut bracket: Bracket, question: Question) -> Result<Bracket, Halt> {
+    fn close_in(&mut self, run: &mut GameRun, mut bracket: Bracket, probe: Probe) -> Result<Bracket, Halt> {
         let mut aim = self.guess;
         let mut probes = 0;
         while !bracket.is_closed() {
-            let question = Question { threshold: aim.max(bracket.low.next_up()).min(bracket.high), ..question };
-            let Some(verdict) = self.prober.probe(run, &self.root, question)? else { break };
-            let winner = question.winner(verdict.value);
+            let probe = Probe { threshold: aim.max(bracket.low.next_up()).min(bracket.high), ..probe };
+            let Some(verdict) = self.prober.probe(run, &self.root, probe)? else { break };
+            let winner = probe.winner(verdict.value);
             bracket.narrow(verdict, winner, self.root.player);
-            if verdict.ground == Ground::Sure {
+            if verdict.basis == Basis::Sure {
                 self.proved.narrow(verdict, winner, self.root.player);
             }
             probes += 1;
@@ -141,12 +142,15 @@ impl Pvs {
         Ok(bracket)
     }
 
-    fn announce(&mut self, run: &mut GameRun, line: BestLine, choice: Option<Choice>) -> Result<(), Halt> {
+    fn announce(&mut self, run: &mut GameRun, line: PrincipalVariation, choice: Option<Choice>) -> Result<(), Halt> {
         line.report(run, &mut self.prober, &self.root, choice)?;
         let step = run.stats.expanded;
+        let next = match run.solutions.first() {
+            Some(Solution::Play { line, .. }) => line.steps.first().map(|step| step.state.clone()),
+            _ => None,
+        };
         run.emit(|problem| {
-            let next = choice.map(|choice| self.root.after(problem, choice)).transpose()?;
-            let state = next.map(|(position, _)| problem.describe(&position.state)).transpose()?;
+            let state = next.map(|state| problem.describe(&state)).transpose()?;
             Ok(Event::Improve { step, value: line.value + 0.0, state, bound: None })
         })
     }

@@ -1,28 +1,30 @@
-//! The line of play that goes with a value. The probes that found the value have left most of it in their table.
+//! The principal variation: the line of play that goes with a value. The probes that found the value have left most of
+//! it in their table.
 
 use std::collections::HashSet;
 
 use super::GameRun;
+use super::null_window::{Horizon, NullWindowSearch};
 use super::position::report;
-use super::probe::{Horizon, Prober};
-use super::question::{Question, UNLIMITED, below};
+use super::probe::{Probe, UNLIMITED, below};
+use super::tempo::Tempo;
 use crate::limits::Halt;
 use crate::search::{Choice, Cost, Position};
 
 #[derive(Clone, Copy)]
-pub struct BestLine {
+pub struct PrincipalVariation {
     pub value: Cost,
     pub depth: u32,
     /// Whether the value is that of the game itself.
     pub is_exact: bool,
 }
 
-impl BestLine {
+impl PrincipalVariation {
     /// Reports the value and its line, which a limit only shortens. `first` is a move known to be worth the value.
     pub fn report(
         self,
         run: &mut GameRun,
-        prober: &mut Prober,
+        prober: &mut NullWindowSearch,
         root: &Position,
         first: Option<Choice>,
     ) -> Result<(), Halt> {
@@ -39,7 +41,7 @@ impl BestLine {
     fn follow(
         self,
         run: &mut GameRun,
-        prober: &mut Prober,
+        prober: &mut NullWindowSearch,
         root: &Position,
         mut known: Option<Choice>,
         choices: &mut Vec<Choice>,
@@ -47,22 +49,18 @@ impl BestLine {
         let mut position = root.clone();
         let mut depth = self.depth;
         let mut seen = HashSet::new();
-        // Where positions repeat, only the fewest moves to a win are sure to make progress.
         let is_won = self.is_exact && self.value != 0.0;
-        let mut blind = (is_won && prober.met_repeat).then(|| Prober::new(run)).transpose()?;
-        blind.iter_mut().for_each(|prober| prober.horizon = Horizon::Blind);
+        let mut tempo = is_won.then(|| Tempo::new(run, self.value, prober.met_repeat)).transpose()?;
         // A win is played out, though its proof may have rested on an value_bounds or a repeat, short of the end.
         while (depth > 0 || is_won) && seen.insert(position.clone()) {
             if self.is_exact {
                 prober.horizon = Horizon::Against(position.player);
             }
-            let choice = match (known.take(), &mut blind) {
-                (_, Some(blind)) if position.player.worth(self.value) > 0.0 => {
-                    self.first_securing(run, blind, &position, 1..UNLIMITED)?
-                }
-                (Some(choice), _) => Some(choice),
-                (None, _) if is_won => self.first_securing(run, prober, &position, [depth.max(2), UNLIMITED])?,
-                (None, _) => self.securing(run, prober, &position, depth)?,
+            let known = known.take();
+            let choice = match &mut tempo {
+                Some(tempo) => self.decided_move(run, prober, tempo, &position, known, depth)?,
+                None if known.is_some() => known,
+                None => self.securing(run, prober, &position, depth)?,
             };
             let Some(choice) = choice else { break };
             choices.push(choice);
@@ -75,26 +73,38 @@ impl BestLine {
     fn securing(
         self,
         run: &mut GameRun,
-        prober: &mut Prober,
+        prober: &mut NullWindowSearch,
         at: &Position,
         depth: u32,
     ) -> Result<Option<Choice>, Halt> {
-        let verdict = prober.probe(run, at, Question::securing(at.player, self.value, depth))?;
+        let verdict = prober.probe(run, at, Probe::securing(at.player, self.value, depth))?;
         let secures = |value| at.player.worth(value) >= at.player.worth(self.value);
         Ok(verdict.filter(|verdict| secures(verdict.value)).and_then(|verdict| verdict.choice))
     }
 
-    /// As `securing`, at the first of some depths at which there is such a move.
-    fn first_securing(
+    /// The best move in a game that one player wins. `known` is a move that is worth the value.
+    fn decided_move(
         self,
         run: &mut GameRun,
-        prober: &mut Prober,
+        prober: &mut NullWindowSearch,
+        tempo: &mut Tempo,
         at: &Position,
-        depths: impl IntoIterator<Item = u32>,
+        known: Option<Choice>,
+        depth: u32,
     ) -> Result<Option<Choice>, Halt> {
         if run.problem.is_goal(&at.state)? || !run.problem.can_move(&at.state)? {
             return Ok(None);
         }
-        depths.into_iter().find_map(|depth| self.securing(run, prober, at, depth).transpose()).transpose()
+        let is_winning = at.player.worth(self.value) > 0.0;
+
+        if is_winning && tempo.positions_repeat {
+            return tempo.quickest(run, at, None);
+        }
+        let mut securing =
+            [depth.max(2), UNLIMITED].into_iter().filter_map(|depth| self.securing(run, prober, at, depth).transpose());
+        match known.map(Ok).or_else(|| securing.next()).transpose()? {
+            known if is_winning => tempo.quickest(run, at, known),
+            known => known.map(|known| tempo.slowest(run, prober, at, known)).transpose(),
+        }
     }
 }

@@ -1,8 +1,8 @@
 //! Which states are candidates, and the record of the best one seen.
 
 use super::OptimisationRun;
-use super::edits::Edits;
-use super::feasible::some_candidate;
+use super::first_candidate::some_candidate;
+use super::neighbourhood::Neighbourhood;
 use super::variables;
 use crate::diagnostic::Diagnostic;
 use crate::kind::Direction;
@@ -10,14 +10,14 @@ use crate::limits::Halt;
 use crate::search::{Cost, Event, Solution, State, StateVariable, Word};
 
 /// What all the walkers of a search share.
-pub struct Space {
+pub struct Candidates {
     pub variables: Vec<StateVariable>,
     /// The neighbours of a problem without rules.
-    pub edits: Option<Edits>,
+    pub neighbourhood: Option<Neighbourhood>,
     /// With both a start and rules, only the states that the rules reach are candidates.
     pub reachable_only: bool,
     /// The start, or failing that some candidate.
-    pub origin: Point,
+    pub origin: Candidate,
     pub has_start: bool,
     /// See [`variables::size`].
     pub size: u64,
@@ -25,13 +25,13 @@ pub struct Space {
 
 /// A candidate.
 #[derive(Clone)]
-pub struct Point {
+pub struct Candidate {
     pub state: State,
     pub loss: Cost,
 }
 
-impl Space {
-    /// None if no candidate turns up.
+impl Candidates {
+    /// Gives `None` if no candidate turns up.
     pub fn new(run: &mut OptimisationRun) -> Result<Option<Self>, Halt> {
         let start = start(run)?;
         let mut facts = run.problem.facts().clone();
@@ -45,10 +45,10 @@ impl Space {
         let Some(state) = start.map_or_else(|| some_candidate(run, &facts.variables), |start| Ok(Some(start)))? else {
             return Ok(None);
         };
-        let origin = Point { loss: loss_of(run, &state)?, state };
+        let origin = Candidate { loss: loss_of(run, &state)?, state };
         offer(run, &origin.state, origin.loss)?;
         Ok(Some(Self {
-            edits: (!facts.has_rules).then(|| Edits::new(&facts.variables)),
+            neighbourhood: (!facts.has_rules).then(|| Neighbourhood::new(&facts.variables)),
             reachable_only: has_start && facts.has_rules,
             origin,
             has_start,
@@ -61,7 +61,7 @@ impl Space {
         usual_moves(self.size)
     }
 
-    /// How many neighbours one climb may price. Floats can improve by crumbs for ever.
+    /// How many neighbours one climb may evaluate. Floats can improve by crumbs for ever.
     pub fn longest_climb(&self) -> u64 {
         if self.variables.iter().any(|variable| matches!(variable, StateVariable::Float { .. })) {
             4 * self.usual_moves()

@@ -1,13 +1,13 @@
-//! The cheapest trees in an explicit graph, by Knuth's generalisation of Dijkstra's algorithm.
+//! The cheapest solution of every state, worked back from the ends by Knuth's generalisation (1977) of Dijkstra's
+//! algorithm. Where every rule has one part, it is Dijkstra's algorithm against the edges.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::adapter;
-use super::subproblems::{ROOT, Rule, Rules, Subproblems};
-use crate::limits::{Halt, Limit, Watch};
+use super::{Rule, Rules};
+use crate::limits::{Limit, Watch};
 use crate::search::store::{AdjacencyLists, StateId};
-use crate::search::{Choice, Conclusion, Cost, Mark, Optimal, Run, Solution};
+use crate::search::{Choice, Cost};
 
 /// The cheapest tree known for a subproblem.
 #[derive(Clone, Copy, PartialEq)]
@@ -57,17 +57,6 @@ impl Best {
     fn rank(self) -> (u64, bool) {
         (self.cost.to_bits(), self.is_partial)
     }
-
-    /// Tells the observer what has become of a subproblem that was expanded.
-    pub fn trace(self, run: &mut Run, subproblems: &Subproblems, id: StateId) -> Result<(), Halt> {
-        let Self { cost, is_partial, rule } = self;
-        let mark =
-            |rule| if is_partial { Mark::Revised { rule, cost } } else { Mark::Solved { rule, cost: Some(cost) } };
-        match rule {
-            Some(choice) => subproblems.mark_rule(run, (id, choice), 0, mark),
-            None => subproblems.mark(run, id, 0, Mark::Unsolvable),
-        }
-    }
 }
 
 /// Improves the trees in `best` by the rules until none can be. The cheapest unsettled tree is final, and a rule is
@@ -102,52 +91,4 @@ pub fn settle(rules: &Rules, best: &mut [Best], watch: &Watch) -> Result<(), Lim
         }
     }
     Ok(())
-}
-
-/// Reports the root's tree and, if more are asked for, the next cheapest. `best` bounds every cost from below.
-pub fn conclude(
-    run: &mut Run,
-    subproblems: &mut Subproblems,
-    best: &[Best],
-    optimal: Optimal,
-) -> Result<Conclusion, Halt> {
-    if !keep(run, subproblems, best)? {
-        return Ok(Conclusion::Unsolvable(optimal));
-    }
-    if run.options.solutions.is_some() {
-        adapter::cheapest_trees(run, &|state| subproblems.table.find(state).map(|id| best[id.index()].cost))?;
-    }
-    Ok(Conclusion::Solved(optimal))
-}
-
-/// Makes the root's tree the solution, if it has one.
-pub fn keep(run: &mut Run, subproblems: &mut Subproblems, best: &[Best]) -> Result<bool, Halt> {
-    let exists = best[ROOT.index()].exists();
-    if exists {
-        run.solutions = vec![Solution::Tree(subproblems.tree(run, |id| best[id.index()].rule)?)];
-    }
-    Ok(exists)
-}
-
-/// A search for the cheapest tree that can take turns with another.
-pub trait Stepwise {
-    /// Goes on to its conclusion, or until what it keeps has outgrown `room`.
-    fn advance(&mut self, run: &mut Run, room: usize) -> Result<Option<Conclusion>, Halt>;
-
-    /// Reports the cheapest whole tree among the rules seen so far.
-    fn salvage(&mut self, run: &mut Run) -> Result<(), Halt>;
-
-    /// As [`advance`](Self::advance), but a limit leaves the best tree so far.
-    fn take_turn(&mut self, run: &mut Run, room: usize) -> Result<Option<Conclusion>, Halt> {
-        let result = self.advance(run, room);
-        if matches!(result, Err(Halt::Limit(_))) && run.solutions.is_empty() {
-            // If even this runs out, the first limit is still the one to report.
-            let _ = run.watch.with_grace(|| self.salvage(run));
-        }
-        result
-    }
-
-    fn finish(&mut self, run: &mut Run) -> Result<Conclusion, Halt> {
-        Ok(self.take_turn(run, usize::MAX)?.unwrap_or(Conclusion::GaveUp))
-    }
 }

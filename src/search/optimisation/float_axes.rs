@@ -1,6 +1,6 @@
 //! The floats of a state as the axes of a space.
 
-use super::space::Space;
+use super::candidates::Candidates;
 use super::variables::set_float;
 use crate::search::{StateVariable, Word};
 
@@ -12,7 +12,7 @@ pub struct Axis {
 }
 
 /// There are none where only the rules may change a state.
-pub fn axes(space: &Space) -> Vec<Axis> {
+pub fn axes(space: &Candidates) -> Vec<Axis> {
     let axis = |variable: &StateVariable| {
         if let StateVariable::Float { word, low, high } = *variable { Some(Axis { word, low, high }) } else { None }
     };
@@ -24,7 +24,13 @@ impl Axis {
         f64::from_bits(state[self.word])
     }
 
-    /// Stops at the bounds.
+    /// The magnitude of the float, or 1 if it is zero; but no more than the distance between its bounds.
+    pub fn size(self, state: &[Word]) -> f64 {
+        let magnitude = Some(self.get(state).abs()).filter(|magnitude| magnitude.is_normal()).unwrap_or(1.0);
+        magnitude.min(self.high - self.low).max(f64::MIN_POSITIVE)
+    }
+
+    /// The value stops at the bounds.
     pub fn set(self, state: &mut [Word], value: f64) {
         set_float(state, self.word, value, self.low, self.high);
     }

@@ -5,16 +5,16 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::OptimisationRun;
-use super::space;
+use super::candidates;
 use crate::limits::Halt;
 use crate::search::{Optimisation, Run, SuccessorGenerator, WorkerPool};
 
 pub type Task<'a, T> = &'a (dyn Fn(&mut OptimisationRun, u64) -> Result<T, Halt> + Sync);
 
 /// The calling thread, and perhaps helpers.
-pub struct Team(Option<WorkerPool>);
+pub struct TaskRunner(Option<WorkerPool>);
 
-impl Team {
+impl TaskRunner {
     pub fn new(run: &OptimisationRun, tasks: u64) -> Self {
         // A trace and a node limit both follow one sequence of steps.
         let can_share = tasks > 1 && run.observer.is_none() && run.nodes_left().is_none();
@@ -32,7 +32,7 @@ impl Team {
         let task = |run: &mut OptimisationRun, number: u64| {
             if number < end.load(Relaxed) {
                 task(run, number)?;
-                if space::is_unbeatable(run, space::best_loss(run)) {
+                if candidates::is_unbeatable(run, candidates::best_loss(run)) {
                     end.fetch_min(number, Relaxed);
                 }
             }
@@ -60,20 +60,18 @@ impl Team {
                 if result.is_err() {
                     next.store(numbers.end, Relaxed);
                 }
-                let best = space::best(&own).map(|(state, loss)| (state.to_vec(), loss));
-                if let Ok(mut reports) = reports.lock() {
-                    reports.push((number, result, best, own.stats));
-                }
+                let best = candidates::best(&own).map(|(state, loss)| (state.to_vec(), loss));
+                reports.lock().expect("no task panics").push((number, result, best, own.stats));
             }
         };
         let on_worker = |generator: SuccessorGenerator| {
             work(generator.problem.as_optimisation().expect("the fork of an optimisation is an optimisation"));
         };
         pool.run_alongside(&on_worker, || work(run.problem));
-        let mut reports = reports.into_inner().unwrap_or_default();
+        let mut reports = reports.into_inner().expect("no task panics");
         reports.sort_unstable_by_key(|&(number, ..)| number);
         for (_, _, best, stats) in &reports {
-            best.iter().for_each(|(state, loss)| _ = space::keep(run, state, *loss));
+            best.iter().for_each(|(state, loss)| _ = candidates::keep(run, state, *loss));
             run.stats.include(stats);
         }
         reports.into_iter().map(|(_, result, ..)| result).collect()

@@ -1,0 +1,58 @@
+//! All that the library asks of an operating system, apart from files: a clock, threads and memory.
+//!
+//! A browser has no threads and no memory maps, so each function here says what it does there.
+
+use std::io;
+use std::num::NonZeroUsize;
+
+pub use web_time::Instant;
+
+/// Without threads nothing can watch the limits from outside, so the work itself must look at them.
+pub const HAS_THREADS: bool = !cfg!(target_family = "wasm");
+
+pub fn available_threads() -> NonZeroUsize {
+    std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)
+}
+
+/// Starts a thread that nobody waits for, and says whether it could.
+pub fn spawn(work: impl FnOnce() + Send + 'static) -> bool {
+    HAS_THREADS && std::thread::Builder::new().spawn(work).is_ok()
+}
+
+/// The bytes that the process holds.
+#[cfg(not(target_family = "wasm"))]
+pub fn resident_bytes() -> usize {
+    memory_stats::memory_stats().map_or(0, |usage| usage.physical_mem)
+}
+
+/// The size of the module's memory, which never shrinks.
+#[cfg(target_family = "wasm")]
+pub fn resident_bytes() -> usize {
+    const PAGE: usize = 1 << 16;
+    core::arch::wasm32::memory_size(0).saturating_mul(PAGE)
+}
+
+/// Zeroed bytes, aligned for any word.
+#[cfg(not(target_family = "wasm"))]
+pub type ZeroedMemory = memmap2::MmapMut;
+
+/// Asks for huge pages, which spare the processor most address translations.
+#[cfg(not(target_family = "wasm"))]
+pub fn zeroed_memory(bytes: usize) -> io::Result<ZeroedMemory> {
+    let map = ZeroedMemory::map_anon(bytes)?;
+    // This is only advice: a system without huge pages is slower, and no less right.
+    #[cfg(target_os = "linux")]
+    let _ = map.advise(memmap2::Advice::HugePage);
+    Ok(map)
+}
+
+#[cfg(target_family = "wasm")]
+pub type ZeroedMemory = Vec<u64>;
+
+#[cfg(target_family = "wasm")]
+pub fn zeroed_memory(bytes: usize) -> io::Result<ZeroedMemory> {
+    let mut words = Vec::new();
+    words.try_reserve_exact(bytes.div_ceil(8))?;
+    words.resize(bytes.div_ceil(8), 0);
+    Ok(words)
+}

@@ -1,0 +1,97 @@
+//! Each store against a standard collection, on seeded random states.
+
+use std::collections::HashSet;
+
+use indexmap::IndexSet;
+use itertools::Itertools;
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use super::*;
+use crate::kind::Kind;
+use crate::limits::Watch;
+use crate::search::{BitField, Facts, ItemFields, StateVariable, Successors, Word};
+
+/// States of `width` words, of which the first has `bits` bits and the others one. Many come twice, and one is zeros.
+fn random_states(width: usize, bits: u32) -> Vec<Vec<Word>> {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(width as u64);
+    let mut state = || (0..width).map(|word| rng.random_range(0..1 << if word == 0 { bits } else { 1 })).collect();
+    (0..20_000).map(|index| if index % 5000 == 7 { vec![0; width] } else { state() }).collect()
+}
+
+/// Facts for every width, and for one word also with a variable, which allows a perfect hash.
+fn layouts() -> Vec<Facts> {
+    let variable =
+        StateVariable::Choice { field: BitField { offset: 0, bits: 14 }, last: (1 << 14) - 1, ordered: false };
+    let ranked = Facts { variables: vec![variable], ..Facts::new(Kind::Path, 1) };
+    (1..=3).map(|width| Facts::new(Kind::Path, width)).chain([ranked]).collect()
+}
+
+#[test]
+fn a_registry_numbers_states_in_the_order_of_their_coming() {
+    for facts in layouts() {
+        let mut registry = StateRegistry::for_problem(&facts, &Watch::unlimited());
+        let mut model = IndexSet::new();
+        for state in random_states(facts.width, 14) {
+            assert_eq!(registry.find(&state).map(StateId::index), model.get_index_of(&state));
+            let Interned { id, is_new } = registry.intern(&state).unwrap();
+            assert_eq!(registry.get(id), state);
+            assert_eq!((id.index(), is_new), model.insert_full(state));
+        }
+    }
+}
+
+#[test]
+fn a_reached_set_keeps_each_state_once_and_in_order() {
+    for facts in layouts() {
+        let watch = Watch::unlimited();
+        let states = random_states(facts.width, 14);
+        let mut reached = ReachedSet::new(&facts, &watch);
+        for batch in states.chunks(37) {
+            reached.compact(&watch).unwrap();
+            let mut moves = Successors::new(facts.width);
+            batch.iter().for_each(|state| moves.push(1.0, state));
+            reached.preprocessor()(&mut moves);
+            reached.add(&mut moves).unwrap();
+        }
+        assert_eq!(matches!(reached, ReachedSet::Bitmap(_)), !facts.variables.is_empty());
+        let mut kept = Vec::new();
+        reached.read(0..reached.len(), facts.width, &mut kept);
+        assert_eq!(kept, states.into_iter().unique().concat());
+    }
+}
+
+#[test]
+fn a_path_set_holds_exactly_the_states_on_its_stack() {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
+    for width in 1..=3 {
+        let mut path = PathSet::new(width);
+        let mut model = IndexSet::new();
+        for state in random_states(width, 11) {
+            assert_eq!(path.depth_of(&state, ()), model.get_index_of(&state));
+            assert_eq!(path.insert(&state, ()), model.insert(state));
+            let len = model.len().saturating_sub(if rng.random_ratio(1, 60) { 40 } else { 0 });
+            path.truncate(len);
+            model.truncate(len);
+        }
+        assert!(path.len() > 256, "it never grew");
+    }
+}
+
+#[test]
+fn a_perfect_hash_gives_each_permutation_a_rank_of_its_own() {
+    let items = ItemFields { first: BitField { offset: 0, bits: 3 }, count: 8 };
+    let hash =
+        PerfectHash::new(&Facts { variables: vec![StateVariable::Permutation(items)], ..Facts::new(Kind::Path, 1) });
+    let hash = hash.unwrap();
+    let pack = |order: Vec<Word>| order.into_iter().rfold(0, |word, item| word << 3 | item);
+    let ranks: HashSet<_> = (0..8).permutations(8).map(|order| hash.rank(pack(order))).collect();
+    assert_eq!(ranks, (0..hash.size).collect());
+}
+
+#[test]
+fn adjacency_lists_keep_the_order_of_their_members() {
+    let pairs = [(2, 10), (0, 11), (2, 12)].map(|(state, member)| (StateId(state), member));
+    let lists = AdjacencyLists::new(4, &Watch::unlimited(), || pairs.into_iter()).unwrap();
+    assert_eq!([0, 1, 2, 3].map(|state| lists.of(StateId(state))), [&[11][..], &[], &[10, 12], &[]]);
+}
