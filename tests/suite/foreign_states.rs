@@ -174,3 +174,23 @@ fn a_search_lets_in_no_foreign_state() {
     assert_eq!(solve(problem, &options, &watch, None).unwrap().status, Status::Solved);
     assert_eq!(code(problem.describe(&[1 << 40])), Some("foreign-state"));
 }
+
+#[test]
+fn a_planning_task_refuses_foreign_states_and_moves() {
+    let text = "(define (domain walk) (:predicates (at ?place) (road ?from ?to))
+          (:action go :parameters (?from ?to)
+            :precondition (and (at ?from) (road ?from ?to)) :effect (and (not (at ?from)) (at ?to))))
+        (define (problem trip) (:domain walk) (:objects a b c)
+          (:init (at a) (road a b) (road b c)) (:goal (at c)))";
+    let watch = Watch::unlimited();
+    let model = Model::from_text("trip.pddl", text, &Default::default(), &watch).unwrap();
+    let problem = &mut *model.problem(None, &watch).unwrap();
+    let start = problem.start().unwrap().unwrap();
+    assert!(problem.describe(&start).is_ok());
+    let refusals = [
+        problem.describe(&[]).map(drop),
+        problem.describe(&[Word::MAX]).map(drop),
+        problem.describe_move(&start, Choice(9)).map(drop),
+    ];
+    assert_eq!(refusals.map(code), [Some("foreign-state"); 3]);
+}
