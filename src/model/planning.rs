@@ -7,7 +7,7 @@ use super::script::Files;
 use super::{Inputs, Refusal};
 use crate::data::FileSystem;
 use crate::diagnostic::Diagnostic;
-use crate::limits::{Halt, Watch};
+use crate::limits::Watch;
 use crate::pddl::{self, Checked, Translation};
 
 pub struct PddlModel {
@@ -44,11 +44,11 @@ impl PddlModel {
             other.map(|other| Ok(files.add(&other, system.read_lossy(&other, watch)?))).transpose()
         };
         let checked = pddl::read(&first, other, watch);
-        let placed = |halt: Halt| halt.map_error(|error| error.within(&files.sources));
-        let Checked { task, diagnostics } = checked.map_err(placed)?;
+        let Checked { task, diagnostics } =
+            checked.map_err(|halt| halt.map_error(|error| error.within(&files.sources)))?;
         let mut warnings: Vec<_> = diagnostics.into_iter().map(|it| it.within(&files.sources)).collect();
         let Some(task) = task else { return Err(Refusal::Mistakes(warnings)) };
-        let translation = Arc::new(Translation::new(task, watch).map_err(placed)?);
+        let translation = Arc::new(Translation::new(task, watch)?);
         warnings.extend(translation.impossible_goal().map(|warning| warning.within(&files.sources)));
         Ok(Self { name: name.into(), translation, warnings, files })
     }

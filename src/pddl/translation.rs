@@ -13,7 +13,7 @@ use super::packing::pack;
 use super::simplify::simplify;
 use super::size::TaskSize;
 use crate::diagnostic::Diagnostic;
-use crate::limits::{Halt, Watch};
+use crate::limits::{Limit, Watch};
 use crate::task::{Fact, Goal, Role, SuccessorGenerator, Task, VariableId};
 
 pub struct Translation {
@@ -31,7 +31,7 @@ pub struct Translation {
 }
 
 impl Translation {
-    pub fn new(lifted: LiftedTask, watch: &Watch) -> Result<Self, Halt> {
+    pub fn new(lifted: LiftedTask, watch: &Watch) -> Result<Self, Limit> {
         let ground = ground(&lifted, watch)?;
         let mutexes = Mutexes::find(&lifted, &ground, watch)?;
         let mut draft = encode(&lifted, &ground, &mutexes, watch)?;

@@ -27,6 +27,7 @@ mod mistakes;
 mod optimisers;
 mod path_commands;
 mod paths;
+mod pddl;
 mod pictures;
 mod playing;
 mod problems;

@@ -34,7 +34,9 @@ impl<'a> Checker<'a> {
         if is_total_cost(function) {
             return Ok(());
         }
-        let atom = self.atom(function, &self.functions)?.ground(&[]);
+        // Fast Downward accepts a value for a function or an object that is not declared, which no action can read.
+        let doubt = |error: Diagnostic| if error.code == "unknown-name" { error.into_warning() } else { error };
+        let atom = self.atom(function, &self.functions).map_err(doubt)?.ground(&[]);
         if let Some(other) = self.task.function_values.insert(atom.clone(), value).filter(|&other| other != value) {
             let message = format!("this function already has the value {other} for these arguments");
             return Err(Diagnostic::error("contradictory-init", message).at(amount.span));

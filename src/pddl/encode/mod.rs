@@ -20,7 +20,8 @@ use crate::task::Operator;
 
 /// The most conjunctions that one condition is multiplied out to.
 const MOST_ALTERNATIVES: usize = 64;
-/// Conditions get fewer than that if the task would otherwise gain more operators and effects than this.
+const FEW_ALTERNATIVES: usize = 4;
+/// Conditions get fewer than the most if the task would otherwise gain more operators and effects than this.
 const MOST_COPIES: usize = 200_000;
 
 pub fn encode(lifted: &LiftedTask, task: &GroundTask, mutexes: &Mutexes, watch: &Watch) -> Result<Draft, Limit> {
@@ -44,11 +45,15 @@ pub fn encode(lifted: &LiftedTask, task: &GroundTask, mutexes: &Mutexes, watch: 
 }
 
 fn alternatives_allowed(task: &GroundTask) -> usize {
+    // Copying operators is a way to do without axioms, so it gains little in a task that has some anyway.
+    if !task.definitions.is_empty() {
+        return FEW_ALTERNATIVES;
+    }
     let conditions = |action: &GroundAction| {
         let effects = action.effects.iter().filter(|effect| !effect.condition.disjunctions.is_empty());
         usize::from(!action.precondition.disjunctions.is_empty()) + effects.count()
     };
-    (MOST_COPIES / task.actions.iter().map(conditions).sum::<usize>().max(1)).clamp(4, MOST_ALTERNATIVES)
+    (MOST_COPIES / task.actions.iter().map(conditions).sum::<usize>().max(1)).clamp(FEW_ALTERNATIVES, MOST_ALTERNATIVES)
 }
 
 /// An action gives one operator for each way to meet its precondition.
@@ -58,7 +63,7 @@ fn add_operators(
     forms: &mut NormalForms,
     out: &mut Vec<DraftOperator>,
 ) -> Result<(), Limit> {
-    let preconditions = forms.disjunctive(&action.precondition)?;
+    let preconditions = forms.precondition(&action.precondition, action.effects.len())?;
     if preconditions.is_empty() {
         return Ok(());
     }

@@ -64,6 +64,13 @@ impl<'a> NormalForms<'a> {
         Ok(clauses)
     }
 
+    /// Each alternative of a precondition gets a copy of all the effects, so there are few if those are many.
+    pub fn precondition(&mut self, condition: &GroundCondition, effects: usize) -> Result<Alternatives, Limit> {
+        let alternatives = self.disjunctive(condition)?;
+        let is_small = alternatives.len() <= self.most_alternatives || effects <= self.most_alternatives;
+        Ok(if is_small { alternatives } else { smallvec![self.name(alternatives.into_vec())] })
+    }
+
     pub fn disjunctive(&mut self, condition: &GroundCondition) -> Result<Alternatives, Limit> {
         let Some(common) = self.conjunction(&condition.literals) else { return Ok(Alternatives::new()) };
         if condition.disjunctions.is_empty() {

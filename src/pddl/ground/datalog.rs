@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use crate::diagnostic::Span;
-use crate::limits::{Halt, Limit, Watch};
+use crate::limits::{Limit, Watch};
 use crate::pddl::lifted::{Atom, LiftedTask, ObjectId, Variable, bind};
 use crate::pddl::query::{ALL_ROWS, ConjunctiveQuery, Database, Join, JoinPlanner, Matches, Row, Tuples};
 
@@ -23,7 +22,6 @@ pub struct Rule<'a> {
     /// For each atom of the body, the join that starts with it, and the sum of the rows when that was planned.
     joins: Vec<Option<(Join<'a>, Row)>>,
     instances: Row,
-    span: Span,
 }
 
 /// Adds to the database all that the rules derive.
@@ -32,7 +30,7 @@ pub fn saturate<'a>(
     mut rules: Vec<Rule<'a>>,
     database: &mut Database,
     watch: &Watch,
-) -> Result<(), Halt> {
+) -> Result<(), Limit> {
     let mut evaluator = Evaluator { task, database, watch, binding: vec![ObjectId::default(); task.slots] };
     let mut has_changed = true;
     while std::mem::take(&mut has_changed) {
@@ -46,13 +44,13 @@ pub fn saturate<'a>(
 
 impl<'a> Rule<'a> {
     /// `variables` are all that are free in the heads and the body.
-    pub fn new(heads: Vec<&'a Atom>, mut body: ConjunctiveQuery<'a>, variables: &[Variable], span: Span) -> Self {
+    pub fn new(heads: Vec<&'a Atom>, mut body: ConjunctiveQuery<'a>, variables: &[Variable]) -> Self {
         let is_output = |variable: &Variable| heads.iter().flat_map(|head| head.variables()).contains(variable);
         let outputs = variables.iter().copied().filter(is_output).collect();
         let awaited = body.present.extract_if(.., |atom| atom.variables().next().is_none()).collect();
         body.existential.extend(variables);
         let joins = body.present.iter().map(|_| None).collect();
-        Self { heads, outputs, awaited, body, seen: None, joins, instances: 0, span }
+        Self { heads, outputs, awaited, body, seen: None, joins, instances: 0 }
     }
 }
 
@@ -65,7 +63,7 @@ struct Evaluator<'a, 'b> {
 
 impl<'a> Evaluator<'a, '_> {
     /// Applies a rule to what is new, and says whether it matched anything.
-    fn pass(&mut self, rule: &mut Rule<'a>) -> Result<bool, Halt> {
+    fn pass(&mut self, rule: &mut Rule<'a>) -> Result<bool, Limit> {
         while rule.awaited.pop_if(|atom| self.database.find(atom, &[]).is_some()).is_some() {}
         let rows = rule.body.present.iter().map(|atom| self.database[atom.predicate].tuples().len());
         let is_stale = rule.seen.as_ref().is_some_and(|seen| rows.clone().eq(seen.iter().copied()));
@@ -85,7 +83,7 @@ impl<'a> Evaluator<'a, '_> {
     }
 
     /// Each match is found once, by the first of its atoms that is new.
-    fn new_matches(&mut self, rule: &mut Rule<'a>, seen: &[Row], now: &[Row]) -> Result<Tuples, Halt> {
+    fn new_matches(&mut self, rule: &mut Rule<'a>, seen: &[Row], now: &[Row]) -> Result<Tuples, Limit> {
         let mut found = Tuples::new(rule.outputs.len());
         let mut rows = now.iter().map(|&count| 0..count).collect_vec();
         let size = now.iter().fold(0, |sum: Row, &count| sum.saturating_add(count));
@@ -109,14 +107,14 @@ impl<'a> Evaluator<'a, '_> {
         first.into_iter().fold(planner, JoinPlanner::starting_with).plan(self.watch)
     }
 
-    fn run(&mut self, rule: &Rule, join: &Join, rows: &[Range<Row>], found: Tuples) -> Result<Tuples, Halt> {
+    fn run(&mut self, rule: &Rule, join: &Join, rows: &[Range<Row>], found: Tuples) -> Result<Tuples, Limit> {
         let Self { task, database, watch, binding } = self;
-        let mut matches = Matches { task, database, watch, binding, found, earlier: rule.instances, span: rule.span };
+        let mut matches = Matches { task, database, watch, binding, found, earlier: rule.instances };
         matches.add(join, rows)?;
         Ok(matches.found)
     }
 
-    fn add_heads(&mut self, rule: &mut Rule, found: &Tuples) -> Result<(), Halt> {
+    fn add_heads(&mut self, rule: &mut Rule, found: &Tuples) -> Result<(), Limit> {
         let first = rule.heads[0].predicate;
         let before = self.database[first].tuples().len();
         for values in found.iter() {

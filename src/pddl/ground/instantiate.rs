@@ -6,13 +6,13 @@ use itertools::Itertools;
 
 use super::reachability::Reachable;
 use super::{AtomId, Atoms, Call, GroundAction, GroundCondition, GroundEffect, GroundTask, Literal};
-use crate::limits::{Halt, Watch, deeper};
+use crate::limits::{Limit, Watch, deeper};
 use crate::pddl::lifted::{
     Atom, Effect, Formula, FormulaKind, LiftedTask, PredicateId, PredicateKind, Quantifier, Sign, Tuple,
 };
 use crate::pddl::query::Candidates;
 
-pub fn instantiate(task: &LiftedTask, reachable: Reachable, watch: &Watch) -> Result<GroundTask, Halt> {
+pub fn instantiate(task: &LiftedTask, reachable: Reachable, watch: &Watch) -> Result<GroundTask, Limit> {
     let atoms = Atoms::new(task, &reachable.database);
     let mut init = FixedBitSet::with_capacity(atoms.len());
     for atom in task.init.iter().filter(|atom| task.kind(atom.predicate) == PredicateKind::Fluent) {
@@ -53,7 +53,7 @@ enum Definition {
 const MOST_INLINED_LITERALS: usize = 16;
 
 impl<'a> Instantiator<'a> {
-    fn add_actions(&mut self, schema: usize, instances: PredicateId, out: &mut Vec<GroundAction>) -> Result<(), Halt> {
+    fn add_actions(&mut self, schema: usize, instances: PredicateId, out: &mut Vec<GroundAction>) -> Result<(), Limit> {
         let action = &self.task.actions[schema];
         let instances = self.candidates.database[instances].tuples();
         self.candidates.watch.reserve(instances.len() as usize * (size_of::<Tuple>() + size_of::<GroundAction>()))?;
@@ -69,7 +69,7 @@ impl<'a> Instantiator<'a> {
         Ok(())
     }
 
-    fn add_effects(&mut self, effect: &'a Effect, out: &mut Vec<GroundEffect>) -> Result<(), Halt> {
+    fn add_effects(&mut self, effect: &'a Effect, out: &mut Vec<GroundEffect>) -> Result<(), Limit> {
         for values in self.candidates.of(&effect.variables, &effect.condition, Sign::Positive)?.iter() {
             self.candidates.bind(&effect.variables, values);
             let Some(condition) = self.condition(&effect.condition)? else { continue };
@@ -84,13 +84,13 @@ impl<'a> Instantiator<'a> {
         self.candidates.find(atom).map(|row| self.atoms.id(atom.predicate, row))
     }
 
-    fn condition(&mut self, formula: &'a Formula) -> Result<Option<GroundCondition>, Halt> {
+    fn condition(&mut self, formula: &'a Formula) -> Result<Option<GroundCondition>, Limit> {
         let mut condition = GroundCondition::default();
         Ok(self.conjoin(formula, &mut condition)?.then_some(condition))
     }
 
     /// Adds a formula to a condition, and says whether the formula is possible.
-    fn conjoin(&mut self, formula: &'a Formula, out: &mut GroundCondition) -> Result<bool, Halt> {
+    fn conjoin(&mut self, formula: &'a Formula, out: &mut GroundCondition) -> Result<bool, Limit> {
         match &formula.kind {
             FormulaKind::Literal(sign, atom) => self.conjoin_literal(*sign, atom, out),
             FormulaKind::Junction(quantifier, parts) => self.conjoin_each(*quantifier, parts, out, |_, part| part),
@@ -111,7 +111,7 @@ impl<'a> Instantiator<'a> {
         items: impl IntoIterator<Item = T>,
         out: &mut GroundCondition,
         enter: impl Fn(&mut Candidates<'a>, T) -> &'a Formula,
-    ) -> Result<bool, Halt> {
+    ) -> Result<bool, Limit> {
         self.candidates.watch.poll()?;
         deeper(|| {
             let mut alternatives = Vec::new();
@@ -127,7 +127,7 @@ impl<'a> Instantiator<'a> {
         })
     }
 
-    fn conjoin_literal(&mut self, sign: Sign, atom: &Atom, out: &mut GroundCondition) -> Result<bool, Halt> {
+    fn conjoin_literal(&mut self, sign: Sign, atom: &Atom, out: &mut GroundCondition) -> Result<bool, Limit> {
         let Some(row) = self.candidates.find(atom) else { return Ok(sign.holds(false)) };
         let id = self.atoms.id(atom.predicate, row);
         match self.task.kind(atom.predicate) {
@@ -147,7 +147,7 @@ impl<'a> Instantiator<'a> {
         Ok(true)
     }
 
-    fn definition(&mut self, atom: AtomId) -> Result<&Definition, Halt> {
+    fn definition(&mut self, atom: AtomId) -> Result<&Definition, Limit> {
         if !self.definitions.contains_key(&atom) {
             // A rule that comes back to this atom finds the entry, and so reads the atom itself.
             self.definitions.insert(atom, Definition::Axiom(None));
@@ -161,7 +161,7 @@ impl<'a> Instantiator<'a> {
         Ok(&self.definitions[&atom])
     }
 
-    fn derivations(&mut self, atom: AtomId) -> Result<Option<GroundCondition>, Halt> {
+    fn derivations(&mut self, atom: AtomId) -> Result<Option<GroundCondition>, Limit> {
         let task = self.task;
         let predicate = self.atoms.predicate(atom);
         let arguments = Tuple::from_slice(self.atoms.arguments(atom));

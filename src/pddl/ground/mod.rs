@@ -12,7 +12,7 @@ use fixedbitset::FixedBitSet;
 
 use super::lifted::{LiftedTask, Sign, Tuple};
 use crate::diagnostic::Span;
-use crate::limits::{Halt, Watch};
+use crate::limits::{Limit, Watch};
 
 /// A task over atoms that are true or false. Static atoms have been evaluated.
 pub struct GroundTask {
@@ -46,7 +46,7 @@ pub struct GroundEffect {
     pub literals: Vec<Literal>,
 }
 
-pub fn ground(task: &LiftedTask, watch: &Watch) -> Result<GroundTask, Halt> {
+pub fn ground(task: &LiftedTask, watch: &Watch) -> Result<GroundTask, Limit> {
     instantiate::instantiate(task, reachability::explore(task, watch)?, watch)
 }
 

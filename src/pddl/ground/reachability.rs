@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::datalog::{Rule, saturate};
-use crate::limits::{Halt, Watch};
+use crate::limits::{Limit, Watch};
 use crate::pddl::lifted::{Action, Atom, Effect, LiftedTask, PredicateId, Sign};
 use crate::pddl::query::{Database, relax};
 
@@ -13,7 +13,7 @@ pub struct Reachable {
     pub instances: Vec<PredicateId>,
 }
 
-pub fn explore(task: &LiftedTask, watch: &Watch) -> Result<Reachable, Halt> {
+pub fn explore(task: &LiftedTask, watch: &Watch) -> Result<Reachable, Limit> {
     let mut database = Database::initial(task);
     let instance = |action: &Action| Atom::over(database.add_relation(action.parameters.len()), &action.parameters);
     let instances = task.actions.iter().map(instance).collect_vec();
@@ -25,7 +25,7 @@ pub fn explore(task: &LiftedTask, watch: &Watch) -> Result<Reachable, Halt> {
     }
     for (rule, head) in task.rules.iter().zip(&derived) {
         let bodies = relax(task, &rule.body, Sign::Positive).into_iter();
-        rules.extend(bodies.map(|body| Rule::new(vec![head], body, &rule.parameters, rule.body.span)));
+        rules.extend(bodies.map(|body| Rule::new(vec![head], body, &rule.parameters)));
     }
     saturate(task, rules, &mut database, watch)?;
     Ok(Reachable { database, instances: instances.iter().map(|instance| instance.predicate).collect() })
@@ -36,13 +36,13 @@ fn add_action<'a>(task: &LiftedTask, action: &'a Action, instance: &'a Atom, rul
     let adds = |effect: &'a Effect| effect.atoms(Sign::Positive);
     let heads = std::iter::once(instance).chain(plain.into_iter().flat_map(adds)).collect_vec();
     for body in relax(task, &action.precondition, Sign::Positive) {
-        rules.push(Rule::new(heads.clone(), body, &action.parameters, action.span));
+        rules.push(Rule::new(heads.clone(), body, &action.parameters));
     }
     for effect in conditional.into_iter().filter(|effect| adds(effect).next().is_some()) {
         let variables = [&action.parameters[..], &effect.variables].concat();
         for mut body in relax(task, &effect.condition, Sign::Positive) {
             body.present.push(instance);
-            rules.push(Rule::new(adds(effect).collect(), body, &variables, action.span));
+            rules.push(Rule::new(adds(effect).collect(), body, &variables));
         }
     }
 }

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 use itertools::Itertools;
 
 use crate::diagnostic::Span;
-use crate::limits::{Halt, Watch, deeper};
+use crate::limits::{Limit, Watch, deeper};
 use crate::pddl::lifted::{
     DerivationRule, Effect, Formula, FormulaKind, GroundAtom, LiftedTask, ObjectId, Quantifier, Sign, Variable,
 };
@@ -17,7 +17,7 @@ pub struct Interpreter<'a> {
 }
 
 impl<'a> Interpreter<'a> {
-    pub fn start(task: &'a LiftedTask, watch: &'a Watch) -> Result<Self, Halt> {
+    pub fn start(task: &'a LiftedTask, watch: &'a Watch) -> Result<Self, Limit> {
         let mut interpreter = Self { task, state: Candidates::new(task, Database::initial(task), watch) };
         interpreter.derive()?;
         Ok(interpreter)
@@ -28,7 +28,7 @@ impl<'a> Interpreter<'a> {
     }
 
     /// The smallest part that makes a formula false, with a remark on it. None if the formula holds.
-    pub fn fault(&mut self, formula: &'a Formula) -> Result<Option<(Span, String)>, Halt> {
+    pub fn fault(&mut self, formula: &'a Formula) -> Result<Option<(Span, String)>, Limit> {
         Ok(self.false_part(formula)?.map(|part| match &part.kind {
             FormulaKind::Literal(sign, atom) => {
                 let name = &self.task.predicates[atom.predicate.0].name;
@@ -40,7 +40,7 @@ impl<'a> Interpreter<'a> {
     }
 
     /// The binding is left as it was where the part was found to be false.
-    fn false_part(&mut self, formula: &'a Formula) -> Result<Option<&'a Formula>, Halt> {
+    fn false_part(&mut self, formula: &'a Formula) -> Result<Option<&'a Formula>, Limit> {
         self.state.watch.poll()?;
         let (quantifier, variables, parts) = match &formula.kind {
             FormulaKind::Literal(sign, atom) => {
@@ -65,7 +65,7 @@ impl<'a> Interpreter<'a> {
     }
 
     /// Every effect reads the old state, and an atom that is both deleted and added stays true.
-    pub fn apply(&mut self, effects: &'a [Effect]) -> Result<(), Halt> {
+    pub fn apply(&mut self, effects: &'a [Effect]) -> Result<(), Limit> {
         let mut added = Vec::new();
         let mut deleted = HashSet::default();
         for effect in effects {
@@ -86,7 +86,7 @@ impl<'a> Interpreter<'a> {
     }
 
     /// Works out the derived atoms afresh, a layer at a time.
-    fn derive(&mut self) -> Result<(), Halt> {
+    fn derive(&mut self) -> Result<(), Limit> {
         let task = self.task;
         task.rules.iter().for_each(|rule| self.state.database[rule.predicate].retain(|_| false));
         let rules = task.rules.iter().sorted_by_key(|rule| task.layer(rule.predicate)).collect_vec();
@@ -97,7 +97,7 @@ impl<'a> Interpreter<'a> {
     }
 
     /// Whether the rule derives anything new.
-    fn fire(&mut self, rule: &'a DerivationRule) -> Result<bool, Halt> {
+    fn fire(&mut self, rule: &'a DerivationRule) -> Result<bool, Limit> {
         let known = self.state.database[rule.predicate].tuples().len();
         for values in self.state.of(&rule.parameters, &rule.body, Sign::Positive)?.iter() {
             self.state.bind(&rule.parameters, values);

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use itertools::Itertools;
 
 use super::{ALL_ROWS, Database, Join, JoinPlanner, Matches, Row, Tuples, relax};
-use crate::limits::{Halt, Watch};
+use crate::limits::{Limit, Watch};
 use crate::pddl::lifted::{Atom, Formula, LiftedTask, ObjectId, Sign, Variable, bind};
 
 /// A set of atoms, with a binding under which formulas are read.
@@ -27,7 +27,7 @@ impl<'a> Candidates<'a> {
 
     /// Values for the variables, among which are all those that make the body true, or with a negative sign false.
     /// The body's other free variables must be bound.
-    pub fn of(&mut self, variables: &[Variable], body: &'a Formula, sign: Sign) -> Result<Instances, Halt> {
+    pub fn of(&mut self, variables: &[Variable], body: &'a Formula, sign: Sign) -> Result<Instances, Limit> {
         if variables.is_empty() {
             return Ok(Instances(None));
         }
@@ -38,7 +38,7 @@ impl<'a> Candidates<'a> {
             joins.insert(key, relax(task, body, sign).into_iter().map(plan).try_collect()?);
         }
         let found = Tuples::new(variables.len());
-        let mut matches = Matches { task, database, watch, binding, found, earlier: 0, span: body.span };
+        let mut matches = Matches { task, database, watch, binding, found, earlier: 0 };
         joins[&key].iter().try_for_each(|join| matches.add(join, ALL_ROWS))?;
         Ok(Instances(Some(matches.found)))
     }

@@ -6,10 +6,8 @@ use itertools::Either;
 
 use super::relation::IndexId;
 use super::{Database, Row, Tuples};
-use crate::diagnostic::{Diagnostic, Span};
-use crate::limits::{Halt, Watch, deeper};
+use crate::limits::{Limit, Watch, deeper};
 use crate::pddl::lifted::{Atom, LiftedTask, ObjectId, Term, Tuple, Variable};
-use crate::text::grouped;
 
 pub struct Join<'a> {
     pub(super) steps: Vec<Step<'a>>,
@@ -44,8 +42,12 @@ pub(super) enum Column {
 /// Restricts no atom.
 pub const ALL_ROWS: &[Range<Row>] = &[];
 
-/// The most instances of one action, rule or quantifier.
-const MOST_INSTANCES: Row = 10_000_000;
+/// The later stages take more than this for each instance of an action. Asking for it early stops a hopeless grounding
+/// long before it has filled the memory.
+const BYTES_PER_INSTANCE: usize = 500;
+const INSTANCES_BETWEEN_CHECKS: Row = 1 << 16;
+/// Rows are numbered with 32 bits, whatever the memory limit is.
+const MOST_INSTANCES: Row = 1 << 28;
 
 /// What joins run on, and the values that they have found for their outputs.
 pub struct Matches<'a> {
@@ -56,18 +58,16 @@ pub struct Matches<'a> {
     pub found: Tuples,
     /// How many instances were found before these.
     pub earlier: Row,
-    /// What to blame if there are too many.
-    pub span: Span,
 }
 
 impl Matches<'_> {
     /// `rows` has those that each atom of the query may match.
-    pub fn add(&mut self, join: &Join, rows: &[Range<Row>]) -> Result<(), Halt> {
+    pub fn add(&mut self, join: &Join, rows: &[Range<Row>]) -> Result<(), Limit> {
         self.run(join, rows, 0).map(drop)
     }
 
     /// Whether the steps from `first` on can be finished.
-    fn run(&mut self, join: &Join, rows: &[Range<Row>], first: usize) -> Result<bool, Halt> {
+    fn run(&mut self, join: &Join, rows: &[Range<Row>], first: usize) -> Result<bool, Limit> {
         let database = self.database;
         let allowed = |position: usize| rows.get(position).cloned().unwrap_or(0..Row::MAX);
         for (depth, step) in join.steps.iter().enumerate().skip(first) {
@@ -109,7 +109,7 @@ impl Matches<'_> {
         depth: usize,
         options: impl Iterator<Item = T>,
         bind: impl Fn(&mut Self, T) -> bool,
-    ) -> Result<bool, Halt> {
+    ) -> Result<bool, Limit> {
         self.watch.poll()?;
         deeper(|| {
             for option in options {
@@ -132,13 +132,13 @@ impl Matches<'_> {
         })
     }
 
-    fn record(&mut self, outputs: &[Variable]) -> Result<(), Halt> {
-        self.found.insert(&outputs.iter().map(|output| self.binding[output.slot]).collect::<Tuple>());
-        if self.earlier + self.found.len() <= MOST_INSTANCES {
-            return Ok(());
+    fn record(&mut self, outputs: &[Variable]) -> Result<(), Limit> {
+        let count =
+            self.earlier + self.found.insert(&outputs.iter().map(|it| self.binding[it.slot]).collect::<Tuple>()) + 1;
+        match count {
+            MOST_INSTANCES.. => Err(Limit::Memory),
+            _ if count % INSTANCES_BETWEEN_CHECKS == 0 => self.watch.reserve(count as usize * BYTES_PER_INSTANCE),
+            _ => Ok(()),
         }
-        let message = format!("this has more than {} ground instances", grouped(MOST_INSTANCES));
-        let error = Diagnostic::error("grounding-too-large", message).at(self.span);
-        Err(error.help("give its variables narrower types, or split it into parts with fewer variables").into())
     }
 }

@@ -14,7 +14,6 @@ use crate::limits::{Limit, Watch};
 const MOST_ROUNDS: usize = 4;
 
 pub fn simplify(draft: &mut Draft, watch: &Watch) -> Result<(), Limit> {
-    draft.operators.iter_mut().for_each(|it| operators::tidy(&mut it.operator));
     for _ in 0..MOST_ROUNDS {
         watch.poll()?;
         reachability::remove_unreachable(draft);

@@ -65,13 +65,15 @@ impl<'a> Exploration<'a> {
             match (rule.unmet.iter().position(|it| !it.facts().any(|fact| self.reached[fact])), rule.consequence) {
                 (Some(first), _) => self.wait(Rule { unmet: &rule.unmet[first..], ..rule }),
                 (None, Consequence::Fact(fact)) => self.reach(fact),
-                (None, Consequence::Effects(effects)) => {
-                    self.ready.extend(effects.iter().map(|effect| Rule {
-                        unmet: &effect.conditions,
-                        consequence: Consequence::Fact(outcome(effect)),
-                    }))
-                }
+                (None, Consequence::Effects(effects)) => effects.iter().for_each(|effect| self.trigger(effect)),
             }
+        }
+    }
+
+    fn trigger(&mut self, effect: &'a Effect) {
+        match &effect.conditions[..] {
+            [] => self.reach(outcome(effect)),
+            unmet => self.ready.push(Rule { unmet, consequence: Consequence::Fact(outcome(effect)) }),
         }
     }
 

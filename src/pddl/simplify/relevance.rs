@@ -13,7 +13,9 @@ pub fn remove_irrelevant(draft: &mut Draft) {
     let Relevance { variables, operators, .. } = Relevance::of(draft);
     let mut is_relevant = operators.into_iter();
     draft.operators.retain(|_| is_relevant.next() == Some(true));
-    restrict(draft, &variables, |_| true);
+    if variables.contains(&false) {
+        restrict(draft, &variables, |_| true);
+    }
 }
 
 struct Relevance<'a> {
