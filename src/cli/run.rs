@@ -83,7 +83,10 @@ impl Run {
             self.search(&model, self.options(), &watch).map_err(|halt| failure(&model, halt))?;
         // The verdict stands even if a limit, or an error that the search never met, prevents its explanation.
         let is_unsolvable = searched.outcome.status == Status::Unsolvable;
-        let why = is_unsolvable.then(|| explain_unsolvable(&mut *problem, &watch).ok().flatten()).flatten();
+        let is_explained = model.translation().is_some_and(|translation| translation.impossible_goal().is_some());
+        let why = (is_unsolvable && !is_explained)
+            .then(|| explain_unsolvable(&mut *problem, &watch).ok().flatten())
+            .flatten();
         drop(progress);
         let warnings = with_warnings(&model, self.missing_heuristic(&model).into_iter().chain(why));
         self.output.deliver(&searched, &warnings, |format| self.write(format, &searched, &model))?;

@@ -1,5 +1,7 @@
 //! A task over finite-domain variables that may still be simplified, and has no place in a state yet.
 
+use itertools::Itertools;
+
 use super::ground::AtomId;
 use crate::diagnostic::Span;
 use crate::task::{Axiom, Condition, Conjunction, Operator, Role, VariableId};
@@ -56,4 +58,10 @@ pub fn condition_on(conditions: &[Condition], variable: VariableId) -> Option<&C
 pub fn implies(conditions: &[Condition], condition: &Condition) -> bool {
     condition_on(conditions, condition.variable)
         .is_some_and(|own| own.values.iter().all(|value| condition.values.contains(value)))
+}
+
+/// The variable that each of the conjunctions tests, if they test nothing else.
+pub fn sole_variable<'a>(conjunctions: impl Iterator<Item = &'a Conjunction>) -> Option<VariableId> {
+    let tested = conjunctions.map(|conditions| if let [only] = &conditions[..] { Some(only.variable) } else { None });
+    tested.dedup().exactly_one().ok()?
 }

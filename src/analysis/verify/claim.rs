@@ -135,7 +135,8 @@ fn stands_for(json: &Json, value: &Value) -> bool {
         (Value::Str(name), Json::Number(number)) => **name == number.to_string(),
         (Value::Tuple(parts) | Value::List(parts), _) => all(json, parts),
         (Value::Set(items), Json::Array(claimed)) if claimed.len() == items.len() => {
-            all(json, items) || items.iter().all(|item| claimed.iter().any(|json| stands_for(json, item)))
+            let is_listed = |item| claimed.iter().any(|json| stands_for(json, item));
+            claimed.iter().zip(items).all(|(json, item)| stands_for(json, item) || is_listed(item))
         }
         (Value::Record(fields), _) => fields.iter().all(|(name, field)| stands_for(&json[&**name], field)),
         (Value::Variant(name, payload), Json::String(claimed)) => payload.is_empty() && normal(claimed) == **name,

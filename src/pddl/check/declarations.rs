@@ -8,20 +8,21 @@ use super::numbers::unsupported;
 use super::types::{TypeNames, typed_list};
 use super::{Checker, Definition};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::pddl::lifted::{GroundAtom, ObjectId, Predicate, PredicateId, PredicateKind};
+use crate::pddl::lifted::{GroundAtom, ObjectId, Predicate, PredicateId, PredicateKind, TypeId};
 use crate::pddl::syntax::{Expr, Items};
 
 const EQUALITY: PredicateId = PredicateId(0);
 
 impl<'a> Checker<'a> {
     pub(super) fn declarations(&mut self, domain: &Definition<'a>, problem: Option<&Definition<'a>>) {
-        let equality = self.add_predicate("=", 2);
+        let equality = self.add_predicate("=", vec![None; 2]);
         self.predicates.insert("=", equality, Span::default());
         self.each(domain.sections(":types"), |checker, list| checker.types.declare(list));
         let objects = problem.into_iter().flat_map(|problem| problem.sections(":objects"));
         self.each(domain.sections(":constants").chain(objects), Self::objects);
         self.each(domain.sections(":predicates").flatten(), Self::predicate);
         self.each(domain.sections(":functions"), Self::functions);
+        self.task.types = self.types.with_members();
     }
 
     fn objects(&mut self, list: Items<'a>) -> Result<(), Diagnostic> {
@@ -48,14 +49,14 @@ impl<'a> Checker<'a> {
     }
 
     fn predicate(&mut self, expr: &'a Expr<'a>) -> Result<(), Diagnostic> {
-        let (head, arity) = self.signature(expr, "a predicate, such as `(on ?x ?y)`")?;
+        let (head, types) = self.signature(expr, "a predicate, such as `(on ?x ?y)`")?;
         let name = head.name("the name of a predicate")?;
         match self.predicates.get(name) {
-            Some((earlier, _)) if self.task.predicates[earlier.0].arity == arity => {}
+            Some((earlier, _)) if self.task.predicates[earlier.0].arity == types.len() => {}
             Some((EQUALITY, _)) => return Err(head.unexpected("the name of a predicate")),
             Some((_, at)) => return Err(declared_twice("predicate", head).label(at, "it has other arguments here")),
             None => {
-                let predicate = self.add_predicate(name, arity);
+                let predicate = self.add_predicate(name, types);
                 self.predicates.insert(name, predicate, expr.span);
             }
         }
@@ -67,28 +68,30 @@ impl<'a> Checker<'a> {
             if let Some(&(_, at)) = ty.iter().find(|(name, _)| *name != "number") {
                 return Err(unsupported("object fluents", at));
             }
-            let (head, arity) = self.signature(expr, "a function, such as `(total-cost)`")?;
+            let (head, types) = self.signature(expr, "a function, such as `(total-cost)`")?;
             let name = head.name("the name of a function")?;
-            let function = self.add_predicate(name, arity);
+            let function = self.add_predicate(name, types);
             self.functions.insert(name, function, expr.span);
         }
         Ok(())
     }
 
-    /// The name and the number of arguments. Their types restrict nothing, so an unknown one is only a warning.
-    fn signature(&mut self, expr: &'a Expr<'a>, what: &str) -> Result<(&'a Expr<'a>, usize), Diagnostic> {
+    /// The name and the types of the arguments. Those restrict nothing, so an unknown one is only a warning.
+    fn signature(&mut self, expr: &'a Expr<'a>, what: &str) -> Result<(&'a Expr<'a>, Vec<Option<TypeId>>), Diagnostic> {
         let mut items = expr.list(what)?;
         let head = items.expect("a name")?;
         let arguments = typed_list(items)?;
         arguments.iter().try_for_each(|(argument, _)| argument.variable().map(drop))?;
-        if let Some(error) = arguments.iter().find_map(|(_, ty)| self.types.alternatives(ty).err()) {
-            self.report(error.into_warning());
+        let types: Vec<_> = arguments.into_iter().map(|(_, names)| self.types.resolve(names)).collect();
+        if let Some(Err(error)) = types.iter().find(|ty| ty.is_err()) {
+            self.report(error.clone().into_warning());
         }
-        Ok((head, arguments.len()))
+        Ok((head, types.into_iter().map(Result::ok).collect()))
     }
 
-    fn add_predicate(&mut self, name: &str, arity: usize) -> PredicateId {
-        self.task.predicates.push(Predicate { name: name.into(), arity, kind: PredicateKind::Static });
+    fn add_predicate(&mut self, name: &str, types: Vec<Option<TypeId>>) -> PredicateId {
+        self.task.predicates.push(Predicate { name: name.into(), arity: types.len(), kind: PredicateKind::Static });
+        self.argument_types.push(types);
         PredicateId(self.task.predicates.len() - 1)
     }
 

@@ -1,6 +1,7 @@
 //! Derived predicates, and the layers in which they are evaluated.
 
 use super::Checker;
+use super::atoms::Symbol;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::pddl::lifted::{DerivationRule, Formula, FormulaKind, PredicateId, PredicateKind, Sign};
 use crate::pddl::syntax::Items;
@@ -19,7 +20,7 @@ impl<'a> Checker<'a> {
         let mut head = items.expect(HEAD)?.list(HEAD)?;
         let name = head.expect("a name")?;
         let parameters = self.declare_variables(head)?;
-        let predicate = self.symbol(name, parameters.len(), &self.predicates)?;
+        let predicate = self.symbol(name, parameters.len(), Symbol::Predicate)?;
         if self.task.kind(predicate) == PredicateKind::Static {
             self.check_settable(predicate, name.span)?;
         }

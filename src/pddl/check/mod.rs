@@ -1,6 +1,7 @@
 //! Resolves the names in a domain and a problem, and gives the lifted task or every mistake.
 
 mod actions;
+mod atoms;
 mod declarations;
 mod definition;
 mod derived;
@@ -15,7 +16,7 @@ use names::Names;
 pub use names::{unknown, wrong_arity};
 use types::TypeHierarchy;
 
-use super::lifted::{LiftedTask, ObjectId, PredicateId, Variable};
+use super::lifted::{LiftedTask, ObjectId, PredicateId, TypeId, Variable};
 use super::syntax::Items;
 use crate::diagnostic::Diagnostic;
 use crate::limits::{Limit, Watch};
@@ -53,6 +54,8 @@ struct Checker<'a> {
     objects: Names<'a, ObjectId>,
     predicates: Names<'a, PredicateId>,
     functions: Names<'a, PredicateId>,
+    /// For each predicate and function, the declared types of its arguments. An unknown type is left out.
+    argument_types: Vec<Vec<Option<TypeId>>>,
     /// The variables that can be named, the innermost last.
     scope: Vec<(&'a str, Variable)>,
     /// How many variables the current action, rule or goal has declared.
@@ -73,6 +76,7 @@ impl<'a> Checker<'a> {
             objects: Names::new("object"),
             predicates: Names::new("predicate"),
             functions: Names::new("function"),
+            argument_types: Vec::new(),
             scope: Vec::new(),
             slots: 0,
             diagnostics: Vec::new(),

@@ -43,5 +43,5 @@ pub fn declared_twice(kind: &str, name: &Expr) -> Diagnostic {
 
 pub fn wrong_arity(name: &str, arity: usize, given: usize, at: Span) -> Diagnostic {
     let message = format!("{} takes {}, not {given}", quoted(name), counted(arity, "argument"));
-    Diagnostic::error("wrong-arguments", message).at(at)
+    Diagnostic::error("argument-count", message).at(at)
 }

@@ -1,6 +1,7 @@
 //! Action costs, which are the only use of numbers that is supported.
 
 use super::Checker;
+use super::atoms::Symbol;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::pddl::lifted::CostTerm;
 use crate::pddl::syntax::{Expr, Items};
@@ -8,12 +9,12 @@ use crate::search::EXACT_BELOW;
 
 impl<'a> Checker<'a> {
     /// The amount in `(increase (total-cost) AMOUNT)`.
-    pub(super) fn cost_term(&self, effect: &'a Expr<'a>) -> Result<CostTerm, Diagnostic> {
+    pub(super) fn cost_term(&mut self, effect: &'a Expr<'a>) -> Result<CostTerm, Diagnostic> {
         let mut items = effect.list("an effect")?;
         let operation = items.expect("an operation")?;
         let target = items.expect("a function")?;
         if !is_total_cost(target) && self.functions.get(target.head().unwrap_or_default()).is_none() {
-            self.atom(target, &self.functions)?;
+            self.atom(target, Symbol::Function)?;
         }
         if operation.as_word() != Some("increase") || !is_total_cost(target) {
             return Err(numeric_fluents(effect.span));
@@ -21,7 +22,7 @@ impl<'a> Checker<'a> {
         let amount = items.only("an amount")?;
         match amount.head() {
             Some("+" | "-" | "*" | "/" | "total-cost") => Err(numeric_fluents(amount.span)),
-            Some(_) => Ok(CostTerm::Function(self.atom(amount, &self.functions)?)),
+            Some(_) => Ok(CostTerm::Function(self.atom(amount, Symbol::Function)?)),
             None => Ok(CostTerm::Number(cost(amount)?)),
         }
     }
@@ -36,7 +37,7 @@ impl<'a> Checker<'a> {
         }
         // Fast Downward accepts a value for a function or an object that is not declared, which no action can read.
         let doubt = |error: Diagnostic| if error.code == "unknown-name" { error.into_warning() } else { error };
-        let atom = self.atom(function, &self.functions).map_err(doubt)?.ground(&[]);
+        let atom = self.atom(function, Symbol::Function).map_err(doubt)?.ground(&[]);
         if let Some(other) = self.task.function_values.insert(atom.clone(), value).filter(|&other| other != value) {
             let message = format!("this function already has the value {other} for these arguments");
             return Err(Diagnostic::error("contradictory-init", message).at(amount.span));
@@ -62,7 +63,7 @@ impl<'a> Checker<'a> {
 fn cost(expr: &Expr) -> Result<f64, Diagnostic> {
     let number = expr.as_word().and_then(|word| word.parse::<f64>().ok()).filter(|number| !number.is_nan());
     match number.ok_or_else(|| expr.unexpected("a number"))? {
-        number if number < 0.0 => Err(Diagnostic::error("negative-cost", "a cost cannot be negative").at(expr.span)),
+        number if number < 0.0 => Err(Diagnostic::error("bad-cost", "a cost cannot be negative").at(expr.span)),
         number if number >= EXACT_BELOW => {
             Err(Diagnostic::error("number-too-large", "a cost must be below 2^53").at(expr.span))
         }

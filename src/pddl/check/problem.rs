@@ -36,7 +36,7 @@ impl<'a> Checker<'a> {
     }
 
     /// What `:init` does not list is false anyway.
-    fn denial(&self, expr: &'a Expr<'a>, asserted: &HashSet<GroundAtom>) -> Result<(), Diagnostic> {
+    fn denial(&mut self, expr: &'a Expr<'a>, asserted: &HashSet<GroundAtom>) -> Result<(), Diagnostic> {
         if asserted.contains(&self.literal(expr)?.1.ground(&[])) {
             return Err(
                 Diagnostic::error("contradictory-init", "`:init` also says that this atom is true").at(expr.span)

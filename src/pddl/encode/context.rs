@@ -24,11 +24,16 @@ impl<'a> Context<'a> {
             && self.variables.atom(fact).is_none_or(|atom| !self.holders.exclude(atom, self.mutexes))
     }
 
+    /// The values that the variable may have.
+    pub fn values(&self, variable: VariableId) -> impl Iterator<Item = u32> {
+        self.variables.values(variable).filter(move |&value| self.allows(Fact { variable, value }))
+    }
+
     /// Whether every value that the variable may have passes a test.
     pub fn ensures(&self, variable: VariableId, test: impl Fn(u32) -> bool) -> bool {
         match condition_on(self.preconditions, variable).and_then(Condition::fact) {
             Some(required) => test(required.value),
-            None => self.variables.values(variable).all(|value| test(value) || !self.allows(Fact { variable, value })),
+            None => self.values(variable).all(test),
         }
     }
 

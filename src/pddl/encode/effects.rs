@@ -7,10 +7,10 @@ use super::alternatives::entails;
 use super::context::Context;
 use super::normal_form::Alternatives;
 use super::variables::{Meaning, NONE, Variables};
-use crate::pddl::draft::{condition_on, conjunction};
+use crate::pddl::draft::{condition_on, conjunction, sole_variable};
 use crate::pddl::ground::GroundAction;
 use crate::pddl::lifted::Sign;
-use crate::task::{Assignment, Condition, Conjunction, Effect, Fact};
+use crate::task::{Assignment, Condition, Conjunction, Effect, Fact, ValueSet};
 
 /// Where the conditions hold, the fact's atom is added, or with a negative sign deleted.
 pub struct Change<'a> {
@@ -52,7 +52,8 @@ fn add_effects(changes: &[Change], context: &Context, out: &mut Vec<Effect>) {
         }
     }
     let deletes = of_sign(Sign::Negative).filter_map(|change| delete(change, &adds, context)).sorted().collect_vec();
-    out.extend(deletes.chunk_by(|a, b| a.0 == b.0).map(|deletes| clearing(deletes, context)));
+    let clearings = deletes.chunk_by(|a, b| a.0 == b.0).map(|deletes| clearing(deletes, context));
+    out.extend(clearings.filter_map(|clearing| unless_overridden(clearing, &adds, context)));
     if deletes.is_empty() && adds.iter().map(|(_, fact)| fact).all_equal() {
         adds.iter_mut().for_each(|(conditions, fact)| drop_test_for_change(conditions, *fact, context));
     }
@@ -77,6 +78,18 @@ fn clearing(deletes: &[(Conjunction, Fact)], context: &Context) -> Effect {
     let none = Fact { variable, value: NONE };
     drop_test_for_change(&mut conditions, none, context);
     assignment(none, conditions)
+}
+
+/// Where several adds are chosen by one variable, a clearing counts only for its other values. Saying so shows when "none
+/// of those" cannot be reached.
+fn unless_overridden(clearing: Effect, adds: &[(Conjunction, Fact)], context: &Context) -> Option<Effect> {
+    let source = sole_variable(adds.iter().map(|(conditions, _)| conditions));
+    let Some(variable) = source.filter(|_| clearing.conditions.is_empty() && adds.len() > 1) else {
+        return Some(clearing);
+    };
+    let covered: ValueSet = adds.iter().flat_map(|(conditions, _)| conditions[0].values.iter()).collect();
+    let values: ValueSet = context.values(variable).filter(|&value| !covered.contains(value)).collect();
+    (!values.is_empty()).then(|| Effect { conditions: vec![Condition { variable, values }], ..clearing })
 }
 
 /// An effect need not test its own variable if the test fails only where the variable has the new value already.

@@ -4,6 +4,7 @@ use fixedbitset::FixedBitSet;
 use foldhash::HashMap;
 use itertools::Itertools;
 
+use super::derived::{Definition, axioms};
 use super::reachability::Reachable;
 use super::{AtomId, Atoms, Call, GroundAction, GroundCondition, GroundEffect, GroundTask, Literal};
 use crate::limits::{Limit, Watch, deeper};
@@ -28,29 +29,16 @@ pub fn instantiate(task: &LiftedTask, reachable: Reachable, watch: &Watch) -> Re
     let goal =
         task.goal.conjuncts().into_iter().map(|part| instantiator.condition(part).map(|ground| (part.span, ground)));
     let goal = goal.try_collect()?;
-    let definitions = instantiator.definitions.into_iter().filter_map(|(atom, definition)| match definition {
-        Definition::Axiom(condition) => Some((atom, condition)),
-        Definition::Inline(_) => None,
-    });
-    let definitions = definitions.sorted_by_key(|&(atom, _)| atom).collect();
+    let definitions = axioms(instantiator.definitions);
     Ok(GroundTask { atoms: instantiator.atoms, init, actions, definitions, goal })
 }
 
-struct Instantiator<'a> {
-    task: &'a LiftedTask,
-    candidates: Candidates<'a>,
-    atoms: Atoms,
-    definitions: HashMap<AtomId, Definition>,
+pub struct Instantiator<'a> {
+    pub task: &'a LiftedTask,
+    pub candidates: Candidates<'a>,
+    pub atoms: Atoms,
+    pub definitions: HashMap<AtomId, Definition>,
 }
-
-/// What makes a derived atom true.
-enum Definition {
-    /// It is small and reads no derived atom, so it takes the place of the atom.
-    Inline(Option<GroundCondition>),
-    Axiom(Option<GroundCondition>),
-}
-
-const MOST_INLINED_LITERALS: usize = 16;
 
 impl<'a> Instantiator<'a> {
     fn add_actions(&mut self, schema: usize, instances: PredicateId, out: &mut Vec<GroundAction>) -> Result<(), Limit> {
@@ -84,7 +72,7 @@ impl<'a> Instantiator<'a> {
         self.candidates.find(atom).map(|row| self.atoms.id(atom.predicate, row))
     }
 
-    fn condition(&mut self, formula: &'a Formula) -> Result<Option<GroundCondition>, Limit> {
+    pub fn condition(&mut self, formula: &'a Formula) -> Result<Option<GroundCondition>, Limit> {
         let mut condition = GroundCondition::default();
         Ok(self.conjoin(formula, &mut condition)?.then_some(condition))
     }
@@ -134,52 +122,12 @@ impl<'a> Instantiator<'a> {
             PredicateKind::Static => return Ok(sign.holds(true)),
             PredicateKind::Fluent => {}
             PredicateKind::Derived { .. } => {
-                if let Definition::Inline(condition) = self.definition(id)? {
-                    return Ok(out.require(match (sign, condition) {
-                        (Sign::Positive, _) => condition.clone(),
-                        (Sign::Negative, Some(condition)) => condition.negation(),
-                        (Sign::Negative, None) => Some(GroundCondition::default()),
-                    }));
+                if let Some(inlined) = self.inlined(Literal { atom: id, sign })? {
+                    return Ok(out.require(inlined));
                 }
             }
         }
         out.literals.push(Literal { atom: id, sign });
         Ok(true)
-    }
-
-    fn definition(&mut self, atom: AtomId) -> Result<&Definition, Limit> {
-        if !self.definitions.contains_key(&atom) {
-            // A rule that comes back to this atom finds the entry, and so reads the atom itself.
-            self.definitions.insert(atom, Definition::Axiom(None));
-            let outer = self.candidates.binding.clone();
-            let condition = deeper(|| self.derivations(atom))?;
-            self.candidates.binding = outer;
-            let is_inlined = condition.iter().all(|condition| self.is_inlined(condition));
-            self.definitions
-                .insert(atom, if is_inlined { Definition::Inline(condition) } else { Definition::Axiom(condition) });
-        }
-        Ok(&self.definitions[&atom])
-    }
-
-    fn derivations(&mut self, atom: AtomId) -> Result<Option<GroundCondition>, Limit> {
-        let task = self.task;
-        let predicate = self.atoms.predicate(atom);
-        let arguments = Tuple::from_slice(self.atoms.arguments(atom));
-        let mut alternatives = Vec::new();
-        for rule in
-            task.rules.iter().filter(|rule| rule.predicate == predicate && task.fit(&arguments, &rule.parameters))
-        {
-            self.candidates.bind(&rule.parameters, &arguments);
-            alternatives.extend(self.condition(&rule.body)?);
-        }
-        Ok(GroundCondition::any(alternatives))
-    }
-
-    fn is_inlined(&self, condition: &GroundCondition) -> bool {
-        let mut count = 0;
-        condition.all_literals(&mut |literal| {
-            count += 1;
-            count <= MOST_INLINED_LITERALS && self.task.layer(self.atoms.predicate(literal.atom)).is_none()
-        })
     }
 }

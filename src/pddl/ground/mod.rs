@@ -3,6 +3,7 @@
 mod atoms;
 mod condition;
 mod datalog;
+mod derived;
 mod instantiate;
 mod reachability;
 

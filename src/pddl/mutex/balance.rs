@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::parts::{Grouping, Subject};
+use super::{Holders, Mutexes};
 use crate::pddl::ground::{AtomId, GroundAction, GroundCondition, Literal};
 use crate::pddl::lifted::Sign;
 
@@ -16,11 +17,15 @@ pub enum Balance {
     Unbalanced,
     /// The action may make two atoms of the group true, and so of any larger group.
     TooHeavy,
+    /// As [`TooHeavy`](Self::TooHeavy), unless other groups show that two conditional effects never fire together.
+    Doubtful,
 }
 
 /// An add effect of an action, whose atom lies in the group of `subject`.
 pub struct Addition<'a> {
     pub grouping: &'a Grouping<'a>,
+    /// Groups that may be taken to hold before the action.
+    pub assumed: &'a Mutexes,
     pub action: &'a GroundAction,
     pub condition: &'a GroundCondition,
     pub atom: AtomId,
@@ -30,13 +35,13 @@ pub struct Addition<'a> {
 impl Addition<'_> {
     pub fn balance(&self) -> Balance {
         let Ok(held) = self.required_members(self.condition).at_most_one() else { return Balance::Balanced };
-        let rivals = self.changed_members(Sign::Positive).filter(|&(other, _)| other != self.atom);
-        if let Some((rival, _)) = rivals.into_iter().find(|(_, condition)| self.can_fire_with(condition)) {
-            // If one of the two was true already, a larger group may show that the action never applies.
-            return if held == Some(rival) || held == Some(self.atom) {
-                Balance::Unbalanced
-            } else {
-                Balance::TooHeavy
+        let mut rivals = self.changed_members(Sign::Positive).filter(|&(other, _)| other != self.atom);
+        if let Some((rival, condition)) = rivals.find(|(_, condition)| self.can_fire_with(condition)) {
+            return match held {
+                // One of the two was true already, so a larger group may show that the action never applies.
+                Some(held) if held == rival || held == self.atom => Balance::Unbalanced,
+                _ if condition == self.condition => Balance::TooHeavy,
+                _ => Balance::Doubtful,
             };
         }
         match held {
@@ -59,11 +64,18 @@ impl Addition<'_> {
         self.grouping.subject(atom) == Some(self.subject)
     }
 
-    /// The members that are true when this effect fires together with one that has the condition.
+    /// The atoms that are true when this effect fires together with one that has the condition.
+    fn required_atoms(&self, condition: &GroundCondition) -> impl Iterator<Item = AtomId> {
+        self.action
+            .precondition
+            .required_atoms()
+            .chain(self.condition.required_atoms())
+            .chain(condition.required_atoms())
+    }
+
+    /// Two different members are enough to decide, so repeats are dropped only where they are neighbours.
     fn required_members(&self, condition: &GroundCondition) -> impl Iterator<Item = AtomId> {
-        let required = self.action.precondition.required_atoms().chain(self.condition.required_atoms());
-        // Two different members are enough to decide, so repeats need only be dropped where they are neighbours.
-        required.chain(condition.required_atoms()).filter(|&atom| self.is_member(atom)).dedup()
+        self.required_atoms(condition).filter(|&atom| self.is_member(atom)).dedup()
     }
 
     fn changed_members(&self, sign: Sign) -> impl Iterator<Item = (AtomId, &GroundCondition)> {
@@ -73,6 +85,7 @@ impl Addition<'_> {
     fn can_fire_with(&self, condition: &GroundCondition) -> bool {
         !condition.literals.iter().any(|literal| self.knows(literal.opposite()))
             && self.required_members(condition).nth(1).is_none()
+            && Holders::of(self.required_atoms(condition), self.assumed).is_some()
     }
 
     /// The members that the action deletes if they are true, whenever this effect fires.

@@ -32,6 +32,10 @@ impl Candidate {
         &self.0
     }
 
+    pub fn parameter_count(&self) -> usize {
+        self.0[0].positions.len()
+    }
+
     pub fn position(&self, predicate: PredicateId) -> Option<usize> {
         self.0.binary_search_by_key(&predicate, |part| part.predicate).ok()
     }

@@ -7,6 +7,7 @@
 mod balance;
 mod candidate;
 mod parts;
+mod prover;
 mod synthesis;
 
 use smallvec::SmallVec;
@@ -21,6 +22,7 @@ pub struct Mutexes {
     groups_of: Vec<SmallVec<[GroupId; 4]>>,
 }
 
+#[derive(Clone)]
 pub struct Group {
     /// The objects that its atoms share.
     pub subject: Tuple,
@@ -33,12 +35,15 @@ pub struct GroupId(pub u32);
 
 impl Mutexes {
     pub fn find(lifted: &LiftedTask, task: &GroundTask, watch: &Watch) -> Result<Self, Limit> {
-        let groups = synthesis::synthesise(lifted, task, watch)?;
+        Ok(Self::new(synthesis::synthesise(lifted, task, watch)?, task))
+    }
+
+    fn new(groups: Vec<Group>, task: &GroundTask) -> Self {
         let mut groups_of = vec![SmallVec::new(); task.atoms.len()];
         for (group, id) in groups.iter().zip(0..) {
             group.atoms.iter().for_each(|atom| groups_of[atom.index()].push(GroupId(id)));
         }
-        Ok(Self { groups, groups_of })
+        Self { groups, groups_of }
     }
 
     #[inline]

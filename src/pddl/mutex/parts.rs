@@ -89,6 +89,11 @@ impl Grouping<'_> {
         self.parts.iter().flat_map(|part| &part.subjects).any(|&subject| self.claims(subject))
     }
 
+    /// Whether no group has two atoms. Such a candidate is of use only as a start for refinement.
+    pub fn is_trivial(&self) -> bool {
+        matches!(&self.parts[..], [only] if only.counts.len() == only.subjects.len())
+    }
+
     /// The groups of several atoms that the candidate claims.
     pub fn groups(&self, parts: &GroundParts) -> Vec<Group> {
         let atoms = self.candidate.parts().iter().flat_map(|part| self.task.atoms.of(part.predicate));

@@ -1,120 +1,96 @@
 //! The breadth-first search through candidates.
 
-use foldhash::HashSet;
 use indexmap::IndexSet;
 use itertools::Itertools;
 
-use super::Group;
-use super::balance::{Addition, Balance};
+use super::balance::Addition;
 use super::candidate::Candidate;
-use super::parts::{GroundParts, Grouping};
+use super::parts::GroundParts;
+use super::prover::{Proof, Prover};
+use super::{Group, Mutexes};
 use crate::limits::{Limit, Watch};
-use crate::pddl::ground::{GroundAction, GroundTask};
-use crate::pddl::lifted::{LiftedTask, PredicateId, PredicateKind, Sign};
+use crate::pddl::ground::GroundTask;
+use crate::pddl::lifted::{LiftedTask, PredicateId, PredicateKind};
 
-/// A domain that is written without variables has exponentially many candidates. The search ends when it has looked at
-/// this many literals, and some more for each that the task has. A clock would make the result vary from run to run.
-const BASE_BUDGET: usize = 1_000_000;
-const BUDGET_PER_LITERAL: usize = 50;
-/// What storing a candidate counts for, for each of its parts.
+/// What storing a candidate takes from the prover's budget, for each of its parts.
 const WORK_PER_PART: usize = 8;
+
+type Queue = IndexSet<Candidate, foldhash::fast::RandomState>;
 
 pub fn synthesise(lifted: &LiftedTask, task: &GroundTask, watch: &Watch) -> Result<Vec<Group>, Limit> {
     let fluents = lifted.predicates.iter().enumerate().filter(|(_, predicate)| predicate.kind == PredicateKind::Fluent);
-    let queue = fluents.flat_map(|(id, predicate)| Candidate::seeds(PredicateId(id), predicate.arity)).collect();
-    let budget = BASE_BUDGET + BUDGET_PER_LITERAL * task.actions.iter().map(literal_count).sum::<usize>();
-    let mut search =
-        Search { task, watch, adders: &adders(lifted, task), parts: GroundParts::default(), queue, budget };
-    let mut groups = Vec::new();
-    for next in 0.. {
-        let Some(candidate) = search.queue.get_index(next).filter(|_| search.budget > 0).cloned() else { break };
-        let grouping = search.parts.grouping(task, &candidate);
-        if grouping.claims_anything() && search.prove(&grouping)? {
-            groups.extend(grouping.groups(&search.parts));
-        }
-    }
-    let mut seen = HashSet::default();
-    groups.retain(|group| seen.insert(group.atoms.clone()));
-    Ok(groups)
+    let seeds = fluents.flat_map(|(id, predicate)| Candidate::seeds(PredicateId(id), predicate.arity)).collect();
+    let prover = Prover::new(lifted, task, watch);
+    let mut synthesis = Synthesis { task, prover, parts: GroundParts::default(), groups: Vec::new() };
+    let doubtful = synthesis.prove_each(seeds)?;
+    synthesis.prove_together(doubtful)?;
+    Ok(synthesis.groups.into_iter().unique_by(|group| group.atoms.clone()).collect())
 }
 
-struct Search<'a> {
+struct Synthesis<'a> {
     task: &'a GroundTask,
-    watch: &'a Watch,
-    /// For each predicate, the actions that add any of its atoms, in ascending order.
-    adders: &'a [Vec<Turn>],
+    prover: Prover<'a>,
     parts: GroundParts,
-    queue: IndexSet<Candidate, foldhash::fast::RandomState>,
-    budget: usize,
+    /// Those that have been proved.
+    groups: Vec<Group>,
 }
 
-/// Schemas take turns, so that a false candidate soon meets an action that refutes it.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Turn {
-    position_in_schema: u32,
-    action: u32,
-}
-
-impl Search<'_> {
-    /// Whether every action keeps the candidate true. Refinements of it are queued.
-    fn prove(&mut self, grouping: &Grouping) -> Result<bool, Limit> {
-        let adders = grouping.candidate.parts().iter().map(|part| &self.adders[part.predicate.0]);
-        let actions = adders.kmerge().dedup().map(|turn| &self.task.actions[turn.action as usize]);
-        let mut is_refined = false;
-        for action in actions {
-            for (atom, condition) in action.changes(Sign::Positive) {
-                let Some(subject) = grouping.subject(atom) else { continue };
-                self.watch.poll()?;
-                self.spend(literal_count(action));
-                let addition = Addition { grouping, action, condition, atom, subject };
-                match addition.balance() {
-                    _ if self.budget == 0 => return Ok(false),
-                    Balance::Balanced => {}
-                    Balance::Cleared if is_refined => {}
-                    _ if !grouping.claims(subject) => {}
-                    Balance::Cleared => {
-                        self.refine(&addition);
-                        is_refined = true;
-                    }
-                    Balance::Unbalanced => {
-                        self.refine(&addition);
-                        return Ok(false);
-                    }
-                    Balance::TooHeavy => return Ok(false),
+impl Synthesis<'_> {
+    /// Tries the candidates and their refinements, each on its own, and gives the seeds that stay doubtful.
+    fn prove_each(&mut self, mut queue: Queue) -> Result<Vec<Candidate>, Limit> {
+        let nothing = Mutexes::new(Vec::new(), self.task);
+        let mut doubtful = Vec::new();
+        for next in 0.. {
+            let Some(candidate) = queue.get_index(next).filter(|_| !self.prover.is_exhausted()).cloned() else { break };
+            let grouping = self.parts.grouping(self.task, &candidate);
+            if grouping.claims_anything() {
+                match self.prover.prove(&grouping, &nothing, |addition| refine(addition, &self.parts, &mut queue))? {
+                    Proof::Proved => self.groups.extend(grouping.groups(&self.parts)),
+                    Proof::Doubtful if candidate.parts().len() == 1 => doubtful.push(candidate),
+                    Proof::Doubtful | Proof::Failed => {}
                 }
             }
         }
-        Ok(true)
+        Ok(doubtful)
     }
 
-    fn refine(&mut self, addition: &Addition) {
-        let atoms = &self.task.atoms;
-        let candidate = addition.grouping.candidate;
-        let queued = self.queue.len();
-        for atom in addition.consumed().filter(|&atom| candidate.position(atoms.predicate(atom)).is_none()) {
-            let subject = self.parts.objects(addition.subject);
-            self.queue.extend(candidate.extensions(subject, atoms.predicate(atom), atoms.arguments(atom)));
+    /// Simultaneous induction: all the candidates are assumed, and those that still fail are dropped until none does.
+    /// It finds the groups of puzzles whose moves pass contents from place to place by conditional effects.
+    fn prove_together(&mut self, doubtful: Vec<Candidate>) -> Result<(), Limit> {
+        let strongest = doubtful.into_iter().sorted_by_key(Candidate::parameter_count);
+        let candidates = strongest.unique_by(|candidate| candidate.parts()[0].predicate).collect_vec();
+        let mut groupings = candidates.iter().map(|candidate| self.parts.grouping(self.task, candidate)).collect_vec();
+        self.prover.renew_budget();
+        while !groupings.is_empty() {
+            let claimed = groupings.iter().flat_map(|grouping| grouping.groups(&self.parts));
+            let assumed = Mutexes::new(self.groups.iter().cloned().chain(claimed).collect(), self.task);
+            let proofs: Vec<_> = groupings.iter().map(|it| self.prover.prove(it, &assumed, |_| 0)).try_collect()?;
+            if proofs.iter().all(|&proof| proof == Proof::Proved) {
+                self.groups = assumed.groups;
+                break;
+            }
+            groupings = groupings
+                .into_iter()
+                .zip(proofs)
+                .filter(|&(_, proof)| proof == Proof::Proved)
+                .map(|(it, _)| it)
+                .collect();
         }
-        self.spend((self.queue.len() - queued) * candidate.parts().len() * WORK_PER_PART);
-    }
-
-    fn spend(&mut self, work: usize) {
-        self.budget = self.budget.saturating_sub(work);
+        Ok(())
     }
 }
 
-fn adders(lifted: &LiftedTask, task: &GroundTask) -> Vec<Vec<Turn>> {
-    let mut adders = vec![Vec::new(); lifted.predicates.len()];
-    let mut instances = vec![0; lifted.actions.len()];
-    for (action, number) in task.actions.iter().zip(0..) {
-        let turn = Turn { position_in_schema: instances[action.call.schema], action: number };
-        instances[action.call.schema] += 1;
-        action.changes(Sign::Positive).for_each(|(atom, _)| adders[task.atoms.predicate(atom).0].push(turn));
+/// Queues the extensions of a candidate by the atoms that an action consumes, and says how much work that was.
+fn refine(addition: &Addition, parts: &GroundParts, queue: &mut Queue) -> usize {
+    let atoms = &addition.grouping.task.atoms;
+    let candidate = addition.grouping.candidate;
+    let queued = queue.len();
+    for atom in addition.consumed().filter(|&atom| candidate.position(atoms.predicate(atom)).is_none()) {
+        queue.extend(candidate.extensions(
+            parts.objects(addition.subject),
+            atoms.predicate(atom),
+            atoms.arguments(atom),
+        ));
     }
-    adders.iter_mut().for_each(|turns| turns.sort());
-    adders
-}
-
-fn literal_count(action: &GroundAction) -> usize {
-    action.precondition.literals.len() + action.effects.iter().map(|effect| effect.literals.len()).sum::<usize>()
+    (queue.len() - queued) * candidate.parts().len() * WORK_PER_PART
 }

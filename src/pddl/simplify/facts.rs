@@ -43,6 +43,6 @@ impl<T> IndexMut<Fact> for FactTable<T> {
 /// The fact that an effect makes true.
 #[inline]
 pub fn outcome(effect: &Effect) -> Fact {
-    let Assignment::Constant(value) = effect.assignment else { unreachable!("PDDL assigns only constants") };
+    let Assignment::Constant(value) = effect.assignment else { unreachable!("tables are made last") };
     Fact { variable: effect.variable, value }
 }

@@ -6,6 +6,7 @@ mod operators;
 mod reachability;
 mod relevance;
 mod renumbering;
+mod tables;
 
 use super::draft::Draft;
 use crate::limits::{Limit, Watch};
@@ -25,5 +26,6 @@ pub fn simplify(draft: &mut Draft, watch: &Watch) -> Result<(), Limit> {
         }
     }
     operators::remove_duplicates(&mut draft.operators);
+    draft.operators.iter_mut().for_each(|it| tables::tabulate(&mut it.operator, &draft.variables));
     watch.poll()
 }

@@ -50,6 +50,21 @@ fn deleting_every_other_value_is_an_assignment() {
 }
 
 #[test]
+fn conditional_effects_that_pass_values_around_become_tables() {
+    let pass = |from: &str, to: &str| format!("(forall (?x) (when ({from} ?x) (and (not ({from} ?x)) ({to} ?x))))");
+    let turn = format!(
+        "(:action turn :effect (and {} {} {}))",
+        pass("top", "side"),
+        pass("side", "base"),
+        pass("base", "top")
+    );
+    let domain = format!("(:predicates (top ?x) (side ?x) (base ?x)) {turn}");
+    let problem = format!("{} (:init (top o0) (side o1) (base o2)) (:goal (base o0))", objects(3));
+    assert_eq!(size(&domain, &problem), json!([3, 9, 1, 0, 0]));
+    assert_eq!(cost_of(&load(&task(&domain, &problem)).unwrap().solve("auto").unwrap()), Some(2.0));
+}
+
+#[test]
 fn disjunctions_are_multiplied_out_only_while_that_is_small() {
     let domain = "(:predicates (left ?x) (right ?x) (done))
         (:action left :parameters (?x) :effect (left ?x)) (:action right :parameters (?x) :effect (right ?x))

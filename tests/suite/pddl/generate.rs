@@ -1,7 +1,7 @@
 //! Random tasks. Most effects replace one atom with another, so that there are mutex groups to find, and near misses.
 
 use itertools::Itertools;
-use rand::seq::IndexedRandom;
+use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
@@ -13,6 +13,8 @@ pub struct Generator {
     /// The derived predicates that conditions may read, and of those how many they may negate.
     readable: usize,
     negatable: usize,
+    /// Whether most actions only pass the arguments of `g` and `h` around, as the moves of a permutation puzzle do.
+    is_puzzle: bool,
     /// The chance of each effect that may break an invariant.
     disorder: f64,
 }
@@ -22,6 +24,7 @@ impl Generator {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
         Self {
             disorder: *[0.0, 0.15, 0.4].choose(&mut random).unwrap(),
+            is_puzzle: random.random_bool(0.2),
             random,
             scope: Vec::new(),
             readable: 0,
@@ -37,6 +40,9 @@ impl Generator {
         self.negatable = layers;
         let actions = (0..self.random.random_range(3..7)).map(|number| self.action(number)).collect();
         let mut init = (0..self.random.random_range(2..6)).map(|_| self.atom(&FLUENTS)).collect_vec();
+        if self.is_puzzle {
+            init = FLUENTS[2..].iter().map(|&predicate| self.atom(&[predicate])).collect();
+        }
         init.extend((0..7).map(|_| self.atom(&STATICS)));
         Task { rules, actions, init, goal: self.condition(3, true) }
     }
@@ -49,6 +55,11 @@ impl Generator {
     }
 
     fn action(&mut self, number: usize) -> Action {
+        if self.is_puzzle && !self.is_disorderly() {
+            let effect = Effect::And(vec![self.copy("g"), self.copy("h")]);
+            let precondition = Condition::Or(vec![self.condition(1, true), self.condition(1, true)]);
+            return Action { name: format!("act{number}"), parameters: Vec::new(), precondition, effect, cost: 1 };
+        }
         let arity = self.random.random_range(0..4);
         self.with_variables(arity, |it, parameters| {
             let (consumed, transfer) = it.transfer();
@@ -92,6 +103,19 @@ impl Generator {
             5 => Effect::And(vec![self.effect(depth - 1), self.effect(depth - 1)]),
             _ => self.with_variables(1, |it, variables| Effect::Forall(variables, Box::new(it.effect(depth - 1)))),
         }
+    }
+
+    /// Gives the target a function of the argument that `g` or `h` had.
+    fn copy(&mut self, target: &str) -> Effect {
+        let source = *["g", "h"].choose(&mut self.random).unwrap();
+        let atom = |predicate: &str, object: &str| Atom(predicate.into(), vec![object.into()]);
+        let mut images = OBJECTS;
+        images.shuffle(&mut self.random);
+        let effects = OBJECTS.iter().zip(images).flat_map(|(object, image)| {
+            let add = Effect::When(Condition::Atom(atom(source, object)), Box::new(Effect::Add(atom(target, image))));
+            [add, Effect::Delete(atom(target, object))]
+        });
+        Effect::And(effects.filter(|_| !self.random.random_bool(self.disorder / 10.0)).collect())
     }
 
     /// Deletes an atom whatever its last argument is, and adds it for one.

@@ -69,6 +69,9 @@ fn faulty_meaning() {
         ("(moored farm)", "(moored farm) (not (moored farm))"),
         ("(moored farm)", "(moored farm) (= (miles farm mill) 5)"),
         ("(on flour mill)", ""),
+        ("(on flour mill)", "(on flour mill) (on mill apples)"),
+        ("(and (not (on ?c ?q))", "(and (not (on ?q ?c))"),
+        ("(miles farm market) 6", "(miles farm markt) 6"),
     ]));
 }
 
