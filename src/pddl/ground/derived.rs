@@ -10,6 +10,10 @@ use crate::pddl::lifted::{Sign, Tuple};
 
 /// What makes a derived atom true.
 pub enum Definition {
+    /// Its rules are being grounded. If they come back to it they read the atom itself, which then needs its axioms.
+    Open {
+        is_read: bool,
+    },
     /// It is small and reads no derived atom, so it takes the place of the atom.
     Inline(Option<GroundCondition>),
     Axiom(Option<GroundCondition>),
@@ -21,7 +25,7 @@ const MOST_INLINED_LITERALS: usize = 16;
 pub fn axioms(definitions: HashMap<AtomId, Definition>) -> Vec<(AtomId, Option<GroundCondition>)> {
     let axioms = definitions.into_iter().filter_map(|(atom, definition)| match definition {
         Definition::Axiom(condition) => Some((atom, condition)),
-        Definition::Inline(_) => None,
+        Definition::Inline(_) | Definition::Open { .. } => None,
     });
     axioms.sorted_by_key(|&(atom, _)| atom).collect()
 }
@@ -38,17 +42,24 @@ impl Instantiator<'_> {
     }
 
     fn definition(&mut self, atom: AtomId) -> Result<&Definition, Limit> {
-        if !self.definitions.contains_key(&atom) {
-            // A rule that comes back to this atom finds the entry, and so reads the atom itself.
-            self.definitions.insert(atom, Definition::Axiom(None));
-            let outer = self.candidates.binding.clone();
-            let condition = deeper(|| self.derivations(atom))?;
-            self.candidates.binding = outer;
-            let is_inlined = condition.iter().all(|condition| self.is_inlined(condition));
-            self.definitions
-                .insert(atom, if is_inlined { Definition::Inline(condition) } else { Definition::Axiom(condition) });
+        match self.definitions.get_mut(&atom) {
+            Some(Definition::Open { is_read }) => *is_read = true,
+            Some(_) => {}
+            None => self.define(atom)?,
         }
         Ok(&self.definitions[&atom])
+    }
+
+    fn define(&mut self, atom: AtomId) -> Result<(), Limit> {
+        self.definitions.insert(atom, Definition::Open { is_read: false });
+        let outer = self.candidates.binding.clone();
+        let condition = deeper(|| self.derivations(atom))?;
+        self.candidates.binding = outer;
+        let is_read = matches!(self.definitions[&atom], Definition::Open { is_read: true });
+        let is_inlined = !is_read && condition.iter().all(|condition| self.is_small(condition));
+        let definition = if is_inlined { Definition::Inline(condition) } else { Definition::Axiom(condition) };
+        self.definitions.insert(atom, definition);
+        Ok(())
     }
 
     fn derivations(&mut self, atom: AtomId) -> Result<Option<GroundCondition>, Limit> {
@@ -65,7 +76,7 @@ impl Instantiator<'_> {
         Ok(GroundCondition::any(alternatives))
     }
 
-    fn is_inlined(&self, condition: &GroundCondition) -> bool {
+    fn is_small(&self, condition: &GroundCondition) -> bool {
         let mut count = 0;
         condition.all_literals(&mut |literal| {
             count += 1;

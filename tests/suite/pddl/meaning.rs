@@ -166,3 +166,11 @@ fn a_derived_atom_does_not_support_itself() {
         (:goal (and (not (wet x)) (pipe x y) (pipe y x)))";
     assert_eq!(cheapest(domain, problem), Some(2.0));
 }
+
+#[test]
+fn a_derived_atom_that_always_holds_supports_the_others_in_its_cycle() {
+    let domain = "(:constants tap) (:predicates (pipe ?x ?y) (wet ?x))
+        (:derived (wet ?y) (or (exists (?x) (and (wet ?x) (pipe ?x ?y))) (= ?y tap)))";
+    let problem = "(:objects x) (:init (pipe tap x) (pipe x tap)) (:goal (and (wet tap) (wet x)))";
+    assert_eq!(cheapest(domain, problem), Some(0.0));
+}
