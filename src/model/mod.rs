@@ -21,7 +21,7 @@ pub use inputs::{Engine, Given, Inputs};
 use itertools::Itertools;
 use planning::{PddlModel, is_pddl};
 pub use refusal::Refusal;
-use script::{Files, Script};
+use script::{Files, MainFile, Script};
 use space::SpaceModel;
 
 use crate::data::FileSystem;
@@ -58,27 +58,20 @@ impl Model {
         let name = path.to_string_lossy();
         let text =
             if is_pddl(&name, inputs) { system.read_lossy(path, watch)? } else { system.read_text(path, watch)? };
-        Self::load(system, &name, text, Some(path), inputs, watch)
+        Self::load(MainFile { system, name: &name, text, path: Some(path) }, inputs, watch)
     }
 
     /// `name` stands for the file in messages. There is no folder, so the text cannot `load` anything. One text may
     /// hold both a PDDL domain and its problem.
     pub fn from_text(name: &str, text: &str, inputs: &Inputs, watch: &Watch) -> Result<Self, Refusal> {
-        Self::load(&FileSystem::default(), name, text.to_owned(), None, inputs, watch)
+        Self::load(MainFile { system: &FileSystem::default(), name, text: text.to_owned(), path: None }, inputs, watch)
     }
 
-    fn load(
-        system: &FileSystem,
-        name: &str,
-        text: String,
-        path: Option<&Path>,
-        inputs: &Inputs,
-        watch: &Watch,
-    ) -> Result<Self, Refusal> {
-        if is_pddl(name, inputs) {
-            return Ok(Self(Language::Pddl(Arc::new(PddlModel::load(system, name, text, path, inputs, watch)?))));
+    fn load(main: MainFile, inputs: &Inputs, watch: &Watch) -> Result<Self, Refusal> {
+        if is_pddl(main.name, inputs) {
+            return Ok(Self(Language::Pddl(Arc::new(PddlModel::load(main, inputs, watch)?))));
         }
-        SpaceModel::load(Script::check(system, name, text, path, inputs, watch)?, watch).map(Self::of_space)
+        SpaceModel::load(Script::check(main, inputs, watch)?, watch).map(Self::of_space)
     }
 
     fn of_space(model: SpaceModel) -> Self {

@@ -3,9 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::script::Files;
+use super::script::{Files, MainFile};
 use super::{Inputs, Refusal};
-use crate::data::FileSystem;
 use crate::diagnostic::Diagnostic;
 use crate::limits::Watch;
 use crate::pddl::{self, Checked, Translation};
@@ -27,17 +26,10 @@ fn has_extension(name: &str, wanted: &str) -> bool {
 }
 
 impl PddlModel {
-    pub fn load(
-        system: &FileSystem,
-        name: &str,
-        text: String,
-        path: Option<&Path>,
-        inputs: &Inputs,
-        watch: &Watch,
-    ) -> Result<Self, Refusal> {
+    pub fn load(main: MainFile, inputs: &Inputs, watch: &Watch) -> Result<Self, Refusal> {
+        let MainFile { system, name, path, .. } = main;
         check_inputs(name, inputs)?;
-        let mut files = Files::new(system, path);
-        let first = files.sources.add(name, text);
+        let (first, mut files) = main.into_source();
         let other = |lacks_domain: bool| {
             let beside = || pddl::domain_names(path.filter(|_| lacks_domain)?).into_iter().find(|it| system.exists(it));
             let other = inputs.domain.clone().or_else(beside);

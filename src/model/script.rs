@@ -26,17 +26,27 @@ pub struct Files {
     pub paths: Vec<PathBuf>,
 }
 
+/// The file that a model is made from, which may name others.
+pub struct MainFile<'a> {
+    pub system: &'a FileSystem,
+    pub name: &'a str,
+    pub text: String,
+    /// None for a text that came from no file.
+    pub path: Option<&'a Path>,
+}
+
+impl MainFile<'_> {
+    pub fn into_source(self) -> (Arc<Source>, Files) {
+        let paths = self.path.into_iter().map(Path::to_owned).collect();
+        let mut files = Files { system: self.system.clone(), sources: Sources::default(), paths };
+        (files.sources.add(self.name, self.text), files)
+    }
+}
+
 impl Script {
-    pub fn check(
-        system: &FileSystem,
-        name: &str,
-        text: String,
-        path: Option<&Path>,
-        inputs: &Inputs,
-        watch: &Watch,
-    ) -> Result<(Self, Files), Refusal> {
-        let mut files = Files::new(system, path);
-        let file = files.sources.add(name, text);
+    pub fn check(main: MainFile, inputs: &Inputs, watch: &Watch) -> Result<(Self, Files), Refusal> {
+        let path = main.path;
+        let (file, mut files) = main.into_source();
         let text_of = |given: &Given| if let Given::Text(text) = given { Some(text.clone()) } else { None };
         let params = inputs.params.iter().map(|(name, given)| (name.clone(), text_of(given))).collect();
         let overrides = Overrides { params, start: inputs.start.clone(), goal: inputs.goal.clone() };
@@ -59,15 +69,6 @@ impl Script {
 }
 
 impl Files {
-    /// `first` is the file that was opened, unless a text was given.
-    pub fn new(system: &FileSystem, first: Option<&Path>) -> Self {
-        Self {
-            system: system.clone(),
-            sources: Sources::default(),
-            paths: first.into_iter().map(Path::to_owned).collect(),
-        }
-    }
-
     pub fn read(&mut self, path: &Path, watch: &Watch) -> Result<Arc<Source>, Halt> {
         Ok(self.add(path, self.system.read_text(path, watch)?))
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::evaluator::{Evaluator, Setting};
-use super::script::{Files, Script};
+use super::script::{Files, MainFile, Script};
 use super::{Given, Inputs, Refusal, instances, named, typed};
 use crate::data;
 use crate::ir::{Space, Type};
@@ -29,8 +29,9 @@ impl SpaceModel {
     /// The same file, checked again with other inputs.
     pub(super) fn reload(&self, inputs: &Inputs, watch: &Watch) -> Result<Self, Refusal> {
         let Script { file, path, .. } = &*self.script;
-        let text = file.text.clone();
-        Self::load(Script::check(&self.files.system, &file.name, text, path.as_deref(), inputs, watch)?, watch)
+        let main =
+            MainFile { system: &self.files.system, name: &file.name, text: file.text.clone(), path: path.as_deref() };
+        Self::load(Script::check(main, inputs, watch)?, watch)
     }
 
     pub fn load((script, mut files): (Script, Files), watch: &Watch) -> Result<Self, Refusal> {

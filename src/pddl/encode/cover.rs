@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use fixedbitset::FixedBitSet;
+use foldhash::HashSet;
 use itertools::Itertools;
 
 use crate::pddl::ground::{AtomId, GroundAction, GroundTask};
@@ -32,8 +33,7 @@ pub fn cover(task: &GroundTask, mutexes: &Mutexes, mut uncovered: FixedBitSet) -
 /// The members of each group, without those that would need a conditional effect in an action that has none. Such
 /// effects weaken heuristics more than small variables do.
 fn usable_members(task: &GroundTask, mutexes: &Mutexes) -> Vec<Vec<AtomId>> {
-    let unusable: foldhash::HashSet<_> =
-        task.actions.iter().flat_map(|action| blind_deletes(action, mutexes)).collect();
+    let unusable: HashSet<_> = task.actions.iter().flat_map(|action| blind_deletes(action, mutexes)).collect();
     let usable = |(group, id): (&Group, u32)| {
         group.atoms.iter().copied().filter(|&atom| !unusable.contains(&(GroupId(id), atom))).collect()
     };
@@ -43,15 +43,14 @@ fn usable_members(task: &GroundTask, mutexes: &Mutexes) -> Vec<Vec<AtomId>> {
 /// The atoms that an action deletes without knowing whether they are true, in each group whose value then depends on it.
 fn blind_deletes(action: &GroundAction, mutexes: &Mutexes) -> Vec<(GroupId, AtomId)> {
     let certain = |sign| action.changes(sign).filter(|(_, condition)| condition.is_true()).map(|(atom, _)| atom);
-    let required = || action.precondition.required_atoms();
-    let mut blind = certain(Sign::Negative).filter(|atom| !required().contains(atom)).peekable();
-    let Some(holders) = blind.peek().and_then(|_| Holders::of(required(), mutexes)) else { return Vec::new() };
-    let is_overwritten = |group: GroupId| {
-        let members = |sign| certain(sign).filter(|&atom| mutexes.groups_of(atom).contains(&group));
-        members(Sign::Positive).next().is_some()
-            || members(Sign::Negative).count() >= mutexes.groups[group.index()].atoms.len()
-    };
-    let undecided = blind.filter(|&atom| !holders.exclude(atom, mutexes));
-    let memberships = undecided.flat_map(|atom| mutexes.groups_of(atom).iter().map(move |&group| (group, atom)));
-    memberships.filter(|&(group, _)| !is_overwritten(group)).collect()
+    let memberships = |atom| mutexes.groups_of(atom).iter().map(move |&group| (group, atom));
+    let Some(holders) = Holders::of(action.precondition.required_atoms(), mutexes) else { return Vec::new() };
+    let mut blind =
+        certain(Sign::Negative).filter(|&atom| !holders.decide(atom, mutexes)).flat_map(memberships).collect_vec();
+    if !blind.is_empty() {
+        let added: HashSet<_> = certain(Sign::Positive).flat_map(memberships).map(|(group, _)| group).collect();
+        let deleted = certain(Sign::Negative).unique().flat_map(memberships).counts_by(|(group, _)| group);
+        blind.retain(|(group, _)| !added.contains(group) && deleted[group] < mutexes.groups[group.index()].atoms.len());
+    }
+    blind
 }

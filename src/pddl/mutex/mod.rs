@@ -71,10 +71,18 @@ impl Holders {
         holders.windows(2).all(|pair: &[(GroupId, AtomId)]| pair[0].0 != pair[1].0).then_some(Self(holders))
     }
 
-    /// Whether another atom of one of its groups is true.
+    /// Whether they tell if the atom is true.
+    pub fn decide(&self, atom: AtomId, mutexes: &Mutexes) -> bool {
+        self.in_groups_of(atom, mutexes).next().is_some()
+    }
+
+    /// Whether they tell that the atom is false.
     pub fn exclude(&self, atom: AtomId, mutexes: &Mutexes) -> bool {
-        mutexes.groups_of(atom).iter().any(|group| {
-            self.0.binary_search_by_key(group, |&(group, _)| group).is_ok_and(|found| self.0[found].1 != atom)
-        })
+        self.in_groups_of(atom, mutexes).any(|holder| holder != atom)
+    }
+
+    fn in_groups_of(&self, atom: AtomId, mutexes: &Mutexes) -> impl Iterator<Item = AtomId> {
+        let position = |group| self.0.binary_search_by_key(group, |&(group, _)| group).ok();
+        mutexes.groups_of(atom).iter().filter_map(position).map(|found| self.0[found].1)
     }
 }

@@ -1,5 +1,7 @@
 //! The instances of a quantifier that are worth trying, so that nobody goes through all combinations of objects.
 
+use std::collections::hash_map::Entry;
+
 use foldhash::HashMap;
 use itertools::Itertools;
 
@@ -33,9 +35,9 @@ impl<'a> Candidates<'a> {
         }
         let key = std::ptr::from_ref(body);
         let Self { task, database, binding, watch, joins } = self;
-        if !joins.contains_key(&key) {
+        if let Entry::Vacant(entry) = joins.entry(key) {
             let plan = |query| JoinPlanner::new(task, database, &query, variables).plan(watch);
-            joins.insert(key, relax(task, body, sign).into_iter().map(plan).try_collect()?);
+            entry.insert(relax(task, body, sign).into_iter().map(plan).try_collect()?);
         }
         let found = Tuples::new(variables.len());
         let mut matches = Matches { task, database, watch, binding, found, earlier: 0 };

@@ -137,7 +137,9 @@ impl Matches<'_> {
             self.earlier + self.found.insert(&outputs.iter().map(|it| self.binding[it.slot]).collect::<Tuple>()) + 1;
         match count {
             MOST_INSTANCES.. => Err(Limit::Memory),
-            _ if count % INSTANCES_BETWEEN_CHECKS == 0 => self.watch.reserve(count as usize * BYTES_PER_INSTANCE),
+            _ if count.is_multiple_of(INSTANCES_BETWEEN_CHECKS) => {
+                self.watch.reserve(count as usize * BYTES_PER_INSTANCE)
+            }
             _ => Ok(()),
         }
     }

@@ -1,6 +1,8 @@
 //! Works backwards from the goal. A fact is relevant if the goal or a relevant operator asks for it, and an operator is
 //! relevant if it makes a relevant fact true. A plan stays a plan when the other operators are left out of it.
 
+use fixedbitset::FixedBitSet;
+
 use super::facts::{FactTable, outcome};
 use super::renumbering::restrict;
 use crate::pddl::draft::Draft;
@@ -22,6 +24,8 @@ struct Relevance<'a> {
     draft: &'a Draft,
     facts: FactTable<bool>,
     variables: Vec<bool>,
+    /// The variables whose every value has been marked.
+    wholly_marked: FixedBitSet,
     operators: Vec<bool>,
     /// For each fact, the operators that may make it true.
     achievers: FactTable<Vec<u32>>,
@@ -58,6 +62,7 @@ impl<'a> Relevance<'a> {
             facts: FactTable::new(&draft.variables),
             variables: vec![false; draft.variables.len()],
             operators: vec![false; draft.operators.len()],
+            wholly_marked: FixedBitSet::with_capacity(draft.variables.len()),
             achievers,
             triggers,
             pending: Vec::new(),
@@ -93,8 +98,10 @@ impl<'a> Relevance<'a> {
     /// It may matter that an effect or an axiom does not fire, so every value of what it reads is relevant.
     fn mark_trigger(&mut self, conditions: &[Condition]) {
         for &Condition { variable, .. } in conditions {
-            let size = self.draft.variables[variable.index()].values.len() as u32;
-            (0..size).for_each(|value| self.mark_fact(Fact { variable, value }));
+            if !self.wholly_marked.put(variable.index()) {
+                let size = self.draft.variables[variable.index()].values.len() as u32;
+                (0..size).for_each(|value| self.mark_fact(Fact { variable, value }));
+            }
         }
     }
 }
