@@ -4,17 +4,22 @@
 //! tasks" (2009), with two additions that keep permutation puzzles small: a condition allows a set of values, and an
 //! effect may set a variable to a function of another.
 
+pub mod analysis;
 mod condition;
 mod field;
+mod numbering;
 mod operator;
 mod successors;
+pub mod symmetry;
+mod union_find;
 
 use std::ops::Index;
 
 pub use condition::{Condition, Conjunction, Fact, ValueSet};
 pub use field::BitField;
+pub use numbering::FactNumbering;
 pub use operator::{Assignment, Effect, Operator};
-pub use successors::SuccessorGenerator;
+pub use successors::{StepWork, SuccessorGenerator};
 
 use crate::diagnostic::Diagnostic;
 use crate::kernel::Word;
@@ -79,6 +84,26 @@ impl Task {
 
     pub fn operator_ids(&self) -> impl DoubleEndedIterator<Item = OperatorId> + Clone + use<> {
         (0..self.operators.len() as u32).map(OperatorId)
+    }
+
+    pub fn is_exact(&self) -> bool {
+        self.relaxed.is_none()
+    }
+
+    /// Whether two tasks differ in nothing but their starts.
+    pub fn has_rules_of(&self, other: &Self) -> bool {
+        (&self.variables, &self.goal, &self.axioms) == (&other.variables, &other.goal, &other.axioms)
+            && (self.is_exact(), &self.operators) == (other.is_exact(), &other.operators)
+    }
+
+    pub fn has_conditional_effects(&self) -> bool {
+        self.operators.iter().flat_map(|operator| &operator.effects).any(|effect| !effect.conditions.is_empty())
+    }
+
+    /// The conditions and effects of its operators and axioms, as a measure of the work to go through them.
+    pub fn size(&self) -> usize {
+        let operators = self.operators.iter().map(|operator| 1 + operator.conditions.len() + operator.effects.len());
+        operators.chain(self.axioms.iter().map(|axiom| 1 + axiom.conditions.len())).sum()
     }
 
     #[inline]

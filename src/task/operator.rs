@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Conjunction, VariableId};
+use super::{Condition, Conjunction, Fact, Task, ValueSet, VariableId};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Operator {
@@ -33,4 +33,90 @@ pub enum Assignment {
     },
     /// Any value. Only a relaxed task has this.
     Unknown,
+}
+
+impl Operator {
+    /// The values that its conditions allow a variable.
+    pub fn allowed(&self, task: &Task, variable: VariableId) -> ValueSet {
+        self.condition(variable).cloned().unwrap_or_else(|| (0..task[variable].size).collect())
+    }
+
+    pub fn condition(&self, variable: VariableId) -> Option<&ValueSet> {
+        let position = self.conditions.binary_search_by_key(&variable, |condition| condition.variable).ok()?;
+        Some(&self.conditions[position].values)
+    }
+
+    pub fn writes(&self, variable: VariableId) -> bool {
+        self.effects.iter().any(|effect| effect.variable == variable)
+    }
+
+    /// Whether each effect is a fact, as in the SAS+ formalism.
+    pub fn is_ground(&self) -> bool {
+        self.effects.iter().all(|effect| effect.fact().is_some())
+    }
+
+    /// The variables that its maps read.
+    pub fn sources(&self) -> impl Iterator<Item = VariableId> {
+        self.effects.iter().filter_map(|effect| effect.map().map(|(source, _)| source))
+    }
+
+    /// Replaces the condition on a variable, and simplifies the effects by it.
+    pub fn restrict(&mut self, variable: VariableId, values: ValueSet) {
+        match self.conditions.binary_search_by_key(&variable, |condition| condition.variable) {
+            Ok(position) => self.conditions[position].values = values.clone(),
+            Err(position) => self.conditions.insert(position, Condition { variable, values: values.clone() }),
+        }
+        let Some(value) = values.single() else { return };
+        for effect in &mut self.effects {
+            if let Some((_, table)) = effect.map().filter(|&(source, _)| source == variable) {
+                effect.assignment = Assignment::Constant(table[value as usize]);
+            }
+        }
+        let mut effects = std::mem::take(&mut self.effects);
+        effects.retain(|effect| {
+            effect.fact().is_none_or(|fact| self.condition(fact.variable) != Some(&ValueSet::One(fact.value)))
+        });
+        self.effects = effects;
+    }
+
+    /// An operator for each value that a variable may have.
+    pub fn cases(&self, task: &Task, variable: VariableId) -> Vec<Self> {
+        let case = |value| {
+            let mut case = self.clone();
+            case.restrict(variable, ValueSet::One(value));
+            case
+        };
+        self.allowed(task, variable).iter().map(case).collect()
+    }
+}
+
+impl Effect {
+    pub fn unconditional(variable: VariableId, assignment: Assignment) -> Self {
+        Self { conditions: Vec::new(), variable, assignment }
+    }
+
+    /// The fact that it makes true in every case, if there is one.
+    pub fn fact(&self) -> Option<Fact> {
+        match self.assignment {
+            Assignment::Constant(value) if self.conditions.is_empty() => Some(Fact { variable: self.variable, value }),
+            _ => None,
+        }
+    }
+
+    pub fn map(&self) -> Option<(VariableId, &[u32])> {
+        if let Assignment::Map { source, table } = &self.assignment { Some((*source, table)) } else { None }
+    }
+
+    /// Each fact that it may make true under an operator's conditions, with the further conditions for that.
+    pub fn outcomes(&self, task: &Task, operator: &Operator) -> Vec<(Conjunction, Fact)> {
+        let fact = |value| Fact { variable: self.variable, value };
+        match &self.assignment {
+            Assignment::Constant(value) => vec![(self.conditions.clone(), fact(*value))],
+            Assignment::Map { source, table } => {
+                let outcome = |value| (vec![Fact { variable: *source, value }.into()], fact(table[value as usize]));
+                operator.allowed(task, *source).iter().map(outcome).collect()
+            }
+            Assignment::Unknown => (0..task[self.variable].size).map(|value| (Vec::new(), fact(value))).collect(),
+        }
+    }
 }

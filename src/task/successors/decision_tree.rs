@@ -91,12 +91,20 @@ impl DecisionTree {
         };
     }
 
+    /// The work of a walk through it for a state, which is taken to be typical.
+    pub fn work(&self, state: &[Word]) -> usize {
+        self.for_each(state, drop)
+    }
+
+    /// Gives the work that it did.
     #[inline(always)]
-    pub fn for_each(&self, state: &[Word], mut found: impl FnMut(OperatorId)) {
+    pub fn for_each(&self, state: &[Word], mut found: impl FnMut(OperatorId)) -> usize {
+        let mut work = 0;
         let positions = |range: &Range<u32>| range.start as usize..range.end as usize;
         let mut pending: SmallVec<[u32; 64]> = SmallVec::from_slice(&[1]);
         while let Some(node) = pending.pop() {
             let node = &self.nodes[node as usize];
+            work += 15 + 4 * (node.operators.len() + node.switches.len());
             for (operator, test) in &self.operators[positions(&node.operators)] {
                 if test.holds(state) {
                     found(*operator);
@@ -109,6 +117,7 @@ impl DecisionTree {
                 }
             }
         }
+        work
     }
 }
 

@@ -55,6 +55,10 @@ impl MatchTable {
         Some(Self { keys, blocks })
     }
 
+    pub fn work(&self) -> usize {
+        self.blocks.len() * (12 + self.keys.len())
+    }
+
     #[inline(always)]
     pub fn for_each(&self, state: &[Word], mut found: impl FnMut(OperatorId)) {
         for (block, first) in self.blocks.iter().zip((0..).step_by(BLOCK_BITS)) {

@@ -23,6 +23,14 @@ pub struct SuccessorGenerator {
     axioms: Option<AxiomEvaluator>,
     goal: Test,
     goal_disjunctions: Vec<Vec<Test>>,
+    work: StepWork,
+}
+
+/// Roughly the work of listing the moves from a state, and of making one.
+#[derive(Clone, Copy, Debug)]
+pub struct StepWork {
+    pub per_state: usize,
+    pub per_move: usize,
 }
 
 #[derive(Debug)]
@@ -34,13 +42,37 @@ enum Matcher {
 impl SuccessorGenerator {
     pub fn new(task: &Task) -> Self {
         let tests = |alternatives: &Vec<Conjunction>| alternatives.iter().map(|it| Test::new(task, it)).collect();
+        let matcher = MatchTable::new(task).map_or_else(|| Matcher::Tree(DecisionTree::new(task)), Matcher::Table);
+        let per_state = match &matcher {
+            Matcher::Table(table) => table.work(),
+            Matcher::Tree(tree) => tree.work(&task.start),
+        };
+        let varying = task.operators.iter().flat_map(|it| &it.effects).filter(|effect| effect.fact().is_none()).count();
+        let axioms: usize = task.axioms.iter().map(|axiom| 4 + 2 * axiom.conditions.len()).sum();
         Self {
-            matcher: MatchTable::new(task).map_or_else(|| Matcher::Tree(DecisionTree::new(task)), Matcher::Table),
+            matcher,
             updates: task.operators.iter().map(|operator| Update::new(task, operator)).collect(),
             axioms: AxiomEvaluator::new(task),
             goal: Test::new(task, &task.goal.conditions),
             goal_disjunctions: task.goal.disjunctions.iter().map(tests).collect(),
+            work: StepWork { per_state, per_move: 4 + task.width + varying / task.operators.len().max(1) + axioms },
         }
+    }
+
+    pub fn work(&self) -> StepWork {
+        self.work
+    }
+
+    #[inline(always)]
+    pub fn cost(&self, operator: OperatorId) -> f64 {
+        self.updates[operator.index()].cost
+    }
+
+    /// The result of an operator that applies in a state.
+    pub fn successor(&self, operator: OperatorId, state: &[Word]) -> Box<[Word]> {
+        let mut successor = Box::from(state);
+        self.apply(operator, state, &mut successor);
+        successor
     }
 
     /// Calls `found` for each operator that applies, in an order that depends on the state alone.
@@ -48,8 +80,28 @@ impl SuccessorGenerator {
     pub fn for_each_applicable(&self, state: &[Word], found: impl FnMut(OperatorId)) {
         match &self.matcher {
             Matcher::Table(table) => table.for_each(state, found),
-            Matcher::Tree(tree) => tree.for_each(state, found),
+            Matcher::Tree(tree) => _ = tree.for_each(state, found),
         }
+    }
+
+    /// Calls `found` with the cost and the result of each operator that applies, in the order of
+    /// [`for_each_applicable`](Self::for_each_applicable). A state must have one or two words.
+    #[inline(always)]
+    pub fn for_each_narrow_successor<const WIDTH: usize>(
+        &self,
+        state: [Word; WIDTH],
+        mut found: impl FnMut(f64, [Word; WIDTH]),
+    ) {
+        self.for_each_applicable(
+            &state,
+            #[inline(always)]
+            |operator| {
+                let update = &self.updates[operator.index()];
+                let mut successor = update.apply_narrow(state);
+                self.evaluate_axioms(&mut successor);
+                found(update.cost, successor);
+            },
+        );
     }
 
     /// Turns `successor`, which is a copy of the state, into the result of an operator that applies there.

@@ -8,8 +8,11 @@ use crate::task::{Assignment, BitField, Effect, Operator, Task};
 
 #[derive(Debug, Default)]
 pub struct Update {
+    pub cost: f64,
     /// Sets the constants, and clears the fields that the copies and maps then fill.
     constants: WordPatterns,
+    /// The same for the first two words, as the bits that stay and the bits that are set.
+    narrow: [(Word, Word); 2],
     /// Most operators have nothing else.
     others: Option<Box<Others>>,
 }
@@ -44,9 +47,11 @@ struct FieldMap {
 
 impl Update {
     pub fn new(task: &Task, operator: &Operator) -> Self {
-        let mut update = Self::default();
+        let mut update = Self { cost: operator.cost, ..Self::default() };
         operator.effects.iter().for_each(|effect| update.add(task, effect));
-        update
+        let [mut zeros, mut ones] = [0, Word::MAX].map(|word| vec![word; task.width.max(2)]);
+        [&mut zeros, &mut ones].into_iter().for_each(|state| update.constants.write(state));
+        Self { narrow: [0, 1].map(|word| (ones[word] ^ zeros[word], zeros[word])), ..update }
     }
 
     fn add(&mut self, task: &Task, Effect { conditions, variable, assignment }: &Effect) {
@@ -62,6 +67,16 @@ impl Update {
             }
             Assignment::Unknown => unreachable!("only an exact task is run"),
         }
+    }
+
+    /// The successor of a state of one or two words.
+    #[inline(always)]
+    pub fn apply_narrow<const WIDTH: usize>(&self, state: [Word; WIDTH]) -> [Word; WIDTH] {
+        let mut successor = std::array::from_fn(|word| state[word] & self.narrow[word].0 | self.narrow[word].1);
+        if let Some(others) = &self.others {
+            others.apply(&state, &mut successor);
+        }
+        successor
     }
 
     #[inline(always)]

@@ -1,0 +1,177 @@
+//! The task backwards: all its goal states, and operators that lead from a state to its predecessors.
+
+use fixedbitset::FixedBitSet;
+use itertools::Itertools;
+
+use super::{Analysed, Mutexes};
+use crate::diagnostic::Diagnostic;
+use crate::effort::Effort;
+use crate::kernel::Word;
+use crate::limits::{Limit, deeper};
+use crate::task::{Assignment, Condition, Conjunction, Effect, Goal, Operator, SuccessorGenerator, Task, VariableId};
+
+/// Backwards, it may pass through states that cannot be reached from the start, but it misses none that can.
+#[derive(Debug)]
+pub struct Reversal {
+    /// Its start and its goal mean nothing.
+    pub task: Task,
+    pub goals: Vec<Box<[Word]>>,
+}
+
+/// What keeps a task from being reversed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Irreversible {
+    Relaxed,
+    ConditionalEffects,
+    /// An operator forgets so much that its result could have come from too many states.
+    TooManyPredecessors,
+    TooManyGoals,
+}
+
+impl Irreversible {
+    pub fn explained(self, task: &Task) -> Diagnostic {
+        let reason = match (self, &task.relaxed) {
+            (_, Some(obstacle)) => return obstacle.clone(),
+            (Self::Relaxed, None) => unreachable!("the task is exact"),
+            (Self::ConditionalEffects, None) => "a rule has effects that depend on several variables",
+            (Self::TooManyPredecessors, None) => "a rule forgets so much that a state has too many predecessors",
+            (Self::TooManyGoals, None) => "there are too many goal states to list",
+        };
+        Diagnostic::warning("not-derivable", reason)
+    }
+}
+
+impl Reversal {
+    pub const MOST_GOALS: usize = 1 << 16;
+    const MOST_OPERATORS: usize = 1 << 16;
+
+    pub fn new(analysed: &Analysed, effort: &mut Effort) -> Result<Result<Self, Irreversible>, Limit> {
+        let task = &analysed.task;
+        let mutexes = match &analysed.mutexes {
+            _ if !task.is_exact() => return Ok(Err(Irreversible::Relaxed)),
+            _ if task.has_conditional_effects() || !task.axioms.is_empty() => {
+                return Ok(Err(Irreversible::ConditionalEffects));
+            }
+            Some(mutexes) => mutexes,
+            None => return Ok(Err(Irreversible::TooManyPredecessors)),
+        };
+        let Some(goals) = goal_states(task, mutexes, effort)? else { return Ok(Err(Irreversible::TooManyGoals)) };
+        let mut operators = Vec::new();
+        let mut pending = task.operators.iter().rev().cloned().collect_vec();
+        while let Some(operator) = pending.pop() {
+            effort.spend(3 * mutexes.work_of_query() + 5 * mutexes.numbering.len())?;
+            match forgotten(task, &operator) {
+                _ if pending.len() + operators.len() > Self::MOST_OPERATORS => {
+                    return Ok(Err(Irreversible::TooManyPredecessors));
+                }
+                Some(variable) => pending.extend(operator.cases(task, variable)),
+                None => operators.extend(reversed(task, mutexes, &operator)),
+            }
+        }
+        let (variables, start) = (task.variables.clone(), task.start.clone());
+        let task = Task {
+            variables,
+            width: task.width,
+            start,
+            goal: Goal::default(),
+            operators,
+            axioms: Vec::new(),
+            relaxed: None,
+        };
+        Ok(Ok(Self { task, goals }))
+    }
+}
+
+/// A variable whose old value must be fixed before the operator can be inverted effect by effect.
+fn forgotten(task: &Task, operator: &Operator) -> Option<VariableId> {
+    let touched = operator.effects.iter().map(|effect| effect.variable).chain(operator.sources());
+    touched.into_iter().find(|&variable| {
+        let allowed = operator.allowed(task, variable);
+        let readers =
+            operator.effects.iter().filter_map(Effect::map).filter(|&(source, _)| source == variable).collect_vec();
+        match readers[..] {
+            [] => allowed.single().is_none(),
+            [(_, table)] => {
+                !operator.writes(variable) || !allowed.iter().map(|value| table[value as usize]).all_unique()
+            }
+            _ => true,
+        }
+    })
+}
+
+/// None if the mutexes rule the operator out.
+fn reversed(task: &Task, mutexes: &Mutexes, operator: &Operator) -> Option<Operator> {
+    let before = mutexes.before(operator)?;
+    let mut conditions = operator.conditions.iter().filter(|it| !operator.writes(it.variable)).cloned().collect_vec();
+    let mut effects = Vec::new();
+    for effect in &operator.effects {
+        let results = effect.outcomes(task, operator).into_iter().map(|(_, fact)| fact.value);
+        conditions.push(Condition { variable: effect.variable, values: results.collect() });
+        if let Some((source, table)) = effect.map() {
+            let mut inverse = vec![0; task[effect.variable].size as usize];
+            operator.allowed(task, source).iter().for_each(|value| inverse[table[value as usize] as usize] = value);
+            effects.push(Effect::unconditional(
+                source,
+                Assignment::Map { source: effect.variable, table: inverse.into() },
+            ));
+        }
+        if !operator.sources().contains(&effect.variable) {
+            let old = operator.allowed(task, effect.variable).single().expect("nothing is forgotten");
+            effects.push(Effect::unconditional(effect.variable, Assignment::Constant(old)));
+        }
+    }
+    conditions.sort();
+    let mut reversed = Operator { conditions, effects, cost: operator.cost };
+    // What the mutexes imply of the predecessor keeps the search out of most states that cannot be reached.
+    let after = mutexes.given(&reversed.conditions)?;
+    for variable in task.variable_ids().filter(|&variable| !operator.writes(variable)) {
+        if mutexes.numbering.range(variable).any(|fact| after.contains(fact) && !before.contains(fact)) {
+            reversed.restrict(variable, mutexes.values(&before, variable));
+        }
+    }
+    reversed.conditions.retain(|condition| condition.values.len() < task[condition.variable].size as usize);
+    Some(reversed)
+}
+
+/// The goal states that the mutexes admit, unless they are too many.
+fn goal_states(task: &Task, mutexes: &Mutexes, effort: &mut Effort) -> Result<Option<Vec<Box<[Word]>>>, Limit> {
+    let mut states = Vec::new();
+    let no_disjunction = vec![Conjunction::new()];
+    for alternative in task.goal.disjunctions.first().unwrap_or(&no_disjunction) {
+        effort.spend(mutexes.work_of_query())?;
+        if let Some(facts) = mutexes.given(task.goal.conditions.iter().chain(alternative)) {
+            complete(task, mutexes, VariableId(0), &facts, &mut vec![0; task.width], &mut states, effort)?;
+        }
+        if states.len() > Reversal::MOST_GOALS {
+            return Ok(None);
+        }
+    }
+    let goal_test = SuccessorGenerator::new(&Task { operators: Vec::new(), ..task.clone() });
+    Ok(Some(states.into_iter().filter(|state| goal_test.is_goal(state)).sorted().dedup().collect()))
+}
+
+/// Adds the ways to give values to the variables from one on.
+fn complete(
+    task: &Task,
+    mutexes: &Mutexes,
+    variable: VariableId,
+    facts: &FixedBitSet,
+    state: &mut [Word],
+    states: &mut Vec<Box<[Word]>>,
+    effort: &mut Effort,
+) -> Result<(), Limit> {
+    if variable.index() == task.variables.len() {
+        states.push((*state).into());
+        return Ok(());
+    }
+    for fact in mutexes.numbering.range(variable).filter(|&fact| facts.contains(fact)) {
+        if states.len() > Reversal::MOST_GOALS {
+            break;
+        }
+        effort.spend(60 + facts.len() / 64)?;
+        task[variable].field.set(state, mutexes.numbering.fact(fact).value.into());
+        let rest = facts & mutexes.compatible_with(fact);
+        deeper(|| complete(task, mutexes, VariableId(variable.0 + 1), &rest, state, states, effort))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,108 @@
+//! Makes a task simpler and more explicit. Every path from its start to a goal remains, and no move is added.
+
+use itertools::Itertools;
+
+use super::{Mutexes, h2};
+use crate::effort::Effort;
+use crate::limits::Limit;
+use crate::task::{FactNumbering, Operator, Task};
+
+/// Each step leaves the task and its mutexes valid, so the work may be cut short anywhere.
+pub fn simplify(task: &mut Task, found: &mut Option<Mutexes>, effort: &mut Effort) -> Result<(), Limit> {
+    const MOST_ROUNDS: usize = 3;
+    if FactNumbering::of_basic(task).len() > Mutexes::MOST_FACTS {
+        return Ok(());
+    }
+    let mutexes = found.insert(h2::forward(task, None, effort)?);
+    tighten(task, mutexes, effort)?;
+    // A backward mutex may hold in a state that can be reached, so only forward ones make a condition needless.
+    drop_needless_conditions(task, mutexes);
+    ground(task, mutexes, effort)?;
+    if !task.operators.iter().all(Operator::is_ground) {
+        return Ok(());
+    }
+    for round in 0..2 * MOST_ROUNDS {
+        let stronger = if round % 2 == 0 {
+            h2::backward(task, mutexes, effort)
+        } else {
+            h2::forward(task, Some(mutexes), effort)
+        }?;
+        if stronger == *mutexes {
+            break;
+        }
+        *mutexes = stronger;
+        tighten(task, mutexes, effort)?;
+    }
+    Ok(())
+}
+
+/// Drops the operators that the mutexes rule out. The others get conditions on all the variables that they touch.
+fn tighten(task: &mut Task, mutexes: &Mutexes, effort: &mut Effort) -> Result<(), Limit> {
+    let mut operators = Vec::new();
+    for operator in &task.operators {
+        effort.spend(mutexes.work_of_query() + 100 * (operator.conditions.len() + operator.effects.len()))?;
+        let Some(facts) = mutexes.before(operator) else { continue };
+        let tested = operator.conditions.iter().map(|condition| condition.variable);
+        let written =
+            operator.effects.iter().filter(|effect| effect.conditions.is_empty()).map(|effect| effect.variable);
+        let mut tighter = operator.clone();
+        for variable in tested.chain(written).chain(operator.sources()).filter(|&it| mutexes.numbering.includes(it)) {
+            let old = operator.condition(variable);
+            if old.is_some_and(|old| old.single().is_some()) {
+                continue;
+            }
+            let values = mutexes.values(&facts, variable);
+            if old.is_some() || values.len() < task[variable].size as usize {
+                tighter.restrict(variable, values);
+            }
+        }
+        tighter
+            .effects
+            .retain(|effect| effect.conditions.is_empty() || mutexes.narrow(&mut facts.clone(), &effect.conditions));
+        operators.extend(Some(tighter).filter(|tighter| !tighter.effects.is_empty()));
+    }
+    task.operators = operators;
+    Ok(())
+}
+
+/// A condition on a variable that the operator only tests is needless if every value that can be reached meets it.
+fn drop_needless_conditions(task: &mut Task, forward: &Mutexes) {
+    let possible = task.variable_ids().map(|variable| forward.values(&forward.possible, variable)).collect_vec();
+    for operator in &mut task.operators {
+        let touched = operator.effects.iter().map(|effect| effect.variable).chain(operator.sources()).collect_vec();
+        operator.conditions.retain(|it| it.values != possible[it.variable.index()] || touched.contains(&it.variable));
+    }
+}
+
+/// Splits operators by the values that their maps read, where that makes few. Cost partitioning can then tell which
+/// object a move has moved.
+fn ground(task: &mut Task, mutexes: &Mutexes, effort: &mut Effort) -> Result<(), Limit> {
+    const MOST_CASES: usize = 1 << 10;
+    let count = |operator: &Operator| {
+        operator.sources().unique().map(|it| operator.allowed(task, it).len()).fold(1, usize::saturating_mul)
+    };
+    let copies = |operator: &Operator| {
+        operator.effects.iter().any(|effect| effect.map().is_some_and(|(source, _)| source != effect.variable))
+    };
+    let is_simple =
+        |operator: &Operator| count(operator) <= MOST_CASES && (copies(operator) || operator.sources().count() == 1);
+    let all_simple = task.operators.iter().filter(|it| is_simple(it)).map(count).sum::<usize>()
+        <= 4096.max(2 * task.operators.len());
+    // One operator that still moves many objects would take the same cost from them all.
+    let copies_are_simple = task.operators.iter().filter(|it| copies(it)).all(is_simple);
+    let is_wanted =
+        |operator: &Operator| is_simple(operator) && if copies(operator) { copies_are_simple } else { all_simple };
+    let total: usize = task.operators.iter().filter(|it| is_wanted(it)).map(count).sum();
+    if total == 0 || total > 32 * MOST_CASES {
+        return Ok(());
+    }
+    effort.spend(1000 * total)?;
+    let cases = |operator: &Operator| {
+        let sources = operator.sources().unique().filter(|_| is_wanted(operator));
+        sources.fold(vec![operator.clone()], |cases, source| {
+            cases.iter().flat_map(|case| case.cases(task, source)).collect()
+        })
+    };
+    task.operators = task.operators.iter().flat_map(cases).collect();
+    tighten(task, mutexes, effort)
+}

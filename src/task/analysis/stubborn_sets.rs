@@ -1,0 +1,100 @@
+//! Partial-order reduction by strong stubborn sets, computed fact by fact (Röger, Helmert, Seipp and Sievers, "An
+//! atom-centric perspective on stubborn sets", 2020). Of the moves that do not interfere, only one order is searched.
+
+use fixedbitset::FixedBitSet;
+
+use crate::kernel::Word;
+use crate::task::{Condition, FactNumbering, Operator, OperatorId, Task};
+
+#[derive(Clone, Debug)]
+pub struct StubbornSets {
+    numbering: FactNumbering,
+    /// For each fact, the operators that make it true; and then for each fact, those whose conditions it meets.
+    lists: Vec<Vec<OperatorId>>,
+    /// The lists that are in the set.
+    included: FixedBitSet,
+    pending: Vec<usize>,
+    members: FixedBitSet,
+    work: usize,
+}
+
+impl StubbornSets {
+    /// None unless the task is exact and ground, and its goal is a conjunction.
+    pub fn new(task: &Task) -> Option<Self> {
+        let is_plain = task.axioms.is_empty()
+            && task.goal.disjunctions.is_empty()
+            && task.operators.iter().all(Operator::is_ground);
+        (task.is_exact() && is_plain).then_some(())?;
+        let numbering = FactNumbering::of_all(task);
+        let mut lists = vec![Vec::new(); 2 * numbering.len()];
+        for id in task.operator_ids() {
+            let made = task[id].effects.iter().filter_map(|effect| effect.fact()).map(|fact| numbering.number(fact));
+            let needed = task[id]
+                .conditions
+                .iter()
+                .flat_map(Condition::facts)
+                .map(|fact| numbering.len() + numbering.number(fact));
+            made.chain(needed).for_each(|list| lists[list].push(id));
+        }
+        let included = FixedBitSet::with_capacity(lists.len());
+        let members = FixedBitSet::with_capacity(task.operators.len());
+        Some(Self { numbering, lists, included, pending: Vec::new(), members, work: 0 })
+    }
+
+    /// Some operators with which a cheapest path from a state begins, if the state is no goal and has any.
+    pub fn compute(&mut self, task: &Task, state: &[Word]) -> &FixedBitSet {
+        self.included.clear();
+        self.members.clear();
+        if !self.enable_one(task, state, &task.goal.conditions) {
+            self.members.insert_range(..);
+        }
+        while let Some(list) = self.pending.pop() {
+            self.work += 3 * self.lists[list].len();
+            for position in 0..self.lists[list].len() {
+                let id = self.lists[list][position];
+                if !self.members.put(id.index()) && !self.enable_one(task, state, &task[id].conditions) {
+                    self.include_interfering(&task[id]);
+                }
+            }
+        }
+        &self.members
+    }
+
+    /// The work done since it was last asked for.
+    pub fn take_work(&mut self) -> usize {
+        std::mem::take(&mut self.work)
+    }
+
+    /// Includes what can make one of the unmet conditions true, and says whether there is one. A condition whose
+    /// achievers are included already is the best choice.
+    fn enable_one(&mut self, task: &Task, state: &[Word], conditions: &[Condition]) -> bool {
+        self.work += 10 + 6 * conditions.len();
+        let mut unmet = conditions.iter().filter(|it| !it.values.contains(task.value(state, it.variable))).peekable();
+        let Some(&first) = unmet.peek() else { return false };
+        if !unmet.any(|condition| condition.facts().all(|fact| self.included.contains(self.numbering.number(fact)))) {
+            first.facts().for_each(|fact| self.include(self.numbering.number(fact)));
+        }
+        true
+    }
+
+    /// Includes what can disable an operator, what it can disable, and what conflicts with its effects.
+    fn include_interfering(&mut self, operator: &Operator) {
+        for Condition { variable, values } in &operator.conditions {
+            let facts = self.numbering.range(*variable).zip(0..);
+            facts.filter(|&(_, value)| !values.contains(value)).for_each(|(fact, _)| self.include(fact));
+        }
+        for made in operator.effects.iter().filter_map(|effect| effect.fact()) {
+            for (fact, _) in self.numbering.range(made.variable).zip(0..).filter(|&(_, value)| value != made.value) {
+                self.include(fact);
+                self.include(self.numbering.len() + fact);
+            }
+        }
+    }
+
+    fn include(&mut self, list: usize) {
+        self.work += 2;
+        if !self.included.put(list) {
+            self.pending.push(list);
+        }
+    }
+}
