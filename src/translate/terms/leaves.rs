@@ -1,0 +1,81 @@
+//! The tables at the leaves of terms: which variables a term reads, and on which to split a case.
+
+use foldhash::HashSet;
+use indexmap::IndexMap;
+use itertools::Itertools;
+
+use super::{Entries, Node, Term, Terms};
+use crate::task::{ValueSet, VariableId};
+
+/// A variable's values, in classes that are to be analysed one by one.
+#[derive(Clone, Debug)]
+pub struct Split {
+    pub variable: VariableId,
+    pub classes: Vec<ValueSet>,
+}
+
+impl Terms {
+    /// The variables that a term reads, unless they are more than `most`.
+    pub fn variables(&mut self, term: Term, most: usize) -> Option<Vec<VariableId>> {
+        let mut variables = Vec::new();
+        let mut seen = HashSet::default();
+        let mut pending = vec![term];
+        while let Some(term) = pending.pop() {
+            self.work += 20;
+            match self.node(term).filter(|_| seen.insert(term)) {
+                Some(Node::Table(variable, _)) if !variables.contains(variable) => variables.push(*variable),
+                Some(Node::Apply(_, a, b)) => pending.extend([a, b]),
+                Some(Node::Select(condition, yes, no)) => pending.extend([condition, yes, no]),
+                Some(Node::Junction(_, parts)) => pending.extend(parts.iter()),
+                _ => {}
+            }
+            if variables.len() > most {
+                return None;
+            }
+        }
+        Some(variables)
+    }
+
+    /// The split that does most to decide some simplified terms: on the variable that they turn on most often, and
+    /// among those, into the fewest classes.
+    pub fn choose_split(&mut self, terms: impl IntoIterator<Item = Term>) -> Option<Split> {
+        let votes = self.deciding_tables(terms.into_iter().collect());
+        let favourites = votes.iter().max_set_by_key(|(_, tables)| tables.len());
+        let splits = favourites.into_iter().take(2).map(|(&variable, tables)| self.split_by(variable, tables));
+        splits.min_by_key(|split| split.classes.len())
+    }
+
+    /// The tables that must be decided before some terms can be, once for each use. Those in the branches of a
+    /// condition need not be.
+    fn deciding_tables(
+        &mut self,
+        mut pending: Vec<Term>,
+    ) -> IndexMap<VariableId, Vec<Entries>, foldhash::fast::RandomState> {
+        let mut tables = IndexMap::<_, Vec<_>, _>::default();
+        let mut seen = HashSet::default();
+        pending.reverse();
+        while let Some(term) = pending.pop() {
+            self.work += 40;
+            match self.node(term) {
+                Some(Node::Table(variable, entries)) => tables.entry(*variable).or_default().push(entries.clone()),
+                _ if !seen.insert(term) => {}
+                Some(Node::Apply(_, a, b)) => pending.extend([b, a]),
+                Some(Node::Select(condition, ..)) => pending.push(*condition),
+                Some(Node::Junction(_, parts)) => pending.extend(parts.iter().rev()),
+                None => {}
+            }
+        }
+        tables
+    }
+
+    /// Two values share a class if every table has the same entry for them.
+    fn split_by(&mut self, variable: VariableId, tables: &[Entries]) -> Split {
+        let tables = tables.iter().unique_by(|entries| entries.as_ptr()).collect_vec();
+        let mut classes = IndexMap::<Vec<Option<i64>>, Vec<u32>, foldhash::fast::RandomState>::default();
+        for value in self.domain(variable).iter() {
+            classes.entry(tables.iter().map(|entries| entries[value as usize]).collect()).or_default().push(value);
+        }
+        self.work += self.domain(variable).len() * (60 + 5 * tables.len());
+        Split { variable, classes: classes.into_values().map(ValueSet::from_iter).collect() }
+    }
+}
