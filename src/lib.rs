@@ -13,6 +13,7 @@ pub mod search;
 mod check;
 mod data;
 mod dataflow;
+mod effort;
 mod engine;
 mod format;
 mod ir;
@@ -30,6 +31,7 @@ mod platform;
 mod syntax;
 mod task;
 mod text;
+mod translate;
 mod value;
 
 // No part of the API: the binary calls it.

@@ -77,6 +77,8 @@ struct Shared {
     reached: AtomicU8,
     budget: Mutex<Budget>,
     monitor: Once,
+    /// What the work is doing, for a progress line.
+    status: Mutex<String>,
     /// The polls so far, where no thread monitors the limits.
     polls: AtomicU32,
 }
@@ -94,8 +96,13 @@ impl Watch {
     pub fn new(time: Option<Duration>, memory: Option<usize>) -> Self {
         let deadline = time.and_then(|time| Instant::now().checked_add(time));
         let budget = Mutex::new(Budget { deadline, memory });
-        let shared =
-            Arc::new(Shared { reached: AtomicU8::new(0), budget, monitor: Once::new(), polls: AtomicU32::new(0) });
+        let shared = Arc::new(Shared {
+            reached: AtomicU8::new(0),
+            budget,
+            monitor: Once::new(),
+            status: Mutex::default(),
+            polls: AtomicU32::new(0),
+        });
         let watch = Self { shared, scope: None };
         if deadline.is_some() || memory.is_some() {
             watch.start_monitor();
@@ -129,6 +136,16 @@ impl Watch {
             Some(scope) => scope.is_cancelled.store(true, Relaxed),
             None => self.shared.reached.store(Limit::Cancelled as u8, Relaxed),
         }
+    }
+
+    /// Says what the work is doing now.
+    pub(crate) fn report(&self, status: String) {
+        *self.shared.status.lock().unwrap_or_else(PoisonError::into_inner) = status;
+    }
+
+    /// What the work last said that it was doing, such as its phase, its bound and its best plan; perhaps nothing.
+    pub fn status(&self) -> String {
+        self.shared.status.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     /// Tells which limit has been reached, if any. It is cheap enough for any loop.

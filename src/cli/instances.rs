@@ -67,6 +67,7 @@ impl Run {
         if instances.len() > 1 {
             options.threads = Some(NonZeroUsize::MIN);
         }
+        let base = base.for_instances(instances.len());
         let batch = Batch { run: self, options, threads, base, base_params, memory: RwLock::new(()) };
         batch.in_order(&instances, |exit, line| {
             worst = worst.max(exit);

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::input::{ProblemArgs, failure, with_warnings};
 use super::limits::LimitArgs;
 use super::output::{Exit, Format, OutputArgs, remark};
-use super::progress::progress;
+use super::progress::progress_under;
 use super::settings::{self, SettingArgs};
 use crate::analysis::explain_unsolvable;
 use crate::diagnostic::Diagnostic;
@@ -75,7 +75,7 @@ impl Run {
             return self.run_instances(instances);
         }
         let watch = self.limits.watch();
-        let progress = progress("Solving");
+        let progress = progress_under("Solving", watch.clone());
         let model = self.problem.open(&watch)?;
         let formats = if model.translation().is_some() { Format::value_variants() } else { Format::GENERAL };
         self.output.check("a solution", formats, &self.problem.files(&model))?;

@@ -58,6 +58,16 @@ impl Procedure {
         self.body.get_or_init(|| (function, effects));
     }
 
+    /// Interprets it whatever the executor, for as long as there is fuel. It gives `None` if that runs out.
+    ///
+    /// # Safety
+    /// As for [`Context::call`].
+    pub(super) unsafe fn interpret(&self, context: &mut Context, arguments: Arguments, fuel: &mut u64) -> Option<Word> {
+        let bytecode = Bytecode::new(self.function()?);
+        // SAFETY: the caller vouches for the arguments.
+        unsafe { bytecode.run(context, arguments, fuel) }
+    }
+
     pub fn function(&self) -> Option<&Function> {
         self.body.get().map(|(function, _)| function)
     }

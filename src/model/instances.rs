@@ -55,7 +55,14 @@ impl SpaceModel {
         }
         let mut files = self.files.clone();
         let setting = self.vary(&given, &all, &mut files, watch).map_err(|halt| script.refusal(halt, &files))?;
-        Ok(Self { script: self.script.clone(), params: all, files, setting, variations: Arc::default() })
+        Ok(Self {
+            script: self.script.clone(),
+            params: all,
+            files,
+            setting,
+            variations: Arc::default(),
+            instances: self.instances.clone(),
+        })
     }
 
     fn vary(

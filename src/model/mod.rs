@@ -29,6 +29,7 @@ use crate::diagnostic::{Diagnostic, Sources};
 use crate::kind::Kind;
 use crate::limits::{Halt, Watch};
 use crate::pddl::{PlanningProblem, Translation};
+use crate::search::derived::{InstanceCache, Wanted};
 use crate::search::{self, Options, Outcome, Problem, Trust};
 use crate::text::{closest, normal};
 
@@ -45,6 +46,8 @@ enum Language {
 impl Model {
     /// The name that stands for no heuristic.
     pub const NO_HEURISTIC: &str = "none";
+    /// The name of the heuristic that is derived from the rules of a path problem, unless the file has one of that name.
+    pub const DERIVED_HEURISTIC: &str = "derived";
 
     /// Reads and checks a file. The data that it loads is found from its folder.
     ///
@@ -92,6 +95,14 @@ impl Model {
         self.space("params")?.with_params(params, watch).map(Self::of_space)
     }
 
+    /// Lets the models that are made from this one share what is derived from their rules.
+    pub(crate) fn for_instances(mut self, lines: usize) -> Self {
+        if let Language::Space(model) = &mut self.0 {
+            model.instances = Some(Arc::new(InstanceCache::new(lines)));
+        }
+        self
+    }
+
     /// The same model with another start, which is given as JSON.
     pub fn starting_at(&self, state: &serde_json::Value, watch: &Watch) -> Result<Self, Refusal> {
         self.space("another start")?.starting_at(state, watch).map(Self::of_space)
@@ -120,10 +131,16 @@ impl Model {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn problem(&self, heuristic: Option<&str>, watch: &Watch) -> Result<Box<dyn Problem + Send>, Halt> {
-        let heuristic = self.choose_heuristic(heuristic)?;
+        let own = self.choose_heuristic(heuristic)?;
+        let wanted = match heuristic.filter(|_| own.is_none()) {
+            Some(Self::NO_HEURISTIC) => Wanted::Never,
+            Some(_) => Wanted::AsHeuristic,
+            None if self.translation().is_some() => Wanted::Early,
+            None => Wanted::IfHard,
+        };
         match &self.0 {
-            Language::Space(model) => model.problem(heuristic, watch),
-            Language::Pddl(model) => Ok(Box::new(PlanningProblem::new(model.translation.clone()))),
+            Language::Space(model) => model.problem(own, wanted, watch),
+            Language::Pddl(model) => Ok(Box::new(PlanningProblem::new(model.translation.clone(), wanted))),
         }
     }
 
@@ -192,10 +209,11 @@ impl Model {
         let names = self.heuristics();
         let Some(wanted) = wanted.map(normal) else { return Ok((!names.is_empty()).then_some(0)) };
         let position = names.iter().position(|name| *name == wanted);
-        if position.is_some() || wanted == Self::NO_HEURISTIC {
+        let derived = Some(Self::DERIVED_HEURISTIC).filter(|_| self.kind() == Kind::Path);
+        if position.is_some() || wanted == Self::NO_HEURISTIC || derived == Some(&wanted) {
             return Ok(position);
         }
-        let choices = names.iter().map(String::as_str).chain([Self::NO_HEURISTIC]);
+        let choices = names.iter().map(String::as_str).chain(derived).chain([Self::NO_HEURISTIC]);
         let error = Diagnostic::error("unknown-heuristic", format!("there is no heuristic called `{wanted}`"));
         Err(match closest(&wanted, choices.clone()) {
             None => error.help(format!("the choices are: {}", choices.format(", "))),

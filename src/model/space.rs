@@ -13,6 +13,7 @@ use crate::kind::Kind;
 use crate::limits::{Halt, Watch};
 use crate::lower::Entry;
 use crate::search::Problem;
+use crate::search::derived::{InstanceCache, Wanted};
 
 /// A `.space` file that has been checked, with its params set and its constants worked out.
 #[derive(Clone)]
@@ -23,6 +24,8 @@ pub struct SpaceModel {
     pub(super) files: Files,
     pub(super) setting: Setting,
     pub(super) variations: Arc<instances::Variations>,
+    /// What has been derived for earlier instances, in a run over many.
+    pub(super) instances: Option<Arc<InstanceCache>>,
 }
 
 impl SpaceModel {
@@ -32,6 +35,7 @@ impl SpaceModel {
         let main =
             MainFile { system: &self.files.system, name: &file.name, text: file.text.clone(), path: path.as_deref() };
         Self::load(Script::check(main, inputs, watch)?, watch)
+            .map(|model| Self { instances: self.instances.clone(), ..model })
     }
 
     pub fn load((script, mut files): (Script, Files), watch: &Watch) -> Result<Self, Refusal> {
@@ -40,7 +44,7 @@ impl SpaceModel {
         let everything = vec![true; script.program.constants.len()];
         let settled = setting.settle(&everything, &script, &params, &mut files, watch);
         settled.map_err(|halt| script.refusal(halt, &files))?;
-        Ok(Self { script: Arc::new(script), params, files, setting, variations: Arc::default() })
+        Ok(Self { script: Arc::new(script), params, files, setting, variations: Arc::default(), instances: None })
     }
 
     /// The same model with another start, which is given as JSON.
@@ -52,10 +56,17 @@ impl SpaceModel {
         self.reload(&inputs, watch)
     }
 
-    pub fn problem(&self, heuristic: Option<usize>, watch: &Watch) -> Result<Box<dyn Problem + Send>, Halt> {
+    pub fn problem(
+        &self,
+        heuristic: Option<usize>,
+        wanted: Wanted,
+        watch: &Watch,
+    ) -> Result<Box<dyn Problem + Send>, Halt> {
         let evaluator = Evaluator::new(self.setting.clone(), self.files.sources.clone(), watch);
         Ok(match &self.script.program.space {
-            Space::Typed(space) => Box::new(typed::Typed::new(space, self.kind(), heuristic, evaluator)),
+            Space::Typed(space) => Box::new(
+                typed::Typed::new(space, self.kind(), heuristic, evaluator).deriving(wanted, self.instances.clone()),
+            ),
             Space::Named(graph) => {
                 let named = named::Named::new(graph, self.kind(), heuristic, evaluator.clone(), watch);
                 Box::new(named.map_err(|halt| evaluator.placed(halt))?)

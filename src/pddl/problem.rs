@@ -6,11 +6,15 @@ use itertools::Itertools;
 
 use super::Translation;
 use super::ground::AtomId;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::effort::Effort;
 use crate::kind::Kind;
-use crate::limits::Halt;
-use crate::search::{Choice, Costs, Described, Facts, Move, Problem, State, Successors, Trust, Word, foreign};
-use crate::task::{Condition, OperatorId, Task, VariableId};
+use crate::limits::{Halt, Limit};
+use crate::search::derived::{Rules, Wanted};
+use crate::search::{
+    Choice, Costs, Derivation, Described, Facts, Move, Problem, State, Successors, Trust, Word, foreign,
+};
+use crate::task::{Condition, OperatorId, StepWork, Task, VariableId};
 use crate::value::{Name, Value};
 
 #[derive(Clone)]
@@ -18,6 +22,7 @@ pub struct PlanningProblem {
     task: Arc<Task>,
     translation: Arc<Translation>,
     facts: Facts,
+    wanted: Wanted,
     /// Unless it is full, every state and move that comes in is checked.
     trust: Trust,
     /// Whether any action has several operators, of which more than one might apply.
@@ -28,13 +33,14 @@ pub struct PlanningProblem {
 }
 
 impl PlanningProblem {
-    pub fn new(translation: Arc<Translation>) -> Self {
+    pub fn new(translation: Arc<Translation>, wanted: Wanted) -> Self {
         let task = translation.task.clone();
         Self {
             facts: Facts { costs: costs(&task), ..Facts::new(Kind::Path, task.width) },
             trust: Trust::NONE,
             has_split_actions: translation.call_of.windows(2).any(|pair| pair[0] == pair[1]),
             applicable: Vec::new(),
+            wanted,
             atom_names: Vec::new(),
             task,
             translation,
@@ -80,9 +86,7 @@ impl Problem for PlanningProblem {
         self.admit(state)?;
         self.find_applicable(state);
         for &operator in &self.applicable {
-            out.push(self.task[operator].cost, state);
-            let successor = out.words.len() - state.len();
-            self.translation.generator.apply(operator, state, &mut out.words[successor..]);
+            out.push_applied(&self.translation.generator, operator, state);
         }
         Ok(())
     }
@@ -130,8 +134,25 @@ impl Problem for PlanningProblem {
         std::mem::replace(&mut self.trust, trust)
     }
 
+    fn derivation(&self) -> Option<Derivation> {
+        Some(Derivation::new(self.translation.clone(), self.wanted, None))
+    }
+
     fn fork(&self) -> Option<Box<dyn Problem + Send>> {
         Some(Box::new(self.clone()))
+    }
+}
+
+impl Rules for Arc<Translation> {
+    fn task(&self, _: &[Word], effort: &mut Effort) -> Result<Result<Task, Diagnostic>, Limit> {
+        effort.spend(50 * self.task.size()).map(|()| Ok(Task::clone(&self.task)))
+    }
+
+    fn expansion_work(&self, state: &[Word]) -> usize {
+        let StepWork { per_state, per_move } = self.generator.work();
+        let mut work = per_state;
+        self.generator.for_each_applicable(state, |_| work += per_move);
+        work
     }
 }
 

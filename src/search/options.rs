@@ -67,6 +67,10 @@ macro_rules! settings {
         }
 
         impl Options {
+    pub(crate) fn thread_count(&self) -> NonZeroUsize {
+        self.threads.filter(|_| crate::platform::HAS_THREADS).unwrap_or_else(crate::platform::available_threads)
+    }
+
             /// The settings that have been given a value.
             pub(crate) fn given(&self) -> impl Iterator<Item = Setting> {
                 let unset = Self::default();

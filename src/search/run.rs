@@ -26,6 +26,7 @@ pub struct Run<'a, P: ?Sized = dyn Problem + 'a> {
     pub stats: Stats,
     /// Whether a goal has been reached, and the path to it is still being put together.
     pub(crate) is_recovering_path: bool,
+    pub(crate) scheduler: Option<SharedScheduler>,
     /// The lesser of the node limit of the options and the node budget of the watch.
     pub(super) most_expanded: u64,
 }
@@ -160,6 +161,7 @@ impl<'a, P: Problem + ?Sized> Run<'a, P> {
             notes: Vec::new(),
             stats: Stats::default(),
             is_recovering_path: false,
+            scheduler: None,
             most_expanded: options.node_limit.into_iter().chain(watch.node_budget()).min().unwrap_or(u64::MAX),
         }
     }

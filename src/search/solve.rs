@@ -51,7 +51,10 @@ impl Strategy {
 
     fn conclude(&self, run: &mut Run) -> Result<Outcome, Diagnostic> {
         let began = Instant::now();
-        let mut conclusion = (self.search)(run);
+        // These two derive for themselves.
+        let is_given_estimates = self.settings.contains(&Setting::Heuristic) && !["auto", "any"].contains(&self.name);
+        let mut conclusion =
+            if is_given_estimates { path::with_derived_heuristic(run, self.search) } else { (self.search)(run) };
         // `auto` has made this test itself, and acted on it.
         if self.name != "auto" {
             conclusion = conclusion.map(|conclusion| admissibility::doubt_dead_ends(run, conclusion));

@@ -5,7 +5,6 @@ use std::num::NonZeroUsize;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::{Estimator, Heuristic, Problem, PruningMethod, Run, SuccessorGenerator};
-use crate::platform::{HAS_THREADS, available_threads};
 
 pub struct WorkerPool {
     threads: ThreadPool,
@@ -30,7 +29,7 @@ impl WorkerPool {
 
     /// Workers to help the thread that calls, if the options, the search and the system allow any.
     pub fn new<P: Problem + ?Sized>(run: &Run<P>) -> Option<Self> {
-        let threads = run.options.threads.filter(|_| HAS_THREADS).unwrap_or_else(available_threads);
+        let threads = run.options.thread_count();
         let count = NonZeroUsize::new(threads.get().min(Self::MOST_THREADS) - 1)?.get();
         let workers = (0..count).map(|_| Worker::fork(run)).collect::<Option<_>>()?;
         let threads = ThreadPoolBuilder::new().num_threads(count).stack_size(Self::STACK_BYTES).build().ok()?;

@@ -128,6 +128,20 @@ impl Context {
         if self.stopped == 0 { Ok(result) } else { Err(self.take_reason()) }
     }
 
+    /// As [`call`](Self::call), but in the interpreter, which takes a unit of fuel for each instruction.
+    ///
+    /// # Safety
+    /// As for `call`.
+    pub unsafe fn interpret(
+        &mut self,
+        procedure: &Procedure,
+        arguments: Arguments,
+        fuel: &mut u64,
+    ) -> Result<Word, Stop> {
+        let result = procedure.interpret(self, arguments, fuel);
+        if self.stopped == 0 { result.ok_or(Stop::Failed) } else { Err(self.take_reason()) }
+    }
+
     #[cold]
     fn take_reason(&mut self) -> Stop {
         self.stopped = 0;

@@ -5,6 +5,7 @@ mod describe;
 mod dive;
 mod explain;
 mod facts;
+mod rules;
 mod validate;
 
 use std::sync::Arc;
@@ -19,12 +20,14 @@ use crate::limits::Halt;
 use crate::lower::arguments::{self, Chosen, Listing, More, Turn};
 use crate::lower::{Compiled, Entry, Signal, goal_conditions};
 use crate::optimise::Mode;
+use crate::search::derived::{InstanceCache, Wanted};
 use crate::search::*;
 use crate::value::Value;
 
 pub struct Typed {
     space: Arc<TypedSpace>,
     heuristic: Option<usize>,
+    derivation: Option<Derivation>,
     facts: Facts,
     shape: Shape,
     /// Unless it is full, every state and move that comes in is checked.
@@ -50,6 +53,7 @@ impl Typed {
             has_heap_parts: shape.has_pointers(),
             shape,
             trust: Trust::NONE,
+            derivation: None,
             floor: facts::objective_floor(space),
             context: evaluator.setting.context(&evaluator.watch),
             conditions: goal_conditions(space).into_iter().map(|(span, _)| span).collect(),
@@ -60,6 +64,17 @@ impl Typed {
             prices: Vec::new(),
             marks: Vec::new(),
         }
+    }
+
+    /// Lets searches derive from the rules, if it is a path problem.
+    pub fn deriving(self, wanted: Wanted, instances: Option<Arc<InstanceCache>>) -> Self {
+        let rules = rules::TypedRules {
+            space: self.space.clone(),
+            heuristic: self.heuristic,
+            evaluator: self.evaluator.clone(),
+        };
+        let derivation = Derivation::new(rules, wanted, instances);
+        Self { derivation: (self.facts.kind == Kind::Path).then_some(derivation), ..self }
     }
 
     #[inline(always)]
@@ -231,8 +246,13 @@ impl Problem for Typed {
     fn fork(&self) -> Option<Box<dyn Problem + Send>> {
         Some(Box::new(Self {
             trust: self.trust,
+            derivation: self.derivation.clone(),
             ..Self::new(&self.space, self.facts.kind, self.heuristic, self.evaluator.clone())
         }))
+    }
+
+    fn derivation(&self) -> Option<Derivation> {
+        self.derivation.clone()
     }
 
     fn may_have_answer(&self) -> bool {

@@ -12,7 +12,7 @@ use std::sync::{Mutex, PoisonError};
 pub use batch::{AtGoal, Counts};
 
 use super::store::ReachedSet;
-use super::{Run, SuccessorGenerator, Successors, Word, WorkerPool};
+use super::{Cost, Costs, Progress, Run, SharedScheduler, SuccessorGenerator, Successors, Word, WorkerPool};
 use crate::limits::{Halt, Limit, Watch};
 use batch::{Batch, BatchSettings};
 
@@ -29,6 +29,8 @@ pub struct BreadthFirstSearch {
     origins: Vec<(usize, usize)>,
     /// The position of the next state to be given to a batch.
     next: usize,
+    /// With the cost of each move.
+    scheduler: Option<(SharedScheduler, Cost)>,
 }
 
 /// The batches of one turn of the pool, and those of the turn before, which are added meanwhile.
@@ -56,6 +58,11 @@ impl BreadthFirstSearch {
             reached,
             origins: Vec::new(),
             next: 0,
+            scheduler: if let Costs::Constant(cost) = facts.costs {
+                run.scheduler.clone().zip(Some(cost))
+            } else {
+                None
+            },
         }
     }
 
@@ -221,6 +228,16 @@ impl BreadthFirstSearch {
         }
         self.counts.include(&batch.counts);
         self.reached.add(&mut batch.moves)?;
-        std::mem::replace(&mut batch.ending, Ok(None))
+        let goal = std::mem::replace(&mut batch.ending, Ok(None))?;
+        if let (None, Some((scheduler, cost))) = (goal, &self.scheduler) {
+            let Counts { expanded, moves: generated, .. } = self.counts;
+            scheduler.borrow_mut().pause(Progress {
+                expanded,
+                generated,
+                stored: self.reached.len(),
+                bound: self.depth as Cost * cost,
+            })?;
+        }
+        Ok(goal)
     }
 }

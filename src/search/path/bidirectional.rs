@@ -3,24 +3,36 @@
 use super::best_first;
 use super::cost_bound::CostBound;
 use super::general::{BestFirstOpenList, NodeId, OnGoal, Order, Search, SearchConfig};
+use super::portfolio::Reversibility;
 use super::replay::{Parallel, path_through};
-use crate::diagnostic::Diagnostic;
 use crate::limits::Halt;
-use crate::search::{Conclusion, Cost, Optimal, Run, State, is_cheaper};
+use crate::search::{Conclusion, Cost, Optimal, Run, State, is_cheaper, lacks};
 
 pub fn bidirectional(run: &mut Run) -> Result<Conclusion, Halt> {
     // Two searches that each keep one state of a class, or one order of some moves, might never meet.
     let pruning = run.pruning.take();
-    let conclusion = meet_in_the_middle(run);
+    let conclusion = match run.problem.as_reversible() {
+        Some(_) => meet_in_the_middle(run, usize::MAX).map(|ended| ended.expect("it may store any number of states")),
+        None => on_reversed_rules(run),
+    };
     run.pruning = pruning;
     conclusion
 }
 
-fn meet_in_the_middle(run: &mut Run) -> Result<Conclusion, Halt> {
-    let reversible = run.problem.as_reversible().ok_or_else(|| {
-        Diagnostic::error("strategy-misfit", "`bidirectional` needs named states, whose moves it can follow backwards")
-            .help("ucs and astar find the cheapest path in any problem")
-    })?;
+/// A small search is made step by step, as a trace shows it. A larger one begins again with a quicker loop.
+fn on_reversed_rules(run: &mut Run) -> Result<Conclusion, Halt> {
+    const SMALL: usize = 20_000;
+    let reversibility = Reversibility::of(run)?.ok_or_else(|| lacks("as_reversible"))?;
+    let most_stored = if reversibility.has_equal_costs() { SMALL } else { usize::MAX };
+    match reversibility.search(run, |run| meet_in_the_middle(run, most_stored))? {
+        Some(conclusion) => Ok(conclusion),
+        None => reversibility.meet_quickly(run),
+    }
+}
+
+/// None if it comes to store too many states.
+fn meet_in_the_middle(run: &mut Run, most_stored: usize) -> Result<Option<Conclusion>, Halt> {
+    let reversible = run.problem.as_reversible().ok_or_else(|| lacks("as_reversible"))?;
     let goals = reversible.goals()?;
     let start = run.start()?;
     let mut ahead = Side::new(run, OnGoal::Ignore, std::slice::from_ref(&start))?;
@@ -36,6 +48,9 @@ fn meet_in_the_middle(run: &mut Run) -> Result<Conclusion, Halt> {
         side.search.serial = side.search.serial.max(other.search.serial);
         side.step(run)?;
         run.stats.stored = (ahead.search.tree.len() + behind.search.tree.len()) as u64;
+        if run.stats.stored > most_stored as u64 {
+            return Ok(None);
+        }
         meet(&mut ahead, &mut behind, &mut meeting);
     }
     run.bound = None;
@@ -48,7 +63,7 @@ fn meet_in_the_middle(run: &mut Run) -> Result<Conclusion, Halt> {
         let path = path_through(run, states, Parallel::Cheapest)?;
         bound.improve(run, path);
     }
-    Ok(bound.conclude(run, Optimal::Yes))
+    Ok(Some(bound.conclude(run, Optimal::Yes)))
 }
 
 /// One of the two searches.

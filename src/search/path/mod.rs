@@ -13,10 +13,12 @@ mod hill_climbing;
 mod idastar;
 mod k_shortest;
 mod memory_bounded;
+mod portfolio;
 mod replay;
 mod specialised;
 mod strategies;
 mod uninformed;
 
 pub(crate) use best_first::astar;
+pub(crate) use portfolio::with_derived_heuristic;
 pub use strategies::STRATEGIES;

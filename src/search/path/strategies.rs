@@ -1,7 +1,8 @@
 //! The path strategies' rows of the one table.
 
 use super::{
-    auto, beam, best_first, bidirectional, branch_and_bound, hill_climbing, idastar, memory_bounded, uninformed,
+    auto, beam, best_first, bidirectional, branch_and_bound, hill_climbing, idastar, memory_bounded, portfolio,
+    uninformed,
 };
 use crate::kind::Kind;
 use crate::search::Setting::{Depth, Heuristic, Keep, NoBacktrack, Repeats, Solutions, Ties, Weight, Width};
@@ -17,11 +18,22 @@ pub const STRATEGIES: &[Strategy] = &[
         aliases: &[],
         kinds: PATHS,
         settings: &[Heuristic, Repeats, Ties, Solutions],
-        summary: "The cheapest path: astar, or without a heuristic ucs or bfs; idastar if memory runs out",
+        summary: "The cheapest path: astar, ucs or bfs, and on a hard problem whatever can be derived from the rules",
         complete: "yes",
         optimal: "if h is admissible, which it tests",
         memory: "as the strategy that it chooses",
         search: auto::auto,
+    },
+    Strategy {
+        name: "any",
+        aliases: &[],
+        kinds: PATHS,
+        settings: &[Heuristic],
+        summary: "Some path soon: greedy search on relaxed plans, landmarks and novelty, derived from the rules",
+        complete: "in a finite space",
+        optimal: "no",
+        memory: "every state expanded",
+        search: portfolio::any,
     },
     Strategy {
         name: "bfs",

@@ -97,6 +97,10 @@ impl Successors {
         &mut self.words[index * self.stride..][Self::HEADER..self.stride]
     }
 
+    pub(crate) fn states_mut(&mut self) -> impl Iterator<Item = &mut [Word]> {
+        self.words.chunks_exact_mut(self.stride).map(|record| &mut record[Self::HEADER..])
+    }
+
     /// Gives the successor at a position its estimate.
     #[inline]
     pub fn set_measure(&mut self, index: usize, measure: Cost) {

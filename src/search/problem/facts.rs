@@ -1,7 +1,8 @@
 //! What is known of a problem before any search.
 
-use super::{Cost, Word};
+use super::Cost;
 use crate::kind::Kind;
+pub use crate::task::BitField;
 
 /// What a strategy may know of a problem before it searches.
 #[derive(Clone, Debug)]
@@ -67,14 +68,6 @@ pub enum StateVariable {
     Opaque { word: usize },
 }
 
-/// Bits of a state that lie within one word, counted from the lowest bit of the first word.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct BitField {
-    pub offset: usize,
-    /// There are from 1 to 64.
-    pub bits: u32,
-}
-
 /// Equal fields side by side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ItemFields {
@@ -95,26 +88,6 @@ impl StateVariable {
             Self::Int { .. } | Self::Float { .. } | Self::Opaque { .. } => f64::INFINITY,
         };
         variables.iter().map(count).product()
-    }
-}
-
-impl BitField {
-    #[inline]
-    pub fn get(self, state: &[Word]) -> u64 {
-        (state[self.offset / 64] >> (self.offset % 64)) & self.mask()
-    }
-
-    #[inline]
-    /// `value` must fit in the field.
-    pub fn set(self, state: &mut [Word], value: u64) {
-        let word = &mut state[self.offset / 64];
-        let shift = self.offset % 64;
-        *word = *word & !(self.mask() << shift) | value << shift;
-    }
-
-    #[inline]
-    fn mask(self) -> u64 {
-        u64::MAX >> (64 - self.bits)
     }
 }
 

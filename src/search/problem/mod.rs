@@ -15,7 +15,7 @@ pub use fused::{Dive, Dived, FusedSearch};
 pub use game::{Game, Player, Position, StaticEvaluation, ValueBounds};
 pub use optimisation::{Constraints, Optimisation};
 
-use super::Tree;
+use super::{Derivation, Tree};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::kind::Kind;
 use crate::limits::Halt;
@@ -96,6 +96,11 @@ pub trait Problem {
 
     /// A copy for another thread, in which states have the same words.
     fn fork(&self) -> Option<Box<dyn Problem + Send>> {
+        None
+    }
+
+    /// The rules as data, from which `auto` and `any` derive heuristics. Only a model's problem has them.
+    fn derivation(&self) -> Option<Derivation> {
         None
     }
 

@@ -45,6 +45,35 @@ impl InlineStateSet {
         }
     }
 
+    #[inline]
+    pub fn prefetch(&self, state: &[Word]) {
+        prefetch(&self.lines, (packed::hash(state) >> self.shift) as usize);
+    }
+
+    #[inline]
+    pub fn contains(&self, state: &[Word]) -> bool {
+        match *state {
+            [a] => self.contains_words([a]),
+            [a, b] => self.contains_words([a, b]),
+            _ => unreachable!("a state has at most two words"),
+        }
+    }
+
+    #[inline(always)]
+    fn contains_words<const WIDTH: usize>(&self, state: [Word; WIDTH]) -> bool {
+        if is_zero(&state) {
+            return self.has_zero;
+        }
+        let mut at = (packed::hash(&state) >> self.shift) as usize;
+        while !holds(&self.lines[at], state) {
+            if !is_full::<WIDTH>(&self.lines[at]) {
+                return false;
+            }
+            at = (at + 1) & (self.lines.len() - 1);
+        }
+        true
+    }
+
     fn add_all<const WIDTH: usize, const N: usize>(&mut self, records: &mut [[Word; N]]) -> Result<(), Limit> {
         while 4 * (self.log.len() + records.len() * WIDTH) > 3 * LINE_WORDS * self.lines.len() {
             self.grow::<WIDTH>()?;

@@ -55,6 +55,25 @@ impl ReachedSet {
         }
     }
 
+    #[inline]
+    pub fn contains(&self, state: &[Word]) -> bool {
+        match self {
+            Self::Wide(table) => table.find(state).is_some(),
+            Self::Narrow(set, _) => set.contains(state),
+            Self::Bitmap(marks) => marks.contains(state[0]),
+        }
+    }
+
+    /// Makes [`contains`](Self::contains), a little later, quicker.
+    #[inline]
+    pub fn prefetch(&self, state: &[Word]) {
+        match self {
+            Self::Wide(table) => table.prefetch(state),
+            Self::Narrow(set, _) => set.prefetch(state),
+            Self::Bitmap(_) => {}
+        }
+    }
+
     /// Moves to the leaner form, if that has come to pay.
     pub fn compact(&mut self, watch: &Watch) -> Result<(), Limit> {
         const BITS_IN_SET: usize = 160;
@@ -121,6 +140,11 @@ impl RankBitmap {
             marks.add(&records);
         }
         Ok(marks)
+    }
+
+    fn contains(&self, state: Word) -> bool {
+        let rank = self.perfect_hash.rank(state);
+        self.bits[rank / 64] >> (rank % 64) & 1 == 1
     }
 
     fn get(&self, position: usize) -> Word {

@@ -6,13 +6,14 @@ use named_states::Verdict;
 
 use super::best_first::{astar, ucs};
 use super::idastar::idastar;
+use super::portfolio::alongside;
 use super::uninformed::bfs;
 use crate::limits::{Halt, Limit};
 use crate::search::{Conclusion, Costs, Optimal, Run, admissibility};
 
 pub fn auto(run: &mut Run) -> Result<Conclusion, Halt> {
     if run.heuristic.is_blind() {
-        return within_memory(run, blind);
+        return within_memory(run, guided_by_rules);
     }
     run.strategy = "astar";
     let verdict = if run.heuristic.is_admissible() { Verdict::Undecided } else { named_states::verify(run)? };
@@ -20,11 +21,15 @@ pub fn auto(run: &mut Run) -> Result<Conclusion, Halt> {
         return blind(run);
     }
     let is_proved = verdict == Verdict::Admissible && run.pruning.as_ref().is_none_or(|method| method.is_proved());
-    match within_memory(run, astar)? {
+    match within_memory(run, |run| alongside(run, astar))? {
         Conclusion::Solved(Optimal::IfAdmissible) if is_proved => Ok(Conclusion::Solved(Optimal::Yes)),
         Conclusion::Unsolvable(_) if is_proved => Ok(Conclusion::Unsolvable(Optimal::Yes)),
-        conclusion => admissibility::confirm(run, conclusion, blind),
+        conclusion => admissibility::confirm(run, conclusion, guided_by_rules),
     }
+}
+
+fn guided_by_rules(run: &mut Run) -> Result<Conclusion, Halt> {
+    alongside(run, blind)
 }
 
 /// The quickest search for the cheapest path that uses no heuristic.

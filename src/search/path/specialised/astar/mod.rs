@@ -14,7 +14,7 @@ use crate::search::path::cost_bound::CostBound;
 use crate::search::path::general::Order;
 use crate::search::path::replay::{Parallel, path_back_through};
 use crate::search::store::{PerfectHash, StateId, StateRegistry};
-use crate::search::{Cost, Run, SuccessorGenerator, Successors, Word};
+use crate::search::{Cost, Progress, Run, Stats, SuccessorGenerator, Successors, Word};
 use generation::Generation;
 use open_list::{BucketEntry, BucketOpenList};
 use prefetch::SuccessorPrefetcher;
@@ -73,6 +73,15 @@ struct BestFirst<N, const WIDTH: usize> {
 }
 
 impl<N: SearchSpace, const WIDTH: usize> BestFirst<N, WIDTH> {
+    const EXPANSIONS_A_PAUSE: u64 = 256;
+
+    #[cold]
+    fn pause(&self, run: &Run) -> Result<(), Limit> {
+        let Stats { expanded, generated, .. } = run.stats;
+        let progress = Progress { expanded, generated, stored: self.nodes.len(), bound: self.floor };
+        run.scheduler.as_ref().map_or(Ok(()), |scheduler| scheduler.borrow_mut().pause(progress))
+    }
+
     /// Gives `None` if the nodes turn out to be unfit for it.
     fn search(run: &mut Run, order: Order, nodes: N) -> Result<Option<CostBound>, Halt> {
         let mut search = Self {
@@ -135,6 +144,9 @@ impl<N: SearchSpace, const WIDTH: usize> BestFirst<N, WIDTH> {
             run.stats.generated += self.list_moves(run.generator(), &entry, &mut moves, width)? as u64;
             self.admit_successors(run, id, &moves, width)?;
             expanded += 1;
+            if expanded.is_multiple_of(Self::EXPANSIONS_A_PAUSE) {
+                self.pause(run)?;
+            }
             if expanded & (expanded - 1) == 0 {
                 self.adapt(run, expanded, run.stats.generated - before);
             }

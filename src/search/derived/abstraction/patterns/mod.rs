@@ -1,0 +1,52 @@
+//! Ways to choose patterns. None suits every task, so each is tried small, and the best is given more.
+
+mod causal_graph;
+pub mod causes;
+mod clusters;
+mod systematic;
+
+use std::sync::Arc;
+
+pub use causal_graph::CausalGraph;
+pub use clusters::Clusters;
+pub use systematic::Systematic;
+
+use super::cost_partitioning::CostPartition;
+use super::factors::{FactorId, FactoredTask};
+use super::pattern::Pattern;
+use super::pool::Pool;
+use super::projection::Projection;
+use super::samples::Samples;
+use crate::effort::Effort;
+use crate::limits::Limit;
+use crate::search::derived::Rng;
+
+/// What patterns are chosen by.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub factored: &'a FactoredTask,
+    pub graph: &'a CausalGraph,
+    pub pool: &'a Pool,
+    pub samples: &'a Samples,
+}
+
+impl Context<'_> {
+    pub fn size_of(&self, factors: &[FactorId]) -> usize {
+        factors.iter().map(|&id| self.factored[id].size()).product()
+    }
+
+    /// Adds a pattern to a partition, unless its projection would have far more operators than states.
+    pub fn extend(
+        &self,
+        partition: &mut CostPartition,
+        factors: &[FactorId],
+        effort: &mut Effort,
+    ) -> Result<(), Limit> {
+        let pattern = Pattern::new(self.factored, factors);
+        let allowance = 1000 * (pattern.size + self.factored.costs.of_operators.len() + 1000);
+        match effort.within(allowance as u64, |effort| Projection::new(self.factored, pattern, effort))? {
+            Some(projection) => partition.extend(&Arc::new(projection), effort),
+            None => Ok(()),
+        }
+    }
+}

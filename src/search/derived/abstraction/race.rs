@@ -1,0 +1,110 @@
+//! Decides which way of choosing patterns gets the next round, by how good its estimates are for their work.
+
+use super::pattern::Pattern;
+use crate::effort::{MILLISECOND, Work};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    Clusters,
+    Causes,
+    Systematic,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Round {
+    pub method: Method,
+    /// What it is expected to take.
+    pub work: Work,
+    pub largest_pattern: usize,
+    /// The random partitions to make.
+    pub attempts: usize,
+}
+
+pub struct Race(Vec<Contestant>);
+
+struct Contestant {
+    next: Round,
+    /// After each round, all its work and its best quality so far.
+    course: Vec<(Work, f64)>,
+}
+
+impl Race {
+    const ATTEMPTS: usize = 4;
+
+    pub fn new() -> Self {
+        let first = |method| Round { method, work: MILLISECOND, largest_pattern: 1 << 10, attempts: Self::ATTEMPTS };
+        Self(
+            [Method::Clusters, Method::Causes, Method::Systematic]
+                .map(|it| Contestant { next: first(it), course: Vec::new() })
+                .into(),
+        )
+    }
+
+    /// The most promising method goes on. The others get a small share, and so a chance to overtake it.
+    pub fn next(&self) -> Option<Round> {
+        const SHARE: Work = 6;
+        let horizon = 4 * self.0.iter().map(Contestant::work).max()?;
+        let leader = self.0.iter().rev().max_by(|a, b| a.quality_at(horizon).total_cmp(&b.quality_at(horizon)))?;
+        let is_due = |it: &&Contestant| {
+            it.course.len() < 2 || SHARE * (it.work() + it.next.work) <= leader.work() + leader.next.work / 2
+        };
+        Some(self.0.iter().filter(is_due).min_by_key(|it| it.work() + it.next.work).unwrap_or(leader).next)
+    }
+
+    /// Notes how a round went, and plans the method's next. `largest` is the largest pattern that it made.
+    pub fn record(&mut self, round: Round, work: Work, quality: f64, largest: Option<&Pattern>) {
+        const MOST_WORK: Work = 60_000 * MILLISECOND;
+        let position = self.0.iter().position(|it| it.next.method == round.method).expect("the method takes part");
+        let contestant = &mut self.0[position];
+        contestant.course.push((contestant.work() + work.max(1), contestant.quality().max(quality)));
+        let size = largest.map_or(1, |pattern| pattern.size);
+        let radix =
+            largest.and_then(|pattern| pattern.digits.iter().map(|digit| digit.radix as usize).max()).unwrap_or(1);
+        contestant.next = match round.method {
+            Method::Systematic => Round { work: 4 * round.work, ..round },
+            // Where one more factor costs a great deal, more attempts at this size come first.
+            _ if radix > 8 && size > 1 << 16 && round.attempts == Self::ATTEMPTS => {
+                Round { work: 2 * work, attempts: 2 * Self::ATTEMPTS, ..round }
+            }
+            _ => {
+                let largest_pattern = (4 * round.largest_pattern).max(size * radix);
+                let attempts = if largest_pattern > 1 << 21 { Self::ATTEMPTS / 2 } else { Self::ATTEMPTS };
+                // Much of a small round's work does not grow with the patterns.
+                let growth = if size < 1 << 12 { 3 } else { radix.clamp(4, 20) };
+                Round {
+                    work: (work * (growth * attempts) as Work / round.attempts as Work).max(MILLISECOND),
+                    largest_pattern,
+                    attempts,
+                    ..round
+                }
+            }
+        };
+        let has_stalled = round.method != Method::Systematic && size.saturating_mul(1 << 12) < round.largest_pattern;
+        if has_stalled || contestant.next.work > MOST_WORK || contestant.next.largest_pattern > Pattern::LARGEST {
+            self.retire(round.method);
+        }
+    }
+
+    pub fn retire(&mut self, method: Method) {
+        self.0.retain(|contestant| contestant.next.method != method);
+    }
+}
+
+impl Contestant {
+    fn work(&self) -> Work {
+        self.course.last().map_or(0, |&(work, _)| work)
+    }
+
+    fn quality(&self) -> f64 {
+        self.course.last().map_or(0.0, |&(_, quality)| quality)
+    }
+
+    /// Its quality after some work, if each doubling gains somewhat less than those of its last two rounds did.
+    fn quality_at(&self, work: Work) -> f64 {
+        const DECAY: f64 = 0.85;
+        let Some(&(earlier_work, earlier)) = self.course.get(self.course.len().saturating_sub(3)) else { return 0.0 };
+        let doublings = |from: Work, to: Work| (to as f64 / from as f64).log2();
+        let gain = (self.quality() - earlier) / doublings(earlier_work, self.work()).max(1.0);
+        self.quality() + gain * DECAY * (1.0 - DECAY.powf(doublings(self.work(), work))) / (1.0 - DECAY)
+    }
+}

@@ -1,0 +1,99 @@
+//! How a search gets at the rules of a problem.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::Knowledge;
+use crate::diagnostic::Diagnostic;
+use crate::effort::{Effort, MILLISECOND, Work};
+use crate::limits::Limit;
+use crate::search::Word;
+use crate::task::Task;
+use crate::task::analysis::Analysed;
+
+/// What a problem knows of its own rules.
+pub trait Rules: Send + Sync {
+    /// The task for a start, or else what prevents any.
+    fn task(&self, start: &[Word], effort: &mut Effort) -> Result<Result<Task, Diagnostic>, Limit>;
+
+    /// Roughly the work of listing the problem's moves from a state.
+    fn expansion_work(&self, state: &[Word]) -> usize;
+}
+
+/// The rules of a [`Model`](crate::Model)'s problem, from which a search can derive heuristics and more.
+///
+/// A problem that wraps another, and keeps its states, moves and goals, may pass it on.
+#[derive(Clone)]
+pub struct Derivation {
+    pub(crate) rules: Arc<dyn Rules>,
+    pub(crate) wanted: Wanted,
+    instances: Option<Arc<InstanceCache>>,
+}
+
+/// What the user has said about derived heuristics.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wanted {
+    /// Nothing: `auto` derives once a plain search has shown that the problem is hard.
+    IfHard,
+    /// Nothing, but the rules are data already, so `auto` need not wait as long.
+    Early,
+    /// `--heuristic derived`.
+    AsHeuristic,
+    /// `--heuristic none`.
+    Never,
+}
+
+/// What has been derived for the earlier lines of `--instances`.
+pub struct InstanceCache {
+    lines: usize,
+    begun: AtomicUsize,
+    latest: Mutex<Option<(Task, Arc<Knowledge>)>>,
+}
+
+impl Derivation {
+    /// The most that the search for mutexes may take.
+    const ANALYSIS: Work = 700 * MILLISECOND;
+
+    pub(crate) fn new(rules: impl Rules + 'static, wanted: Wanted, instances: Option<Arc<InstanceCache>>) -> Self {
+        Self { rules: Arc::new(rules), wanted, instances }
+    }
+
+    /// Translates and analyses the rules, unless an earlier instance has the same.
+    pub(crate) fn knowledge(
+        &self,
+        start: &[Word],
+        effort: &mut Effort,
+    ) -> Result<Result<Arc<Knowledge>, Diagnostic>, Limit> {
+        let task = match self.rules.task(start, effort)? {
+            Ok(task) => task,
+            Err(obstacle) => return Ok(Err(obstacle)),
+        };
+        let mut analyse =
+            |task| Analysed::new(task, Self::ANALYSIS, effort).map(|analysed| Arc::new(Knowledge::new(analysed)));
+        let Some(cache) = &self.instances else { return analyse(task).map(Ok) };
+        let mut latest = cache.latest.lock().unwrap_or_else(PoisonError::into_inner);
+        let begun = cache.begun.fetch_add(1, Relaxed);
+        if let Some((_, knowledge)) =
+            latest.as_ref().filter(|(known, it)| known.has_rules_of(&task) && it.analysed.holds_from(start))
+        {
+            // Tables are worth more for each line that is still to come, though the next may be easier, or differ.
+            knowledge.tables.expect_reuse((cache.lines as f64 / begun as f64).sqrt());
+            return Ok(Ok(knowledge.clone()));
+        }
+        let knowledge = analyse(task.clone())?;
+        *latest = Some((task, knowledge.clone()));
+        Ok(Ok(knowledge))
+    }
+}
+
+impl InstanceCache {
+    pub fn new(lines: usize) -> Self {
+        Self { lines, begun: AtomicUsize::new(0), latest: Mutex::new(None) }
+    }
+}
+
+impl std::fmt::Debug for Derivation {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.debug_struct("Derivation").field("wanted", &self.wanted).finish_non_exhaustive()
+    }
+}

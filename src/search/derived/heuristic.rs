@@ -1,0 +1,42 @@
+//! The pattern databases as a [`Heuristic`] that any strategy can use.
+
+use super::Lookup;
+use crate::limits::Halt;
+use crate::search::{Cost, Costs, Estimated, Heuristic, Problem, Successors, Word};
+
+/// Its tables no longer grow.
+#[derive(Clone)]
+pub struct DerivedHeuristic(pub Lookup);
+
+impl Heuristic for DerivedHeuristic {
+    fn estimate(&mut self, _: &mut dyn Problem, state: &[Word]) -> Result<Cost, Halt> {
+        Ok(self.0.rebase(state))
+    }
+
+    fn estimate_batch(
+        &mut self,
+        _: &mut dyn Problem,
+        parent: Estimated,
+        successors: &mut Successors,
+        first: usize,
+    ) -> Result<(), Halt> {
+        self.0.rebase(parent.state);
+        successors.iter().skip(first).for_each(|successor| self.0.announce(successor.state));
+        (first..successors.len())
+            .for_each(|index| successors.set_measure(index, self.0.estimate_announced(index - first)));
+        Ok(())
+    }
+
+    fn fork(&self) -> Option<Box<dyn Heuristic + Send>> {
+        Some(Box::new(self.clone()))
+    }
+
+    fn is_whole(&self, problem: &dyn Problem) -> bool {
+        problem.facts().costs == Costs::Whole
+            || matches!(problem.facts().costs, Costs::Constant(cost) if cost.fract() == 0.0)
+    }
+
+    fn is_admissible(&self) -> bool {
+        true
+    }
+}

@@ -1,0 +1,43 @@
+//! States to tune heuristics on.
+
+use rand::RngExt;
+
+use super::{Lookup, Rng};
+use crate::effort::Effort;
+use crate::limits::Halt;
+use crate::search::{Cost, Problem, State, Successors, Word};
+
+/// States along random walks from the start, which go about twice as far as its estimate and avoid known dead ends.
+pub fn random_walks(
+    problem: &mut dyn Problem,
+    lookup: &mut Lookup,
+    start: &[Word],
+    count: usize,
+    rng: &mut Rng,
+    effort: &mut Effort,
+) -> Result<Vec<State>, Halt> {
+    const SAMPLES_A_WALK: usize = 4;
+    const LONGEST: usize = 200;
+    let reach = 2.0 * lookup.rebase(start);
+    let mut samples = Vec::new();
+    let mut moves = Successors::new(start.len());
+    while samples.len() < count {
+        let mut walk = vec![State::from(start)];
+        let mut cost = 0.0;
+        for step in 0..LONGEST {
+            moves.clear();
+            problem.successors(&walk[walk.len() - 1], &mut moves)?;
+            effort.spend(100 + 20 * moves.len() + lookup.take_work())?;
+            if moves.is_empty() || cost > reach && step >= 4 * SAMPLES_A_WALK {
+                break;
+            }
+            let next = moves.get(rng.random_range(0..moves.len()));
+            if lookup.rebase(next.state) < Cost::INFINITY {
+                cost += next.cost;
+                walk.push(next.state.into());
+            }
+        }
+        samples.extend((0..SAMPLES_A_WALK).map(|_| walk[rng.random_range(0..walk.len())].clone()));
+    }
+    Ok(samples)
+}

@@ -1,0 +1,104 @@
+//! The pattern databases of a task, which grow for as long as the searches that use them cost more than they do.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use super::Threads;
+use super::abstraction::{TableBuilder, Tables};
+use crate::effort::{Effort, Work};
+use crate::limits::{Halt, Limit};
+use crate::search::State;
+use crate::task::analysis::Analysed;
+
+pub struct SharedTables {
+    analysed: Arc<Analysed>,
+    /// While one search builds, the others go on with the tables that there are.
+    builder: Mutex<Option<TableBuilder>>,
+    account: Mutex<Account>,
+}
+
+struct Account {
+    tables: Option<Arc<Tables>>,
+    searched: Work,
+    built: Work,
+    /// The mean gain of the rounds, weighted by their work.
+    gain: f64,
+    reuse: f64,
+}
+
+impl SharedTables {
+    pub fn new(analysed: &Arc<Analysed>) -> Self {
+        let account = Account { tables: None, searched: 0, built: 0, gain: 1.0, reuse: 1.0 };
+        Self { analysed: analysed.clone(), builder: Mutex::new(None), account: Mutex::new(account) }
+    }
+
+    /// The best tables so far; None before any have been asked for.
+    pub fn latest(&self) -> Option<Arc<Tables>> {
+        self.account().tables.clone()
+    }
+
+    pub fn get(&self, effort: &mut Effort) -> Result<Arc<Tables>, Limit> {
+        if let Some(tables) = self.latest() {
+            return Ok(tables);
+        }
+        let mut builder = self.builder.lock().unwrap_or_else(PoisonError::into_inner);
+        let tables = match &mut *builder {
+            Some(builder) => builder.tables(),
+            None => builder.insert(TableBuilder::new(&self.analysed, effort)?).tables(),
+        };
+        Ok(self.account().tables.get_or_insert(tables).clone())
+    }
+
+    /// Makes searching count for this many times its work.
+    pub fn expect_reuse(&self, factor: f64) {
+        self.account().reuse = factor.max(1.0);
+    }
+
+    /// Whether the latest rounds have raised many estimates, so that the next are likely to as well.
+    pub fn are_gaining(&self) -> bool {
+        self.account().gain > 0.25
+    }
+
+    pub fn note_search(&self, work: Work) {
+        self.account().searched += work;
+    }
+
+    /// Makes another round of tables, if the searches so far have made that worth while.
+    pub fn grow(
+        &self,
+        samples: impl FnOnce(&mut Effort) -> Result<Vec<State>, Halt>,
+        threads: Threads,
+        effort: &mut Effort,
+    ) -> Result<(), Halt> {
+        let Ok(mut guard) = self.builder.try_lock() else { return Ok(()) };
+        let is_due = |work: Work| {
+            let leaves_time = effort.watch().time_left().is_none_or(|left| Duration::from_nanos(work) < left / 3);
+            self.account().affords(work) && leaves_time
+        };
+        let Some(builder) = guard.as_mut().filter(|builder| builder.next_work().is_some_and(is_due)) else {
+            return Ok(());
+        };
+        let began = effort.spent();
+        let gain = builder.improve(&samples(effort)?, threads, effort)?;
+        let work = effort.spent() - began;
+        let tables = builder.tables();
+        let mut account = self.account();
+        account.gain =
+            (gain * work as f64 + account.gain * account.built as f64) / (account.built + work).max(1) as f64;
+        account.built += work;
+        account.tables = Some(tables);
+        Ok(())
+    }
+
+    fn account(&self) -> MutexGuard<'_, Account> {
+        self.account.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Account {
+    /// Searching with tables that are about to be bettered is wasted, so while they gain much they get most of the work.
+    fn affords(&self, work: Work) -> bool {
+        let appetite = (5.0 * self.gain).clamp(0.25, 3.0);
+        (self.built + work) as f64 <= self.searched as f64 * appetite * self.reuse
+    }
+}

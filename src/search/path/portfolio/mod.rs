@@ -1,0 +1,47 @@
+//! Searches that use what has been derived from the rules, and the portfolio that gives them turns.
+
+mod alongside;
+mod bidirectional;
+mod engine;
+mod greedy;
+mod last_resort;
+mod lazy_astar;
+mod members;
+mod open_list;
+mod schedule;
+mod solo;
+mod turns;
+
+pub use alongside::alongside;
+pub use solo::{Reversibility, any, with_derived_heuristic};
+
+use self::engine::Shared;
+use crate::limits::Halt;
+use crate::search::{Problem, State, Successors};
+use crate::task::symmetry::Symmetries;
+
+/// The states after the start of a real path, from the representatives on it. None if those are no path.
+fn real_states(
+    symmetries: &Symmetries,
+    problem: &mut dyn Problem,
+    stored: &[State],
+    shared: &Shared,
+) -> Result<Option<Vec<State>>, Halt> {
+    let mut arrivals = Vec::new();
+    let mut moves = Successors::new(shared.start.len());
+    for pair in stored.windows(2) {
+        moves.clear();
+        problem.successors(&pair[0], &mut moves)?;
+        let arrives = |state: &[u64]| {
+            let mut canonical = State::from(state);
+            symmetries.canonicalise(&mut canonical);
+            canonical == pair[1]
+        };
+        let Some(cheapest) = moves.iter().filter(|it| arrives(it.state)).min_by(|a, b| a.cost.total_cmp(&b.cost))
+        else {
+            return Ok(None);
+        };
+        arrivals.push(cheapest.state.into());
+    }
+    Ok(Some(symmetries.real_states(shared.knowledge.task(), &shared.start, &arrivals)))
+}

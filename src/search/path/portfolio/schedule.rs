@@ -1,0 +1,66 @@
+//! Shares out effort among searches by how fast their lower bounds rise.
+//!
+//! The work of an exhaustive search grows about exponentially with its bound. So from each one's recent course it can be
+//! told roughly when it would pass the highest bound so far. The soonest gets most of the effort.
+
+use crate::effort::{MILLISECOND, Work};
+use crate::search::Cost;
+
+/// The course of one search.
+#[derive(Clone, Default)]
+pub struct Course {
+    pub work: Work,
+    /// Each rise of its bound, with the work done by then.
+    rises: Vec<(Work, Cost)>,
+}
+
+/// How many times more work the favourite is to get than another search.
+pub struct Handicaps {
+    pub least: f64,
+    pub most: f64,
+}
+
+impl Course {
+    pub fn record(&mut self, work: Work, bound: Cost) {
+        self.work = work;
+        if self.rises.is_empty() || bound > self.bound() {
+            self.rises.push((work.max(MILLISECOND / 10), bound));
+        }
+    }
+
+    pub fn bound(&self) -> Cost {
+        self.rises.last().map_or(0.0, |&(_, bound)| bound)
+    }
+
+    /// What the bound has lately gained each time that the work doubled. `step` is the least that it can gain at once.
+    fn slope(&self, step: Cost) -> f64 {
+        const WINDOW: Work = 16;
+        let Some(&(first_work, first_bound)) = self.rises.first() else { return step };
+        let then = (self.work / WINDOW).max(first_work);
+        let earlier = self.rises.iter().rfind(|&&(work, _)| work <= then).map_or(first_bound, |&(_, bound)| bound);
+        // It is taken to be halfway to its next rise.
+        (self.bound() - earlier + step / 2.0) / (self.work as f64 / then as f64).log2().max(1.0)
+    }
+
+    /// The logarithm of the work by which it is expected to reach a bound.
+    fn forecast(&self, target: Cost, step: Cost) -> f64 {
+        (self.work.max(1) as f64).log2() + (target - self.bound()) / self.slope(step)
+    }
+}
+
+/// For each search, how many times its work counts; 1 for the favourite. No bound need pass `enough`.
+pub fn handicaps(courses: &[&Course], step: Cost, enough: Cost, range: impl Fn(usize) -> Handicaps) -> Vec<f64> {
+    let begun = || courses.iter().filter(|course| !course.rises.is_empty());
+    let target = begun().map(|course| course.bound() + course.slope(step)).fold(0.0, Cost::max).min(enough);
+    let forecasts: Vec<_> =
+        courses.iter().map(|it| (!it.rises.is_empty()).then(|| it.forecast(target, step))).collect();
+    let soonest = forecasts.iter().flatten().copied().fold(f64::INFINITY, f64::min);
+    let favourite = forecasts.iter().position(|&forecast| forecast == Some(soonest)).unwrap_or(0);
+    let Handicaps { least, most } = range(favourite);
+    let handicap = |(position, forecast): (usize, &Option<f64>)| match forecast {
+        _ if position == favourite => 1.0,
+        Some(forecast) => (forecast - soonest + 1.0).exp2().max(least).min(most),
+        None => least,
+    };
+    forecasts.iter().enumerate().map(handicap).collect()
+}
