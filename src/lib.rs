@@ -28,11 +28,17 @@ mod model;
 mod optimise;
 mod pddl;
 mod platform;
+#[cfg(test)]
+mod specimen;
 mod syntax;
 mod task;
 mod text;
 mod translate;
 mod value;
+
+// The generator of random programs is shared with the integration tests, which know the crate by its name.
+#[cfg(test)]
+extern crate self as spacec;
 
 // No part of the API: the binary calls it.
 #[cfg(feature = "cli")]

@@ -13,6 +13,8 @@ mod rules;
 mod split;
 mod state;
 mod terms;
+#[cfg(test)]
+mod tests;
 mod value;
 
 use execute::{Executor, Flow, Stop, Undecided};
@@ -121,6 +123,10 @@ fn most_precisely<T>(
 ) -> Result<Option<T>, Limit> {
     let known = executor.first_unknown;
     for &precision in precisions {
+        #[cfg(test)]
+        if tests::is_too_fine(precision) {
+            continue;
+        }
         executor.first_unknown = known;
         executor.undecided = if precision == Precision::None { Undecided::LeaveUnknown } else { Undecided::Split };
         let mut effort = executor.effort.clone();

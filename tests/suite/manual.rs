@@ -56,7 +56,8 @@ fn each_module_imports_only_those_above_it_in_the_architecture() {
     let rows = include_str!("../../docs/architecture.md").lines().filter(|line| line.starts_with("| `"));
     let order: Vec<_> = rows.flat_map(|row| row.split(" | ").next().unwrap().split('`').skip(1).step_by(2)).collect();
     let rank = |module: &str| order.iter().position(|it| *it == module).unwrap_or_else(|| panic!("`{module}`: no row"));
-    for (file, text) in texts_under("src", "rs") {
+    let is_test = |file: &Path| file.ends_with("tests.rs") || file.starts_with(Path::new(ROOT).join("src/specimen"));
+    for (file, text) in texts_under("src", "rs").into_iter().filter(|(file, _)| !is_test(file)) {
         let top = file.strip_prefix(Path::new(ROOT).join("src")).unwrap().iter().next().unwrap();
         let module = top.to_str().unwrap().trim_end_matches(".rs");
         for path in text.split("crate::").skip(1) {

@@ -58,13 +58,18 @@ impl Derivation {
         Self { rules: Arc::new(rules), wanted, instances }
     }
 
+    /// The task for a start, or else what prevents any.
+    pub(crate) fn task(&self, start: &[Word], effort: &mut Effort) -> Result<Result<Task, Diagnostic>, Limit> {
+        self.rules.task(start, effort)
+    }
+
     /// Translates and analyses the rules, unless an earlier instance has the same.
     pub(crate) fn knowledge(
         &self,
         start: &[Word],
         effort: &mut Effort,
     ) -> Result<Result<Arc<Knowledge>, Diagnostic>, Limit> {
-        let task = match self.rules.task(start, effort)? {
+        let task = match self.task(start, effort)? {
             Ok(task) => task,
             Err(obstacle) => return Ok(Err(obstacle)),
         };

@@ -11,6 +11,8 @@ mod reversed;
 mod sampling;
 mod shared_tables;
 mod task_problem;
+#[cfg(test)]
+mod tests;
 mod threads;
 mod whole_costs;
 

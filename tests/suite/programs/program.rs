@@ -41,6 +41,11 @@ pub struct Move {
 
 impl Program {
     pub fn random(seed: u64) -> Self {
+        Self::random_if(seed, |_, _| true).expect("any program will do")
+    }
+
+    /// None unless its kind and the type of its state are wanted, which is known before most of the work.
+    pub fn random_if(seed: u64, is_wanted: impl Fn(Kind, &str) -> bool) -> Option<Self> {
         let author = &mut Author::new(seed);
         let kind = author.pick(&[Kind::Path, Kind::Path, Kind::Optimisation, Kind::Optimisation, Kind::Reduction]);
         let has_board = kind != Kind::Reduction && author.chance(30);
@@ -50,6 +55,7 @@ impl Program {
         });
         fields.extend(has_board.then(|| author.board()).or_else(|| author.chance(60).then_some(Ty::Str)));
         let state = Place::of("state", Ty::Record(fields.clone()));
+        is_wanted(kind, &state.ty.to_string()).then_some(())?;
         let board = has_board.then(|| state.field(fields.len() - 1));
         let start = author.value(&state.ty);
         author.scope.push(Variable { name: "state".into(), ty: state.ty.clone(), assignable: true });
@@ -74,7 +80,7 @@ impl Program {
             _ => format!("goal when {goal}\nheuristic = {measure}"),
         });
         let (text, params) = (lines.join("\n") + "\n", author.params.clone());
-        Self { text, kind, params, start, state: state.ty, goal, measure, constraint, rules }
+        Some(Self { text, kind, params, start, state: state.ty, goal, measure, constraint, rules })
     }
 
     pub fn is_goal(&self, state: &Value) -> Outcome<bool> {

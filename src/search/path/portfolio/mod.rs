@@ -10,6 +10,8 @@ mod members;
 mod open_list;
 mod schedule;
 mod solo;
+#[cfg(test)]
+mod tests;
 mod turns;
 
 pub use alongside::alongside;

@@ -1,0 +1,129 @@
+//! Invariants hold, estimates are admissible and pruning keeps the least cost, on problems that can be enumerated.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::abstraction::TableBuilder;
+use super::{Knowledge, LandmarkCut, Lookup, RelaxedPlanner, Threads};
+use crate::Options;
+use crate::search::{Cost, State, is_cheaper};
+use crate::specimen::{Graph, Specimen, effort, for_each};
+use crate::task::analysis::{Analysed, StubbornSets};
+
+fn knowledge(specimen: &Specimen) -> Arc<Knowledge> {
+    specimen.problem.derivation().unwrap().knowledge(specimen.graph.start(), &mut effort()).unwrap().unwrap()
+}
+
+#[test]
+fn invariants_hold_on_every_path_to_a_goal() {
+    let tally = for_each(64, Specimen::whole, |specimen, _, tally| {
+        let knowledge = knowledge(specimen);
+        let Analysed { task, tokens, .. } = &*knowledge.analysed;
+        for (state, _) in specimen.graph.alive() {
+            assert!(knowledge.analysed.holds_from(state), "{state:?}");
+            for token in tokens {
+                assert_eq!(token.facts.iter().filter(|it| task.value(state, it.variable) == it.value).count(), 1);
+            }
+        }
+        tally.note("tokens", !tokens.is_empty());
+        tally.note("operators dropped", task.operators.len() < specimen.translated().unwrap().operators.len());
+    });
+    tally.expect_each(3);
+}
+
+#[test]
+fn pattern_databases_never_overestimate() {
+    // The methods take their first two rounds in turn.
+    const ROUNDS: usize = 7;
+    let tally = for_each(64, Specimen::whole, |specimen, _, tally| {
+        let graph = &specimen.graph;
+        let samples = graph.states.iter().step_by(1 + graph.states.len() / 16).cloned().collect_vec();
+        let mut builder = TableBuilder::new(&knowledge(specimen).analysed, &mut effort()).unwrap();
+        let first = admissible_estimates(Lookup::new(builder.tables()), graph);
+        let mut last = first.clone();
+        for _ in 0..ROUNDS {
+            if builder.next_work().is_some() {
+                builder.improve(&samples, Threads::of(&Options::default()), &mut effort()).unwrap();
+                last = admissible_estimates(Lookup::new(builder.tables()), graph);
+            }
+        }
+        tally.note("raised by the rounds", last.iter().zip(&first).any(|(last, first)| last > first));
+        tally.note("dead ends", last.contains(&Cost::INFINITY));
+    });
+    tally.expect_each(10);
+}
+
+/// The estimate of each state, which must not depend on the state that it is worked out from.
+fn admissible_estimates(mut lookup: Lookup, graph: &Graph) -> Vec<Cost> {
+    let estimates = graph.states.iter().map(|state| lookup.rebase(state)).collect_vec();
+    for (position, (&estimate, &distance)) in estimates.iter().zip(&graph.distances).enumerate() {
+        assert!(!is_cheaper(distance, estimate), "{estimate} for {:?}, at {distance}", graph.states[position]);
+    }
+    for (state, moves) in graph.states.iter().zip(graph.moves.iter().flatten()).take(30) {
+        lookup.rebase(state);
+        moves.iter().for_each(|&(to, _)| lookup.announce(&graph.states[to]));
+        for (position, &(to, _)) in moves.iter().enumerate() {
+            assert_eq!(lookup.estimate_announced(position), estimates[to]);
+        }
+    }
+    estimates
+}
+
+#[test]
+fn the_relaxation_never_overestimates_or_takes_a_live_state_for_a_dead_end() {
+    let tally = for_each(64, Specimen::whole, |specimen, _, tally| {
+        let graph = &specimen.graph;
+        let relaxed = knowledge(specimen).relaxed(&mut effort()).unwrap();
+        let mut cut = LandmarkCut::new(&relaxed);
+        let mut planner = RelaxedPlanner::new(&relaxed, |_| 1);
+        for (state, distance) in graph.alive() {
+            let estimate = cut.estimate(state, Cost::INFINITY);
+            assert!(!is_cheaper(distance, estimate), "{estimate} for {state:?}, at {distance}");
+            assert!(planner.solve(state), "{state:?}");
+        }
+        tally.note("dead ends", graph.states.iter().any(|state| !planner.solve(state)));
+        tally.note("landmarks", (0.1..Cost::MAX).contains(&cut.estimate(graph.start(), Cost::INFINITY)));
+    });
+    tally.expect_each(10);
+}
+
+/// A search uses them only where they pay, and here they are used wherever they apply.
+#[test]
+fn symmetries_and_stubborn_sets_keep_the_least_cost() {
+    let tally = for_each(96, Specimen::whole, |specimen, _, tally| {
+        let knowledge = knowledge(specimen);
+        let task = knowledge.task();
+        if !task.is_exact() {
+            return;
+        }
+        let compiled = knowledge.compiled(&mut effort()).unwrap();
+        let symmetries = knowledge.symmetries(&mut effort()).unwrap();
+        let mut stubborn_sets = StubbornSets::new(task);
+        let mut costs = BTreeMap::from([(State::from(specimen.graph.start()), 0.0)]);
+        let mut pending = std::collections::VecDeque::from_iter(costs.keys().cloned());
+        let [mut has_pruned, mut has_mapped] = [false; 2];
+        while let Some(state) = pending.pop_front() {
+            let members = stubborn_sets.as_mut().map(|sets| sets.compute(task, &state));
+            compiled.for_each_applicable(&state, |operator| {
+                if members.is_some_and(|members| !members.contains(operator.index())) {
+                    return has_pruned = true;
+                }
+                let mut successor = compiled.successor(operator, &state);
+                symmetries.canonicalise(&mut successor);
+                has_mapped |= successor != compiled.successor(operator, &state);
+                let cost = costs[&state] + compiled.cost(operator);
+                if costs.get(&successor).is_none_or(|&known| cost < known) {
+                    costs.insert(successor.clone(), cost);
+                    pending.push_back(successor);
+                }
+            });
+        }
+        let goals = costs.iter().filter(|(state, _)| compiled.is_goal(state));
+        specimen.graph.assert_least(goals.map(|(_, &cost)| cost).fold(Cost::INFINITY, Cost::min));
+        tally.note("stubborn sets", has_pruned);
+        tally.note("symmetries", has_mapped);
+    });
+    tally.expect_each(3);
+}

@@ -1,0 +1,83 @@
+//! An exact task has the moves and the goals of the compiled rules, and a relaxed one has at least those.
+
+use std::cell::Cell;
+
+use itertools::Itertools;
+
+use super::Precision;
+use crate::search::{Cost, Word};
+use crate::specimen::{Graph, Specimen, Tally, for_each, holds, is_goal, outcome};
+use crate::task::{SuccessorGenerator, Task};
+
+thread_local! {
+    /// Few small rules exceed a budget, so the test makes the finer precisions fail.
+    static FINEST: Cell<Precision> = const { Cell::new(Precision::Full) };
+}
+
+pub fn is_too_fine(precision: Precision) -> bool {
+    (precision as u8) < FINEST.get() as u8
+}
+
+#[test]
+fn random_programs_have_their_tasks() {
+    for_each(60, Specimen::program, at_each_precision).expect_each(3);
+}
+
+#[test]
+fn random_puzzles_have_their_tasks() {
+    for_each(14, Specimen::puzzle, at_each_precision).expect_each(3);
+}
+
+fn at_each_precision(specimen: &mut Specimen, _: u64, tally: &mut Tally) {
+    for precision in Precision::DESCENDING {
+        FINEST.set(precision);
+        let task = specimen.translated();
+        FINEST.set(Precision::Full);
+        let Some(task) = task else { continue };
+        println!("{precision:?}");
+        compare(&task, &specimen.graph);
+        tally.note(format!("moves at {precision:?}"), !task.operators.is_empty());
+        tally.note("exact", task.is_exact() && precision == Precision::Full);
+        tally.note("relaxed", !task.is_exact());
+        tally.note("conditional effects", task.has_conditional_effects());
+    }
+}
+
+fn compare(task: &Task, graph: &Graph) {
+    let compiled = task.is_exact().then(|| SuccessorGenerator::new(task));
+    for ((state, moves), &is_real_goal) in graph.states.iter().zip(&graph.moves).zip(&graph.is_goal).take(150) {
+        let is_met = is_goal(task, state);
+        assert!(is_real_goal.is_none_or(|real| real == is_met || is_met && !task.is_exact()), "the goal in {state:?}");
+        let Some(moves) = moves else { continue };
+        let moves = moves.iter().map(|&(to, cost)| (&*graph.states[to], cost)).collect_vec();
+        assert_covered(task, state, &moves);
+        if let Some(compiled) = &compiled {
+            assert_eq!(compiled.is_goal(state), is_met);
+            assert_same(compiled, state, &moves);
+        }
+    }
+}
+
+/// Each move that changes a variable is a possible outcome of an operator that costs no more.
+fn assert_covered(task: &Task, state: &[Word], moves: &[(&[Word], Cost)]) {
+    let values = |state| task.variable_ids().map(|variable| task.value(state, variable)).collect_vec();
+    let applicable = task.operators.iter().filter(|operator| holds(task, &operator.conditions, state));
+    let outcomes = applicable.map(|operator| (outcome(task, operator, state), operator.cost)).collect_vec();
+    for &(successor, cost) in moves {
+        let real = values(successor);
+        let fits =
+            |outcome: &[Option<u32>]| outcome.iter().zip(&real).all(|(it, &real)| it.is_none_or(|it| it == real));
+        let is_covered = real == values(state) || outcomes.iter().any(|(outcome, own)| *own <= cost && fits(outcome));
+        assert!(is_covered, "no operator leads from {:?} to {real:?} for {cost}: {outcomes:?}", values(state));
+    }
+}
+
+fn assert_same(compiled: &SuccessorGenerator, state: &[Word], moves: &[(&[Word], Cost)]) {
+    let mut own = Vec::new();
+    compiled.for_each_applicable(state, |it| own.push((compiled.successor(it, state), compiled.cost(it))));
+    let [own, real] = [own, moves.iter().map(|&(to, cost)| (to.into(), cost)).collect()].map(|moves| {
+        let changes = moves.into_iter().filter(|(to, _)| **to != *state);
+        changes.map(|(to, cost)| (to, cost.to_bits())).sorted().dedup().collect_vec()
+    });
+    assert_eq!(own, real, "the moves from {state:?}");
+}
