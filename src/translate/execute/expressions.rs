@@ -161,6 +161,8 @@ impl Executor<'_> {
             Unary::Ceil => Symbolic::Int(apply(Op::Ceil)),
             Unary::Round => Symbolic::Int(apply(Op::Round)),
             Unary::Not => Symbolic::Int(self.terms.not(term)),
+            // These two do not say whether they stand for an integer or a float.
+            _ if matches!(number, Symbolic::Error | Symbolic::Unknown) => number.clone(),
             _ => {
                 let is_float = matches!(number, Symbolic::Float(_));
                 let negated =
