@@ -93,7 +93,7 @@ impl Task {
     /// Whether two tasks differ in nothing but their starts.
     pub fn has_rules_of(&self, other: &Self) -> bool {
         (&self.variables, &self.goal, &self.axioms) == (&other.variables, &other.goal, &other.axioms)
-            && (self.is_exact(), &self.operators) == (other.is_exact(), &other.operators)
+            && (self.width, self.is_exact(), &self.operators) == (other.width, other.is_exact(), &other.operators)
     }
 
     pub fn has_conditional_effects(&self) -> bool {
