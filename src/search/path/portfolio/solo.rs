@@ -49,7 +49,10 @@ pub fn with_derived_heuristic(
         }
     };
     shared.most_expanded = u64::MAX;
-    let most = run.watch.time_left().map_or(MOST_TRIAL, |left| MOST_TRIAL.min(left.as_secs() * 1000 * MILLISECOND / 3));
+    let most = run
+        .watch
+        .time_left()
+        .map_or(MOST_TRIAL, |left| MOST_TRIAL.min(left.as_secs().saturating_mul(1000 * MILLISECOND) / 3));
     let mut trial = LazyAstar::new(Extra::Nothing, &mut shared)?;
     let has_room = |shared: &Shared| {
         shared.effort.watch().spare_memory().is_none_or(|spare| spare > crate::platform::resident_bytes())
