@@ -26,7 +26,11 @@ pub fn random_walks(
         let mut cost = 0.0;
         for step in 0..LONGEST {
             moves.clear();
-            problem.successors(&walk[walk.len() - 1], &mut moves)?;
+            match problem.successors(&walk[walk.len() - 1], &mut moves) {
+                // A walk goes further than the search need ever go, so an error is left for the search to meet.
+                Err(Halt::Error(_)) => break,
+                listed => listed?,
+            }
             effort.spend(100 + 20 * moves.len() + lookup.take_work())?;
             if moves.is_empty() || cost > reach && step >= 4 * SAMPLES_A_WALK {
                 break;

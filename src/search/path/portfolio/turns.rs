@@ -112,6 +112,10 @@ impl Portfolio {
                 Ok(true) => {}
                 Ok(false) => drop(self.members.remove(next)),
                 Err(Halt::Limit(Limit::Memory)) => self.drop_for_memory(next),
+                // It strays into states that a search for the cheapest path may never come to.
+                Err(Halt::Error(_)) if matches!(self.members[next].method, Method::Greedy { .. }) => {
+                    self.members.remove(next);
+                }
                 Err(other) => return Err(other),
             }
         }
