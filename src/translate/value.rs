@@ -69,6 +69,16 @@ impl Symbolic {
         }
     }
 
+    /// Counts down for itself and for each part at every depth, however often that is shared. None if the count runs out.
+    pub fn count_down(&self, left: usize) -> Option<usize> {
+        let left = left.checked_sub(1)?;
+        match self {
+            Self::Tuple(fields) => fields.iter().try_fold(left, |left, field| field.count_down(left)),
+            Self::List(items) | Self::Set(items) => items.values().try_fold(left, |left, item| item.count_down(left)),
+            _ => Some(left),
+        }
+    }
+
     /// The order of two constants.
     pub fn order(&self, other: &Self) -> Ordering {
         fn by_parts<'a>(

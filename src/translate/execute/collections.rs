@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::access::as_item;
 use super::{Executor, Flow, Stop, items_of};
 use crate::ir::{Binary, End, Expr, Type, Unary};
+use crate::kernel::Interval;
 use crate::translate::terms::{Op, Term};
 use crate::translate::value::{Item, Items, Symbolic};
 
@@ -20,9 +21,10 @@ impl Executor<'_> {
             first = Term::Constant(self.decide(first)?);
             last = Term::Constant(self.decide(last)?);
         }
+        let numbers = Interval::new(self.terms.bounds(first).low, self.terms.bounds(last).high);
+        self.reserve_items(numbers.count())?;
         let mut items = Vec::new();
-        for number in (self.terms.bounds(first).low..=self.terms.bounds(last).high).map(Term::Constant) {
-            self.spend(30)?;
+        for number in (numbers.low..=numbers.high).map(Term::Constant) {
             let ends =
                 [self.terms.apply(Op::LessOrEqual, first, number), self.terms.apply(Op::LessOrEqual, number, last)];
             items.push(Item { guard: self.terms.all(ends), value: Symbolic::Int(number) });
@@ -52,13 +54,16 @@ impl Executor<'_> {
     pub(super) fn of_collections(&mut self, op: Binary, a: &Symbolic, ty: &Type, b: &Symbolic) -> Flow {
         if op == Binary::Repeat {
             let count = usize::try_from(self.decide(b.term())?).map_err(|_| Stop::Error)?;
-            self.spend(count.min(1 << 40) * 30)?;
+            self.reserve_items(count as u128)?;
             return Ok(Symbolic::list(vec![a.clone(); count]));
         }
         let items = items_of(a)?;
         self.spend(10 * items.len())?;
         Ok(match op {
-            Binary::Concat => Symbolic::List(items.iter().chain(items_of(b)?.iter()).cloned().collect()),
+            Binary::Concat => {
+                self.reserve_items((items.len() + items_of(b)?.len()) as u128)?;
+                Symbolic::List(items.iter().chain(items_of(b)?.iter()).cloned().collect())
+            }
             Binary::Union => self.combine_sets(items, items_of(b)?, |terms, a, b| terms.any([a, b])),
             Binary::Intersection => self.combine_sets(items, items_of(b)?, |terms, a, b| terms.all([a, b])),
             Binary::Difference => self.combine_sets(items, items_of(b)?, |terms, a, b| {
@@ -92,6 +97,7 @@ impl Executor<'_> {
     /// An insertion sort, whose exchanges are conditional where the order is not known.
     fn sorted(&mut self, items: &Items) -> Flow {
         let mut values = self.definite(items)?;
+        values.iter().try_for_each(|value| self.require_small(value))?;
         if values.iter().all(Symbolic::is_constant) {
             values.sort_by(Symbolic::order);
             return Ok(Symbolic::list(values));

@@ -46,7 +46,7 @@ impl Executor<'_> {
                     variants.find_position(|it| it.name == *name).expect("the enum has the variant");
                 let payload = value.parts().into_iter().zip(&variant.payload);
                 let payload = deeper(|| payload.map(|(part, ty)| self.import(part, ty)).collect::<Flow<_>>())?;
-                self.variant(ty, position, payload)
+                self.variant(ty, position, payload)?
             }
             (Value::Variant(..), _) => unreachable!("a variant has the type of its enum"),
         })
@@ -86,20 +86,21 @@ impl Executor<'_> {
         }
     }
 
-    pub(super) fn variant(&mut self, ty: &Type, position: usize, payload: Vec<Symbolic>) -> Symbolic {
+    pub(super) fn variant(&mut self, ty: &Type, position: usize, payload: Vec<Symbolic>) -> Flow {
         let Type::Enum(id) = ty else { unreachable!("a variant has the type of its enum") };
         let form = self.source.types.enum_form(*id);
         let Some(first_ranks) = &form.first_ranks else {
-            return Symbolic::Tuple([Symbolic::Tag(position)].into_iter().chain(payload).collect());
+            let value = Symbolic::Tuple([Symbolic::Tag(position)].into_iter().chain(payload).collect());
+            return self.require_small(&value).map(|()| value);
         };
         let shape = &form.payloads[position];
         let rank = shape.rank(&mut self.terms, &Symbolic::Tuple(payload.into()).numbers(shape));
-        Symbolic::Int(self.terms.apply(Op::Add, rank, Term::Constant(first_ranks[position])))
+        Ok(Symbolic::Int(self.terms.apply(Op::Add, rank, Term::Constant(first_ranks[position]))))
     }
 
     pub(super) fn values_of(&mut self, ty: &Type) -> Flow {
         let shape = self.source.types.shape(ty);
-        self.spend(self.source.types.count(ty).min(1 << 40) as usize * 40)?;
+        self.reserve_items(self.source.types.count(ty) as u128)?;
         let mut values = match (shape.rank_count(), ty) {
             (Some(count), _) => return Ok(Symbolic::list(values_by_rank(self, &shape, count))),
             (_, Type::Set(item)) => self.values_of(item).and_then(|items| self.subsets(items_of(&items)?, None))?,

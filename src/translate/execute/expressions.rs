@@ -40,7 +40,7 @@ impl Executor<'_> {
             ExprKind::Tuple(fields) => Symbolic::Tuple(self.exprs(fields)?.into()),
             ExprKind::List(items) => Symbolic::list(self.exprs(items)?),
             ExprKind::Variant(position, payload) => {
-                self.exprs(payload).map(|it| self.variant(&expr.ty, *position, it))?
+                self.exprs(payload).and_then(|it| self.variant(&expr.ty, *position, it))?
             }
             ExprKind::Format(parts) => self.format(parts)?,
             ExprKind::Range(low, high, end) => self.range(low, high, *end)?,

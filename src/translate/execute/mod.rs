@@ -164,6 +164,20 @@ impl<'a> Executor<'a> {
         result
     }
 
+    /// Goes on only with a value that is small enough to be walked at any time, with no count of the work or the depth.
+    fn require_small(&mut self, value: &Symbolic) -> Flow<()> {
+        const MOST_PARTS: usize = 1000;
+        let left = value.count_down(MOST_PARTS);
+        self.spend(3 * (MOST_PARTS - left.unwrap_or(0)))?;
+        left.map(drop).ok_or(Stop::Unknown)
+    }
+
+    /// Goes on only if a collection of this many items takes little memory.
+    fn reserve_items(&mut self, count: u128) -> Flow<()> {
+        const MOST_ITEMS: u128 = 1 << 20;
+        if count > MOST_ITEMS { Err(Stop::Unknown) } else { Ok(self.spend(30 * count as usize)?) }
+    }
+
     /// Gives up on the value that is being worked out.
     pub fn unknown_here(&mut self) -> Symbolic {
         self.first_unknown.get_or_insert(self.span);

@@ -25,6 +25,7 @@ impl Executor<'_> {
     /// The constants that a value may be, each with the truth under which it is.
     fn possibilities(&mut self, value: &Symbolic) -> Flow<Vec<Item>> {
         self.spend(100)?;
+        self.require_small(value)?;
         match value {
             _ if value.is_constant() => Ok(vec![Item::present(value.clone())]),
             Symbolic::Int(term) => self.possible_numbers(*term, Symbolic::Int),
