@@ -53,6 +53,8 @@ pub struct InstanceCache {
 impl Derivation {
     /// The most that the search for mutexes may take.
     const ANALYSIS: Work = 700 * MILLISECOND;
+    /// No sum of such costs is infinite, which would pass for a dead end.
+    const GREATEST_COST: f64 = 1e280;
 
     pub(crate) fn new(rules: impl Rules + 'static, wanted: Wanted, instances: Option<Arc<InstanceCache>>) -> Self {
         Self { rules: Arc::new(rules), wanted, instances }
@@ -60,7 +62,13 @@ impl Derivation {
 
     /// The task for a start, or else what prevents any.
     pub(crate) fn task(&self, start: &[Word], effort: &mut Effort) -> Result<Result<Task, Diagnostic>, Limit> {
-        self.rules.task(start, effort)
+        let is_too_costly = |task: &Task| task.operators.iter().any(|operator| operator.cost > Self::GREATEST_COST);
+        Ok(match self.rules.task(start, effort)? {
+            Ok(task) if is_too_costly(&task) => {
+                Err(Diagnostic::warning("not-derivable", "a move costs so much that the cost of a path may overflow"))
+            }
+            other => other,
+        })
     }
 
     /// Translates and analyses the rules, unless an earlier instance has the same.

@@ -149,8 +149,9 @@ impl Shared {
         if !self.original.is_goal(last)? {
             return Err(fickle());
         }
-        if self.would_improve(path.cost()) {
-            self.best = Some(Incumbent { cost: path.cost(), path, strategy });
+        let cost = finite(path.cost());
+        if self.would_improve(cost) {
+            self.best = Some(Incumbent { cost, path, strategy });
         }
         Ok(())
     }
@@ -183,4 +184,11 @@ impl Shared {
         }
         Ok(StepWork { per_state: 50 + task.operators.len().min(1000), per_move: 20 + 4 * task.width })
     }
+}
+
+/// Infinity stands for no path, so the cost of a path that overflows must stay below it. Only a relaxed task hides moves
+/// that cost so much.
+#[inline]
+pub fn finite(cost: Cost) -> Cost {
+    cost.min(Cost::MAX / 4.0)
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rand::{RngExt, SeedableRng};
 
-use super::engine::{Engine, Shared};
+use super::engine::{Engine, Shared, finite};
 use super::open_list::{Key, OpenList};
 use crate::effort::{Effort, Work};
 use crate::limits::Halt;
@@ -161,7 +161,7 @@ impl LazyAstar {
         }
         let mut improved = std::mem::take(&mut self.improved);
         for successor in successors {
-            let reached = Node { g: g + successor.cost, parent: id, status: Status::Open };
+            let reached = Node { g: finite(g + successor.cost), parent: id, status: Status::Open };
             let interned = self.registry.intern_reserved(successor.state);
             match self.nodes.get_mut(interned.id.index()) {
                 None => self.nodes.push(reached),

@@ -16,7 +16,7 @@ use itertools::Itertools;
 use moves::Moves;
 use novelty::Novelty;
 
-use super::engine::{Engine, Shared};
+use super::engine::{Engine, Shared, finite};
 use super::open_list::Key;
 use crate::effort::{MILLISECOND, Work};
 use crate::limits::{Halt, Limit};
@@ -105,7 +105,7 @@ impl Greedy {
         let Some((parent, position)) = self.tree.open_lists.pop() else { return Ok(false) };
         let (state, cost) = self.moves.make(self.tree.registry.get(parent), self.tree.moves[position])?;
         shared.effort.spend(200 + self.step_work.per_move)?;
-        self.visit(&state, Some(parent), self.tree.nodes[parent.index()].g + cost, shared)?;
+        self.visit(&state, Some(parent), finite(self.tree.nodes[parent.index()].g + cost), shared)?;
         Ok(true)
     }
 
