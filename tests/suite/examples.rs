@@ -24,6 +24,7 @@ fn effort(file: &str) -> &'static str {
     match file {
         "games/caro.space" => "--depth 1",
         "games/rook_ending.space" => "--depth 3 --strategy alphabeta",
+        "paths/parcels.space" => "--set origin=[4,0] --set target=[1,1]",
         "optimisation/rosenbrock.space" => "--node-limit 20000",
         _ => "",
     }
