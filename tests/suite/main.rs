@@ -6,6 +6,8 @@ mod checker;
 mod codes;
 mod command;
 mod data;
+mod derived;
+mod derived_edges;
 mod destinations;
 #[cfg(feature = "lsp")]
 mod editor;
