@@ -15,6 +15,8 @@ const PAGE: &str = include_str!("../../docs/diagnostics.md");
 const NEED_MORE_THAN_A_FILE: [&str; 4] = ["file-too-large", "foreign-state", "bad-option", "fickle-problem"];
 /// Only a fault in the program or a library brings these about.
 const FAULTS: [&str; 2] = ["picture-failed", "internal"];
+/// Its message is shown only as a part of another, without the code.
+const QUOTED: &str = "not-derivable";
 
 /// Each code with its example.
 fn rows() -> impl Iterator<Item = (&'static str, &'static str)> {
@@ -26,9 +28,9 @@ fn rows() -> impl Iterator<Item = (&'static str, &'static str)> {
 
 #[test]
 fn each_example_gives_its_code() {
-    let is_built = |code| code != "editor-protocol" || cfg!(feature = "lsp");
+    let is_shown = |code| code != QUOTED && (code != "editor-protocol" || cfg!(feature = "lsp"));
     let examples =
-        rows().filter(|(code, _)| !NEED_MORE_THAN_A_FILE.contains(code) && !FAULTS.contains(code) && is_built(*code));
+        rows().filter(|(code, _)| !NEED_MORE_THAN_A_FILE.contains(code) && !FAULTS.contains(code) && is_shown(*code));
     let gives =
         |code, said: &str| said.contains(&format!("[{code}]")) || said.contains(&format!("\"code\":\"{code}\""));
     let wrong = examples.map(|(code, example)| (code, run(example))).filter(|(code, said)| !gives(*code, said));

@@ -20,7 +20,7 @@ pub trait Rules: Send + Sync {
     fn expansion_work(&self, state: &[Word]) -> usize;
 }
 
-/// The rules of a [`Model`](crate::Model)'s problem, from which a search can derive heuristics and more.
+/// The rules of a model's problem, from which a search can derive heuristics and more.
 ///
 /// A problem that wraps another, and keeps its states, moves and goals, may pass it on.
 #[derive(Clone)]
