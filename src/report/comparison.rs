@@ -74,9 +74,9 @@ impl Contender {
         Self { status, stopped, cost, value, optimal, stats: Some(outcome.stats), branching, ..entered }
     }
 
-    /// An error with no place in the file says that the strategy does not fit the problem after all.
+    /// A misfit, or an error with no place in the file, says that the strategy does not fit the problem after all.
     pub(crate) fn fits(&self) -> bool {
-        self.error.as_ref().is_none_or(|error| !error.labels.is_empty())
+        self.error.as_ref().is_none_or(|error| error.code != "strategy-misfit" && !error.labels.is_empty())
     }
 
     /// Its strategy, its heuristic, and its status unless that is `solved`.
