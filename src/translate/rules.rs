@@ -109,7 +109,10 @@ fn add_effects(executor: &mut Executor, variable: VariableId, term: Term, effect
             Assignment::Map { source, table: table.into() }
         }
         _ => match conditional_effects(executor, variable, term)? {
-            Some(cases) => return Ok(effects.extend(cases)),
+            Some(cases) => {
+                effects.extend(cases);
+                return Ok(());
+            }
             None => {
                 executor.unknown_here();
                 Assignment::Unknown

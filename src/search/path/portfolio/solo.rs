@@ -63,13 +63,10 @@ pub fn with_derived_heuristic(
     drop(trial);
     run.notes.push(shared.knowledge.summary());
     let mut heuristic = DerivedHeuristic(Lookup::new(shared.knowledge.tables.get(&mut shared.effort)?));
-    run.through(
-        |problem| Ok(problem),
-        |guided| {
-            guided.heuristic = Estimator::Given(&mut heuristic);
-            search(guided)
-        },
-    )
+    run.through(Ok, |guided| {
+        guided.heuristic = Estimator::Given(&mut heuristic);
+        search(guided)
+    })
 }
 
 /// A problem with typed states, made ready to be searched backwards too.
