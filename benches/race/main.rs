@@ -50,7 +50,7 @@ fn main() -> ExitCode {
     }
     let is_chosen =
         |race: &&Race| arguments.names.is_empty() || arguments.names.iter().any(|name| race.name.contains(name));
-    print_row(["race", "spacec s", "MiB", "rival s", "MiB", "faster", "by CPU", "memory", "bar"]);
+    print_row(["race", "spacec s", "MiB", "rival s", "MiB", "faster", "by CPU", "memory"]);
     let mut status = ExitCode::SUCCESS;
     for race in workloads::all().filter(is_chosen).filter(|_| arguments.bench) {
         if let Err(fault) = run(race, &desk, &arguments) {
@@ -67,7 +67,9 @@ fn run(race: &Race, desk: &Desk, arguments: &Arguments) -> Result<(), Fault> {
         Timing::best_of(arguments.runs, || Timing::of_spacec(&arguments.spacec, &command, threads, race, desk))
     };
     let (ours, theirs) = match race.rival {
-        Rival::ByHand(_) => (spacec(1)?, Some(Timing::best_of(arguments.runs, || Timing::of_twin(race, desk))?)),
+        Rival::ByHand(_) => {
+            (spacec(race.threads)?, Some(Timing::best_of(arguments.runs, || Timing::of_twin(race, desk))?))
+        }
         Rival::OneThread => (spacec(2)?, Some(spacec(1)?)),
         Rival::Clock { answer } => {
             let ours = spacec(1)?;
@@ -77,7 +79,7 @@ fn run(race: &Race, desk: &Desk, arguments: &Arguments) -> Result<(), Fault> {
     };
     let [seconds, memory] = ours.cells();
     let Some(theirs) = theirs else {
-        print_row([race.name, &seconds, &memory, "", "", "", "", "", race.bar]);
+        print_row([race.name, &seconds, &memory, "", "", "", "", ""]);
         return Ok(());
     };
     race.check(&ours.score.answers, &theirs.score.answers)?;
@@ -85,10 +87,10 @@ fn run(race: &Race, desk: &Desk, arguments: &Arguments) -> Result<(), Fault> {
     let faster = format!("{:.2}×", work * theirs.seconds / ours.seconds);
     let by_cpu = format!("{:.2}×", work * theirs.cpu_seconds / ours.cpu_seconds);
     let share = format!("{:.2}×", ours.mebibytes / theirs.mebibytes);
-    print_row([race.name, &seconds, &memory, &their_seconds, &their_memory, &faster, &by_cpu, &share, race.bar]);
+    print_row([race.name, &seconds, &memory, &their_seconds, &their_memory, &faster, &by_cpu, &share]);
     Ok(())
 }
 
-fn print_row([name, figures @ .., bar]: [&str; 9]) {
-    println!("{name:24}{}  {bar}", figures.map(|figure| format!("{figure:>9}")).concat());
+fn print_row([name, figures @ ..]: [&str; 8]) {
+    println!("{name:24}{}", figures.map(|figure| format!("{figure:>9}")).concat());
 }

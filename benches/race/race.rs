@@ -15,8 +15,10 @@ pub struct Race {
     pub tolerance: f64,
     /// For a race of rates rather than times: where the amount of work stands in each result.
     pub work: Option<&'static str>,
-    /// What counts as good enough.
-    pub bar: &'static str,
+    /// The threads that `spacec` has against a program written by hand, which has one.
+    pub threads: u32,
+    /// Whether each result must be proved optimal, which one that a limit cut short is not.
+    pub needs_proof: bool,
 }
 
 pub enum Rival {
@@ -24,7 +26,7 @@ pub enum Rival {
     ByHand(fn(&Desk) -> Score),
     /// The same command, which races on two threads.
     OneThread,
-    /// None: the bar is a time.
+    /// None: the race only gives a time.
     Clock { answer: f64 },
 }
 
@@ -38,8 +40,8 @@ pub struct Score {
 
 impl Race {
     /// A race for the cost of a solution.
-    pub const fn new(name: &'static str, command: fn(&Desk) -> Vec<String>, rival: Rival, bar: &'static str) -> Self {
-        Self { name, command, rival, answer: "/cost", tolerance: 1e-9, work: None, bar }
+    pub const fn new(name: &'static str, command: fn(&Desk) -> Vec<String>, rival: Rival) -> Self {
+        Self { name, command, rival, answer: "/cost", tolerance: 1e-9, work: None, threads: 1, needs_proof: false }
     }
 
     pub fn check(&self, ours: &[f64], theirs: &[f64]) -> Result<(), String> {

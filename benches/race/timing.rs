@@ -36,6 +36,9 @@ impl Timing {
             let mut score = Score { answers: Vec::new(), work: if race.work.is_some() { 0.0 } else { 1.0 } };
             for result in serde_json::Deserializer::from_reader(output).into_iter::<Value>() {
                 let result = result?;
+                if race.needs_proof && result["optimal"] != "yes" {
+                    return Err("spacec did not prove its answer optimal".into());
+                }
                 let number =
                     |at| result.pointer(at).and_then(Value::as_f64).ok_or_else(|| format!("a result has no {at}"));
                 score.answers.push(number(race.answer)?);

@@ -19,11 +19,11 @@ pub const RACES: &[Race] = &[
     Race {
         answer: "/value",
         work: Some("/stats/expanded"),
-        ..Race::new("connect-four-rate", run, Rival::ByHand(twin), "0.2× the positions a second")
+        ..Race::new("connect-four-rate", run, Rival::ByHand(twin))
     },
     Race {
         answer: "/value",
-        ..Race::new("connect-four-time", run, Rival::ByHand(|desk| Score { work: 1.0, ..twin(desk) }), "")
+        ..Race::new("connect-four-time", run, Rival::ByHand(|desk| Score { work: 1.0, ..twin(desk) }))
     },
 ];
 

@@ -14,8 +14,8 @@ const SHORTEST: f64 = (2 * (SIDE - 1) * LEAST_LENGTH) as f64;
 const LEAST_LENGTH: u32 = 50;
 
 pub const RACES: &[Race] = &[
-    Race::new("graph-named", named, Rival::Clock { answer: SHORTEST }, "3 s, 300 MiB"),
-    Race::new("graph-csv", spreadsheet, Rival::Clock { answer: SHORTEST }, "1 s"),
+    Race::new("graph-named", named, Rival::Clock { answer: SHORTEST }),
+    Race::new("graph-csv", spreadsheet, Rival::Clock { answer: SHORTEST }),
 ];
 
 fn named(desk: &Desk) -> Vec<String> {

@@ -9,8 +9,7 @@ use crate::race::{Race, Score, command};
 
 const DISCS: u32 = 12;
 
-pub const RACES: &[Race] =
-    &[Race::new("hanoi", run, ByHand(twin), "6×, 0.125× the memory"), Race::new("threads-bfs", run, OneThread, "1.7×")];
+pub const RACES: &[Race] = &[Race::new("hanoi", run, ByHand(twin)), Race::new("threads-bfs", run, OneThread)];
 
 fn run(_: &Desk) -> Vec<String> {
     command("run", "examples/paths/hanoi.space", &format!("--set pegs=4 --set discs={DISCS} --strategy bfs"))

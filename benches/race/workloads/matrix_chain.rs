@@ -9,7 +9,7 @@ use crate::race::{Race, Rival, Score, command};
 const MATRICES: usize = 500;
 const FILE: &str = "matrices.json";
 
-pub const RACES: &[Race] = &[Race::new("matrix-chain", run, Rival::ByHand(twin), "0.2×")];
+pub const RACES: &[Race] = &[Race::new("matrix-chain", run, Rival::ByHand(twin))];
 
 #[derive(Serialize, Deserialize)]
 struct Chain {

@@ -18,8 +18,7 @@ const SIDE: usize = 512;
 const ROOM: usize = 8;
 const QUERIES: usize = 1940;
 
-pub const RACES: &[Race] =
-    &[Race::new("maze", run, ByHand(twin), "3×"), Race::new("threads-instances", run, OneThread, "1.7×")];
+pub const RACES: &[Race] = &[Race::new("maze", run, ByHand(twin)), Race::new("threads-instances", run, OneThread)];
 
 type Cell = (i16, i16);
 

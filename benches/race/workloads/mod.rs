@@ -1,6 +1,7 @@
 //! One file for each workload: its inputs, its races, and its twin written by hand.
 
 mod connect_four;
+mod derived;
 mod graph;
 mod hanoi;
 mod matrix_chain;
@@ -22,6 +23,7 @@ const WORKLOADS: &[&[Race]] = &[
     salesman::RACES,
     maze::RACES,
     natural::RACES,
+    derived::RACES,
     // Reductions, optimisations and games.
     matrix_chain::RACES,
     tour::RACES,

@@ -12,8 +12,8 @@ type Stack = [u8; 10];
 const START: Stack = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9];
 
 pub const RACES: &[Race] = &[
-    Race { answer: "/states", ..Race::new("pancakes", explore, ByHand(twin), "6×, 0.5× the memory") },
-    Race { answer: "/states", ..Race::new("threads-explore", explore, OneThread, "1.7×") },
+    Race { answer: "/states", ..Race::new("pancakes", explore, ByHand(twin)) },
+    Race { answer: "/states", ..Race::new("threads-explore", explore, OneThread) },
 ];
 
 fn explore(_: &Desk) -> Vec<String> {

@@ -11,7 +11,7 @@ use crate::race::{Race, Rival, Score, command};
 const CITIES: usize = 20;
 const FILE: &str = "twenty_cities.json";
 
-pub const RACES: &[Race] = &[Race::new("salesman", run, Rival::ByHand(twin), "4×, 0.5× the memory")];
+pub const RACES: &[Race] = &[Race::new("salesman", run, Rival::ByHand(twin))];
 
 #[derive(Serialize, Deserialize)]
 struct Map {

@@ -11,11 +11,11 @@ const SECOND: [u8; 16] = [13, 5, 4, 10, 9, 12, 8, 14, 2, 3, 7, 1, 0, 15, 11, 6];
 const TARGET: [u8; 16] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
 
 pub const RACES: &[Race] = &[
-    Race::new("tiles-idastar-parent", |_| run(FIRST, "idastar --repeats parent"), ByHand(|_| deepening()), "12×"),
-    Race::new("tiles-idastar", |_| run(FIRST, "idastar"), ByHand(|_| deepening()), "10×"),
-    Race::new("tiles-astar", |_| run(SECOND, "astar"), ByHand(|_| best_first()), "4×, 0.33× the memory"),
-    Race::new("tiles-interpreter", |_| run(SECOND, "astar --engine interpreter"), ByHand(|_| best_first()), "0.43×"),
-    Race::new("threads-idastar", |_| run(FIRST, "idastar"), OneThread, "1.7×"),
+    Race::new("tiles-idastar-parent", |_| run(FIRST, "idastar --repeats parent"), ByHand(|_| deepening())),
+    Race::new("tiles-idastar", |_| run(FIRST, "idastar"), ByHand(|_| deepening())),
+    Race::new("tiles-astar", |_| run(SECOND, "astar"), ByHand(|_| best_first())),
+    Race::new("tiles-interpreter", |_| run(SECOND, "astar --engine interpreter"), ByHand(|_| best_first())),
+    Race::new("threads-idastar", |_| run(FIRST, "idastar"), OneThread),
 ];
 
 fn run(tiles: [u8; 16], strategy: &str) -> Vec<String> {

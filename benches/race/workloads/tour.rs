@@ -14,13 +14,8 @@ const FILE: &str = "pr1002.tsp";
 const SECONDS: f64 = 10.0;
 
 pub const RACES: &[Race] = &[
-    Race {
-        answer: "/value",
-        tolerance: 0.03,
-        work: Some("/stats/generated"),
-        ..Race::new("tour", run, ByHand(twin), "0.5× the moves a second")
-    },
-    Race { answer: "/value", ..Race::new("threads-restarts", restarts, OneThread, "1.7×") },
+    Race { answer: "/value", tolerance: 0.03, work: Some("/stats/generated"), ..Race::new("tour", run, ByHand(twin)) },
+    Race { answer: "/value", ..Race::new("threads-restarts", restarts, OneThread) },
 ];
 
 fn run(desk: &Desk) -> Vec<String> {

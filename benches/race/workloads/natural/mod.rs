@@ -24,7 +24,6 @@ macro_rules! races {
             concat!("natural-", stringify!($model)),
             |_| command("run", concat!("benches/models/", stringify!($model), ".space"), concat!("--strategy ", $strategy)),
             ByHand(|_| Score::of($model::solve())),
-            "2×",
         )),*];
     };
 }
