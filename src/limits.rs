@@ -179,6 +179,9 @@ impl Watch {
 
     /// Lets work go on after the memory that ran out has been freed.
     pub(crate) fn recover_memory(&self) {
+        crate::platform::release_freed_memory();
+        // The lock keeps a measurement from before the release from setting the flag again.
+        let _budget = self.shared.budget.lock().unwrap_or_else(PoisonError::into_inner);
         let _ = self.shared.reached.compare_exchange(Limit::Memory as u8, 0, Relaxed, Relaxed);
     }
 

@@ -32,6 +32,17 @@ pub fn resident_bytes() -> usize {
     core::arch::wasm32::memory_size(0).saturating_mul(PAGE)
 }
 
+/// Hands freed memory back to the system, so that it no longer counts as resident. Only glibc needs to be told.
+pub fn release_freed_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        unsafe extern "C" {
+            safe fn malloc_trim(kept: usize) -> std::ffi::c_int;
+        }
+        malloc_trim(0);
+    }
+}
+
 /// Zeroed bytes, aligned for any word.
 #[cfg(not(target_family = "wasm"))]
 pub type ZeroedMemory = memmap2::MmapMut;

@@ -171,11 +171,11 @@ fn a_heuristic_that_overestimates_is_found_out_on_a_hard_problem() {
 fn when_memory_runs_out_the_answer_is_still_proved() {
     // A state is so large that few fit, and the rules change only a little of it.
     let text = "
-        state { lit: array[0..<22] of bool, ballast: array[0..<120] of int }
-        start { lit: repeat(false, 22), ballast: repeat(0, 120) }
-        goal when all(lit)
-        operator light(i in 0..<22) when not lit[i] { lit[i] = true }";
+        state { stack: permutation of 0..<11, ballast: array[0..<120] of int }
+        start { stack: [9, 1, 5, 0, 7, 3, 10, 6, 2, 8, 4], ballast: repeat(0, 120) }
+        goal when all(stack[i] == i for i in 0..<11)
+        operator flip(k in 2..11) { stack[0..<k] = reversed(stack[0..<k]) }";
     let result = Folder::with(&[("p.space", text)]).json("run p.space --memory-limit 60M");
-    assert_proved(&result, 22);
+    assert_proved(&result, 12);
     assert!(has_note(&result, "derived a relaxed task"), "{result}");
 }
