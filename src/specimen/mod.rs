@@ -21,7 +21,7 @@ use crate::effort::{Effort, MILLISECOND};
 use crate::search::Problem;
 use crate::search::derived::Rng;
 use crate::task::Task;
-use crate::{Engine, Inputs, Model, Watch};
+use crate::{Engine, Inputs, Model, Refusal, Watch};
 
 pub struct Specimen {
     /// What is shown if a test fails.
@@ -40,11 +40,12 @@ pub struct Tally {
 impl Specimen {
     /// A program that may use any part of the language. Its graph may be incomplete.
     pub fn program(seed: u64) -> Option<Self> {
-        Some(Self::of_text(programs::random(seed), 40))
+        // Once in a while, the checker sees an error that the generator has left for run time.
+        Self::of_text(programs::random(seed), 40).ok()
     }
 
     pub fn puzzle(seed: u64) -> Option<Self> {
-        Some(Self::of_text(puzzles::random(&mut Rng::seed_from_u64(seed)), 2000))
+        Some(Self::of_text(puzzles::random(&mut Rng::seed_from_u64(seed)), 2000).unwrap_or_else(|it| panic!("{it}")))
     }
 
     pub fn task(seed: u64) -> Reference {
@@ -65,13 +66,12 @@ impl Specimen {
         Self { text: format!("{problem:?}"), graph: Graph::of(&mut problem, 2000), problem: Box::new(problem) }
     }
 
-    pub fn of_text(text: String, most_states: usize) -> Self {
+    fn of_text(text: String, most_states: usize) -> Result<Self, Refusal> {
         let watch = Watch::unlimited();
         let inputs = Inputs { engine: Some(Engine::Interpreter), ..Inputs::default() };
-        let model = Model::from_text("random.space", &text, &inputs, &watch);
-        let model = model.unwrap_or_else(|refusal| panic!("{refusal}\n{text}"));
+        let model = Model::from_text("random.space", &text, &inputs, &watch)?;
         let mut problem = model.problem(Some(Model::DERIVED_HEURISTIC), &watch).unwrap();
-        Self { text, graph: Graph::of(&mut *problem, most_states), problem }
+        Ok(Self { text, graph: Graph::of(&mut *problem, most_states), problem })
     }
 
     /// None if there is no task, or it takes long to make.
