@@ -1,6 +1,7 @@
 //! Questions about a model other than its solution.
 
 mod compare;
+mod derivable;
 mod explore;
 mod heuristic;
 
@@ -8,6 +9,7 @@ mod unsolvable;
 mod verify;
 
 pub use compare::{Pairing, compare};
+pub use derivable::{Derivable, DerivedTask, derivable};
 pub use explore::{Census, explore};
 pub use heuristic::{HeuristicTest, test_heuristic};
 

@@ -1,12 +1,13 @@
 //! `spacec check`.
 
+use itertools::Itertools;
 use serde_json::json;
 
 use super::input::{ProblemArgs, failure, with_warnings};
 use super::limits::LimitArgs;
 use super::output::{Exit, Format, OutputArgs, print};
 use super::progress::progress;
-use crate::analysis::{HeuristicTest, test_heuristic};
+use crate::analysis::{Derivable, DerivedTask, HeuristicTest, derivable, test_heuristic};
 use crate::diagnostic::Diagnostic;
 use crate::kind::Kind;
 use crate::limits::{Halt, Watch};
@@ -49,6 +50,11 @@ impl Check {
             true => try_rules(&model, &self.limits.options(), &watch).map_err(|halt| failure(&model, halt))?,
             false => tests.iter().flat_map(|test| test.warnings.clone()).collect(),
         };
+        let derived = match derivable(&model, &watch) {
+            // The watch remembers the limit, which is reported below.
+            Err(Halt::Limit(_)) => None,
+            derived => derived.map_err(|halt| failure(&model, halt))?,
+        };
         drop(progress);
         let warnings = with_warnings(&model, findings);
         let stopped = tests.iter().find_map(|test| test.stopped).or(watch.poll().err());
@@ -56,14 +62,16 @@ impl Check {
         let size = model.translation().map(Translation::size);
         let mut result = json!({ "status": status, "stopped": stopped, "kind": model.kind(), "heuristics": tests });
         size.iter().for_each(|size| result["task"] = json!(size));
+        derived.iter().for_each(|derived| result["derived"] = json!(derived));
         self.output.deliver(&result, &warnings, |_| {
             let file = self.problem.name();
             let kind = model.kind();
             let count = if warnings.is_empty() { "no warnings".into() } else { counted(warnings.len(), "warning") };
             let verdicts: String = tests.iter().map(|test| format!("`{}` {}.\n", test.name, verdict(test))).collect();
             let size = size.map(|size| format!("Grounded: {size}.\n")).unwrap_or_default();
+            let derived = derived.as_ref().map(|it| format!("Derived: {}.\n", derivation(it))).unwrap_or_default();
             let stop = stopped.map(|limit| format!("{limit}.\n")).unwrap_or_default();
-            Ok(printable(&format!("{file} is {kind}, with no errors and {count}.\n{size}{verdicts}{stop}"))
+            Ok(printable(&format!("{file} is {kind}, with no errors and {count}.\n{size}{derived}{verdicts}{stop}"))
                 .into_owned())
         })?;
         Ok(exit)
@@ -113,4 +121,21 @@ fn verdict(test: &HeuristicTest) -> String {
     };
     let states = counted(test.states, "state");
     format!("{verdict} (tested on {} {states})", if test.exact { "all" } else { "a sample of" })
+}
+
+fn derivation(Derivable { task, obstacle }: &Derivable) -> String {
+    let found = task.as_ref().map_or("nothing".into(), task_summary);
+    let Some(obstacle) = obstacle else { return found };
+    let lack = if task.as_ref().is_some_and(|task| task.exact) { "; it cannot be reversed" } else { "" };
+    let line = obstacle.location().map(|at| format!("line {}: ", at.line)).unwrap_or_default();
+    format!("{found}{lack}: {line}{}", obstacle.message)
+}
+
+fn task_summary(task: &DerivedTask) -> String {
+    let kind = if task.exact { "an exact" } else { "a relaxed" };
+    let size = format!("{} and {}", counted(task.variables, "variable"), counted(task.operators, "operator"));
+    let reversal = (task.reversible == Some(true)).then(|| "reversed rules".into());
+    let symmetries = (task.symmetries > 0).then(|| counted(task.symmetries, "symmetry generator"));
+    let extras = reversal.into_iter().chain(symmetries).join(" and ");
+    format!("{kind} task of {size}{}{extras}", if extras.is_empty() { "" } else { ", with " })
 }

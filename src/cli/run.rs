@@ -114,8 +114,13 @@ impl Run {
         let name = self.strategy(model.kind()).ok()?.name;
         let needs_one = model.kind() == Kind::Path && ["greedy", "hill", "beam"].contains(&name);
         (needs_one && model.heuristics().is_empty() && self.heuristic.is_none()).then(|| {
-            Diagnostic::warning("no-heuristic", format!("`{name}` follows a heuristic, and the file has none"))
-                .help("add a `heuristic`, or use `bfs` or `ucs`; `--heuristic none` says that a blind search is meant")
+            let offer = model.offers_derivation().then_some("`--heuristic derived` works one out from the rules");
+            let warning = Diagnostic::warning(
+                "no-heuristic",
+                format!("`{name}` follows a heuristic, and the file has none"),
+            )
+            .help("add a `heuristic`, or use `bfs` or `ucs`; `--heuristic none` says that a blind search is meant");
+            offer.into_iter().fold(warning, Diagnostic::help)
         })
     }
 

@@ -188,6 +188,11 @@ impl Model {
         &self.read().paths
     }
 
+    /// Whether its problems have a [`Derivation`](crate::search::Derivation).
+    pub(crate) fn offers_derivation(&self) -> bool {
+        self.kind() == Kind::Path && if let Language::Space(model) = &self.0 { model.is_typed() } else { true }
+    }
+
     /// None unless the model was read from PDDL.
     pub(crate) fn translation(&self) -> Option<&Translation> {
         if let Language::Pddl(model) = &self.0 { Some(&model.translation) } else { None }

@@ -94,6 +94,10 @@ impl SpaceModel {
         self.script.program.kind
     }
 
+    pub fn is_typed(&self) -> bool {
+        matches!(self.script.program.space, Space::Typed(_))
+    }
+
     pub fn heuristics(&self) -> Vec<String> {
         let names = match &self.script.program.space {
             Space::Typed(space) => space.heuristics.iter().map(|measure| &measure.name).collect_vec(),

@@ -6,6 +6,7 @@ mod checker;
 mod codes;
 mod command;
 mod data;
+mod derivable;
 mod derived;
 mod derived_edges;
 mod destinations;
