@@ -91,7 +91,7 @@ impl TableBuilder {
         let built = built.unwrap_or_default();
         let estimates =
             self.reference.estimates(|values| built.iter().map(|it| it.estimate(values)).max().unwrap_or(0));
-        let largest = built.iter().flat_map(|it| &it.databases).map(|it| &it.pattern).max_by_key(|it| it.size);
+        let largest = built.iter().flat_map(|it| &it.largest).max_by_key(|it| it.size);
         self.race.record(round, effort.spent() - began, quality(&estimates), largest);
         self.select(built, &samples, effort)
     }

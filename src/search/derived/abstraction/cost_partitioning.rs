@@ -3,6 +3,10 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
+use super::factors::{FactorId, FactoredTask};
+use super::pattern::Pattern;
 use super::projection::Projection;
 use crate::effort::Effort;
 use crate::limits::Limit;
@@ -17,6 +21,8 @@ pub const INFINITE: u32 = u32::MAX;
 /// The goal distances of a projection under some costs.
 pub struct Distances {
     pub projection: Arc<Projection>,
+    /// What `values` is indexed by: the projection's pattern, unless it has been compressed.
+    pub pattern: Pattern,
     pub values: ZeroedArray<u32>,
     /// For each label, the least cost that keeps these distances. It may be negative.
     saturated: Vec<i64>,
@@ -52,6 +58,26 @@ impl CostPartition {
             .filter(|it| it.values.iter().any(|&value| value != 0 && value != INFINITE))
         {
             self.add(distances);
+        }
+        Ok(())
+    }
+
+    /// Adds a projection that shares a factor with the others. It pays only for the operators that change its own
+    /// factors, so that the others are left their costs, and its table is compressed over the shared factor.
+    pub fn extend_sharing(
+        &mut self,
+        factored: &FactoredTask,
+        projection: &Arc<Projection>,
+        shared: FactorId,
+        effort: &mut Effort,
+    ) -> Result<(), Limit> {
+        let own = projection.pattern.digits.iter().map(|digit| digit.factor).filter(|&id| id != shared).collect_vec();
+        let mut offered = Self { parts: Vec::new(), remaining: vec![0; self.remaining.len()] };
+        for operator in own.iter().flat_map(|&id| &factored[id].operators) {
+            offered.remaining[operator.index()] = self.remaining[operator.index()];
+        }
+        if let Some(distances) = offered.distances(projection, effort)? {
+            self.add(distances.compressed(Pattern::new(factored, &own), shared, effort)?);
         }
         Ok(())
     }
@@ -124,11 +150,27 @@ impl Distances {
                 }))?;
             }
         }
-        Ok(Self { projection: projection.clone(), values, saturated })
+        Ok(Self { projection: projection.clone(), pattern: projection.pattern.clone(), values, saturated })
+    }
+
+    /// Keeps the least distance over the values of one factor. `rest` is the pattern without that factor. The result is
+    /// still admissible, but may be inconsistent.
+    fn compressed(self, rest: Pattern, factor: FactorId, effort: &mut Effort) -> Result<Self, Limit> {
+        effort.spend(self.pattern.size)?;
+        let digit = self.pattern.digits.iter().find(|digit| digit.factor == factor).expect("it is in the pattern");
+        let (weight, radix) = (digit.weight as usize, digit.radix as usize);
+        let mut values = ZeroedArray::zeroed(rest.size, effort.watch())?;
+        values.fill(INFINITE);
+        for (least, block) in values.chunks_exact_mut(weight).zip(self.values.chunks_exact(weight * radix)) {
+            for run in block.chunks_exact(weight) {
+                least.iter_mut().zip(run).for_each(|(least, &value)| *least = value.min(*least));
+            }
+        }
+        Ok(Self { pattern: rest, values, ..self })
     }
 
     pub fn of(&self, values: &[u32]) -> u32 {
-        self.values[self.projection.pattern.rank(values)]
+        self.values[self.pattern.rank(values)]
     }
 
     /// What each operator that can change the pattern must cost for these distances. The others need nothing.

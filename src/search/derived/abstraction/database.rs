@@ -15,6 +15,8 @@ use crate::search::store::{ZeroedArray, prefetch};
 pub struct Collection {
     pub lanes: usize,
     pub databases: Vec<Arc<Database>>,
+    /// The largest pattern that was searched to make them.
+    pub largest: Option<Pattern>,
 }
 
 /// For each abstract state, a row with its distance under each lane's costs.
@@ -58,14 +60,13 @@ impl Collection {
         let lanes = if partitions.len() == 1 { 1 } else { partitions.len().next_multiple_of(VECTOR) };
         let mut columns = IndexMap::<&Pattern, Vec<(usize, &Distances)>>::new();
         for (lane, partition) in partitions.iter().enumerate() {
-            partition
-                .parts
-                .iter()
-                .for_each(|part| columns.entry(&part.projection.pattern).or_default().push((lane, part)));
+            partition.parts.iter().for_each(|part| columns.entry(&part.pattern).or_default().push((lane, part)));
         }
         let databases =
             columns.into_iter().map(|(pattern, columns)| Database::new(pattern, lanes, &columns, watch).map(Arc::new));
-        Ok(Self { lanes, databases: databases.collect::<Result<_, _>>()? })
+        let searched = partitions.iter().flat_map(|it| &it.parts).map(|part| &part.projection.pattern);
+        let largest = searched.max_by_key(|pattern| pattern.size).cloned();
+        Ok(Self { lanes, databases: databases.collect::<Result<_, _>>()?, largest })
     }
 
     /// The estimate of a state, from the values of its factors.

@@ -17,20 +17,22 @@ use crate::search::derived::abstraction::projection::Projection;
 
 pub struct Clusters {
     factors: Vec<FactorId>,
+    /// A factor that most operators change, such as the blank of a sliding puzzle. Every pattern shares it.
+    hub: Option<FactorId>,
     /// For each two of the factors, how much more their joint distances say than the sum of their own.
     synergy: Vec<Vec<f64>>,
 }
 
 impl Clusters {
-    /// Nothing is known of synergy yet. A factor that most operators change, such as the blank of a sliding puzzle, would
-    /// leave the other patterns no costs, and is left out.
+    /// Nothing is known of synergy yet.
     pub fn new(context: &Context) -> Self {
         let operators = |id: &FactorId| context.factored[*id].operators.len();
         let goals = &context.graph.goals;
         let median = goals.iter().map(operators).sorted().nth(goals.len() / 2).unwrap_or(0);
         let is_hub =
             |id: &FactorId| 2 * operators(id) > context.factored.costs.of_operators.len() && operators(id) > 3 * median;
-        Self { factors: goals.iter().copied().filter(|id| !is_hub(id)).collect(), synergy: Vec::new() }
+        let (hubs, factors): (Vec<_>, _) = goals.iter().copied().partition(is_hub);
+        Self { factors, hub: hubs.first().copied(), synergy: Vec::new() }
     }
 
     /// Measures the synergy of the pairs that are still unknown. What it has measured stays if the effort ends.
@@ -66,11 +68,12 @@ impl Clusters {
         effort: &mut Effort,
     ) -> Result<CostPartition, Limit> {
         let mut partition = CostPartition::new(&context.factored.costs);
+        let hub_size = context.size_of(self.hub.as_slice());
         let mut left = (0..self.factors.len()).collect_vec();
         left.shuffle(rng);
         while let Some(seed) = left.pop() {
             let mut members = vec![seed];
-            let mut size = context.size_of(&[self.factors[seed]]);
+            let mut size = hub_size * context.size_of(&[self.factors[seed]]);
             loop {
                 effort.spend(20 * left.len() * members.len())?;
                 let fitting =
@@ -80,11 +83,16 @@ impl Clusters {
                 size *= context.size_of(&[self.factors[left[best]]]);
                 members.push(left.remove(best));
             }
-            context.extend(
-                &mut partition,
-                &members.iter().map(|&member| self.factors[member]).collect_vec(),
-                effort,
-            )?;
+            let mut factors = members.iter().map(|&member| self.factors[member]).collect_vec();
+            let hub = self.hub.filter(|_| size <= largest);
+            factors.extend(hub);
+            match (context.project(&factors, effort)?, hub) {
+                (Some(projection), Some(hub)) => {
+                    partition.extend_sharing(context.factored, &projection, hub, effort)?
+                }
+                (Some(projection), None) => partition.extend(&projection, effort)?,
+                (None, _) => {}
+            }
         }
         Ok(partition)
     }

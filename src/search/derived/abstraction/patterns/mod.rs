@@ -35,18 +35,20 @@ impl Context<'_> {
         factors.iter().map(|&id| self.factored[id].size()).product()
     }
 
-    /// Adds a pattern to a partition, unless its projection would have far more operators than states.
+    /// Adds a pattern to a partition, if it can be projected.
     pub fn extend(
         &self,
         partition: &mut CostPartition,
         factors: &[FactorId],
         effort: &mut Effort,
     ) -> Result<(), Limit> {
+        self.project(factors, effort)?.map_or(Ok(()), |projection| partition.extend(&projection, effort))
+    }
+
+    /// None if the projection would have far more operators than states.
+    pub fn project(&self, factors: &[FactorId], effort: &mut Effort) -> Result<Option<Arc<Projection>>, Limit> {
         let pattern = Pattern::new(self.factored, factors);
         let allowance = 1000 * (pattern.size + self.factored.costs.of_operators.len() + 1000);
-        match effort.within(allowance as u64, |effort| Projection::new(self.factored, pattern, effort))? {
-            Some(projection) => partition.extend(&Arc::new(projection), effort),
-            None => Ok(()),
-        }
+        effort.within(allowance as u64, |effort| Projection::new(self.factored, pattern, effort).map(Arc::new))
     }
 }
