@@ -51,7 +51,9 @@ impl<'a> Pairing<'a> {
     pub fn run(self, model: &Model, options: &Options, watch: &Watch) -> Result<Contender, Halt> {
         let Self { strategy, heuristic } = self;
         let options = options.clone().keeping(|setting| strategy.settings.contains(&setting));
-        let (result, memory) = match model.problem(heuristic.as_deref().or(Some(Model::NO_HEURISTIC)), watch) {
+        // Asking for no heuristic would also forbid deriving, so it is done only where the file has one to leave out.
+        let none = (!model.heuristics().is_empty()).then_some(Model::NO_HEURISTIC);
+        let (result, memory) = match model.problem(heuristic.as_deref().or(none), watch) {
             Ok(mut problem) => {
                 with_peak_memory(|| strategy.run(&mut *problem, &options, watch, None).map_err(Halt::from))
             }

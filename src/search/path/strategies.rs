@@ -183,7 +183,7 @@ pub const STRATEGIES: &[Strategy] = &[
         aliases: &[],
         kinds: PATHS,
         settings: &[Ties],
-        summary: "Uniform cost from both ends; for named states",
+        summary: "Uniform cost from both ends; for named states, or rules that can be reversed",
         complete: "yes",
         optimal: "yes",
         memory: "every state seen",
