@@ -14,11 +14,11 @@ use super::simplify::simplify;
 use super::size::TaskSize;
 use crate::diagnostic::Diagnostic;
 use crate::limits::{Limit, Watch};
-use crate::task::{Fact, Goal, Role, SuccessorGenerator, Task, VariableId};
+use crate::task::{CompiledTask, Fact, Goal, Role, Task, VariableId};
 
 pub struct Translation {
     pub task: Arc<Task>,
-    pub(super) generator: SuccessorGenerator,
+    pub(super) generator: CompiledTask,
     pub(super) lifted: LiftedTask,
     pub(super) atoms: Atoms,
     /// For each variable, the atoms of its values.
@@ -39,7 +39,7 @@ impl Translation {
         simplify(&mut draft, watch)?;
         let call_of = draft.operators.iter().map(|operator| operator.action).collect();
         let mut task = take_task(&mut draft);
-        let generator = SuccessorGenerator::new(&task);
+        let generator = CompiledTask::new(&task);
         generator.evaluate_axioms(&mut task.start);
         let Draft { variables, always_true, goal, .. } = draft;
         Ok(Self {

@@ -19,7 +19,7 @@ pub use condition::{Condition, Conjunction, Fact, ValueSet};
 pub use field::BitField;
 pub use numbering::FactNumbering;
 pub use operator::{Assignment, Effect, Operator};
-pub use successors::{StepWork, SuccessorGenerator};
+pub use successors::{CompiledTask, StepWork};
 
 use crate::diagnostic::Diagnostic;
 use crate::kernel::Word;
@@ -78,6 +78,12 @@ pub struct VariableId(pub u32);
 pub struct OperatorId(pub u32);
 
 impl Task {
+    /// The relaxation of any problem: it has no variables, so its one state is a goal.
+    pub fn trivial(start: &[Word], obstacle: Diagnostic) -> Self {
+        let (variables, goal, operators, axioms) = Default::default();
+        Self { variables, width: start.len(), start: start.into(), goal, operators, axioms, relaxed: Some(obstacle) }
+    }
+
     pub fn variable_ids(&self) -> impl DoubleEndedIterator<Item = VariableId> + Clone + use<> {
         (0..self.variables.len() as u32).map(VariableId)
     }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::Precision;
 use crate::search::{Cost, Word};
 use crate::specimen::{Graph, Specimen, Tally, for_each, holds, is_goal, outcome};
-use crate::task::{SuccessorGenerator, Task};
+use crate::task::{CompiledTask, Task};
 
 thread_local! {
     /// Few small rules exceed a budget, so the test makes the finer precisions fail.
@@ -44,7 +44,7 @@ fn at_each_precision(specimen: &mut Specimen, _: u64, tally: &mut Tally) {
 }
 
 fn compare(task: &Task, graph: &Graph) {
-    let compiled = task.is_exact().then(|| SuccessorGenerator::new(task));
+    let compiled = task.is_exact().then(|| CompiledTask::new(task));
     for ((state, moves), &is_real_goal) in graph.states.iter().zip(&graph.moves).zip(&graph.is_goal).take(150) {
         let is_met = is_goal(task, state);
         assert!(is_real_goal.is_none_or(|real| real == is_met || is_met && !task.is_exact()), "the goal in {state:?}");
@@ -72,7 +72,7 @@ fn assert_covered(task: &Task, state: &[Word], moves: &[(&[Word], Cost)]) {
     }
 }
 
-fn assert_same(compiled: &SuccessorGenerator, state: &[Word], moves: &[(&[Word], Cost)]) {
+fn assert_same(compiled: &CompiledTask, state: &[Word], moves: &[(&[Word], Cost)]) {
     let mut own = Vec::new();
     compiled.for_each_applicable(state, |it| own.push((compiled.successor(it, state), compiled.cost(it))));
     let [own, real] = [own, moves.iter().map(|&(to, cost)| (to.into(), cost)).collect()].map(|moves| {

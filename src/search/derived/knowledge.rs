@@ -9,13 +9,13 @@ use crate::limits::Limit;
 use crate::search::{Cost, Problem};
 use crate::task::analysis::{Analysed, Irreversible, Reversal};
 use crate::task::symmetry::Symmetries;
-use crate::task::{SuccessorGenerator, Task};
+use crate::task::{CompiledTask, Task};
 use crate::text::counted;
 
 pub struct Knowledge {
     pub analysed: Arc<Analysed>,
     pub tables: SharedTables,
-    compiled: OnceLock<Arc<SuccessorGenerator>>,
+    compiled: OnceLock<Arc<CompiledTask>>,
     relaxed: OnceLock<Arc<RelaxedTask>>,
     symmetries: OnceLock<Arc<Symmetries>>,
     reversal: OnceLock<Result<Arc<Reversal>, Irreversible>>,
@@ -40,9 +40,9 @@ impl Knowledge {
     }
 
     /// The task must be exact.
-    pub fn compiled(&self, effort: &mut Effort) -> Result<Arc<SuccessorGenerator>, Limit> {
+    pub fn compiled(&self, effort: &mut Effort) -> Result<Arc<CompiledTask>, Limit> {
         once(&self.compiled, || {
-            effort.spend(150 * self.task().size()).map(|()| Arc::new(SuccessorGenerator::new(self.task())))
+            effort.spend(150 * self.task().size()).map(|()| Arc::new(CompiledTask::new(self.task())))
         })
     }
 

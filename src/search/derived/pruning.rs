@@ -10,13 +10,13 @@ use crate::limits::{Halt, Limit};
 use crate::search::{Candidates, Choice, History, PruningMethod, State, Word};
 use crate::task::analysis::{Analysed, RedundantPairs, StubbornSets};
 use crate::task::symmetry::Symmetries;
-use crate::task::{OperatorId, SuccessorGenerator};
+use crate::task::{CompiledTask, OperatorId};
 
 /// For a search that detects duplicates. An orbit may have several representatives, so a path is recovered by
 /// [`Symmetries::real_states`].
 pub struct StatePruning {
     analysed: Arc<Analysed>,
-    compiled: Arc<SuccessorGenerator>,
+    compiled: Arc<CompiledTask>,
     pub symmetries: Arc<Symmetries>,
     pub stubborn_sets: Option<StubbornSets>,
 }
@@ -24,7 +24,7 @@ pub struct StatePruning {
 /// For a depth-first search. A node's history is the operator that led to it.
 #[derive(Clone)]
 pub struct MovePruning {
-    compiled: Arc<SuccessorGenerator>,
+    compiled: Arc<CompiledTask>,
     pairs: Arc<RedundantPairs>,
 }
 
@@ -61,7 +61,7 @@ impl StatePruning {
 }
 
 /// Whether a fair share of the states in a small search from the first sample are symmetric to others.
-fn merges_states(symmetries: &Symmetries, compiled: &SuccessorGenerator, samples: &[State]) -> bool {
+fn merges_states(symmetries: &Symmetries, compiled: &CompiledTask, samples: &[State]) -> bool {
     const STATES: usize = 1000;
     let Some(start) = samples.first().filter(|_| !symmetries.is_empty()) else { return false };
     let mut reached = indexmap::IndexSet::<State, foldhash::fast::RandomState>::from_iter([start.clone()]);
@@ -127,7 +127,7 @@ impl PruningMethod for MovePruning {
     }
 }
 
-fn for_each_choice(compiled: &SuccessorGenerator, state: &[Word], mut visit: impl FnMut(Choice, OperatorId)) {
+fn for_each_choice(compiled: &CompiledTask, state: &[Word], mut visit: impl FnMut(Choice, OperatorId)) {
     let mut choices = (0..).map(Choice);
     compiled.for_each_applicable(state, |operator| visit(choices.next().expect("they never end"), operator));
 }

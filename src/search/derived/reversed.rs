@@ -4,18 +4,18 @@ use std::sync::Arc;
 
 use crate::limits::Halt;
 use crate::search::{Choice, Described, Facts, Move, Problem, Reversible, State, Successors, Word};
-use crate::task::SuccessorGenerator;
+use crate::task::CompiledTask;
 use crate::task::analysis::Reversal;
 
 pub struct Reversed<'a> {
     problem: &'a mut dyn Problem,
     reversal: Arc<Reversal>,
-    backwards: SuccessorGenerator,
+    backwards: CompiledTask,
 }
 
 impl<'a> Reversed<'a> {
     pub fn new(problem: &'a mut dyn Problem, reversal: &Arc<Reversal>) -> Self {
-        Self { problem, reversal: reversal.clone(), backwards: SuccessorGenerator::new(&reversal.task) }
+        Self { problem, reversal: reversal.clone(), backwards: CompiledTask::new(&reversal.task) }
     }
 }
 

@@ -78,11 +78,15 @@ impl SharedTables {
         let Some(builder) = guard.as_mut().filter(|builder| builder.next_work().is_some_and(is_due)) else {
             return Ok(());
         };
-        let began = effort.spent();
-        let gain = builder.improve(&samples(effort)?, threads, effort)?;
-        let work = effort.spent() - began;
+        let mut own = effort.fork();
+        let gain = samples(&mut own).and_then(|samples| Ok(builder.improve(&samples, threads, &mut own)?));
         let tables = builder.tables();
         let mut account = self.account();
+        // Work for the instances to come is not held against the search that happens to do it.
+        if account.reuse == 1.0 {
+            effort.join(&own);
+        }
+        let (gain, work) = (gain?, own.spent());
         account.gain =
             (gain * work as f64 + account.gain * account.built as f64) / (account.built + work).max(1) as f64;
         account.built += work;

@@ -4,18 +4,18 @@ use std::sync::Arc;
 
 use crate::limits::Halt;
 use crate::search::{Described, Facts, Problem, State, Successors, Word};
-use crate::task::{OperatorId, SuccessorGenerator};
+use crate::task::{CompiledTask, OperatorId};
 use crate::value::Value;
 
 #[derive(Clone)]
 pub struct TaskProblem {
-    compiled: Arc<SuccessorGenerator>,
+    compiled: Arc<CompiledTask>,
     facts: Facts,
     start: State,
 }
 
 impl TaskProblem {
-    pub fn new(compiled: Arc<SuccessorGenerator>, original: &Facts, start: &[Word]) -> Self {
+    pub fn new(compiled: Arc<CompiledTask>, original: &Facts, start: &[Word]) -> Self {
         Self {
             compiled,
             facts: Facts { costs: original.costs, ..Facts::new(original.kind, original.width) },
@@ -54,7 +54,7 @@ impl Problem for TaskProblem {
 impl Successors {
     /// Appends the results of all the operators that apply in a state.
     #[inline]
-    pub(crate) fn push_all(&mut self, compiled: &SuccessorGenerator, state: &[Word]) {
+    pub(crate) fn push_all(&mut self, compiled: &CompiledTask, state: &[Word]) {
         match *state {
             [a] => compiled.for_each_narrow_successor(
                 [a],
@@ -72,7 +72,7 @@ impl Successors {
 
     /// Appends the result of one operator that applies in a state.
     #[inline]
-    pub(crate) fn push_applied(&mut self, compiled: &SuccessorGenerator, operator: OperatorId, state: &[Word]) {
+    pub(crate) fn push_applied(&mut self, compiled: &CompiledTask, operator: OperatorId, state: &[Word]) {
         self.push(compiled.cost(operator), state);
         let successor = self.words.len() - state.len();
         compiled.apply(operator, state, &mut self.words[successor..]);

@@ -8,7 +8,7 @@ use crate::diagnostic::Diagnostic;
 use crate::effort::Effort;
 use crate::kernel::Word;
 use crate::limits::{Limit, deeper};
-use crate::task::{Assignment, Condition, Conjunction, Effect, Goal, Operator, SuccessorGenerator, Task, VariableId};
+use crate::task::{Assignment, CompiledTask, Condition, Conjunction, Effect, Goal, Operator, Task, VariableId};
 
 /// Backwards, it may pass through states that cannot be reached from the start, but it misses none that can.
 #[derive(Debug)]
@@ -146,7 +146,7 @@ fn goal_states(task: &Task, mutexes: &Mutexes, effort: &mut Effort) -> Result<Op
             return Ok(None);
         }
     }
-    let goal_test = SuccessorGenerator::new(&Task { operators: Vec::new(), ..task.clone() });
+    let goal_test = CompiledTask::new(&Task { operators: Vec::new(), ..task.clone() });
     Ok(Some(states.into_iter().filter(|state| goal_test.is_goal(state)).sorted().dedup().collect()))
 }
 

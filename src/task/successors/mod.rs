@@ -17,7 +17,7 @@ use crate::kernel::Word;
 
 /// Finds the operators that apply in a state, applies them, and tests for the goal.
 #[derive(Debug)]
-pub struct SuccessorGenerator {
+pub struct CompiledTask {
     matcher: Matcher,
     updates: Vec<Update>,
     axioms: Option<AxiomEvaluator>,
@@ -39,7 +39,7 @@ enum Matcher {
     Tree(DecisionTree),
 }
 
-impl SuccessorGenerator {
+impl CompiledTask {
     pub fn new(task: &Task) -> Self {
         let tests = |alternatives: &Vec<Conjunction>| alternatives.iter().map(|it| Test::new(task, it)).collect();
         let matcher = MatchTable::new(task).map_or_else(|| Matcher::Tree(DecisionTree::new(task)), Matcher::Table);

@@ -20,7 +20,11 @@ pub struct Round {
     pub attempts: usize,
 }
 
-pub struct Race(Vec<Contestant>);
+pub struct Race {
+    contestants: Vec<Contestant>,
+    /// The best quality of a method whose next round would have been too large. The others go on only to beat it.
+    record: f64,
+}
 
 struct Contestant {
     next: Round,
@@ -33,29 +37,29 @@ impl Race {
 
     pub fn new() -> Self {
         let first = |method| Round { method, work: MILLISECOND, largest_pattern: 1 << 10, attempts: Self::ATTEMPTS };
-        Self(
-            [Method::Clusters, Method::Causes, Method::Systematic]
-                .map(|it| Contestant { next: first(it), course: Vec::new() })
-                .into(),
-        )
+        let methods = [Method::Clusters, Method::Causes, Method::Systematic];
+        Self { contestants: methods.map(|it| Contestant { next: first(it), course: Vec::new() }).into(), record: 0.0 }
     }
 
     /// The most promising method goes on. The others get a small share, and so a chance to overtake it.
     pub fn next(&self) -> Option<Round> {
         const SHARE: Work = 6;
-        let horizon = 4 * self.0.iter().map(Contestant::work).max()?;
-        let leader = self.0.iter().rev().max_by(|a, b| a.quality_at(horizon).total_cmp(&b.quality_at(horizon)))?;
+        let horizon = 4 * self.contestants.iter().map(Contestant::work).max()?;
+        let leader =
+            self.contestants.iter().rev().max_by(|a, b| a.quality_at(horizon).total_cmp(&b.quality_at(horizon)))?;
         let is_due = |it: &&Contestant| {
             it.course.len() < 2 || SHARE * (it.work() + it.next.work) <= leader.work() + leader.next.work / 2
         };
-        Some(self.0.iter().filter(is_due).min_by_key(|it| it.work() + it.next.work).unwrap_or(leader).next)
+        let next = self.contestants.iter().filter(is_due).min_by_key(|it| it.work() + it.next.work).unwrap_or(leader);
+        (leader.quality_at(horizon) >= self.record).then_some(next.next)
     }
 
     /// Notes how a round went, and plans the method's next. `largest` is the largest pattern that it made.
     pub fn record(&mut self, round: Round, work: Work, quality: f64, largest: Option<&Pattern>) {
         const MOST_WORK: Work = 60_000 * MILLISECOND;
-        let position = self.0.iter().position(|it| it.next.method == round.method).expect("the method takes part");
-        let contestant = &mut self.0[position];
+        let position =
+            self.contestants.iter().position(|it| it.next.method == round.method).expect("the method takes part");
+        let contestant = &mut self.contestants[position];
         contestant.course.push((contestant.work() + work.max(1), contestant.quality().max(quality)));
         let size = largest.map_or(1, |pattern| pattern.size);
         let radix =
@@ -80,13 +84,18 @@ impl Race {
             }
         };
         let has_stalled = round.method != Method::Systematic && size.saturating_mul(1 << 12) < round.largest_pattern;
-        if has_stalled || contestant.next.work > MOST_WORK || contestant.next.largest_pattern > Pattern::LARGEST {
+        if has_stalled {
+            self.contestants.remove(position);
+        } else if contestant.next.work > MOST_WORK || contestant.next.largest_pattern > Pattern::LARGEST {
             self.retire(round.method);
         }
     }
 
+    /// Ends a method whose next round is too large.
     pub fn retire(&mut self, method: Method) {
-        self.0.retain(|contestant| contestant.next.method != method);
+        let own = self.contestants.iter().filter(|contestant| contestant.next.method == method);
+        self.record = own.map(Contestant::quality).fold(self.record, f64::max);
+        self.contestants.retain(|contestant| contestant.next.method != method);
     }
 }
 

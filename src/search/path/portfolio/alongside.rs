@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::engine::{Incumbent, Launch};
 use super::last_resort;
 use super::members::Method;
+use super::schedule::{Course, allowance_beside};
 use super::turns::{Pause, Portfolio};
 use crate::effort::{MILLISECOND, Work};
 use crate::limits::{Halt, Limit};
@@ -23,6 +24,9 @@ struct Alongside {
     /// The plain search goes on until it has done this much work.
     plain_until: Work,
     progress: Progress,
+    course: Course,
+    /// Whether the others are held to an allowance. They are not if the user has asked for them, or the rules are PDDL.
+    favours_plain: bool,
     /// Why the plain search was stopped.
     ending: Option<Result<Pause, Halt>>,
 }
@@ -48,7 +52,8 @@ pub fn alongside(run: &mut Run, plain: Search) -> Result<Conclusion, Halt> {
     let per_move = if matches!(facts.costs, Costs::Constant(_)) && !uses_file { 8 } else { 30 }
         + 4 * facts.width
         + if facts.width > 2 { 25 } else { 0 };
-    let plain_until = if launch.derivation.wanted == Wanted::IfHard { 2 * MILLISECOND } else { 0 };
+    let favours_plain = launch.derivation.wanted == Wanted::IfHard;
+    let plain_until = if favours_plain { 2 * MILLISECOND } else { 0 };
     let stage = Stage::Unmeasured(launch);
     let step_work = StepWork { per_state: 20, per_move };
     let scheduler = Rc::new(RefCell::new(Alongside {
@@ -57,6 +62,8 @@ pub fn alongside(run: &mut Run, plain: Search) -> Result<Conclusion, Halt> {
         step_work,
         plain_until,
         progress: Progress::default(),
+        course: Course::default(),
+        favours_plain,
         ending: None,
     }));
     run.scheduler = Some(scheduler.clone());
@@ -68,6 +75,7 @@ pub fn alongside(run: &mut Run, plain: Search) -> Result<Conclusion, Halt> {
 impl Scheduler for Alongside {
     fn pause(&mut self, progress: Progress) -> Result<(), Limit> {
         self.progress = progress;
+        self.course.record(self.plain_work(), progress.bound);
         if self.plain_work() < self.plain_until {
             return Ok(());
         }
@@ -99,10 +107,7 @@ impl Alongside {
             }
             other => other,
         };
-        match &self.stage {
-            Stage::Waiting(launch) if launch.derivation.wanted == Wanted::IfHard => 50 * MILLISECOND,
-            _ => MILLISECOND / 4,
-        }
+        if self.favours_plain { 50 * MILLISECOND } else { MILLISECOND / 4 }
     }
 
     fn give_turns(&mut self) -> Result<Pause, Halt> {
@@ -110,25 +115,32 @@ impl Alongside {
             return Ok(Pause::PlainsTurn(alone + 1));
         }
         // Deriving may be slow, so it is given up whenever it has cost a fair share of the search, and begun again later.
-        let allowance = self.plain_work() * 2 / 5;
-        self.begin(|wanted| if wanted == Wanted::IfHard { allowance } else { Work::MAX })?;
         let work = self.plain_work();
+        let allowance = if self.favours_plain { allowance_beside(work) } else { Work::MAX };
+        self.begin(allowance)?;
         let portfolio = match &mut self.stage {
             Stage::Running(portfolio) => portfolio,
             Stage::Unmeasured(_) | Stage::Waiting(_) => return Ok(Pause::PlainsTurn(work)),
             Stage::Underivable => return Ok(Pause::PlainsTurn(Work::MAX)),
         };
-        portfolio.plain().into_iter().for_each(|plain| plain.course.record(work, self.progress.bound));
+        portfolio.plain().into_iter().for_each(|plain| plain.course.clone_from(&self.course));
         portfolio.plain_stored = self.progress.stored;
         portfolio.shared.count_elsewhere(self.progress.expanded)?;
-        portfolio.take_turns(Work::MAX)
+        let until = if portfolio.is_plain_hopeless(&self.course) { Work::MAX } else { allowance };
+        let pause = portfolio.take_turns(until)?;
+        Ok(if pause == Pause::AllowanceSpent { Pause::PlainsTurn(self.course.turn()) } else { pause })
     }
 
-    fn begin(&mut self, allowance: impl Fn(Wanted) -> Work) -> Result<(), Halt> {
+    /// The allowance covers the earlier attempts too.
+    fn begin(&mut self, allowance: Work) -> Result<(), Halt> {
         let Stage::Waiting(launch) = &mut self.stage else { return Ok(()) };
-        let Some(derived) = launch.derive(allowance(launch.derivation.wanted))? else { return Ok(()) };
-        if let (Stage::Waiting(launch), Ok(knowledge)) =
-            (std::mem::replace(&mut self.stage, Stage::Underivable), derived)
+        let Some(derived) = launch.derive(allowance.saturating_sub(launch.effort.spent()))? else { return Ok(()) };
+        let knowledge = match derived {
+            Ok(knowledge) => Some(knowledge),
+            Err(obstacle) => self.uses_file.then(|| launch.ignorance(obstacle)).transpose()?,
+        };
+        if let (Stage::Waiting(launch), Some(knowledge)) =
+            (std::mem::replace(&mut self.stage, Stage::Underivable), knowledge)
         {
             self.stage = Stage::Running(Box::new(Portfolio::new(launch.with(knowledge), self.uses_file)));
         }
@@ -145,7 +157,7 @@ impl Alongside {
         if is_out_of_memory && !run.is_recovering_path {
             run.watch.recover_memory();
             self.measure();
-            self.begin(|_| Work::MAX)?;
+            self.begin(Work::MAX)?;
         }
         let Stage::Running(portfolio) = &mut self.stage else {
             return ending.map_or(plain, |it| Err(it.err().expect("only a limit ends it so early")));
@@ -176,7 +188,8 @@ impl Alongside {
             .chain(portfolio.members.iter().map(|it| it.bound()));
         run.bound =
             optimal.is_err().then(|| bound.fold(portfolio.proved_bound, Cost::max).min(portfolio.shared.best_cost()));
-        if run.solutions.is_empty() || portfolio.shared.best.is_some() {
+        let has_derived = !portfolio.shared.knowledge.task().variables.is_empty();
+        if has_derived && (run.solutions.is_empty() || portfolio.shared.best.is_some()) {
             run.notes.push(portfolio.shared.knowledge.summary());
         }
         portfolio.shared.report(run);
@@ -220,7 +233,7 @@ fn finish(run: &mut Run, portfolio: &mut Portfolio, mut pause: Pause) -> Result<
 /// Spends a little more on proving the answer without the file's heuristic. None if that shows nothing.
 fn confirm(portfolio: &mut Portfolio) -> Option<Pause> {
     let assumed = portfolio.shared.best_cost();
-    let until = portfolio.shared.effort.spent() + portfolio.total_work() / 8 + 2 * MILLISECOND;
+    let until = portfolio.shared.effort.spent() + portfolio.total_work() / 16 + 2 * MILLISECOND;
     portfolio.distrust_file();
     let pause = portfolio.take_turns(until).ok().filter(|&pause| pause == Pause::Decided(Optimal::Yes));
     portfolio.is_file_refuted |= is_cheaper(portfolio.shared.best_cost(), assumed);

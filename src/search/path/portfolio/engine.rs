@@ -9,7 +9,8 @@ use crate::limits::{Halt, Limit};
 use crate::search::derived::{Derivation, Knowledge, Threads, Wanted};
 use crate::search::path::replay::{Parallel, fickle, path_through};
 use crate::search::{Cost, Options, Path, Problem, Run, Solution, State, Stats, is_cheaper};
-use crate::task::StepWork;
+use crate::task::analysis::Analysed;
+use crate::task::{StepWork, Task};
 
 /// A search that can be paused.
 pub trait Engine {
@@ -94,6 +95,12 @@ impl Launch {
     pub fn derive(&mut self, allowance: Work) -> Result<Option<Result<Arc<Knowledge>, Diagnostic>>, Limit> {
         self.effort.watch().report("deriving".into());
         self.effort.within(allowance, |effort| self.derivation.knowledge(&self.start, effort))
+    }
+
+    /// Knowledge that says nothing, with which the searches for a plan can still follow the file's heuristic.
+    pub fn ignorance(&mut self, obstacle: Diagnostic) -> Result<Arc<Knowledge>, Limit> {
+        let analysed = Analysed::new(Task::trivial(&self.start, obstacle), Work::MAX, &mut self.effort)?;
+        Ok(Arc::new(Knowledge::new(analysed)))
     }
 
     /// Derives, however long that takes.

@@ -36,7 +36,10 @@ pub struct LazyAstar {
     registry: StateRegistry,
     nodes: Vec<Node>,
     open_list: OpenList<StateId>,
-    bound: Cost,
+    /// What an estimate is multiplied by in a key.
+    weight: Cost,
+    /// The greatest key that has left the open list.
+    level: Cost,
     rng: Rng,
     moves: Successors,
     /// The successors that are new or were reached more cheaply.
@@ -63,6 +66,10 @@ const ROOT: StateId = StateId(0);
 
 impl LazyAstar {
     pub fn new(extra: Extra, shared: &mut Shared) -> Result<Self, Halt> {
+        Self::weighted(extra, 1.0, shared)
+    }
+
+    pub fn weighted(extra: Extra, weight: Cost, shared: &mut Shared) -> Result<Self, Halt> {
         let knowledge = shared.knowledge.clone();
         let (mut problem, step_work) = shared.problem()?;
         let effort = &mut shared.effort;
@@ -83,7 +90,8 @@ impl LazyAstar {
             registry: StateRegistry::new(shared.start.len(), effort.watch()),
             nodes: vec![Node { g: 0.0, parent: ROOT, status: Status::Open }],
             open_list: OpenList::new(),
-            bound: 0.0,
+            weight,
+            level: 0.0,
             moves: Successors::new(shared.start.len()),
             improved: Vec::new(),
             problem,
@@ -100,10 +108,15 @@ impl LazyAstar {
         Ok(search)
     }
 
+    pub fn weight(&self) -> Cost {
+        self.weight
+    }
+
     /// Takes the next state, and says whether there was one that may lead to a better path.
     #[inline]
     fn step(&mut self, shared: &mut Shared) -> Result<bool, Halt> {
-        let Some((key, bucket)) = self.open_list.least().filter(|(key, _)| shared.would_improve(key.first())) else {
+        let is_promising = |key: &Key| shared.would_improve(key.first() / self.weight);
+        let Some((key, bucket)) = self.open_list.least().filter(|(key, _)| is_promising(key)) else {
             return Ok(false);
         };
         // The newest comes first: it is deepest, and its tables are still in the cache.
@@ -112,7 +125,7 @@ impl LazyAstar {
             self.registry.prefetch_words(next);
             prefetch(&self.nodes, next.index());
         }
-        self.bound = self.bound.max(key.first());
+        self.level = self.level.max(key.first());
         let Node { g, status, .. } = self.nodes[id.index()];
         if matches!(status, Status::Closed | Status::DeadEnd) {
             shared.effort.spend(30)?;
@@ -121,13 +134,13 @@ impl LazyAstar {
         let mut estimate = self.lookup.rebase(self.registry.get(id));
         let mut work = 60;
         if let Some(cut) =
-            self.landmark_cut.as_mut().filter(|_| status == Status::Open && !is_cheaper(self.bound, g + estimate))
+            self.landmark_cut.as_mut().filter(|_| status == Status::Open && !is_cheaper(self.level, g + estimate))
         {
             estimate = estimate.max(cut.estimate(self.registry.get(id), shared.best_cost() - g));
             work += cut.take_work();
             self.nodes[id.index()].status = Status::Refined;
         }
-        if is_cheaper(self.bound, g + estimate) {
+        if is_cheaper(self.level, g + self.weight * estimate) || !shared.would_improve(g + estimate) {
             self.enqueue(id, estimate, shared);
         } else {
             work += self.expand(id, shared)?;
@@ -187,7 +200,7 @@ impl LazyAstar {
         if derived == 0.0 && self.problem.is_goal(state)? {
             if shared.would_improve(self.nodes[id.index()].g) {
                 let states = self.real_states_to(id, shared)?;
-                shared.offer(states, "astar")?;
+                shared.offer(states, if self.weight > 1.0 { "any" } else { "astar" })?;
             }
             return Ok(());
         }
@@ -202,7 +215,7 @@ impl LazyAstar {
         if estimate == Cost::INFINITY {
             node.status = Status::DeadEnd;
         } else if shared.would_improve(node.g + estimate) {
-            self.open_list.push(Key::new(node.g + estimate, estimate), id);
+            self.open_list.push(Key::new(node.g + self.weight * estimate, estimate), id);
         }
     }
 
@@ -236,16 +249,16 @@ impl LazyAstar {
     /// Lets the tables grow, and takes the latest.
     fn update_tables(&mut self, shared: &mut Shared) -> Result<(), Halt> {
         let knowledge = shared.knowledge.clone();
-        if self.landmark_cut.is_none() {
+        if self.landmark_cut.is_none() && self.weight == 1.0 {
             knowledge.tables.grow(|effort| self.samples(&shared.start, effort), shared.threads, &mut shared.effort)?;
         }
         let latest = knowledge.tables.get(&mut shared.effort)?;
         if !Arc::ptr_eq(&latest, self.lookup.tables()) {
             self.lookup = Lookup::new(latest);
-            self.bound = self.bound.max(self.lookup.rebase(&shared.start));
+            self.level = self.level.max(self.lookup.rebase(&shared.start));
             let samples = if self.uses_file { self.samples(&shared.start, &mut shared.effort)? } else { return Ok(()) };
             if !file_says_more(&mut *shared.original, &mut self.lookup, &samples) {
-                *self = Self::new(Extra::Nothing, shared)?;
+                *self = Self::weighted(Extra::Nothing, self.weight, shared)?;
             }
         }
         Ok(())
@@ -259,7 +272,7 @@ impl Engine for LazyAstar {
         let searching_since = shared.effort.spent();
         while shared.effort.spent() < until.max(searching_since + (until - began) / 8) {
             if !self.step(shared)? {
-                self.bound = Cost::INFINITY;
+                self.level = Cost::INFINITY;
                 return Ok(());
             }
         }
@@ -268,7 +281,7 @@ impl Engine for LazyAstar {
     }
 
     fn bound(&self) -> Cost {
-        self.bound
+        self.level / self.weight
     }
 
     fn trusts_file(&self) -> bool {

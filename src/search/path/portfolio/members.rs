@@ -5,6 +5,7 @@ use super::engine::{Engine, Shared};
 use super::greedy::Greedy;
 use super::lazy_astar::{Extra, LazyAstar};
 use super::schedule::Course;
+use super::weighted::Weighted;
 use crate::effort::{MILLISECOND, Work};
 use crate::limits::Halt;
 use crate::search::Cost;
@@ -18,6 +19,14 @@ pub enum Method {
     Greedy {
         uses_file: bool,
     },
+    Weighted(Extra),
+}
+
+impl Method {
+    /// Whether it is there to prove a plan the cheapest, rather than to find a good one.
+    pub fn proves(self) -> bool {
+        !matches!(self, Self::Greedy { .. } | Self::Weighted(_))
+    }
 }
 
 pub struct Member {
@@ -38,7 +47,9 @@ impl Member {
             _ if self.engine.is_some() => self.course.work,
             Method::Plain | Method::Astar(Extra::Nothing | Extra::FileHeuristic) => self.course.work,
             Method::Bidirectional => MILLISECOND / 2 + 1000 * task.size() as Work,
-            Method::Astar(Extra::LandmarkCut) | Method::Greedy { .. } => MILLISECOND / 2 + 300 * task.size() as Work,
+            Method::Astar(Extra::LandmarkCut) | Method::Greedy { .. } | Method::Weighted(_) => {
+                MILLISECOND / 2 + 300 * task.size() as Work
+            }
         }
     }
 
@@ -58,6 +69,7 @@ impl Member {
         Ok(Some(match self.method {
             Method::Plain => unreachable!("the plain search runs by itself"),
             Method::Astar(extra) => Box::new(LazyAstar::new(extra, shared)?),
+            Method::Weighted(extra) => Box::new(Weighted::new(extra, shared)?),
             Method::Greedy { uses_file } => Box::new(Greedy::new(uses_file, shared)?),
             Method::Bidirectional => {
                 let Some(move_cost) = Bidirectional::move_cost(shared) else { return Ok(None) };

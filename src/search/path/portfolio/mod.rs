@@ -13,6 +13,7 @@ mod solo;
 #[cfg(test)]
 mod tests;
 mod turns;
+mod weighted;
 
 pub use alongside::alongside;
 pub use solo::{Reversibility, any, with_derived_heuristic};

@@ -28,6 +28,11 @@ impl Course {
         }
     }
 
+    /// The work of its next turn.
+    pub fn turn(&self) -> Work {
+        (self.work / 16).max(MILLISECOND / 4)
+    }
+
     pub fn bound(&self) -> Cost {
         self.rises.last().map_or(0.0, |&(_, bound)| bound)
     }
@@ -43,7 +48,7 @@ impl Course {
     }
 
     /// The logarithm of the work by which it is expected to reach a bound.
-    fn forecast(&self, target: Cost, step: Cost) -> f64 {
+    pub fn forecast(&self, target: Cost, step: Cost) -> f64 {
         (self.work.max(1) as f64).log2() + (target - self.bound()) / self.slope(step)
     }
 }
@@ -63,4 +68,12 @@ pub fn handicaps(courses: &[&Course], step: Cost, enough: Cost, range: impl Fn(u
         None => least,
     };
     forecasts.iter().enumerate().map(handicap).collect()
+}
+
+/// The most work that deriving and the other searches may have done, while the plain search may yet finish. So what it
+/// solves in a second or two takes little longer than it would alone. After that the others' share rises quickly.
+pub fn allowance_beside(plain: Work) -> Work {
+    const SHARE: f64 = 0.25;
+    const PATIENCE: Work = 2000 * MILLISECOND;
+    (SHARE * plain as f64 * (plain as f64 / PATIENCE as f64).powi(3).max(1.0)) as Work
 }

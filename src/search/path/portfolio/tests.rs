@@ -17,11 +17,12 @@ use crate::{Halt, Limit, Options, Watch};
 
 /// A turn of a few steps, so that every search is paused often.
 const TURN: Work = 3000;
-const METHODS: [Method; 4] = [
+const METHODS: [Method; 5] = [
     Method::Astar(Extra::Nothing),
     Method::Astar(Extra::LandmarkCut),
     Method::Bidirectional,
     Method::Greedy { uses_file: false },
+    Method::Weighted(Extra::Nothing),
 ];
 
 fn with_run<T>(specimen: &mut Specimen, options: &Options, work: impl FnOnce(&mut Run, Shared) -> T) -> T {

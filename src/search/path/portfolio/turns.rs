@@ -6,7 +6,7 @@ use super::bidirectional::Perimeter;
 use super::engine::Shared;
 use super::lazy_astar::Extra;
 use super::members::{Member, Method};
-use super::schedule::{Handicaps, handicaps};
+use super::schedule::{Course, Handicaps, handicaps};
 use crate::effort::{MILLISECOND, Work};
 use crate::limits::{Halt, Limit};
 use crate::platform::resident_bytes;
@@ -45,13 +45,14 @@ pub enum Pause {
 
 impl Portfolio {
     pub fn new(shared: Shared, uses_file: bool) -> Self {
-        let astar = Method::Astar(if uses_file { Extra::FileHeuristic } else { Extra::Nothing });
+        let extra = if uses_file { Extra::FileHeuristic } else { Extra::Nothing };
         let methods = [
             Method::Plain,
-            astar,
+            Method::Astar(extra),
             Method::Bidirectional,
             Method::Astar(Extra::LandmarkCut),
             Method::Greedy { uses_file },
+            Method::Weighted(extra),
         ];
         let costs = shared.knowledge.task().operators.iter().map(|operator| operator.cost);
         let step = costs.filter(|&cost| cost > 0.0).reduce(Cost::min).unwrap_or(1.0);
@@ -71,6 +72,15 @@ impl Portfolio {
 
     pub fn plain(&mut self) -> Option<&mut Member> {
         self.members.iter_mut().find(|member| member.method == Method::Plain)
+    }
+
+    /// Whether the plain search would take too long to be worth waiting for: it is far from the bound that the others
+    /// have proved, and the space is too large for it to run out of states first.
+    pub fn is_plain_hopeless(&self, plain: &Course) -> bool {
+        const TOO_LONG: f64 = (20_000 * MILLISECOND) as f64;
+        let states: f64 = self.shared.knowledge.task().variables.iter().map(|it| f64::from(it.size)).product();
+        let exhausting = states * plain.work as f64 / self.plain_stored.max(1) as f64;
+        exhausting.min(plain.forecast(self.proved_bound, self.step).exp2()) > TOO_LONG
     }
 
     pub fn total_work(&self) -> Work {
@@ -101,7 +111,7 @@ impl Portfolio {
                 .zip(&handicaps)
                 .map(|(member, handicap)| member.charge(&self.shared) as f64 * handicap);
             let next = debts.position_min_by(f64::total_cmp).expect("there is a member");
-            let work = (self.members[next].course.work / 16).max(MILLISECOND / 4);
+            let work = self.members[next].course.turn();
             if self.members[next].method == Method::Plain {
                 return Ok(Pause::PlainsTurn(work));
             }
@@ -116,7 +126,10 @@ impl Portfolio {
                 Err(Halt::Error(_)) if matches!(self.members[next].method, Method::Greedy { .. }) => {
                     self.members.remove(next);
                 }
-                Err(other) => return Err(other),
+                Err(limit @ Halt::Limit(_)) => return Err(limit),
+                // The plain search may never meet the state in which the rules fail. If it does, it reports that.
+                Err(_) if had_plain => drop(self.members.remove(next)),
+                Err(error) => return Err(error),
             }
         }
     }
@@ -163,8 +176,7 @@ impl Portfolio {
 
     /// For each member, how many times its work counts when turns are given. None if none seeks the cheapest path.
     fn handicaps(&self) -> Option<Vec<f64>> {
-        let seekers =
-            self.members.iter().positions(|member| !matches!(member.method, Method::Greedy { .. })).collect_vec();
+        let seekers = self.members.iter().positions(|member| member.method.proves()).collect_vec();
         let courses = seekers.iter().map(|&position| &self.members[position].course).collect_vec();
         // What the plain search solves best must not take much longer than without the others.
         let range = |favourite: usize| match self.members[seekers[favourite]].method {
@@ -185,7 +197,8 @@ impl Portfolio {
                 if is_plain_ahead { 8.0 } else { 2.0 } + member.course.work as f64 / (100 * MILLISECOND) as f64;
             match member.method {
                 Method::Greedy { .. } if self.shared.best.is_none() => *handicap = (2.0 * patient).min(25.0),
-                Method::Greedy { .. } => *handicap = 30.0,
+                Method::Weighted(_) if self.shared.best.is_none() => *handicap = (4.0 * patient).min(25.0),
+                Method::Greedy { .. } | Method::Weighted(_) => *handicap = 35.0,
                 // Its bound says little while its tables are small, and growing them may change everything.
                 Method::Astar(Extra::Nothing | Extra::FileHeuristic) if self.shared.knowledge.tables.are_gaining() => {
                     *handicap = handicap.min(patient.min(10.0));
@@ -225,7 +238,7 @@ impl Portfolio {
     fn report(&self, next: usize) {
         let phase = match self.members[next].method {
             Method::Bidirectional => "bidirectional",
-            Method::Greedy { .. } => "any",
+            Method::Greedy { .. } | Method::Weighted(_) => "any",
             Method::Plain | Method::Astar(_) => "astar",
         };
         let best =

@@ -17,7 +17,7 @@ use crate::kind::Kind;
 use crate::limits::Halt;
 use crate::search::path::replay::fickle;
 use crate::search::{Cost, Facts};
-use crate::task::SuccessorGenerator;
+use crate::task::CompiledTask;
 use crate::task::analysis::Reversal;
 
 pub struct Bidirectional {
@@ -47,7 +47,7 @@ impl Bidirectional {
         let symmetries = Arc::new(knowledge.symmetries(effort)?.stabiliser(knowledge.task(), start));
         effort.spend(150 * reversal.task.size())?;
         let facts = Facts::new(Kind::Path, start.len());
-        let backwards = Arc::new(SuccessorGenerator::new(&reversal.task));
+        let backwards = Arc::new(CompiledTask::new(&reversal.task));
         let ahead = Side::new(
             &facts,
             std::slice::from_ref(start),

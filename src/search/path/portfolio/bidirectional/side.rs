@@ -9,12 +9,12 @@ use crate::effort::Effort;
 use crate::limits::{Limit, Watch};
 use crate::search::store::ReachedSet;
 use crate::search::{Facts, State, Successors, Word};
-use crate::task::SuccessorGenerator;
+use crate::task::CompiledTask;
 use crate::task::symmetry::Symmetries;
 
 pub struct Side {
     pub reached: ReachedSet,
-    moves: Arc<SuccessorGenerator>,
+    moves: Arc<CompiledTask>,
     symmetries: Arc<Symmetries>,
     width: usize,
     /// The position of the first state at each depth. Only the last layer may still grow.
@@ -29,7 +29,7 @@ impl Side {
     pub fn new(
         facts: &Facts,
         roots: &[State],
-        moves: Arc<SuccessorGenerator>,
+        moves: Arc<CompiledTask>,
         symmetries: Arc<Symmetries>,
         watch: &Watch,
     ) -> Result<Self, Limit> {

@@ -2,12 +2,12 @@
 //! applies is made in one go, with no estimates on the way.
 
 use crate::search::{State, Word};
-use crate::task::{Operator, OperatorId, SuccessorGenerator, Task};
+use crate::task::{CompiledTask, Operator, OperatorId, Task};
 
 /// Some operators of a relaxed plan that apply in turn, each with the state that it leads to.
 pub fn follow(
     task: &Task,
-    compiled: &SuccessorGenerator,
+    compiled: &CompiledTask,
     from: &[Word],
     mut plan: Vec<OperatorId>,
 ) -> Vec<(OperatorId, State)> {

@@ -7,11 +7,11 @@ use itertools::Itertools;
 use crate::limits::Halt;
 use crate::search::path::portfolio::engine::Shared;
 use crate::search::{Cost, Problem, State, Successors, Word};
-use crate::task::{OperatorId, SuccessorGenerator, Task};
+use crate::task::{CompiledTask, OperatorId, Task};
 
 pub enum Moves {
     /// A move is an operator of an exact task.
-    Operators(Arc<SuccessorGenerator>),
+    Operators(Arc<CompiledTask>),
     /// A move is a position among the problem's successors, of which those of the last state are kept.
     Choices { problem: Box<dyn Problem + Send>, state: State, successors: Successors },
 }
