@@ -127,3 +127,11 @@ fn instances_whose_states_differ_in_width_share_nothing() {
     let out = folder.run(&format!("run p.space --instances lines.jsonl {GUIDED} --threads 1 --format json")).out;
     assert_eq!(out.lines().map(|line| assert_proved(&line.parse().unwrap(), 3)).count(), 2);
 }
+
+/// Each operator leads from every value to every other, which is far too many transitions to list.
+#[test]
+fn a_large_variable_with_unknown_values_is_not_projected_on() {
+    let text = "state (0..4095, 0..99, int)\nstart (0, 0, 0)\ngoal (105, _, _)\n\
+                (_, _, k) -> ((7 * k + i) % 4096, i, k + 1) for i in 0..99";
+    assert_agrees_with_ucs(text, &[GUIDED]);
+}

@@ -6,8 +6,8 @@ use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 
 use super::local_labels::LocalLabels;
-use crate::effort::Effort;
-use crate::limits::Limit;
+use crate::effort::{Effort, MILLISECOND};
+use crate::limits::{Limit, Watch};
 use crate::search::Word;
 use crate::search::derived::whole_costs::WholeCosts;
 use crate::task::analysis::Analysed;
@@ -28,7 +28,7 @@ pub struct Factor {
     pub is_goal: bool,
     /// Whether it is a variable whose values are mostly tokens, which abstract it better.
     pub is_covered: bool,
-    labels: OnceLock<LocalLabels>,
+    labels: OnceLock<Option<LocalLabels>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -107,7 +107,7 @@ impl FactoredTask {
             let id = FactorId(self.factors.len());
             self.factors.push(Factor::new(token.facts.clone(), Origin::Token(position)));
             effort.spend(self.analysed.task.operators.len() * (100 + 20 * token.facts.len()))?;
-            let labels = self.labels(id);
+            let labels = self.labels(id, effort.watch())?;
             self.factors[id.0].operators =
                 self.analysed.task.operator_ids().filter(|&it| !labels.of(it).moves.is_empty()).collect();
         }
@@ -166,9 +166,16 @@ impl FactoredTask {
         }
     }
 
-    /// They are worked out when they are first needed.
-    pub fn labels(&self, id: FactorId) -> &LocalLabels {
-        self[id].labels.get_or_init(|| LocalLabels::new(self, &self[id]))
+    /// They are worked out when they are first needed, on an allowance of their own, since any thread may be the first.
+    /// A factor that takes more cannot be projected on.
+    pub fn labels(&self, id: FactorId, watch: &Watch) -> Result<&LocalLabels, Limit> {
+        let factor = &self[id];
+        if factor.labels.get().is_none() {
+            let labels =
+                Effort::new(watch).within(20 * MILLISECOND, |effort| LocalLabels::new(self, factor, effort))?;
+            factor.labels.get_or_init(|| labels);
+        }
+        factor.labels.get().and_then(Option::as_ref).ok_or(Effort::EXHAUSTED)
     }
 
     /// The value of each factor in a state, unless the state has a fact that lies on no path to a goal.

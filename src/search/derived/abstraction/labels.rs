@@ -25,7 +25,7 @@ pub struct Labels<'a> {
 
 impl<'a> Labels<'a> {
     pub fn new(factored: &'a FactoredTask, pattern: &Pattern, effort: &mut Effort) -> Result<Self, Limit> {
-        let locals = pattern.digits.iter().map(|digit| factored.labels(digit.factor)).collect_vec();
+        let locals = pattern.digits.iter().map(|digit| factored.labels(digit.factor, effort.watch())).try_collect()?;
         let mut labels = Self { locals, refined: Set::default(), keys: Set::default(), of_operators: Vec::new() };
         let factors = || pattern.digits.iter().map(|digit| &factored[digit.factor]);
         let has_contexts = labels.locals.iter().any(|local| !local.contexts.is_empty());
@@ -71,11 +71,13 @@ impl<'a> Labels<'a> {
                 factored.allows(operator, fact)
                     && case.iter().all(|fixed| fixed.variable != fact.variable || *fixed == fact)
             };
+            // The work has just been counted, but the limits must still be watched.
+            let counted = &mut Effort::new(effort.watch());
             let key = pattern.digits.iter().zip(&self.locals).map(|(digit, local)| {
-                let transitions = Transitions::new(factored, &factored[digit.factor], operator, &allows);
-                (local.transitions.len() + self.refined.insert_full(transitions).0) as u32
+                let transitions = Transitions::new(factored, &factored[digit.factor], operator, &allows, counted)?;
+                Ok((local.transitions.len() + self.refined.insert_full(transitions).0) as u32)
             });
-            let key = key.collect();
+            let key = key.collect::<Result<_, Limit>>()?;
             self.add(operator, key);
         }
         Ok(())

@@ -6,6 +6,8 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 
 use super::factors::{Factor, FactoredTask, Origin};
+use crate::effort::Effort;
+use crate::limits::Limit;
 use crate::task::{Assignment, Condition, Effect, Fact, OperatorId, Task, VariableId};
 
 /// The transitions of an operator between the values of a factor.
@@ -26,7 +28,7 @@ pub struct LocalLabels {
 }
 
 impl LocalLabels {
-    pub fn new(factored: &FactoredTask, factor: &Factor) -> Self {
+    pub fn new(factored: &FactoredTask, factor: &Factor, effort: &mut Effort) -> Result<Self, Limit> {
         let task = &factored.analysed.task;
         let mut labels =
             Self { transitions: IndexSet::default(), of_operators: Vec::new(), contexts: HashMap::default() };
@@ -36,7 +38,7 @@ impl LocalLabels {
             let allows = |fact| factored.allows(id, fact);
             let may_change = writers.next_if_eq(&&id).is_some() || matches!(factor.origin, Origin::Token(_));
             let label = match may_change || !factor.facts.iter().all(|&fact| allows(fact)) {
-                true => labels.transitions.insert_full(Transitions::new(factored, factor, id, &allows)).0,
+                true => labels.transitions.insert_full(Transitions::new(factored, factor, id, &allows, effort)?).0,
                 false => 0,
             };
             labels.of_operators.push(label as u32);
@@ -49,7 +51,7 @@ impl LocalLabels {
                 labels.contexts.extend((!context.is_empty()).then_some((id, context)));
             }
         }
-        labels
+        Ok(labels)
     }
 
     pub fn of(&self, operator: OperatorId) -> &Transitions {
@@ -59,13 +61,27 @@ impl LocalLabels {
 
 impl Transitions {
     /// `allows` tells the facts that can hold before the operator.
-    pub fn new(factored: &FactoredTask, factor: &Factor, operator: OperatorId, allows: &dyn Fn(Fact) -> bool) -> Self {
+    pub fn new(
+        factored: &FactoredTask,
+        factor: &Factor,
+        operator: OperatorId,
+        allows: &dyn Fn(Fact) -> bool,
+        effort: &mut Effort,
+    ) -> Result<Self, Limit> {
         let task = &factored.analysed.task;
         let operator = &task[operator];
         let effects =
             operator.effects.iter().filter(|effect| factor.origin == Origin::Variable(effect.variable)).collect_vec();
+        // An unknown result leads from each value to every other, so the work may be the square of a domain's size.
+        let scanned = effects.iter().flat_map(|effect| {
+            let unknown = matches!(effect.assignment, Assignment::Unknown).then_some(effect.variable);
+            let source = effect.map().map(|(source, _)| source).filter(|&source| source != effect.variable);
+            effect.conditions.iter().map(|it| it.variable).chain(source).chain(unknown)
+        });
+        let work: usize = scanned.map(|variable| task[variable].size as usize).sum();
         let mut transitions = Self { stays: FixedBitSet::with_capacity(factor.size()), moves: Vec::new() };
         for (from, &fact) in factor.facts.iter().enumerate().filter(|&(_, &fact)| allows(fact)) {
+            effort.spend(work)?;
             let mut add = |to: u32| {
                 if to as usize == from {
                     transitions.stays.insert(from)
@@ -87,7 +103,7 @@ impl Transitions {
                 }
             }
         }
-        transitions
+        Ok(transitions)
     }
 
     pub fn len(&self) -> usize {
