@@ -249,6 +249,7 @@ impl Shared {
     fn count_poll(&self) {
         const POLLS_A_LOOK: u32 = 256;
         if self.polls.fetch_add(1, Relaxed).is_multiple_of(POLLS_A_LOOK) {
+            platform::poll_host();
             self.compare_with_budget();
         }
     }

@@ -4,6 +4,7 @@
 
 use std::io;
 use std::num::NonZeroUsize;
+use std::sync::OnceLock;
 
 pub use web_time::Instant;
 
@@ -25,11 +26,33 @@ pub fn resident_bytes() -> usize {
     memory_stats::memory_stats().map_or(0, |usage| usage.physical_mem)
 }
 
-/// The size of the module's memory, which never shrinks.
+/// Without a [`Host`] it is the size of the module's memory, which never shrinks.
 #[cfg(target_family = "wasm")]
 pub fn resident_bytes() -> usize {
     const PAGE: usize = 1 << 16;
-    core::arch::wasm32::memory_size(0).saturating_mul(PAGE)
+    HOST.get().map_or_else(|| core::arch::wasm32::memory_size(0).saturating_mul(PAGE), |host| (host.allocated)())
+}
+
+/// The most bytes held since this was last asked, for where no thread can take samples.
+pub fn take_peak_bytes() -> usize {
+    HOST.get().map_or_else(resident_bytes, |host| (host.take_peak)())
+}
+
+/// What a program in a browser can tell the library, in the place of an operating system.
+#[derive(Debug)]
+pub struct Host {
+    /// The bytes that are allocated now.
+    pub allocated: fn() -> usize,
+    /// The most that were allocated since the last call.
+    pub take_peak: fn() -> usize,
+    /// Long work calls this often, since no other thread could cancel it.
+    pub poll: fn(),
+}
+
+pub static HOST: OnceLock<Host> = OnceLock::new();
+
+pub fn poll_host() {
+    HOST.get().inspect(|host| (host.poll)());
 }
 
 /// Hands freed memory back to the system, so that it no longer counts as resident. Only glibc needs to be told.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::limits::{Halt, Watch};
 use crate::model::Model;
-use crate::platform::resident_bytes;
+use crate::platform::{resident_bytes, take_peak_bytes};
 use crate::report::{Comparison, Contender};
 use crate::search::{Options, Setting, Strategy};
 
@@ -69,6 +69,7 @@ impl<'a> Pairing<'a> {
 fn with_peak_memory<T>(work: impl FnOnce() -> T) -> (T, usize) {
     use std::sync::mpsc::{RecvTimeoutError::Timeout, channel};
     let before = resident_bytes();
+    take_peak_bytes();
     let (working, ended) = channel::<()>();
     let samples =
         std::iter::from_fn(move || (ended.recv_timeout(Duration::from_millis(1)) == Err(Timeout)).then(resident_bytes));
@@ -76,9 +77,8 @@ fn with_peak_memory<T>(work: impl FnOnce() -> T) -> (T, usize) {
         let sampler = std::thread::Builder::new().spawn_scoped(scope, || samples.max());
         let result = work();
         drop(working);
-        // Where there are no threads, memory never shrinks, so its size at the end is its peak.
-        let peak =
-            sampler.map_or_else(|_| Some(resident_bytes()), |sampler| sampler.join().expect("sampling does not panic"));
+        let peak = sampler
+            .map_or_else(|_| Some(take_peak_bytes()), |sampler| sampler.join().expect("sampling does not panic"));
         (result, peak.unwrap_or(0).saturating_sub(before))
     })
 }

@@ -7,8 +7,9 @@ use std::sync::{Arc, OnceLock, mpsc};
 
 use itertools::Itertools;
 
+use super::host;
 use super::interrupt::receive;
-use crate::data::{self, FileSystem};
+use crate::data;
 use crate::diagnostic::{Diagnostic, Source, Sources};
 use crate::limits::{Halt, Limit, Watch};
 use crate::model::{Engine, Given, Inputs, Model, Refusal};
@@ -64,7 +65,7 @@ impl ProblemArgs {
         if self.is_standard_input() {
             Model::from_text(STANDARD_INPUT, &standard_input(watch)?, &inputs, watch)
         } else {
-            Model::open(&self.file, &inputs, watch)
+            Model::open_in(&host::files(), &self.file, &inputs, watch)
         }
     }
 
@@ -123,7 +124,7 @@ impl Document {
         let mut sources = Sources::default();
         let source = match path.to_str() {
             Some("-") => sources.add(STANDARD_INPUT, standard_input(watch)?),
-            _ => sources.add(path.display().to_string(), FileSystem::default().read_text(path, watch)?),
+            _ => sources.add(path.display().to_string(), host::files().read_text(path, watch)?),
         };
         Ok(Self { sources, source })
     }

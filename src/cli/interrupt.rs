@@ -1,7 +1,7 @@
 //! Ctrl-C, which cancels the work in hand so that it can be reported, and then ends the program.
 
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
-use std::sync::{Mutex, MutexGuard, Once, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use super::output::Exit;
@@ -12,9 +12,12 @@ pub struct Interruptible(Watch);
 
 impl Interruptible {
     pub fn new(watch: Watch) -> Self {
-        static HANDLER: Once = Once::new();
-        // Without the handler Ctrl-C still ends the program, only with no report.
-        HANDLER.call_once(|| drop(ctrlc::set_handler(interrupt)));
+        #[cfg(not(target_family = "wasm"))]
+        {
+            static HANDLER: std::sync::Once = std::sync::Once::new();
+            // Without the handler Ctrl-C still ends the program, only with no report.
+            HANDLER.call_once(|| drop(ctrlc::set_handler(interrupt)));
+        }
         let mut running = running();
         if running.is_interrupted {
             watch.cancel();
@@ -60,6 +63,11 @@ pub fn die_if_interrupted() {
     }
 }
 
+/// Lets the next command of the same process run.
+pub fn forget_interrupt() {
+    running().is_interrupted = false;
+}
+
 fn die() -> ! {
     #[cfg(unix)]
     let _ = signal_hook::low_level::emulate_default_handler(signal_hook::consts::SIGINT);
@@ -77,7 +85,7 @@ fn running() -> MutexGuard<'static, Running> {
 }
 
 /// The first Ctrl-C asks for what has been found; the second does not wait.
-fn interrupt() {
+pub fn interrupt() {
     let mut running = running();
     if std::mem::replace(&mut running.is_interrupted, true) {
         die();

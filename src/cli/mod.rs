@@ -3,8 +3,10 @@
 mod check;
 mod compare;
 mod destination;
+pub mod embedded;
 mod explore;
 mod fmt;
+mod host;
 mod input;
 mod instances;
 mod interrupt;

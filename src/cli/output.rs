@@ -9,6 +9,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::destination::{self, STANDARD_OUTPUT, descriptor, folder_of, is_same_file};
+use super::host;
 use crate::diagnostic::Diagnostic;
 use crate::limits::Limit;
 use crate::model::Refusal;
@@ -209,6 +210,9 @@ pub enum Reader {
 
 /// A terminal gets no control codes. A pipe gets the text as it is, which `fmt` must not change.
 pub fn print(text: &str) -> Result<Reader, Diagnostic> {
+    if host::capture(text) {
+        return Ok(Reader::Present);
+    }
     let mut out = io::stdout().lock();
     let text = if out.is_terminal() { &printable(&text.replace("\r\n", "\n")).into_owned() } else { text };
     match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
@@ -218,9 +222,9 @@ pub fn print(text: &str) -> Result<Reader, Diagnostic> {
     }
 }
 
-/// Writes a line on standard error. If that is closed, there is nowhere to say so.
+/// Writes a line on standard error.
 pub fn remark(line: &str) {
-    let _ = writeln!(io::stderr(), "{}", printable(line));
+    host::write_error(&printable(line));
 }
 
 pub fn show_diagnostics(diagnostics: &[Diagnostic]) {
@@ -229,8 +233,7 @@ pub fn show_diagnostics(diagnostics: &[Diagnostic]) {
     // Warnings give way to errors.
     let shown = diagnostics.iter().enumerate().k_smallest_by_key(MOST_SHOWN, |&(at, it)| (!it.is_error(), at));
     for (_, diagnostic) in shown.sorted_by_key(|&(at, _)| at) {
-        let _ =
-            writeln!(io::stderr(), "{}", if in_colour { diagnostic.render_in_colour() } else { diagnostic.render() });
+        host::write_error(&if in_colour { diagnostic.render_in_colour() } else { diagnostic.render() });
     }
     if diagnostics.len() > MOST_SHOWN {
         remark(&format!("… and {}.", counted(diagnostics.len() - MOST_SHOWN, "more message")));

@@ -40,6 +40,8 @@ pub enum Event {
     /// A reduction strategy lists the rules of a subproblem, each with its cost and parts.
     /// Calls of `andor` nest by `depth`.
     Reduce { depth: usize, state: Described, rules: Vec<(Move, Cost, Vec<Described>)> },
+    /// The heuristic estimates the cost of a subproblem that has just been met. This is no step of its own.
+    Estimate { state: Described, cost: Cost },
     /// `andor` tries one of the rules of the subproblem at `depth`.
     Try { depth: usize, rule: Move, parts: Vec<Described> },
     /// A subproblem is marked.
@@ -95,10 +97,24 @@ pub struct Step {
     pub sorted: Option<Vec<Node>>,
     /// The open list as the step leaves it, with the next state first.
     pub frontier: Nodes,
+    /// Which open list that is, in a strategy that has several.
+    pub list: List,
     /// Whether the state joins a closed set.
     pub closes: bool,
     /// The cost of the best solution so far, in a strategy that prunes by it.
     pub bound: Option<Cost>,
+}
+
+/// One of the open lists of a search. The nodes of the others wait meanwhile.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum List {
+    #[default]
+    Main,
+    /// That of the search from the goals.
+    Backward,
+    /// That of a best-first search below one node. What is left of it then joins the main list.
+    Local,
 }
 
 /// What a [`Step`] did with its node.

@@ -30,7 +30,7 @@ mod worker_pool;
 
 pub use closure_problem::ClosureProblem;
 pub use derived::Derivation;
-pub use event::{Action, Event, Mark, Node, Nodes, Observer, Step};
+pub use event::{Action, Event, List, Mark, Node, Nodes, Observer, Step};
 pub use heuristic::{Estimated, Estimator, Heuristic};
 pub(crate) use optimisation::{as_optimisation, each_value};
 pub use options::{Crossing, Options, Repeats, Selection, Setting, SolutionCount, Ties};

@@ -38,7 +38,7 @@ fn steps(event: &Event, left: Option<&Described>) -> Vec<Json> {
     let alpha = |window: &Option<(Cost, Cost)>| window.map(|(alpha, _)| Amount::from(alpha));
     let beta = |window: &Option<(Cost, Cost)>| window.map(|(_, beta)| Amount::from(beta));
     vec![match event {
-        Event::Round { .. } => return Vec::new(),
+        Event::Round { .. } | Event::Estimate { .. } => return Vec::new(),
         Event::Step(taken) => step(taken),
         Event::Reduce { depth, state, rules } => {
             let rules = rules.iter().map(|(rule, cost, parts)| {

@@ -141,6 +141,7 @@ fn weight(event: &Event) -> usize {
         Event::Reduce { state, rules, .. } => rules.iter().flat_map(|(.., parts)| parts).chain([state]).collect(),
         Event::Try { parts: states, .. } | Event::Leave { pruned: states, .. } => states.iter().collect(),
         Event::Mark { state, .. } | Event::Enter { state, .. } | Event::Settle { state, .. } => vec![state],
+        Event::Estimate { state, .. } => vec![state],
         Event::Improve { state, .. } => state.iter().collect(),
         Event::Round { .. } | Event::Stage { .. } => Vec::new(),
     };

@@ -28,8 +28,8 @@ impl Trace {
         let mut numbers = 1_usize..;
         for ((index, event), left) in self.events.iter().enumerate().zip(self.positions_left()) {
             writer.event(event, left);
-            // These two share a row with the event that follows.
-            if !matches!(event, Event::Round { .. }) && !self.enters_leaf(index) {
+            // These share a row with the event that follows.
+            if !matches!(event, Event::Round { .. } | Event::Estimate { .. }) && !self.enters_leaf(index) {
                 match super::sample(event) {
                     None => writer.put(Column::Step, numbers.next().unwrap_or_default()),
                     // An optimiser counts its own steps; among numbered rows, that count would confuse.
@@ -58,6 +58,7 @@ impl Writer {
                 self.put(Column::Round, format!("{} {}", self.language.term(limit), Amount::from(*value)));
             }
             Event::Step(step) => self.step(step),
+            Event::Estimate { .. } => {}
             Event::Reduce { depth, state, rules } => {
                 let rules = rules.iter().map(|(rule, cost, parts)| self.rule(rule, parts, Some(*cost)));
                 let rules = self.list(rules, 0, "\n");

@@ -13,7 +13,7 @@ use super::general::{
 use super::idastar::{deepen, deepen_from_start};
 use super::{beam, best_first};
 use crate::limits::Halt;
-use crate::search::{Action, Conclusion, Optimal, Repeats, Run};
+use crate::search::{Action, Conclusion, List, Optimal, Repeats, Run};
 
 const DEFAULT_KEEP: usize = 100_000;
 const DEFAULT_DEPTH: usize = 8;
@@ -127,7 +127,9 @@ fn burst(run: &mut Run, search: &mut Search, root: NodeId, stack: &mut LifoOpenL
     let mut open_list = BestFirstOpenList::default();
     search.duplicates.admits(&search.tree[root], root, search.tree.state(root))?;
     search.offer(run, root, &mut open_list)?;
+    search.list = List::Local;
     fill(run, search, &mut open_list, search.tree.len().saturating_add(keep(run)))?;
+    search.list = List::Main;
     hand_over(search, open_list, outer, stack)
 }
 

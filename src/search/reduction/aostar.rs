@@ -13,7 +13,7 @@ use super::subproblems::{ROOT, Subproblems, all};
 use crate::limits::Halt;
 use crate::search::hypergraph::{Best, Rules, settle};
 use crate::search::store::StateId;
-use crate::search::{Conclusion, Cost, Mark, Run};
+use crate::search::{Conclusion, Cost, Event, Mark, Run};
 
 pub fn aostar(run: &mut Run) -> Result<Conclusion, Halt> {
     AoStar::new(run)?.finish(run)
@@ -132,6 +132,10 @@ impl AoStar {
                 Best::TERMINAL
             } else {
                 let cost = run.estimate(self.subproblems.table.get(id))?.max(0.0) + 0.0;
+                if !run.heuristic.is_blind() {
+                    let table = &self.subproblems.table;
+                    run.emit(|problem| Ok(Event::Estimate { state: problem.describe(table.get(id))?, cost }))?;
+                }
                 Best { cost, is_partial: cost.is_finite(), rule: None }
             };
             self.nodes.push(Node::Leaf(leaf));

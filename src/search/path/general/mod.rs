@@ -18,7 +18,9 @@ pub use search_tree::{Node, NodeId, SearchTree};
 use super::cost_bound::CostBound;
 use super::replay::{Parallel, path_through};
 use crate::limits::{Halt, Limit};
-use crate::search::{Action, Choice, Cost, Costs, Event, History, KeptMove, Repeats, Run, Successors, Word, slack};
+use crate::search::{
+    Action, Choice, Cost, Costs, Event, History, KeptMove, List, Repeats, Run, Successors, Word, slack,
+};
 use duplicates::Ancestors;
 
 /// Tells whether a move, from a node to a state, is ruled out.
@@ -32,6 +34,8 @@ pub struct Search<'a> {
     pub ban: Option<Ban<'a>>,
     /// The number that the next node generated bears in a trace.
     pub serial: u64,
+    /// The open list that a trace says the steps are on.
+    pub list: List,
     ancestors: Ancestors,
     /// The successors of the node last expanded, and those of them that were kept.
     moves: Successors,
@@ -50,6 +54,7 @@ impl Search<'_> {
             duplicates: DuplicateTable::new(run, config.repeats, config.reopening),
             ban: None,
             serial: 0,
+            list: List::Main,
             ancestors: Ancestors::new(width),
             moves: Successors::new(width),
             children: Vec::new(),

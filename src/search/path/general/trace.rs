@@ -2,7 +2,7 @@
 
 use super::{Node, NodeId, OnGoal, OpenList, Order, Search};
 use crate::limits::Halt;
-use crate::search::{self, Action, Choice, Event, Move, Nodes, Problem, Step, Word};
+use crate::search::{self, Action, Choice, Event, List, Move, Nodes, Problem, Step, Word};
 
 impl Search<'_> {
     /// The step that has just been made.
@@ -27,6 +27,7 @@ impl Search<'_> {
             dropped,
             sorted: sorted.transpose()?,
             frontier: Nodes { first, omitted },
+            list: if self.config.on_goal == OnGoal::IgnoreBackward { List::Backward } else { self.list },
             closes: action == Action::Expand && self.duplicates.detects_duplicates(),
             bound: self.bound.best.filter(|_| self.config.on_goal != OnGoal::Stop),
         })))

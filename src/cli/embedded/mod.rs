@@ -1,0 +1,44 @@
+//! The command inside another program, on files held in memory. The playground runs it so, and therefore has the same
+//! options and gives the same results.
+
+mod outline;
+
+use clap::Parser;
+use serde_json::{Value as Json, json};
+
+pub use super::interrupt::interrupt;
+use super::output::{Exit, OutputArgs};
+use super::{Command, host, interrupt, usage};
+use crate::data::FileSystem;
+use crate::model::Refusal;
+use crate::platform::HOST;
+pub use crate::platform::Host;
+
+/// Lends the library what a browser has in the place of an operating system. Only the first call counts.
+pub fn install(host: Host) {
+    HOST.get_or_init(|| host);
+}
+
+/// Runs the command with these arguments. The result has its exit `code`, and its streams as `out` and `err`.
+pub fn execute(arguments: &[String], files: FileSystem) -> Json {
+    with_command(arguments, files, |command| Ok(command.execute()))
+}
+
+/// As [`execute`], for the arguments of `run`. In place of a search, `out` has the JSON that an editor needs: the
+/// mistakes with their fixes, and the choices of params, strategies, heuristics and options.
+pub fn outline(arguments: &[String], files: FileSystem) -> Json {
+    with_command(arguments, files, |command| match command {
+        Command::Run(run) => outline::write(&run),
+        other => Ok(other.execute()),
+    })
+}
+
+fn with_command(arguments: &[String], files: FileSystem, work: impl FnOnce(Command) -> Result<Exit, Refusal>) -> Json {
+    interrupt::forget_interrupt();
+    let line = std::iter::once("spacec").chain(arguments.iter().map(String::as_str));
+    let (exit, streams) = host::embed(files, || match Command::try_parse_from(line) {
+        Ok(command) => work(command).unwrap_or_else(|refusal| OutputArgs::default().refuse(&refusal)),
+        Err(error) => usage::report(&error),
+    });
+    json!({ "code": exit as u8, "out": streams.out, "err": streams.err })
+}

@@ -1,0 +1,50 @@
+//! The `spacec` command, for the playground's worker.
+
+mod allocator;
+
+use spacec::FileSystem;
+use spacec::cli::embedded::{self, Host};
+use wasm_bindgen::prelude::wasm_bindgen;
+
+#[wasm_bindgen]
+extern "C" {
+    /// The worker defines this. It is true once for each press of Stop.
+    #[wasm_bindgen(js_name = isStopWanted)]
+    fn is_stop_wanted() -> bool;
+}
+
+#[wasm_bindgen(start)]
+fn start() {
+    embedded::install(Host { allocated: allocator::allocated, take_peak: allocator::take_peak, poll });
+}
+
+fn poll() {
+    if is_stop_wanted() {
+        embedded::interrupt();
+    }
+}
+
+/// The files that one command can read. Each method that runs it gives the JSON of [`embedded::execute`].
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Folder(Vec<(String, Vec<u8>)>);
+
+#[wasm_bindgen]
+impl Folder {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    pub fn add(&mut self, name: String, bytes: Vec<u8>) {
+        self.0.push((name, bytes));
+    }
+
+    pub fn execute(self, arguments: Vec<String>) -> String {
+        embedded::execute(&arguments, FileSystem::in_memory(self.0)).to_string()
+    }
+
+    pub fn outline(self, arguments: Vec<String>) -> String {
+        embedded::outline(&arguments, FileSystem::in_memory(self.0)).to_string()
+    }
+}
