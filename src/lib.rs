@@ -21,6 +21,7 @@ mod kernel;
 mod kind;
 mod layout;
 mod limits;
+mod locale;
 mod lower;
 #[cfg(feature = "lsp")]
 mod lsp;
@@ -50,6 +51,7 @@ pub use diagnostic::Diagnostic;
 pub use format::format;
 pub use kind::{Direction, Kind};
 pub use limits::{Halt, Limit, Watch};
+pub use locale::Language;
 pub use model::{Engine, Given, Inputs, Model, Refusal};
 pub use search::{Optimal, Options, Outcome, Status};
 pub use value::Value;

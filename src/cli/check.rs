@@ -4,6 +4,7 @@ use itertools::Itertools;
 use serde_json::json;
 
 use super::input::{ProblemArgs, failure, with_warnings};
+use super::language::language;
 use super::limits::LimitArgs;
 use super::output::{Exit, Format, OutputArgs, print};
 use super::progress::progress;
@@ -11,10 +12,11 @@ use crate::analysis::{Derivable, DerivedTask, HeuristicTest, derivable, test_heu
 use crate::diagnostic::Diagnostic;
 use crate::kind::Kind;
 use crate::limits::{Halt, Watch};
+use crate::locale::say;
 use crate::model::{Model, Refusal};
 use crate::pddl::Translation;
 use crate::search::Options;
-use crate::text::{counted, printable};
+use crate::text::printable;
 
 /// Find the mistakes in a file, and test its heuristics
 #[derive(clap::Args)]
@@ -37,7 +39,7 @@ pub struct Check {
 impl Check {
     pub fn execute(&self) -> Result<Exit, Refusal> {
         let watch = self.limits.watch();
-        let progress = progress("Checking");
+        let progress = progress(say!(language(), "Checking"));
         let model = self.problem.open(&watch)?;
         if self.kernel {
             let kernel = model.kernel(self.heuristic.as_deref(), &watch).map_err(|halt| failure(&model, halt))?;
@@ -64,17 +66,27 @@ impl Check {
         size.iter().for_each(|size| result["task"] = json!(size));
         derived.iter().for_each(|derived| result["derived"] = json!(derived));
         self.output.deliver(&result, &warnings, |_| {
-            let file = self.problem.name();
-            let kind = model.kind();
-            let count = if warnings.is_empty() { "no warnings".into() } else { counted(warnings.len(), "warning") };
-            let verdicts: String = tests.iter().map(|test| format!("`{}` {}.\n", test.name, verdict(test))).collect();
-            let size = size.map(|size| format!("Grounded: {size}.\n")).unwrap_or_default();
-            let derived = derived.as_ref().map(|it| format!("Derived: {}.\n", derivation(it))).unwrap_or_default();
-            let stop = stopped.map(|limit| format!("{limit}.\n")).unwrap_or_default();
-            Ok(printable(&format!("{file} is {kind}, with no errors and {count}.\n{size}{derived}{verdicts}{stop}"))
-                .into_owned())
+            let grounded = size.map(|size| say!(language(), "Grounded: {size}.", size));
+            let derived = derived.as_ref().map(|it| say!(language(), "Derived: {found}.", found = derivation(it)));
+            let stop = stopped.map(|limit| language().translate(limit) + ".");
+            let lines = [self.headline(model.kind(), warnings.len())].into_iter().chain(grounded).chain(derived);
+            Ok(lines
+                .chain(tests.iter().map(verdict))
+                .chain(stop)
+                .map(|line| format!("{}\n", printable(&line)))
+                .collect())
         })?;
         Ok(exit)
+    }
+
+    fn headline(&self, kind: Kind, warnings: usize) -> String {
+        let language = language();
+        let warnings = match warnings {
+            0 => say!(language, "no warnings").into(),
+            count => language.counted(count, say!(language, "warning")),
+        };
+        let kind = language.translate(kind);
+        say!(language, "{file} is {kind}, with no errors and {warnings}.", file = self.problem.name(), kind, warnings)
     }
 
     fn tests(&self, model: &Model, watch: &Watch) -> Result<Vec<HeuristicTest>, Halt> {
@@ -110,32 +122,46 @@ fn try_rules(model: &Model, options: &Options, watch: &Watch) -> Result<Vec<Diag
 }
 
 fn verdict(test: &HeuristicTest) -> String {
+    let language = language();
+    let name = &test.name;
     let verdict = match (test.admissible, test.consistent) {
-        _ if test.states == 0 && test.stopped.is_some() => return "is not tested".into(),
-        _ if test.states == 0 => return "estimates no cost, so it is not tested".into(),
-        (Some(false), _) => "is neither admissible nor consistent",
-        (Some(true), Some(true)) => "is admissible and consistent",
-        (Some(true), _) => "is admissible, but not consistent",
-        (None, Some(_)) => "is not consistent, and may or may not be admissible",
-        (None, None) => "may be admissible and consistent",
+        _ if test.states == 0 && test.stopped.is_some() => return say!(language, "`{name}` is not tested.", name),
+        _ if test.states == 0 => return say!(language, "`{name}` estimates no cost, so it is not tested.", name),
+        (Some(false), _) => say!(language, "is neither admissible nor consistent"),
+        (Some(true), Some(true)) => say!(language, "is admissible and consistent"),
+        (Some(true), _) => say!(language, "is admissible, but not consistent"),
+        (None, Some(_)) => say!(language, "is not consistent, and may or may not be admissible"),
+        (None, None) => say!(language, "may be admissible and consistent"),
     };
-    let states = counted(test.states, "state");
-    format!("{verdict} (tested on {} {states})", if test.exact { "all" } else { "a sample of" })
+    let states = language.counted(test.states, say!(language, "state"));
+    match test.exact {
+        true => say!(language, "`{name}` {verdict} (tested on all {states}).", name, verdict, states),
+        false => say!(language, "`{name}` {verdict} (tested on a sample of {states}).", name, verdict, states),
+    }
 }
 
 fn derivation(Derivable { task, obstacle }: &Derivable) -> String {
-    let found = task.as_ref().map_or("nothing".into(), task_summary);
+    let language = language();
+    let found = task.as_ref().map_or(say!(language, "nothing").into(), task_summary);
     let Some(obstacle) = obstacle else { return found };
-    let lack = if task.as_ref().is_some_and(|task| task.exact) { "; it cannot be reversed" } else { "" };
-    let line = obstacle.location().map(|at| format!("line {}: ", at.line)).unwrap_or_default();
-    format!("{found}{lack}: {line}{}", obstacle.message)
+    let is_exact = task.as_ref().is_some_and(|task| task.exact);
+    let found = if is_exact { say!(language, "{found}; it cannot be reversed", found) } else { found };
+    let words = language.translate(obstacle);
+    let placed = obstacle.location().map(|at| say!(language, "line {line}: {words}", line = at.line, words));
+    format!("{found}: {}", placed.unwrap_or(words))
 }
 
 fn task_summary(task: &DerivedTask) -> String {
-    let kind = if task.exact { "an exact" } else { "a relaxed" };
-    let size = format!("{} and {}", counted(task.variables, "variable"), counted(task.operators, "operator"));
-    let reversal = (task.reversible == Some(true)).then(|| "reversed rules".into());
-    let symmetries = (task.symmetries > 0).then(|| counted(task.symmetries, "symmetry generator"));
-    let extras = reversal.into_iter().chain(symmetries).join(" and ");
-    format!("{kind} task of {size}{}{extras}", if extras.is_empty() { "" } else { ", with " })
+    let language = language();
+    let variables = language.counted(task.variables, say!(language, "variable"));
+    let operators = language.counted(task.operators, say!(language, "operator"));
+    let summary = match task.exact {
+        true => say!(language, "an exact task of {variables} and {operators}", variables, operators),
+        false => say!(language, "a relaxed task of {variables} and {operators}", variables, operators),
+    };
+    let reversal = (task.reversible == Some(true)).then(|| say!(language, "reversed rules").into());
+    let symmetries =
+        (task.symmetries > 0).then(|| language.counted(task.symmetries, say!(language, "symmetry generator")));
+    let extras = reversal.into_iter().chain(symmetries).join(&format!(" {} ", say!(language, "and")));
+    if extras.is_empty() { summary } else { say!(language, "{summary}, with {extras}", summary, extras) }
 }

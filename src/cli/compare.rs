@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::input::{ProblemArgs, failure};
 use super::interrupt::poll_interrupt;
+use super::language::language;
 use super::limits::LimitArgs;
 use super::output::{Both, Exit, Format, OutputArgs};
 use super::progress::progress;
@@ -13,6 +14,7 @@ use super::settings::SettingArgs;
 use crate::analysis::Pairing;
 use crate::diagnostic::Diagnostic;
 use crate::kind::Kind;
+use crate::locale::say;
 use crate::model::{Model, Refusal};
 use crate::picture::comparison_page;
 use crate::report::Comparison;
@@ -50,9 +52,9 @@ pub struct Compare {
 
 impl Compare {
     pub fn execute(&self) -> Result<Exit, Refusal> {
-        let progress = progress("Comparing");
+        let progress = progress(say!(language(), "Comparing"));
         let model = self.problem.open(&self.limits.watch())?;
-        let formats = [Format::Text, Format::Json, Format::Markdown, Format::Csv, Format::Html];
+        let formats = [Format::TABULAR, &[Format::Html]].concat();
         self.output.check("a comparison", &formats, &self.problem.files(&model))?;
         let heuristics = if self.heuristic.is_empty() { model.heuristics() } else { self.heuristic.clone() };
         let pairs = Pairing::all(self.strategies(model.kind())?, &heuristics);
@@ -72,12 +74,14 @@ impl Compare {
         let result = Both { first: serde_json::json!({ "status": status }), second: &comparison };
         self.output.deliver(&result, model.warnings(), |format| {
             Ok(match format {
-                Format::Html => comparison_page(&format!("Strategies on {}", self.problem.name()), &comparison),
-                Format::Text => [comparison.table().to_string()]
+                Format::Html => {
+                    comparison_page(&say!(language(), "Strategies on {file}", file = self.problem.name()), &comparison)
+                }
+                Format::Text => [comparison.table_in(language()).to_string()]
                     .into_iter()
-                    .chain(comparison.heuristics().map(|line| line + "\n"))
+                    .chain(comparison.heuristics_in(language()).map(|line| line + "\n"))
                     .join("\n"),
-                _ => format.table(&comparison.table()),
+                _ => format.table(&comparison.table_in(language())),
             })
         })?;
         Ok(exit)

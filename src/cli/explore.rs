@@ -1,17 +1,19 @@
 //! `spacec explore`.
 
+use itertools::Itertools;
 use serde_json::json;
 
 use super::input::{ProblemArgs, failure};
+use super::language::language;
 use super::limits::LimitArgs;
 use super::output::{Exit, Format, OutputArgs};
 use super::progress::progress;
 use crate::analysis::{Census, explore};
 use crate::limits::Halt;
+use crate::locale::say;
 use crate::model::{Model, Refusal};
 use crate::picture::{Figure, page};
 use crate::report::Table;
-use crate::text::{counted, grouped};
 
 /// Visit every reachable state, and count them
 #[derive(clap::Args)]
@@ -28,7 +30,7 @@ pub struct Explore {
 impl Explore {
     pub fn execute(&self) -> Result<Exit, Refusal> {
         let watch = self.limits.watch();
-        let progress = progress("Exploring");
+        let progress = progress(say!(language(), "Exploring"));
         let model = self.problem.open(&watch)?;
         self.output.check("a state space", Format::GENERAL, &self.problem.files(&model))?;
         let failed = |halt: Halt| failure(&model, halt);
@@ -36,7 +38,8 @@ impl Explore {
         let census = explore(&mut *problem, &self.limits.options(), &watch).map_err(|error| failure(&model, error))?;
         drop(progress);
         let mut figure = || {
-            let mut figure = watch.with_grace(|| Figure::of_space(&mut *problem, &watch)).map_err(failed)?;
+            let mut figure =
+                watch.with_grace(|| Figure::of_space_in(&mut *problem, &watch, language())).map_err(failed)?;
             figure.title = summary(&census);
             Ok::<_, Refusal>(figure)
         };
@@ -45,7 +48,7 @@ impl Explore {
                 Format::Dot => figure()?.dot(),
                 Format::Svg => figure()?.svg()?,
                 Format::Html => page(&figure()?, None, model.sources())?,
-                Format::Markdown | Format::Csv => format.table(&layers(&census, usize::MAX)),
+                Format::Markdown | Format::Latex | Format::Csv => format.table(&layers(&census, usize::MAX)),
                 _ => format!("{}\n{}\n", layers(&census, MOST_ROWS), summary(&census)),
             })
         })?;
@@ -63,19 +66,23 @@ fn layers(census: &Census, most_rows: usize) -> Table {
             if layers.len() == 1 { first.to_string() } else { format!("{first}..{}", first + layers.len() - 1) };
         [depths, layers.iter().sum::<u64>().to_string()]
     });
-    Table::new(["Depth", "States"], rows)
+    Table::new(say!(language(), ["Depth", "States"]), rows)
 }
 
 fn summary(census: &Census) -> String {
-    let [states, goals, dead_ends] = [(census.states, "state"), (census.goals, "goal"), (census.dead_ends, "dead end")]
-        .map(|(count, noun)| counted(count, noun));
-    let stop = census.stopped.map(|limit| format!("{limit}, so there may be more. ")).unwrap_or_default();
-    format!(
-        "{states} to depth {}, with {goals} and {dead_ends}. {stop}A state has {:.2} moves on average, and at most {}.",
-        census.depth(),
-        census.branching(),
-        grouped(census.most_moves)
-    )
+    let language = language();
+    let states = language.counted(census.states, say!(language, "state"));
+    let goals = language.counted(census.goals, say!(language, "goal"));
+    let dead_ends = language.counted(census.dead_ends, say!(language, "dead end"));
+    let depth = census.depth();
+    let counts =
+        say!(language, "{states} to depth {depth}, with {goals} and {dead_ends}.", states, depth, goals, dead_ends);
+    let stop =
+        census.stopped.map(|it| say!(language, "{limit}, so there may be more.", limit = language.translate(it)));
+    let mean = format!("{:.2}", census.branching());
+    let most = language.grouped(census.most_moves);
+    let moves = say!(language, "A state has {mean} moves on average, and at most {most}.", mean, most);
+    [counts].into_iter().chain(stop).chain([moves]).join(" ")
 }
 
 fn fields(census: &Census) -> serde_json::Value {

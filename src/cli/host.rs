@@ -13,6 +13,7 @@ pub struct Streams {
 }
 
 struct Embedding {
+    arguments: Vec<String>,
     files: FileSystem,
     streams: Streams,
 }
@@ -21,11 +22,31 @@ thread_local! {
     static EMBEDDING: RefCell<Option<Embedding>> = const { RefCell::new(None) };
 }
 
-/// Does some work of the command with these files, and keeps what it writes.
-pub fn embed<T>(files: FileSystem, work: impl FnOnce() -> T) -> (T, Streams) {
-    EMBEDDING.set(Some(Embedding { files, streams: Streams::default() }));
+/// Does some work of the command with these arguments and files, and keeps what it writes.
+pub fn embed<T>(arguments: &[String], files: FileSystem, work: impl FnOnce() -> T) -> (T, Streams) {
+    EMBEDDING.set(Some(Embedding { arguments: arguments.to_vec(), files, streams: Streams::default() }));
     let result = work();
     (result, EMBEDDING.take().expect("embeddings do not nest").streams)
+}
+
+/// Those after the name of the program.
+pub fn arguments() -> Vec<String> {
+    let own = || std::env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned()).collect();
+    embedded(|embedding| embedding.arguments.clone()).unwrap_or_else(own)
+}
+
+/// Whether standard output has been sent to a file that is still empty. The playground saves what it gets as one.
+pub fn is_output_a_new_file() -> bool {
+    let is_new = |file: std::fs::Metadata| file.is_file() && file.len() == 0;
+    embedded(|_| ()).is_some() || standard_output().and_then(|file| file.metadata()).is_ok_and(is_new)
+}
+
+fn standard_output() -> io::Result<std::fs::File> {
+    cfg_select! {
+        unix => std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned().map(Into::into),
+        windows => std::os::windows::io::AsHandle::as_handle(&io::stdout()).try_clone_to_owned().map(Into::into),
+        _ => Err(io::ErrorKind::Unsupported.into()),
+    }
 }
 
 pub fn files() -> FileSystem {

@@ -11,11 +11,13 @@ use serde_json::json;
 
 use super::input::{Document, JsonText, failure, with_warnings};
 use super::interrupt::poll_interrupt;
+use super::language::language;
 use super::output::{self, Both, Exit, Format, Reader};
 use super::progress::progress;
 use super::run::{Run, Searched};
 use crate::diagnostic::Diagnostic;
 use crate::limits::Limit;
+use crate::locale::say;
 use crate::model::{Given, Model, Refusal};
 use crate::search::Options;
 use crate::text::printable;
@@ -42,7 +44,7 @@ struct Batch<'a> {
 
 impl Run {
     pub fn run_instances(&self, path: &Path) -> Result<Exit, Refusal> {
-        let progress = progress("Solving");
+        let progress = progress(say!(language(), "Solving"));
         let document = Document::read(path, &self.limits.watch())?;
         let read = |(line, bytes)| Instance { line, params: JsonText { document: &document, bytes }.params() };
         let instances = document.source.filled_lines().map(read).collect_vec();
@@ -137,18 +139,22 @@ impl Batch<'_> {
     fn written(&self, instance: &Instance) -> (Exit, String) {
         let result = self.solve(instance);
         let head = json!({ "line": instance.line });
-        let in_words = |words: String| format!("line {}: {}\n", instance.line, printable(&words).replace('\n', " "));
+        let in_words = |words: String| {
+            say!(language(), "line {line}: {words}", line = instance.line, words = printable(&words).replace('\n', " "))
+                + "\n"
+        };
         let line = match (&result, self.run.output.format()) {
             (Ok(searched), Format::Json) => output::json_line(&Both { first: head, second: searched }, &[]),
             (Err(refusal), Format::Json) => output::refusal_line(refusal, &head),
             (Ok(Searched { outcome, .. }), _) => {
-                let answer = outcome.answer.iter().map(|answer| format!(" Answer: {}", answer.bare()));
-                in_words(outcome.summary() + &answer.format("").to_string())
+                in_words([outcome.summary_in(language())].into_iter().chain(outcome.answer_in(language())).join(" "))
             }
-            (Err(Refusal::Limit(limit)), _) => in_words(format!("Stopped. {limit}.")),
-            (Err(Refusal::Mistakes(mistakes)), _) => {
-                in_words(format!("Error: {}", mistakes.iter().filter(|it| it.is_error()).map(in_brief).format("; ")))
-            }
+            (Err(Refusal::Limit(limit)), _) => in_words(output::stopped(*limit)),
+            (Err(Refusal::Mistakes(mistakes)), _) => in_words(say!(
+                language(),
+                "Error: {errors}",
+                errors = mistakes.iter().filter(|it| it.is_error()).map(in_brief).join("; ")
+            )),
         };
         (result.as_ref().map_or_else(Exit::from, |searched| searched.outcome.status.into()), line)
     }
@@ -187,6 +193,7 @@ impl Batch<'_> {
 }
 
 fn in_brief(error: &Diagnostic) -> String {
+    let error = error.clone().in_language(language());
     let place = error.labels.first().filter(|label| !label.text.is_empty()).map(|label| format!(" ({})", label.text));
     format!("{error}{}", place.unwrap_or_default())
 }

@@ -3,6 +3,7 @@
 mod check;
 mod compare;
 mod destination;
+mod draw;
 pub mod embedded;
 mod explore;
 mod fmt;
@@ -10,6 +11,7 @@ mod host;
 mod input;
 mod instances;
 mod interrupt;
+mod language;
 mod limits;
 #[cfg(feature = "lsp")]
 mod lsp;
@@ -28,12 +30,22 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
+use crate::locale::Language;
 use crate::model::Refusal;
 use output::{Exit, OutputArgs};
 
 /// Solves search problems that are written as the textbook writes them
 #[derive(Parser)]
 #[command(name = "spacec", version, after_help = usage::EXAMPLES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// The language of results and messages; left out, what SPACEC_LANG says, or else en
+    #[arg(long = "lang", value_name = "LANG", global = true, ignore_case = true, help_heading = "Output")]
+    _language: Option<Language>,
+}
+
+#[derive(clap::Subcommand)]
 enum Command {
     Run(run::Run),
     Check(check::Check),
@@ -41,6 +53,7 @@ enum Command {
     Compare(compare::Compare),
     Verify(verify::Verify),
     Play(play::Play),
+    Draw(draw::Draw),
     Strategies(strategies::Strategies),
     New(new::New),
     Fmt(fmt::Fmt),
@@ -54,9 +67,10 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    let exit = match Command::try_parse() {
-        Ok(command) => command.execute(),
-        Err(error) => usage::report(&error),
+    let exit = match (Arguments::try_parse(), language::check_environment()) {
+        (Err(error), _) => usage::report(&error),
+        (_, Err(mistake)) => usage::refuse(mistake),
+        (Ok(arguments), _) => arguments.command.execute(),
     };
     interrupt::die_if_interrupted();
     ExitCode::from(exit as u8)
@@ -72,6 +86,7 @@ impl Command {
             Self::Compare(compare) => (&compare.output, compare.execute()),
             Self::Verify(verify) => (&verify.output, verify.execute()),
             Self::Play(play) => (as_text, play.execute()),
+            Self::Draw(draw) => (&draw.output, draw.execute()),
             Self::Strategies(strategies) => (&strategies.output, strategies.execute()),
             Self::New(new) => (as_text, new.execute()),
             Self::Fmt(fmt) => return fmt.execute(),
@@ -85,7 +100,7 @@ impl Command {
 
 fn completions(shell: clap_complete::Shell) -> Result<Exit, Refusal> {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Command::command(), "spacec", &mut script);
+    clap_complete::generate(shell, &mut Arguments::command(), "spacec", &mut script);
     output::print(&String::from_utf8_lossy(&script))?;
     Ok(Exit::Answered)
 }

@@ -10,12 +10,14 @@ use serde_json::json;
 
 use super::destination::{self, STANDARD_OUTPUT, descriptor, folder_of, is_same_file};
 use super::host;
+use super::language::language;
 use crate::diagnostic::Diagnostic;
 use crate::limits::Limit;
+use crate::locale::say;
 use crate::model::Refusal;
 use crate::report::{Table, TableFormat};
 use crate::search::{Optimal, Stats, Status};
-use crate::text::{counted, printable};
+use crate::text::printable;
 
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "Output")]
@@ -35,6 +37,8 @@ pub enum Format {
     Json,
     #[value(alias = "md")]
     Markdown,
+    #[value(alias = "tex")]
+    Latex,
     Csv,
     #[value(alias = "gv")]
     Dot,
@@ -57,6 +61,12 @@ pub enum Exit {
 impl OutputArgs {
     pub fn format(&self) -> Format {
         self.format.or_else(|| Format::from_str(&extension(self.output.as_ref()?)?, true).ok()).unwrap_or(Format::Text)
+    }
+
+    /// The same, with another format in the place of text where none is asked for.
+    pub fn by_default(&self, format: Format) -> Self {
+        let is_unsaid = self.format.is_none() && self.file().and_then(extension).is_none();
+        Self { format: if is_unsaid { Some(format) } else { self.format }, output: self.output.clone() }
     }
 
     /// `None` is standard output.
@@ -99,7 +109,9 @@ impl OutputArgs {
         }
         let written = write(self.format())?;
         show_diagnostics(diagnostics);
-        Ok(self.write(&written)?)
+        // A program that reads CSV from a pipe would take the byte order mark for a part of the first heading.
+        let is_piped_csv = self.format() == Format::Csv && self.file().is_none() && !host::is_output_a_new_file();
+        Ok(self.write(&if is_piped_csv { written } else { self.format().of_tables().file(written) })?)
     }
 
     pub fn write(&self, text: &str) -> Result<(), Diagnostic> {
@@ -114,7 +126,7 @@ impl OutputArgs {
         match refusal {
             _ if self.format() == Format::Json => drop(print(&refusal_line(refusal, &json!({})))),
             Refusal::Mistakes(mistakes) => show_diagnostics(mistakes),
-            Refusal::Limit(limit) => remark(&format!("Stopped. {limit}.")),
+            Refusal::Limit(limit) => remark(&stopped(*limit)),
         }
         refusal.into()
     }
@@ -122,7 +134,10 @@ impl OutputArgs {
 
 impl Format {
     /// All but that of PDDL plans.
-    pub const GENERAL: &[Self] = &[Self::Text, Self::Json, Self::Markdown, Self::Csv, Self::Dot, Self::Svg, Self::Html];
+    pub const GENERAL: &[Self] =
+        &[Self::Text, Self::Json, Self::Markdown, Self::Latex, Self::Csv, Self::Dot, Self::Svg, Self::Html];
+    /// Those of a result that is a table.
+    pub const TABULAR: &[Self] = &[Self::Text, Self::Json, Self::Markdown, Self::Latex, Self::Csv];
 
     pub fn table(self, table: &Table) -> String {
         self.of_tables().write(&table.headings, || table.rows.iter())
@@ -131,6 +146,7 @@ impl Format {
     pub fn of_tables(self) -> TableFormat {
         match self {
             Self::Markdown => TableFormat::Markdown,
+            Self::Latex => TableFormat::Latex,
             Self::Csv => TableFormat::Csv,
             _ => TableFormat::Text,
         }
@@ -177,6 +193,7 @@ pub struct Both<A, B> {
 }
 
 pub fn json_line(result: &impl Serialize, diagnostics: &[Diagnostic]) -> String {
+    let diagnostics = diagnostics.iter().map(|diagnostic| diagnostic.clone().in_language(language())).collect_vec();
     let object = Both { first: result, second: json!({ "diagnostics": diagnostics }) };
     let json = serde_json::to_string(&object).expect("a result is an object whose keys are text");
     // JSON lets these control codes stand bare, and a terminal may obey them.
@@ -227,16 +244,26 @@ pub fn remark(line: &str) {
     host::write_error(&printable(line));
 }
 
+pub fn note(note: &str) {
+    remark(&say!(language(), "note: {note}", note));
+}
+
+pub fn stopped(limit: Limit) -> String {
+    say!(language(), "Stopped. {limit}.", limit = language().translate(limit))
+}
+
 pub fn show_diagnostics(diagnostics: &[Diagnostic]) {
     const MOST_SHOWN: usize = 50;
     let in_colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|set| set.is_empty());
     // Warnings give way to errors.
     let shown = diagnostics.iter().enumerate().k_smallest_by_key(MOST_SHOWN, |&(at, it)| (!it.is_error(), at));
     for (_, diagnostic) in shown.sorted_by_key(|&(at, _)| at) {
+        let diagnostic = diagnostic.clone().in_language(language());
         host::write_error(&if in_colour { diagnostic.render_in_colour() } else { diagnostic.render() });
     }
     if diagnostics.len() > MOST_SHOWN {
-        remark(&format!("… and {}.", counted(diagnostics.len() - MOST_SHOWN, "more message")));
+        let more = language().counted(diagnostics.len() - MOST_SHOWN, say!(language(), "more message"));
+        remark(&say!(language(), "… and {more}.", more));
     }
 }
 
@@ -249,7 +276,7 @@ fn unknown_extension(extension: &str) -> Diagnostic {
     let error = Diagnostic::error("bad-format", format!("nothing is written as {extension}"));
     error.help(match extension {
         "png" | "jpg" | "jpeg" | "gif" | "pdf" => "write a picture as .svg, which browsers and slides can show",
-        _ => "use .txt, .json, .md, .csv, .dot, .svg or .html; or keep the name, and add --format",
+        _ => "use .txt, .json, .md, .tex, .csv, .dot, .svg or .html; or keep the name, and add --format",
     })
 }
 

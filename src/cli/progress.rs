@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use indicatif::{HumanBytes, ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 
+use super::language::language;
 use crate::limits::Watch;
+use crate::locale::say;
 use crate::platform::resident_bytes;
 use crate::text::printable;
 
@@ -22,14 +24,18 @@ pub fn progress_under(work: &str, watch: Watch) -> ProgressBar {
     let work = printable(work).into_owned();
     let line = move |state: &ProgressState, out: &mut dyn Write| {
         if state.elapsed() > SHOWN_AFTER {
-            let count = state.len().map(|count| format!("{} of {count} done, ", state.pos())).unwrap_or_default();
+            let count = state
+                .len()
+                .map(|count| say!(language(), "{done} of {count} done", done = state.pos(), count) + ", ")
+                .unwrap_or_default();
             let seconds = state.elapsed().as_secs_f64();
             let memory = HumanBytes(resident_bytes() as u64);
             let status = Some(watch.status())
                 .filter(|status| !status.is_empty())
                 .map(|status| status + ", ")
                 .unwrap_or_default();
-            let _ = write!(out, "{work}: {count}{status}{seconds:.1} s, {memory}. Ctrl-C stops and reports.");
+            let hint = say!(language(), "Ctrl-C stops and reports.");
+            let _ = write!(out, "{work}: {count}{status}{seconds:.1} s, {memory}. {hint}");
         }
     };
     let style = ProgressStyle::with_template("{line}").expect("the template is well formed").with_key("line", line);

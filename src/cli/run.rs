@@ -7,24 +7,26 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::input::{ProblemArgs, failure, with_warnings};
+use super::language::language;
 use super::limits::LimitArgs;
-use super::output::{Exit, Format, OutputArgs, remark};
+use super::output::{Exit, Format, OutputArgs, note, remark};
 use super::progress::progress_under;
 use super::settings::{self, SettingArgs};
 use crate::analysis::explain_unsolvable;
 use crate::diagnostic::Diagnostic;
 use crate::kind::Kind;
 use crate::limits::{Halt, Watch};
+use crate::locale::say;
 use crate::model::{Model, Refusal};
 use crate::picture::{Figure, page};
-use crate::report::{Language, PathColumns, Trace};
+use crate::report::{PathColumns, Trace};
 use crate::search::{Described, Move, Observer, Options, Outcome, Problem, Solution, Status, Strategy};
 
 const EXAMPLES: &str = "\
 Examples:
   spacec run romania.space --start Oradea --goal Eforie --heuristic none
   spacec run tiles.space --set side=4 --data board.json --strategy idastar --time-limit 60
-  spacec run romania.space --strategy astar --trace --lang vi
+  spacec run romania.space --strategy astar --trace --convention tuong --lang vi --output key.tex
   spacec run romania.space --trace --output search.svg
   spacec run romania.space --output search.html
   spacec run domain.pddl problem.pddl --format plan";
@@ -42,9 +44,6 @@ pub struct Run {
     /// Show every step: a table, or in a picture the whole search
     #[arg(long)]
     pub trace: bool,
-    /// The language of the trace table
-    #[arg(long)]
-    lang: Option<Language>,
     /// Run once for each line's params, and write one result a line
     #[arg(long, value_name = "FILE.jsonl")]
     instances: Option<PathBuf>,
@@ -75,7 +74,7 @@ impl Run {
             return self.run_instances(instances);
         }
         let watch = self.limits.watch();
-        let progress = progress_under("Solving", watch.clone());
+        let progress = progress_under(say!(language(), "Solving"), watch.clone());
         let model = self.problem.open(&watch)?;
         let formats = if model.translation().is_some() { Format::value_variants() } else { Format::GENERAL };
         self.output.check("a solution", formats, &self.problem.files(&model))?;
@@ -91,7 +90,7 @@ impl Run {
         let warnings = with_warnings(&model, self.missing_heuristic(&model).into_iter().chain(why));
         self.output.deliver(&searched, &warnings, |format| self.write(format, &searched, &model))?;
         if self.output.format() != Format::Json {
-            self.remarks(&searched).iter().for_each(|line| remark(line));
+            self.remark_on(&searched);
         }
         Ok(searched.outcome.status.into())
     }
@@ -100,13 +99,9 @@ impl Run {
         self.settings.added_to(Options { strategy: self.strategy.clone(), ..self.limits.options() })
     }
 
-    /// The strategy, if it and the output have a use for every option given.
+    /// The strategy, if it has a use for every option given.
     pub fn strategy(&self, kind: Kind) -> Result<&'static Strategy, Diagnostic> {
-        let strategy = settings::choose(&self.options(), self.heuristic.as_deref(), kind)?;
-        if self.lang.is_some() && !self.is_traced(kind) {
-            return Err(Diagnostic::error("unused-option", "--lang is for the table of a trace").help("add --trace"));
-        }
-        Ok(strategy)
+        settings::choose(&self.options(), self.heuristic.as_deref(), kind)
     }
 
     /// A warning if the strategy goes by the heuristic alone, and the file has none.
@@ -131,7 +126,8 @@ impl Run {
         let options =
             if trace.is_some() { Options { threads: Some(std::num::NonZeroUsize::MIN), ..options } } else { options };
         let observer = trace.as_mut().map(|trace| trace as &mut dyn Observer);
-        let outcome = strategy.run(&mut *problem, &options, watch, observer)?;
+        let mut outcome = strategy.run(&mut *problem, &options, watch, observer)?;
+        outcome.notes.iter_mut().for_each(|note| *note = language().translate(&note));
         let solutions = options.solutions.map(|_| outcome.solutions.clone());
         Ok((Searched { outcome, solutions, trace }, problem))
     }
@@ -145,11 +141,16 @@ impl Run {
     fn write(&self, format: Format, searched: &Searched, model: &Model) -> Result<String, Refusal> {
         let outcome = &searched.outcome;
         let trace = searched.trace.as_ref();
-        let language = self.lang.unwrap_or_default();
-        let figure = || trace.map_or_else(|| Figure::of_solution(outcome), |trace| Figure::of_search(outcome, trace));
-        let steps = |trace: &Trace| {
-            let omission = trace.omission(language).filter(|_| format != Format::Csv);
-            format.table(&trace.table(language)) + &omission.map(|line| format!("\n{line}\n")).unwrap_or_default()
+        let language = language();
+        let figure = || {
+            trace.map_or_else(
+                || Figure::of_solution_in(outcome, language),
+                |trace| Figure::of_search_in(outcome, trace, language),
+            )
+        };
+        let steps = |trace: &Trace, closing: Vec<String>| {
+            let lines = trace.omission(language).map(String::from).into_iter().chain(closing).collect_vec();
+            format.table(&trace.table(language)) + &format.of_tables().paragraphs(&lines)
         };
         let columns = if model.translation().is_some() { PathColumns::Moves } else { PathColumns::MovesAndStates };
         Ok(match (format, trace) {
@@ -157,23 +158,28 @@ impl Run {
             (Format::Dot, _) => figure().dot(),
             (Format::Svg, _) => figure().svg()?,
             (Format::Html, _) => page(&figure(), trace.map(|trace| (trace, language)), model.sources())?,
-            (Format::Markdown | Format::Csv, Some(trace)) => steps(trace),
-            (Format::Markdown | Format::Csv, None) => {
-                outcome.solutions.iter().map(|solution| solution.written(columns, format.of_tables())).join("\n")
+            (Format::Markdown | Format::Latex | Format::Csv, Some(trace)) => {
+                steps(trace, outcome.closing(&self.options(), language))
             }
-            (_, Some(trace)) if !trace.events().is_empty() => format!("{}\n{}", steps(trace), outcome.text(columns)),
-            _ => outcome.text(columns),
+            (Format::Markdown | Format::Latex | Format::Csv, None) => outcome
+                .solutions
+                .iter()
+                .map(|solution| solution.written(columns, format.of_tables(), language))
+                .join("\n"),
+            (_, Some(trace)) if !trace.events().is_empty() => {
+                format!("{}\n{}", steps(trace, Vec::new()), outcome.text(columns, language))
+            }
+            _ => outcome.text(columns, language),
         })
     }
 
-    /// The lines for standard error: what may vary from run to run, and what the output does not show.
-    fn remarks(&self, Searched { outcome, trace, .. }: &Searched) -> Vec<String> {
-        let is_shown = self.output.format() == Format::Text && self.output.file().is_none();
-        let omission = trace.as_ref().filter(|_| !is_shown).and_then(|trace| trace.omission(Language::En));
-        let summary = (!is_shown).then(|| outcome.summary()).into_iter().chain(omission.map(String::from));
-        summary
-            .chain(outcome.notes.iter().map(|note| format!("note: {note}")))
-            .chain([outcome.stats.to_string()])
-            .collect()
+    /// Tells standard error what may vary from run to run, and what the output does not show.
+    fn remark_on(&self, Searched { outcome, trace, .. }: &Searched) {
+        if self.output.format() != Format::Text || self.output.file().is_some() {
+            remark(&outcome.summary_in(language()));
+            trace.iter().filter_map(|trace| trace.omission(language())).for_each(remark);
+        }
+        outcome.notes.iter().for_each(|line| note(line));
+        remark(&outcome.stats.text_in(language()));
     }
 }

@@ -6,11 +6,17 @@ use crate::data;
 use crate::diagnostic::Diagnostic;
 use crate::kind::Kind;
 use crate::model::Model;
-use crate::search::{Crossing, Options, Repeats, Selection, Setting, SolutionCount, Strategy, Ties};
+use crate::search::{
+    AtDepth, Cheaper, Convention, Crossing, Cut, GoalTest, Options, Repeats, Selection, Setting, SolutionCount,
+    Strategy, Ties,
+};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Settings (`spacec strategies` says who uses which)")]
 pub struct SettingArgs {
+    /// Follow a course; a setting that is given beside it wins
+    #[arg(long, value_name = "NAME", ignore_case = true)]
+    convention: Option<Convention>,
     /// The most steps or plies
     #[arg(long, value_name = "N", value_parser = count::<usize>)]
     depth: Option<usize>,
@@ -32,6 +38,24 @@ pub struct SettingArgs {
     /// Which of equal states is taken first
     #[arg(long)]
     ties: Option<Ties>,
+    /// What a cheaper path does to a state that has been seen
+    #[arg(long)]
+    cheaper: Option<Cheaper>,
+    /// Never expand a state again: the same as --cheaper replace
+    #[arg(long, conflicts_with = "cheaper")]
+    no_reopen: bool,
+    /// When a state is tested for a goal
+    #[arg(long, value_name = "WHEN")]
+    goal_test: Option<GoalTest>,
+    /// What becomes of a state at the depth limit
+    #[arg(long)]
+    at_depth: Option<AtDepth>,
+    /// When alpha-beta cuts
+    #[arg(long)]
+    cut: Option<Cut>,
+    /// A hybrid searches below each state once, with no rising bound
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    one_pass: Option<bool>,
     /// Find the K cheapest solutions, or all
     #[arg(long, value_name = "K|all", value_parser = solution_count)]
     solutions: Option<SolutionCount>,
@@ -59,11 +83,15 @@ pub struct SettingArgs {
     /// The random moves that each child tries, keeping those that do no harm
     #[arg(long, value_name = "MOVES", value_parser = count::<usize>)]
     polish: Option<usize>,
+    /// Move by this multiple of the gradient at each step
+    #[arg(long, value_name = "RATE", value_parser = rate)]
+    step: Option<f64>,
 }
 
 impl SettingArgs {
     pub fn added_to(&self, options: Options) -> Options {
         Options {
+            convention: self.convention,
             depth: self.depth,
             width: self.width,
             keep: self.keep,
@@ -71,6 +99,11 @@ impl SettingArgs {
             no_backtrack: self.no_backtrack,
             repeats: self.repeats,
             ties: self.ties,
+            cheaper: self.cheaper.or(self.no_reopen.then_some(Cheaper::Replace)),
+            goal_test: self.goal_test,
+            at_depth: self.at_depth,
+            cut: self.cut,
+            one_pass: self.one_pass,
             solutions: self.solutions,
             restarts: self.restarts,
             population: self.population,
@@ -80,6 +113,7 @@ impl SettingArgs {
             selection: self.selection,
             crossing: self.crossing,
             polish: self.polish,
+            step: self.step,
             ..options
         }
     }
@@ -110,6 +144,10 @@ fn weight(text: &str) -> Result<f64, &'static str> {
         .ok()
         .filter(|weight| (0.0..f64::INFINITY).contains(weight))
         .ok_or("give a number from 0 up, such as 1.5")
+}
+
+fn rate(text: &str) -> Result<f64, &'static str> {
+    weight(text).ok().filter(|&rate| rate > 0.0).ok_or("give a number above 0, such as 0.1")
 }
 
 fn chance(text: &str) -> Result<f64, &'static str> {

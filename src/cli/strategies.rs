@@ -3,8 +3,10 @@
 use itertools::Itertools;
 use serde_json::json;
 
+use super::language::language;
 use super::output::{Exit, Format, OutputArgs};
 use crate::kind::Kind;
+use crate::locale::say;
 use crate::model::Refusal;
 use crate::report::Table;
 use crate::search::Strategy;
@@ -21,7 +23,7 @@ pub struct Strategies {
 
 impl Strategies {
     pub fn execute(&self) -> Result<Exit, Refusal> {
-        self.output.check("the list", &[Format::Text, Format::Json, Format::Markdown, Format::Csv], &[])?;
+        self.output.check("the list", Format::TABULAR, &[])?;
         let strategies = match &self.name {
             Some(name) => Strategy::called(name)?,
             None => Strategy::all().collect(),
@@ -33,9 +35,12 @@ impl Strategies {
             }
             let rows = strategies.iter().map(|strategy| {
                 let [kinds, complete, optimal, memory, options] = facts(strategy);
-                [names(strategy), strategy.summary.into(), kinds, complete, optimal, memory, options]
+                [names(strategy), language().translate(strategy.summary), kinds, complete, optimal, memory, options]
             });
-            Ok(format.table(&Table::new(["Name", "Does", "Solves", "Complete", "Optimal", "Memory", "Options"], rows)))
+            Ok(format.table(&Table::new(
+                say!(language(), ["Name", "Does", "Solves", "Complete", "Optimal", "Memory", "Options"]),
+                rows,
+            )))
         })?;
         Ok(Exit::Answered)
     }
@@ -43,13 +48,15 @@ impl Strategies {
 
 fn by_kind(strategies: &[&Strategy]) -> String {
     let entry = |strategy: &&Strategy| {
-        let facts = ["solves", "complete", "optimal", "memory", "options"].into_iter().zip(facts(strategy));
+        let facts =
+            say!(language(), ["solves", "complete", "optimal", "memory", "options"]).into_iter().zip(facts(strategy));
         let facts = facts.filter(|(_, fact)| !fact.is_empty()).map(|(name, fact)| format!("      {name:10}{fact}\n"));
-        format!("  {}: {}\n{}", names(strategy), strategy.summary, facts.format(""))
+        format!("  {}: {}\n{}", names(strategy), language().translate(strategy.summary), facts.format(""))
     };
     let sections = [Kind::Path, Kind::Reduction, Kind::Optimisation, Kind::Game].into_iter().filter_map(|kind| {
         let entries = strategies.iter().filter(|strategy| strategy.kinds.first() == Some(&kind)).map(entry).join("\n");
-        (!entries.is_empty()).then(|| format!("For {kind}\n\n{entries}"))
+        (!entries.is_empty())
+            .then(|| format!("{}\n\n{entries}", say!(language(), "For {kind}", kind = language().translate(kind))))
     });
     sections.format("\n").to_string()
 }
@@ -61,10 +68,10 @@ fn names(strategy: &Strategy) -> String {
 fn facts(strategy: &Strategy) -> [String; 5] {
     let options = strategy.settings.iter().map(|setting| setting.flag()).join(" ");
     [
-        strategy.kinds.iter().join(", "),
-        strategy.complete.into(),
-        strategy.optimal.into(),
-        strategy.memory.into(),
+        strategy.kinds.iter().map(|kind| language().translate(kind)).join(", "),
+        language().translate(strategy.complete),
+        language().translate(strategy.optimal),
+        language().translate(strategy.memory),
         options,
     ]
 }

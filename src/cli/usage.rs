@@ -3,6 +3,7 @@
 use clap::error::{ContextKind, ContextValue};
 use itertools::Itertools;
 
+use super::host;
 use super::output::{Exit, Format, OutputArgs};
 use crate::diagnostic::Diagnostic;
 
@@ -32,11 +33,19 @@ pub fn report(error: &clap::Error) -> Exit {
             advice.filter(|line| !line.is_empty() && !line.starts_with("to pass")).fold(message, Diagnostic::help)
         }
     };
-    OutputArgs { format: asks_for_json().then_some(Format::Json), output: None }.refuse(&mistake.into())
+    refuse(mistake)
 }
 
-/// The parser has given up, so the arguments are read as they stand.
-fn asks_for_json() -> bool {
-    let mut pairs = std::env::args_os().tuple_windows();
-    pairs.any(|(flag, value)| value == "--format=json" || flag == "--format" && value == "json")
+pub fn refuse(mistake: Diagnostic) -> Exit {
+    let format = raw_value("--format").filter(|format| format == "json").map(|_| Format::Json);
+    OutputArgs { format, output: None }.refuse(&mistake.into())
+}
+
+/// The value of an option, read from the arguments as they stand, for where the parser may have given up.
+pub fn raw_value(flag: &str) -> Option<String> {
+    let arguments = [String::new()].into_iter().chain(host::arguments());
+    arguments.tuple_windows().find_map(|(before, argument)| match argument.split_once('=') {
+        Some((name, value)) if name == flag => Some(value.to_owned()),
+        _ => (before == flag).then_some(argument),
+    })
 }

@@ -5,11 +5,13 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::input::{Document, ProblemArgs, failure, with_warnings};
+use super::language::language;
 use super::limits::LimitArgs;
 use super::output::{Exit, Format, OutputArgs};
 use super::progress::progress;
 use crate::analysis::{Finding, Verdict, verify, verify_plan};
 use crate::diagnostic::Source;
+use crate::locale::say;
 use crate::model::Refusal;
 
 const EXAMPLES: &str = "\
@@ -46,7 +48,7 @@ impl Verify {
         let model = self.problem.open(&watch)?;
         let inputs = [self.problem.files(&model), vec![&self.solution]].concat();
         self.output.check("a verdict", &[Format::Text, Format::Json], &inputs)?;
-        let progress = progress("Verifying");
+        let progress = progress(say!(language(), "Verifying"));
         let Source { name, text, .. } = &*solution.source;
         let verdict = match model.translation().is_some() && !text.trim_start().starts_with('{') {
             true => verify_plan(&model, name, text, &watch),
@@ -58,15 +60,17 @@ impl Verify {
             Verdict::Valid(finding) => (Exit::Answered, "ok", Some(finding), None),
             Verdict::Invalid(fault) => (Exit::Refuted, "invalid", None, Some(fault)),
         };
-        let words = finding.as_ref().map_or_else(|| "Invalid.\n".into(), in_words);
+        let words = finding.as_ref().map_or_else(|| say!(language(), "Invalid.").into(), in_words) + "\n";
         self.output.deliver(&Verified { status, finding }, &with_warnings(&model, fault), |_| Ok(words))?;
         Ok(exit)
     }
 }
 
 fn in_words(Finding { cost, value, untested }: &Finding) -> String {
-    let measure =
-        cost.map(|cost| format!(", at cost {cost}")).or(value.map(|value| format!(", with the value {value}")));
-    let untested = untested.map(|sentence| format!(" {sentence}"));
-    format!("Valid{}.{}\n", measure.unwrap_or_default(), untested.unwrap_or_default())
+    let verdict = match (cost, value) {
+        (Some(cost), _) => say!(language(), "Valid, at cost {cost}.", cost),
+        (_, Some(value)) => say!(language(), "Valid, with the value {value}.", value),
+        _ => say!(language(), "Valid.").into(),
+    };
+    verdict + &untested.map(|sentence| format!(" {}", language().translate(sentence))).unwrap_or_default()
 }

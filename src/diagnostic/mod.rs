@@ -6,6 +6,7 @@ mod source;
 pub(crate) use source::Source;
 pub use source::{Location, Sources, Span};
 
+use crate::locale::Language;
 use crate::text::quoted;
 
 /// A mistake, or a likely one, in a file, its data or the command line.
@@ -26,6 +27,7 @@ pub struct Details {
     pub fix: Option<Fix>,
     /// The files that the spans point into.
     pub sources: Sources,
+    language: Language,
 }
 
 /// An error stops a run; a warning does not.
@@ -63,7 +65,17 @@ impl Diagnostic {
 
     fn new(severity: Severity, code: &'static str, message: String) -> Self {
         let sources = Sources::default();
-        Self(Box::new(Details { severity, code, message, labels: Vec::new(), help: None, fix: None, sources }))
+        let language = Language::En;
+        Self(Box::new(Details {
+            severity,
+            code,
+            message,
+            labels: Vec::new(),
+            help: None,
+            fix: None,
+            sources,
+            language,
+        }))
     }
 
     /// Points at a place, with no remark.
@@ -117,6 +129,15 @@ impl Diagnostic {
     /// Attaches the files that the spans point into, so that the diagnostic can be shown on its own.
     pub fn within(mut self, sources: &Sources) -> Self {
         self.0.sources = sources.clone();
+        self
+    }
+
+    /// The same with its message, labels and help in a language, as far as the catalogue has them.
+    pub fn in_language(mut self, language: Language) -> Self {
+        let Details { message, labels, help, .. } = &mut *self.0;
+        let texts = labels.iter_mut().map(|label| &mut label.text).chain(help).chain([message]);
+        texts.for_each(|text| *text = language.translate(&text));
+        self.0.language = language;
         self
     }
 

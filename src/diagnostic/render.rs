@@ -7,6 +7,7 @@ use serde::ser::{Serialize, Serializer};
 use serde_json::json;
 
 use super::{Diagnostic, Severity, Sources, Span};
+use crate::locale::say;
 use crate::text::{clipped, printable};
 
 /// The bytes of a line that are shown on each side of a label, and the most that are underlined.
@@ -27,14 +28,15 @@ impl Diagnostic {
     }
 
     fn draw(&self, mut theme: GraphicalTheme) -> String {
-        theme.characters.error = format!("error[{}]:", self.code);
-        theme.characters.warning = format!("warning[{}]:", self.code);
+        theme.characters.error = say!(self.language, "error[{code}]:", code = self.code);
+        theme.characters.warning = say!(self.language, "warning[{code}]:", code = self.code);
         let handler = GraphicalReportHandler::new_themed(theme).with_wrap_lines(false).with_context_lines(0);
         let mut drawn = String::new();
         // Writing to a string fails only at a span outside the sources, and the message is written by then.
         let _ = handler.render_report(&mut drawn, self);
         // The code stands beside the message, and need not stand above it too.
         let report = drawn.split_once("\n\n").map_or(drawn.as_str(), |(_, report)| report);
+        let report = report.replacen("\n  help: ", &format!("\n  {}: ", say!(self.language, "help")), 1);
         report
             .trim_start()
             .lines()

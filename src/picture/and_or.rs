@@ -3,11 +3,12 @@
 use itertools::Itertools;
 
 use super::figure::{Figure, Look, Phase, label};
-use super::graph::{AND_OR_LEGEND, Graph};
+use super::graph::{Graph, and_or_legend};
+use crate::locale::Language;
 use crate::search::{Described, Event, Mark, Move, Outcome, Solution, Tree};
 
-pub fn draw(events: &[Event], outcome: &Outcome) -> Figure {
-    let mut graph = Graph::new(AND_OR_LEGEND);
+pub fn draw(events: &[Event], outcome: &Outcome, language: Language) -> Figure {
+    let mut graph = Graph::new(and_or_legend(language), language);
     let mut line = Vec::new();
     for (now, event) in events.iter().enumerate() {
         match event {

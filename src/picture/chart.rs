@@ -6,6 +6,7 @@ use itertools::Itertools;
 use super::figure::{Arrangement, Figure, Node, Phase};
 use super::layout::SMALL;
 use super::svg::{Drawing, coordinates, lines};
+use crate::locale::{Language, say};
 use crate::report::Amount;
 use crate::search::Event;
 
@@ -17,16 +18,17 @@ const HEIGHT: f64 = 320.0;
 pub struct Chart {
     best: Vec<Point>,
     current: Vec<Point>,
+    language: Language,
 }
 
-pub fn draw(events: &[Event]) -> Figure {
-    let mut figure = Figure::default();
-    let mut chart = Chart::default();
+pub fn draw(events: &[Event], language: Language) -> Figure {
+    let mut figure = Figure { language, ..Figure::default() };
+    let mut chart = Chart { language, ..Chart::default() };
     for (now, event) in events.iter().enumerate() {
         match event {
             Event::Improve { step, value, state, .. } if value.is_finite() => {
                 chart.best.push(Point::new(*step as f64, *value));
-                let note = format!("{} at step {step}", Amount::from(*value));
+                let note = say!(language, "{value} at step {step}", value = Amount::from(*value), step);
                 let phases = vec![(now, Phase::Closed)];
                 let visits = vec![(now, None)];
                 let node = Node { note, phases, visits, ..state.as_ref().map(Node::of).unwrap_or_default() };
@@ -38,8 +40,8 @@ pub fn draw(events: &[Event]) -> Figure {
             _ => {}
         }
     }
-    let thin = if chart.current.is_empty() { "" } else { " Thin: the value that the search is at." };
-    let legend = vec![format!("Bold: the best value so far.{thin}")];
+    let thin = (!chart.current.is_empty()).then(|| say!(language, "Thin: the value that the search is at."));
+    let legend = vec![[say!(language, "Bold: the best value so far.")].into_iter().chain(thin).join(" ")];
     Figure { legend, arrangement: Arrangement::Chart(chart), ..figure }
 }
 
@@ -68,7 +70,7 @@ impl Chart {
             lines(name, "note", SMALL, Point::new(x - SMALL.measure(name).width / 2.0, HEIGHT + row * SMALL.line))
         };
         elements.extend(across.ticks().map(|(step, name)| under(&name, place(step, 0.0).x, 0.5)));
-        elements.push(under("step", WIDTH / 2.0, 2.0));
+        elements.push(under(say!(self.language, "step"), WIDTH / 2.0, 2.0));
         elements.push(curve("edge", self.current.iter().map(|point| place(point.x, point.y)).collect()));
         elements.push(curve("edge solution", stairs.collect()));
         elements.extend(self.best.iter().map(|point| place(point.x, point.y)).enumerate().map(

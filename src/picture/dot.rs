@@ -16,7 +16,7 @@ impl Figure {
         let (order, arrow) = match figure.arrangement {
             Arrangement::Chain | Arrangement::Chart(_) => ("rankdir=LR", "normal"),
             Arrangement::Tree => ("ordering=out", "none"),
-            Arrangement::Graph => ("rankdir=TB", "normal"),
+            Arrangement::Graph => ("rankdir=TB ordering=out", "normal"),
         };
         let mut lines = vec![
             format!(r#"graph [{order} label="{}" labelloc=t fontname=monospace fontsize=10]"#, left_aligned(&caption)),

@@ -4,9 +4,10 @@ use itertools::Itertools;
 
 use super::chart::Chart;
 use crate::diagnostic::Span;
+use crate::locale::{Language, say};
 use crate::report::Amount;
 use crate::search::{Cost, Described, Move};
-use crate::text::{clipped, grouped, printable};
+use crate::text::{clipped, printable};
 use crate::value::Value;
 
 /// A graph to draw, as DOT or SVG.
@@ -14,6 +15,7 @@ use crate::value::Value;
 pub struct Figure {
     /// The first line of its caption.
     pub title: String,
+    pub(super) language: Language,
     pub(super) legend: Vec<String>,
     pub(super) arrangement: Arrangement,
     pub(super) nodes: Vec<Node>,
@@ -89,9 +91,9 @@ impl Figure {
     pub(super) const MOST_IN_TREE: usize = 300;
     const MOST_EDGES_IN_GRAPH: usize = 250;
 
-    pub(super) fn new(arrangement: Arrangement, legend: &[&str]) -> Self {
+    pub(super) fn new(arrangement: Arrangement, legend: &[&str], language: Language) -> Self {
         let legend = legend.iter().map(|&line| line.to_owned()).collect();
-        Self { legend, arrangement, ..Self::default() }
+        Self { language, legend, arrangement, ..Self::default() }
     }
 
     pub(super) fn add(&mut self, node: Node) -> usize {
@@ -122,7 +124,7 @@ impl Figure {
         };
         let importance = |&index: &usize| (!self.nodes[index].in_solution, self.nodes[index].rank, index);
         let kept = (0..self.nodes.len()).k_smallest_by_key(most, importance).sorted().collect_vec();
-        let mut cut = Self { title: self.title.clone(), ..Self::new(self.arrangement.clone(), &[]) };
+        let mut cut = Self { title: self.title.clone(), ..Self::new(self.arrangement.clone(), &[], self.language) };
         cut.nodes = kept.iter().map(|&index| self.nodes[index].clone()).collect();
         let mut is_reached = vec![false; kept.len()];
         for edge in &self.edges {
@@ -138,9 +140,16 @@ impl Figure {
             }
         }
         let counts = [cut.nodes.len(), self.nodes.len(), cut.edges.len(), self.edges.len()];
-        let [nodes, all_nodes, edges, all_edges] = counts.map(grouped);
+        let [nodes, all_nodes, edges, all_edges] = counts.map(|count| self.language.grouped(count));
         let omission = (nodes != all_nodes || edges != all_edges).then(|| {
-            format!("Cut to {nodes} of {all_nodes} nodes and {edges} of {all_edges} edges; ⋯ marks where it goes on.")
+            say!(
+                self.language,
+                "Cut to {nodes} of {all_nodes} nodes and {edges} of {all_edges} edges; ⋯ marks where it goes on.",
+                nodes,
+                all_nodes,
+                edges,
+                all_edges
+            )
         });
         Self { legend: self.legend.iter().cloned().chain(omission).collect(), ..cut }
     }

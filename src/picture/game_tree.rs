@@ -1,12 +1,13 @@
 //! A game tree with its backed-up values and the branches that cuts spared. Of several rounds, the last is drawn.
 
 use super::figure::{Arrangement, Figure, Look, Node, Phase, label};
+use crate::locale::{Language, say};
 use crate::report::Amount;
 use crate::search::{Described, Event, Outcome, Player, Solution};
 
-pub fn draw(events: &[Event], outcome: &Outcome) -> Figure {
-    let legend = ["▲ Max to move, ▼ Min to move, with the value. Dashed: pruned. Bold: the best line."];
-    let mut figure = Figure::new(Arrangement::Tree, &legend);
+pub fn draw(events: &[Event], outcome: &Outcome, language: Language) -> Figure {
+    let legend = say!(language, ["▲ Max to move, ▼ Min to move, with the value. Dashed: pruned. Bold: the best line."]);
+    let mut figure = Figure::new(Arrangement::Tree, &legend, language);
     let last_root = events.iter().rposition(|event| matches!(event, Event::Enter { depth: 0, .. })).unwrap_or(0);
     let best_line: Vec<&Described> = match outcome.solutions.first() {
         Some(Solution::Play { line, .. }) => line.states().collect(),

@@ -1,11 +1,16 @@
 //! A figure in which each state stands once, and the parts of a rule meet at a junction.
 
 use super::figure::{Arrangement, Edge, Figure, Look, Node, Phase};
+use crate::locale::{Language, say};
 use crate::search::Described;
 use std::collections::HashMap;
 
-pub const AND_OR_LEGEND: &str =
-    "An arc joins parts that are all needed. Double border: terminal. ✓ solvable, × unsolvable. Bold: the solution.";
+pub fn and_or_legend(language: Language) -> &'static str {
+    say!(
+        language,
+        "An arc joins parts that are all needed. Double border: terminal. ✓ solvable, × unsolvable. Bold: the solution."
+    )
+}
 
 /// A state, a label and parts.
 pub type RuleKey = (usize, String, Vec<usize>);
@@ -20,8 +25,8 @@ pub struct Graph {
 }
 
 impl Graph {
-    pub fn new(legend: &str) -> Self {
-        let figure = Figure::new(Arrangement::Graph, &[legend]);
+    pub fn new(legend: &str, language: Language) -> Self {
+        let figure = Figure::new(Arrangement::Graph, &[legend], language);
         Self { figure, states: HashMap::new(), rules: HashMap::new(), one_way: HashMap::new() }
     }
 
@@ -64,7 +69,7 @@ impl Graph {
             if edges[back].label != label {
                 let [there, again] =
                     [&edges[back].label, &label].map(|label| if label.is_empty() { "1" } else { label });
-                edges[back].label = format!("{there}\nback: {again}");
+                edges[back].label = format!("{there}\n{}: {again}", say!(self.figure.language, "back"));
             }
             return back;
         }

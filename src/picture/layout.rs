@@ -8,6 +8,7 @@ use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
 use super::figure::{Arrangement, Figure, Look, Node};
+use super::order::in_order_of_edges;
 
 /// The size of a character of a monospaced font.
 #[derive(Clone, Copy)]
@@ -101,7 +102,9 @@ fn layered(figure: &Figure) -> Result<Layout, LayoutError> {
         (label.unwrap_or(from), legs.collect_vec())
     });
     let ways = ways.collect_vec();
-    let placed = graphlay::layout(&graph.build(), &options)?;
+    let graph = graph.build();
+    let is_chain = matches!(figure.arrangement, Arrangement::Chain);
+    let placed = if is_chain { graphlay::layout(&graph, &options)? } else { in_order_of_edges(graph, options)? };
     let centres = placed.nodes.iter().map(|at| at.center).collect_vec();
     let leg_points = |(leg, down): (EdgeId, bool)| {
         let points = placed.edges[leg.index()].points.iter().copied();

@@ -6,18 +6,22 @@ use itertools::Itertools;
 
 use super::figure::{Arrangement, Figure, Look, Node, Phase, label};
 use crate::diagnostic::Span;
+use crate::locale::{Language, say};
 use crate::report::Amount;
 use crate::search::{self, Action, Cost, Event, Step};
 
-pub fn draw(events: &[Event]) -> Figure {
-    let legend = ["Numbers: the order of expansion. Dashed: never expanded. Double border: goal. Bold: the solution."];
-    let mut growth = Growth { figure: Figure::new(Arrangement::Tree, &legend), ..Growth::default() };
+pub fn draw(events: &[Event], language: Language) -> Figure {
+    let legend = say!(
+        language,
+        ["Numbers: the order of expansion. Dashed: never expanded. Double border: goal. Bold: the solution."]
+    );
+    let mut growth = Growth { figure: Figure::new(Arrangement::Tree, &legend, language), ..Growth::default() };
     for (now, event) in events.iter().enumerate() {
         match event {
             Event::Round { limit, value } => {
                 growth.drop_all_but(&[], now);
                 growth.waiting.clear();
-                (growth.taken, growth.round) = (0, format!("{limit} {}", Amount::from(*value)));
+                (growth.taken, growth.round) = (0, format!("{} {}", language.translate(limit), Amount::from(*value)));
             }
             Event::Step(step) => growth.take(step, now),
             _ => {}

@@ -1,10 +1,11 @@
 //! The state space, or the whole AND/OR graph.
 
 use super::figure::{Figure, Look, Node, label};
-use super::graph::{AND_OR_LEGEND, Graph};
+use super::graph::{Graph, and_or_legend};
 use crate::diagnostic::Diagnostic;
 use crate::kind::Kind;
 use crate::limits::{Halt, Watch};
+use crate::locale::{Language, say};
 use crate::search::Problem;
 use crate::search::explicit_graph::{ExplicitGraph, Vertex};
 use itertools::Itertools;
@@ -12,6 +13,11 @@ use itertools::Itertools;
 impl Figure {
     /// The states that can be reached from the start, or the nearest of them, with a cheapest solution.
     pub fn of_space(problem: &mut dyn Problem, watch: &Watch) -> Result<Self, Halt> {
+        Self::of_space_in(problem, watch, Language::En)
+    }
+
+    /// As [`of_space`](Self::of_space), in a language.
+    pub fn of_space_in(problem: &mut dyn Problem, watch: &Watch, language: Language) -> Result<Self, Halt> {
         let sample = ExplicitGraph::around_start(problem, Self::MOST_IN_GRAPH * 2 / 3, watch)?;
         if sample.states.is_empty() {
             return Err(Diagnostic::error("missing-start", "the problem has no start to draw the states from").into());
@@ -19,12 +25,13 @@ impl Figure {
         let solved = sample.solve(watch)?;
         let kind = problem.facts().kind;
         let is_whole = sample.is_whole();
-        let mut graph = Graph::new(match kind {
-            Kind::Path => "Double border: goal. Bold: the cheapest path among these states.",
-            Kind::Reduction => AND_OR_LEGEND,
-            Kind::Game => "Double border: terminal.",
-            Kind::Optimisation => "An arrow leads to a neighbour.",
-        });
+        let legend = match kind {
+            Kind::Path => say!(language, "Double border: goal. Bold: the cheapest path among these states."),
+            Kind::Reduction => and_or_legend(language),
+            Kind::Game => say!(language, "Double border: terminal."),
+            Kind::Optimisation => say!(language, "An arrow leads to a neighbour."),
+        };
+        let mut graph = Graph::new(legend, language);
         for id in sample.ids() {
             let index = graph.figure.add(Node::of(&problem.describe(sample.state(id))?));
             let look = match (&sample.states[index], kind, solved[index]) {
@@ -52,8 +59,13 @@ impl Figure {
             }
             graph.figure.nodes[state].in_solution = solved[state].is_some();
         }
-        let omission = "Only the states nearest to the start are drawn; the dashed ones lead further.";
-        graph.figure.legend.extend((!is_whole).then(|| omission.to_owned()));
-        Ok(graph.figure)
+        Ok(graph.figure.noting_if_partial(!is_whole))
+    }
+
+    pub(super) fn noting_if_partial(mut self, is_partial: bool) -> Self {
+        let omission =
+            say!(self.language, "Only the states nearest to the start are drawn; the dashed ones lead further.");
+        self.legend.extend(is_partial.then(|| omission.to_owned()));
+        self
     }
 }

@@ -7,8 +7,9 @@ use serde::Serialize;
 use super::{Amount, Table};
 use crate::diagnostic::Diagnostic;
 use crate::limits::{Halt, Limit};
+use crate::locale::{Language, say};
 use crate::search::{Optimal, Outcome, Solution, Stats, Status};
-use crate::text::{clipped, grouped};
+use crate::text::clipped;
 
 /// Several runs on one problem, side by side.
 #[derive(Debug, Serialize)]
@@ -89,7 +90,7 @@ impl Contender {
         self.status == Ending::Searched(Status::Solved)
     }
 
-    fn row(&self) -> [String; 12] {
+    fn row(&self, language: Language) -> [String; 12] {
         fn cell<T>(value: Option<T>, write: impl FnOnce(T) -> String) -> String {
             value.map(write).unwrap_or_default()
         }
@@ -97,16 +98,17 @@ impl Contender {
         [
             self.strategy.into(),
             self.heuristic.clone().unwrap_or_default(),
-            spelt(self.status) + &cell(self.stopped, |limit| format!(" ({})", spelt(limit))),
+            language.translate(spelt(self.status))
+                + &cell(self.stopped, |limit| format!(" ({})", language.translate(spelt(limit)))),
             cell(self.cost, |cost| cost.to_string()),
             cell(self.value, |value| value.to_string()),
-            cell(self.optimal, spelt),
+            cell(self.optimal, |optimal| language.translate(spelt(optimal))),
             cell(stats, |stats| stats.expanded.to_string()),
             cell(stats, |stats| stats.stored.to_string()),
             cell(self.branching, |branching| format!("{branching:.2}")),
             cell(stats, |stats| format!("{:.1}", stats.seconds * 1000.0)),
             cell(stats, |_| format!("{:.1}", self.memory as f64 / f64::from(1 << 20))),
-            cell(self.error.as_ref(), |error| clipped(&error.message, 80).into()),
+            cell(self.error.as_ref(), |error| clipped(&language.translate(error), 80).into()),
         ]
     }
 }
@@ -114,6 +116,11 @@ impl Contender {
 impl Comparison {
     /// The work that each heuristic left to the strategies that found a solution with every one of them.
     pub fn heuristics(&self) -> Option<String> {
+        self.heuristics_in(Language::En)
+    }
+
+    /// As [`heuristics`](Self::heuristics), in a language.
+    pub fn heuristics_in(&self, language: Language) -> Option<String> {
         let informed = || self.runs.iter().filter_map(|run| Some((run.heuristic.as_ref()?, run)));
         let is_finished = |run: &Contender| run.is_solved() && run.stopped.is_none();
         let counts =
@@ -122,29 +129,46 @@ impl Comparison {
         for (heuristic, run) in informed().filter(|(_, run)| counts(run)) {
             *totals.entry(heuristic).or_default() += run.stats.as_ref()?.expanded;
         }
-        let totals =
-            totals.iter().map(|(heuristic, &total)| format!("{} with {heuristic}", grouped(total))).collect_vec();
-        (totals.len() > 1)
-            .then(|| format!("Expanded in all, by the strategies that always finished: {}.", totals.join(", ")))
+        let totals = totals
+            .iter()
+            .map(|(heuristic, &total)| {
+                say!(language, "{total} with {heuristic}", total = language.grouped(total), heuristic)
+            })
+            .collect_vec();
+        (totals.len() > 1).then(|| {
+            say!(
+                language,
+                "Expanded in all, by the strategies that always finished: {totals}.",
+                totals = totals.join(", ")
+            )
+        })
     }
 
     /// A row for each run.
     pub fn table(&self) -> Table {
-        let headings = [
-            "Strategy",
-            "Heuristic",
-            "Status",
-            "Cost",
-            "Value",
-            "Optimal",
-            "Expanded",
-            "Stored",
-            "b*",
-            "ms",
-            "MiB",
-            "Error",
-        ];
-        Table::new(headings, self.runs.iter().map(Contender::row))
+        self.table_in(Language::En)
+    }
+
+    /// As [`table`](Self::table), in a language.
+    pub fn table_in(&self, language: Language) -> Table {
+        let headings = say!(
+            language,
+            [
+                "Strategy",
+                "Heuristic",
+                "Status",
+                "Cost",
+                "Value",
+                "Optimal",
+                "Expanded",
+                "Stored",
+                "b*",
+                "ms",
+                "MiB",
+                "Error",
+            ]
+        );
+        Table::new(headings, self.runs.iter().map(|run| run.row(language)))
     }
 }
 

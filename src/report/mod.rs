@@ -1,10 +1,12 @@
 //! Outcomes and traces as text, tables and JSON.
 
 mod amount;
+mod closing;
 mod comparison;
 mod json;
 mod names;
 mod plan;
+mod rules;
 mod table;
 mod text;
 mod trace;
@@ -12,7 +14,8 @@ mod tree;
 
 pub use amount::Amount;
 pub use comparison::{Comparison, Contender, Ending};
-pub use table::Table;
-pub(crate) use table::TableFormat;
+pub use table::{Table, TableFormat};
 pub(crate) use text::PathColumns;
-pub use trace::{Language, Trace};
+pub use trace::Trace;
+
+pub use crate::locale::Language;

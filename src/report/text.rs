@@ -2,14 +2,17 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use itertools::Itertools;
+
 use super::{Amount, Table, TableFormat, tree};
 use crate::kind::Kind;
+use crate::locale::{Language, say};
 use crate::search::{Described, Move, Optimal, Outcome, Path, Solution, Stats, Status, Unshown};
-use crate::text::{counted, grouped, printable};
+use crate::text::printable;
 
 impl Display for Outcome {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        out.write_str(&self.text(PathColumns::MovesAndStates))
+        out.write_str(&self.text_in(Language::En))
     }
 }
 
@@ -22,54 +25,80 @@ pub(crate) enum PathColumns {
 }
 
 impl Outcome {
-    pub(crate) fn text(&self, columns: PathColumns) -> String {
+    /// What it displays, in a language.
+    pub fn text_in(&self, language: Language) -> String {
+        self.text(PathColumns::MovesAndStates, language)
+    }
+
+    pub(crate) fn text(&self, columns: PathColumns, language: Language) -> String {
         let count = self.solutions.len();
-        let solutions = self.solutions.iter().zip(1..).map(|(solution, number)| {
-            let heading = (count > 1).then(|| format!("Solution {number} of {count}: {}\n\n", solution.measure()));
-            let body = if let Solution::Path(_) = solution {
-                solution.written(columns, TableFormat::Text)
-            } else {
-                solution.to_string()
-            };
-            [heading.unwrap_or_default(), body, "\n".into()]
+        let solutions = self.solutions.iter().zip(1..).map(|(solution, number): (_, usize)| {
+            let measure = solution.measure_in(language);
+            let heading = say!(language, "Solution {number} of {count}: {measure}", number, count, measure) + "\n\n";
+            [if count > 1 { heading } else { String::new() }, solution.text(columns, language), "\n".into()]
         });
-        let answer = self.answer.iter().map(|answer| format!("Answer: {}\n", printable(&answer.bare())));
-        solutions.flatten().filter(|part| !part.is_empty()).chain([self.summary() + "\n"]).chain(answer).collect()
+        let verdict = [self.summary_in(language)].into_iter().chain(self.answer_in(language));
+        solutions.flatten().chain(verdict.map(|line| line + "\n")).collect()
+    }
+
+    /// The line that gives what `yields` built.
+    pub(crate) fn answer_in(&self, language: Language) -> Option<String> {
+        let answer = self.answer.as_ref()?.bare();
+        Some(say!(language, "Answer: {answer}", answer = printable(&answer)))
     }
 
     /// What was found and what was proved, in one line.
     pub fn summary(&self) -> String {
-        let strategy = self.strategy;
-        let stop = self.stopped.map(|limit| format!(" {limit}.")).unwrap_or_default();
-        let bound = self.bound.filter(|_| self.optimal == Optimal::Unknown).map(|bound| {
-            format!(" No solution costs less than {}, unless a heuristic overestimates.", Amount::from(bound))
-        });
-        let verdict = match (self.solutions.first(), self.status, self.optimal) {
-            (Some(best), ..) if self.unshown == Some(Unshown::Answer) => {
-                format!(
-                    "Stopped: {strategy} found a solution of {}, but `yields` had not built its answer.",
-                    best.measure()
-                )
-            }
-            _ if self.unshown.is_some() => format!("Stopped: {strategy} found a solution, but could not show it."),
-            (Some(best), ..) => format!("Solved by {strategy}: {}, {}.", best.measure(), self.proof()),
-            (_, Status::Unsolvable, Optimal::IfAdmissible) => {
-                format!("Unsolvable: {strategy} found no solution, and there is none if the heuristic is admissible.")
-            }
-            (_, Status::Unsolvable, _) => format!("Unsolvable: {strategy} proved that there is no solution."),
-            (_, Status::GaveUp, _) => format!("Gave up: {strategy} found no solution, but one may exist."),
-            _ => format!("Stopped: {strategy} had found no solution."),
-        };
-        printable(&format!("{verdict}{stop}{}", bound.unwrap_or_default())).into_owned()
+        self.summary_in(Language::En)
     }
 
-    fn proof(&self) -> &'static str {
+    /// As [`summary`](Self::summary), in a language.
+    pub fn summary_in(&self, language: Language) -> String {
+        let stop = self.stopped.map(|limit| language.translate(limit) + ".");
+        let bound = self.bound.filter(|_| self.optimal == Optimal::Unknown).map(Amount::from).map(|bound| {
+            say!(language, "No solution costs less than {bound}, unless a heuristic overestimates.", bound)
+        });
+        printable(&[self.verdict(language)].into_iter().chain(stop).chain(bound).join(" ")).into_owned()
+    }
+
+    fn verdict(&self, language: Language) -> String {
+        let strategy = self.strategy;
+        match (self.solutions.first().map(|best| best.measure_in(language)), self.status, self.optimal) {
+            (Some(measure), ..) if self.unshown == Some(Unshown::Answer) => say!(
+                language,
+                "Stopped: {strategy} found a solution of {measure}, but `yields` had not built its answer.",
+                strategy,
+                measure
+            ),
+            _ if self.unshown.is_some() => {
+                say!(language, "Stopped: {strategy} found a solution, but could not show it.", strategy)
+            }
+            (Some(measure), ..) => {
+                let proof = self.proof(language);
+                say!(language, "Solved by {strategy}: {measure}, {proof}.", strategy, measure, proof)
+            }
+            (_, Status::Unsolvable, Optimal::IfAdmissible) => say!(
+                language,
+                "Unsolvable: {strategy} found no solution, and there is none if the heuristic is admissible.",
+                strategy
+            ),
+            (_, Status::Unsolvable, _) => {
+                say!(language, "Unsolvable: {strategy} proved that there is no solution.", strategy)
+            }
+            (_, Status::GaveUp, _) => {
+                say!(language, "Gave up: {strategy} found no solution, but one may exist.", strategy)
+            }
+            _ => say!(language, "Stopped: {strategy} had found no solution.", strategy),
+        }
+    }
+
+    fn proof(&self, language: Language) -> &'static str {
         match (self.optimal, self.kind) {
-            (Optimal::Yes, Kind::Game) => "proved exact",
-            (_, Kind::Game) => "an estimate",
-            (Optimal::Yes, _) => "proved optimal",
-            (Optimal::IfAdmissible, _) => "optimal if the heuristic is admissible",
-            (Optimal::Unknown, _) => "not proved optimal",
+            (Optimal::Yes, Kind::Game) => say!(language, "proved exact"),
+            (_, Kind::Game) => say!(language, "an estimate"),
+            (Optimal::Yes, _) => say!(language, "proved optimal"),
+            (Optimal::IfAdmissible, _) => say!(language, "optimal if the heuristic is admissible"),
+            (Optimal::Unknown, _) => say!(language, "not proved optimal"),
         }
     }
 }
@@ -77,37 +106,63 @@ impl Outcome {
 impl Solution<Described, Move> {
     /// `cost 418 in 4 steps`, `value 3 with the move B`.
     pub fn measure(&self) -> String {
+        self.measure_in(Language::En)
+    }
+
+    /// As [`measure`](Self::measure), in a language.
+    pub fn measure_in(&self, language: Language) -> String {
         let amount = self.amount();
         match self {
-            Self::Path(path) => format!("cost {amount} in {}", counted(path.steps.len(), "step")),
-            Self::Tree(_) => format!("cost {amount}"),
-            Self::Best { .. } => format!("value {amount}"),
+            Self::Path(path) => {
+                let steps = language.counted(path.steps.len(), say!(language, "step"));
+                say!(language, "cost {amount} in {steps}", amount, steps)
+            }
+            Self::Tree(_) => say!(language, "cost {amount}", amount),
+            Self::Best { .. } => say!(language, "value {amount}", amount),
             Self::Play { line, .. } => match line.steps.first() {
-                Some(best) if best.by.label.is_some() => format!("value {amount} with the move {}", best.by.name()),
-                Some(best) => format!("value {amount} with the move to {}", best.state.name()),
-                None => format!("value {amount}"),
+                Some(best) if best.by.label.is_some() => {
+                    say!(language, "value {amount} with the move {name}", amount, name = best.by.name())
+                }
+                Some(best) => {
+                    say!(language, "value {amount} with the move to {name}", amount, name = best.state.name())
+                }
+                None => say!(language, "value {amount}", amount),
             },
         }
     }
 
-    /// Its table as text. A path may have millions of steps, so the rows of that are never all held at once.
-    pub(crate) fn written(&self, columns: PathColumns, format: TableFormat) -> String {
-        if let Self::Path(path) = self {
-            return format.write_lazily(path_headings("Step"), || path_rows(path, columns));
+    fn text(&self, columns: PathColumns, language: Language) -> String {
+        match self {
+            Self::Tree(tree) => fmt::from_fn(|out| tree::draw(tree, language, out)).to_string(),
+            Self::Best { state, .. } => format!("{}\n", printable(&state.drawing())),
+            Self::Path(_) | Self::Play { .. } => self.written(columns, TableFormat::Text, language),
         }
-        let table = self.table();
+    }
+
+    /// Its table as text. A path may have millions of steps, so the rows of that are never all held at once.
+    pub(crate) fn written(&self, columns: PathColumns, format: TableFormat, language: Language) -> String {
+        if let Self::Path(path) = self {
+            return format.write_lazily(path_headings(say!(language, "Step"), language), || path_rows(path, columns));
+        }
+        let table = self.table_in(language);
         format.write(&table.headings, || table.rows.iter())
     }
 
     /// A row for each step of a path, or each node of a tree.
     pub fn table(&self) -> Table {
-        let columns = PathColumns::MovesAndStates;
+        self.table_in(Language::En)
+    }
+
+    /// As [`table`](Self::table), in a language.
+    pub fn table_in(&self, language: Language) -> Table {
+        let of_path =
+            |counter, path| Table::new(path_headings(counter, language), path_rows(path, PathColumns::MovesAndStates));
         match self {
-            Self::Path(path) => Table::new(path_headings("Step"), path_rows(path, columns)),
-            Self::Play { line, .. } => Table::new(path_headings("Ply"), path_rows(line, columns)),
-            Self::Tree(tree) => tree::table(tree),
+            Self::Path(path) => of_path(say!(language, "Step"), path),
+            Self::Play { line, .. } => of_path(say!(language, "Ply"), line),
+            Self::Tree(tree) => tree::table(tree, language),
             Self::Best { state, .. } => {
-                Table::new(["Best state", "Value"], [[state.drawing(), self.amount().to_string()]])
+                Table::new(say!(language, ["Best state", "Value"]), [[state.drawing(), self.amount().to_string()]])
             }
         }
     }
@@ -115,18 +170,13 @@ impl Solution<Described, Move> {
 
 impl Display for Solution<Described, Move> {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        match self {
-            Self::Tree(tree) => tree::draw(tree, out),
-            Self::Best { state, .. } => writeln!(out, "{}", printable(&state.drawing())),
-            Self::Path(_) | Self::Play { .. } => {
-                out.write_str(&self.written(PathColumns::MovesAndStates, TableFormat::Text))
-            }
-        }
+        out.write_str(&self.text(PathColumns::MovesAndStates, Language::En))
     }
 }
 
-fn path_headings(counter: &str) -> [&str; 5] {
-    [counter, "Move", "State", "Cost", "Total"]
+fn path_headings(counter: &str, language: Language) -> [&str; 5] {
+    let [by, state, cost, total] = say!(language, ["Move", "State", "Cost", "Total"]);
+    [counter, by, state, cost, total]
 }
 
 /// Costs are left out where each is 1, as the number of the step then tells all.
@@ -144,20 +194,22 @@ fn path_rows(path: &Path<Described, Move>, columns: PathColumns) -> impl Iterato
     start.into_iter().chain(steps)
 }
 
+impl Stats {
+    /// What it displays, in a language.
+    pub fn text_in(&self, language: Language) -> String {
+        let counts = [self.expanded, self.generated, self.stored, self.pruned];
+        let names = say!(language, ["expanded", "generated", "stored", "pruned"]);
+        let counts = counts.into_iter().zip(names).filter(|&(count, _)| count > 0);
+        let time = match self.seconds {
+            ..1.0 => format!("{:.1} ms", self.seconds * 1000.0),
+            seconds => format!("{seconds:.2} s"),
+        };
+        counts.map(|(count, name)| format!("{} {name}", language.grouped(count))).chain([time]).join(", ")
+    }
+}
+
 impl Display for Stats {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        let counts = [
-            (self.expanded, "expanded"),
-            (self.generated, "generated"),
-            (self.stored, "stored"),
-            (self.pruned, "pruned"),
-        ];
-        for (count, what) in counts.into_iter().filter(|&(count, _)| count > 0) {
-            write!(out, "{} {what}, ", grouped(count))?;
-        }
-        match self.seconds {
-            ..1.0 => write!(out, "{:.1} ms", self.seconds * 1000.0),
-            seconds => write!(out, "{seconds:.2} s"),
-        }
+        out.write_str(&self.text_in(Language::En))
     }
 }

@@ -6,13 +6,14 @@ use std::fmt::{self, Formatter};
 use itertools::Itertools;
 
 use super::{Amount, Table};
+use crate::locale::{Language, say};
 use crate::search::{Described, Move, Tree};
 use crate::text::printable;
 
 /// A deeper subtree is drawn further down, from the margin.
 const DEEPEST: usize = 24;
 
-pub fn draw(tree: &Tree<Described, Move>, out: &mut Formatter) -> fmt::Result {
+pub fn draw(tree: &Tree<Described, Move>, language: Language, out: &mut Formatter) -> fmt::Result {
     let mut uses = vec![0; tree.nodes.len()];
     tree.nodes
         .iter()
@@ -20,7 +21,7 @@ pub fn draw(tree: &Tree<Described, Move>, out: &mut Formatter) -> fmt::Result {
         .flat_map(|rule| &rule.children)
         .for_each(|&child| uses[child] += 1);
     let tags = vec![None; tree.nodes.len()];
-    let mut drawing = Drawing { tree, uses, tags, tagged: 0, postponed: VecDeque::new(), out };
+    let mut drawing = Drawing { tree, language, uses, tags, tagged: 0, postponed: VecDeque::new(), out };
     drawing.subtree(0, "", "", 0)?;
     while let Some(root) = drawing.postponed.pop_front() {
         writeln!(drawing.out)?;
@@ -31,6 +32,7 @@ pub fn draw(tree: &Tree<Described, Move>, out: &mut Formatter) -> fmt::Result {
 
 struct Drawing<'a, 'out> {
     tree: &'a Tree<Described, Move>,
+    language: Language,
     uses: Vec<usize>,
     /// The number by which a subtree is referred to.
     tags: Vec<Option<usize>>,
@@ -43,16 +45,18 @@ impl Drawing<'_, '_> {
     /// `lead` starts the first line, and `margin` the others.
     fn subtree(&mut self, index: usize, lead: &str, margin: &str, depth: usize) -> fmt::Result {
         let node = &self.tree.nodes[index];
+        let language = self.language;
         let (remark, children) = match (&node.reduced, self.tags[index]) {
             (None, _) => (String::new(), &[][..]),
-            (Some(_), Some(tag)) if depth > 0 => (format!("see [{tag}]"), &[][..]),
+            (Some(_), Some(tag)) if depth > 0 => (say!(language, "see [{tag}]", tag), &[][..]),
             (Some(_), _) if depth == DEEPEST => {
                 self.postponed.push_back(index);
-                (format!("see [{}]", self.tag(index)), &[][..])
+                (say!(language, "see [{tag}]", tag = self.tag(index)), &[][..])
             }
             (Some(rule), tag) => {
-                let by = rule.by.label.is_some().then(|| format!("by {}", rule.by.name()));
-                let cost = (rule.cost != 1.0).then(|| format!("cost {}", Amount::from(rule.cost)));
+                let by = rule.by.label.is_some().then(|| say!(language, "by {rule}", rule = rule.by.name()));
+                let cost =
+                    (rule.cost != 1.0).then(|| say!(language, "cost {amount}", amount = Amount::from(rule.cost)));
                 let tag = (tag.is_some() || self.uses[index] > 1).then(|| format!("[{}]", self.tag(index)));
                 (by.into_iter().chain(cost).chain(tag).join("  "), &rule.children[..])
             }
@@ -76,12 +80,12 @@ impl Drawing<'_, '_> {
     }
 }
 
-pub fn table(tree: &Tree<Described, Move>) -> Table {
+pub fn table(tree: &Tree<Described, Move>, language: Language) -> Table {
     let rows = tree.nodes.iter().zip(tree.totals::<Amount>()).enumerate().map(|(index, (node, total))| {
         let [rule, parts, cost] = node.reduced.as_ref().map_or_else(Default::default, |rule| {
             [rule.by.name(), rule.children.iter().join(" "), Amount::from(rule.cost).to_string()]
         });
         [index.to_string(), node.state.drawing(), rule, parts, cost, total.to_string()]
     });
-    Table::new(["Node", "State", "Rule", "Parts", "Cost", "Total"], rows)
+    Table::new(say!(language, ["Node", "State", "Rule", "Parts", "Cost", "Total"]), rows)
 }

@@ -3,6 +3,7 @@
 mod admissibility;
 pub(crate) mod breadth_first;
 mod closure_problem;
+mod convention;
 pub(crate) mod derived;
 mod event;
 pub(crate) mod explicit_graph;
@@ -25,15 +26,17 @@ mod solve;
 pub(crate) mod store;
 mod strategy;
 mod successor_generator;
+mod textbook_rules;
 mod tolerance;
 mod worker_pool;
 
 pub use closure_problem::ClosureProblem;
+pub use convention::Convention;
 pub use derived::Derivation;
 pub use event::{Action, Event, List, Mark, Node, Nodes, Observer, Step};
 pub use heuristic::{Estimated, Estimator, Heuristic};
 pub(crate) use optimisation::{as_optimisation, each_value};
-pub use options::{Crossing, Options, Repeats, Selection, Setting, SolutionCount, Ties};
+pub use options::{Crossing, Options, Selection, Setting, SolutionCount};
 pub use outcome::{Optimal, Outcome, Stats, Status, Unshown};
 pub use problem::{
     BitField, Choice, Constraints, Cost, Costs, Described, Dive, Dived, Facts, FusedSearch, Game, ItemFields, Move,
@@ -50,6 +53,7 @@ pub use solution::{Application, Path, PathStep, Solution, Tree, TreeNode};
 pub use solve::solve;
 pub use strategy::Strategy;
 pub(crate) use successor_generator::SuccessorGenerator;
+pub use textbook_rules::{AtDepth, Cheaper, Cut, GoalTest, Repeats, Ties};
 pub use tolerance::is_cheaper;
 pub(crate) use tolerance::{EXACT_BELOW, slack};
 pub(crate) use worker_pool::WorkerPool;

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 
-use super::Position;
+use super::{AtDepth, Cheaper, Convention, Cut, GoalTest, Position, Repeats, Ties};
 
 /// How to search. The default leaves every choice to `auto`.
 #[derive(Clone, Debug, Default)]
@@ -17,6 +17,8 @@ pub struct Options {
     pub threads: Option<NonZeroUsize>,
     /// Where chance starts.
     pub seed: u64,
+    /// Gives the settings that are left out here the values that a course has for the strategy.
+    pub convention: Option<Convention>,
     /// The most steps or plies.
     pub depth: Option<usize>,
     /// The states that a beam keeps.
@@ -29,6 +31,12 @@ pub struct Options {
     pub no_backtrack: bool,
     pub repeats: Option<Repeats>,
     pub ties: Option<Ties>,
+    pub cheaper: Option<Cheaper>,
+    pub goal_test: Option<GoalTest>,
+    pub at_depth: Option<AtDepth>,
+    pub cut: Option<Cut>,
+    /// A hybrid searches below each state once, with no rising bound, and returns its first path.
+    pub one_pass: Option<bool>,
     pub solutions: Option<SolutionCount>,
     /// How many random states to start again from.
     pub restarts: Option<usize>,
@@ -44,6 +52,8 @@ pub struct Options {
     pub crossing: Option<Crossing>,
     /// How many random moves each child tries, keeping those that do no harm.
     pub polish: Option<usize>,
+    /// `gradient` moves by this multiple of the gradient, and searches no line.
+    pub step: Option<f64>,
 }
 
 macro_rules! settings {
@@ -67,10 +77,6 @@ macro_rules! settings {
         }
 
         impl Options {
-    pub(crate) fn thread_count(&self) -> NonZeroUsize {
-        self.threads.filter(|_| crate::platform::HAS_THREADS).unwrap_or_else(crate::platform::available_threads)
-    }
-
             /// The settings that have been given a value.
             pub(crate) fn given(&self) -> impl Iterator<Item = Setting> {
                 let unset = Self::default();
@@ -80,6 +86,12 @@ macro_rules! settings {
             /// Keeps only the settings that are `wanted`.
             pub(crate) fn keeping(self, wanted: impl Fn(Setting) -> bool) -> Self {
                 Self { $($field: if wanted(Setting::$setting) { self.$field } else { Default::default() },)* ..self }
+            }
+
+            /// Takes from `defaults` each setting that has not been given.
+            pub(crate) fn or(self, defaults: Self) -> Self {
+                let unset = Self::default();
+                Self { $($field: if self.$field == unset.$field { defaults.$field } else { self.$field },)* ..self }
             }
         }
     };
@@ -93,6 +105,11 @@ settings! {
     NoBacktrack no_backtrack "--no-backtrack",
     Repeats repeats "--repeats",
     Ties ties "--ties",
+    Cheaper cheaper "--cheaper",
+    GoalTest goal_test "--goal-test",
+    AtDepth at_depth "--at-depth",
+    Cut cut "--cut",
+    OnePass one_pass "--one-pass",
     Solutions solutions "--solutions",
     Restarts restarts "--restarts",
     Population population "--population",
@@ -102,34 +119,7 @@ settings! {
     Selection selection "--selection",
     Crossing crossing "--crossing",
     Polish polish "--polish",
-}
-
-/// Which successors are dropped.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-pub enum Repeats {
-    /// None
-    None,
-    /// The parent
-    Parent,
-    /// Any ancestor
-    Path,
-    /// Any state already expanded
-    Expanded,
-    /// Any state already seen
-    All,
-}
-
-/// Which of equal states is taken first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-pub enum Ties {
-    /// The one generated first
-    First,
-    /// The one generated last
-    Last,
-    /// The first by name
-    Name,
+    Step step "--step",
 }
 
 /// How the genetic algorithm picks a parent.
@@ -164,5 +154,13 @@ impl Options {
     /// A strategy with its defaults.
     pub fn using(strategy: &str) -> Self {
         Self { strategy: Some(strategy.to_owned()), ..Self::default() }
+    }
+
+    pub(crate) fn thread_count(&self) -> NonZeroUsize {
+        self.threads.filter(|_| crate::platform::HAS_THREADS).unwrap_or_else(crate::platform::available_threads)
+    }
+
+    pub(crate) fn tests_generated(&self) -> bool {
+        self.goal_test == Some(GoalTest::Generated)
     }
 }

@@ -37,10 +37,13 @@ impl Strategy {
         observer: Option<&mut dyn Observer>,
     ) -> Result<Outcome, Diagnostic> {
         let observer = observer.map(|observer| observer as &mut dyn Observer);
-        self.complete(Run { observer, ..Run::new(problem, options, watch, self.name) })
+        let options = &self.settle(options);
+        let notes = options.convention.and_then(|convention| self.note_on(convention)).into_iter().collect();
+        self.complete(Run { observer, notes, ..Run::new(problem, options, watch, self.name) })
     }
 
-    /// As [`run`](Self::run), for a run that may have been given a heuristic or a pruning method.
+    /// As [`run`](Self::run), for a run that may have been given a heuristic or a pruning method. A convention
+    /// counts only if the run's options have been [settled](Self::settle).
     pub fn complete(&self, mut run: Run) -> Result<Outcome, Diagnostic> {
         run.strategy = self.name;
         // Nothing but the problem itself makes states for a strategy of this library, unless it was given a way in.

@@ -80,7 +80,8 @@ impl Strategy {
             none if none.is_empty() => format!("no strategy for {kind} uses it"),
             users => format!("it is for --strategy {users}"),
         };
-        Err(Diagnostic::error("unused-option", format!("`{}` does not use {}", self.name, setting.flag())).help(help))
+        let flag = if setting == Setting::Cheaper { "--cheaper or --no-reopen" } else { setting.flag() };
+        Err(Diagnostic::error("unused-option", format!("`{}` does not use {flag}", self.name)).help(help))
     }
 
     fn is_called(&self, name: &str) -> bool {

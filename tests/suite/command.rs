@@ -22,7 +22,7 @@ fn mistakes_on_the_command_line() {
         "run paths/romania.space --strategy astra",
         "run paths/romania.space --strategy bfs --weight 2",
         "run paths/romania.space --strategy bfs --heuristic straight_line",
-        "run paths/romania.space --lang vi",
+        "run paths/romania.space --lang fr",
         "run paths/romania.space --memory-limit 500",
         "run paths/romania.space --time-limit soon --format json",
         "run paths/romania.space --output nowhere/route.txt",

@@ -9,7 +9,7 @@ const ENDLESS: &str = "state (int, int)\nstart (0, 0)\ngoal (-1, _)\n(a, b) -> (
 #[test]
 fn an_unknown_extension_needs_a_format() {
     let folder = Folder::with(&[("a.space", TRIP)]);
-    for line in ["run a.space -o a.docx", "explore a.space -o a.xlsx", "strategies -o a.tex", "new -o a.docx"] {
+    for line in ["run a.space -o a.docx", "explore a.space -o a.xlsx", "strategies -o a.odt", "new -o a.docx"] {
         let ran = folder.run(line);
         assert!(ran.code == 2 && ran.err.contains("bad-format"), "{line}");
     }

@@ -8,7 +8,7 @@ use serde_json::{Value as Json, json};
 
 pub use super::interrupt::interrupt;
 use super::output::{Exit, OutputArgs};
-use super::{Command, host, interrupt, usage};
+use super::{Arguments, Command, host, interrupt, usage};
 use crate::data::FileSystem;
 use crate::model::Refusal;
 use crate::platform::HOST;
@@ -36,8 +36,8 @@ pub fn outline(arguments: &[String], files: FileSystem) -> Json {
 fn with_command(arguments: &[String], files: FileSystem, work: impl FnOnce(Command) -> Result<Exit, Refusal>) -> Json {
     interrupt::forget_interrupt();
     let line = std::iter::once("spacec").chain(arguments.iter().map(String::as_str));
-    let (exit, streams) = host::embed(files, || match Command::try_parse_from(line) {
-        Ok(command) => work(command).unwrap_or_else(|refusal| OutputArgs::default().refuse(&refusal)),
+    let (exit, streams) = host::embed(arguments, files, || match Arguments::try_parse_from(line) {
+        Ok(Arguments { command, .. }) => work(command).unwrap_or_else(|refusal| OutputArgs::default().refuse(&refusal)),
         Err(error) => usage::report(&error),
     });
     json!({ "code": exit as u8, "out": streams.out, "err": streams.err })

@@ -4,9 +4,10 @@ use clap::{Arg, CommandFactory};
 use itertools::Itertools;
 use serde_json::{Value as Json, json};
 
+use crate::cli::language::language;
 use crate::cli::output::{Exit, print};
 use crate::cli::run::Run;
-use crate::cli::{Command, host};
+use crate::cli::{Arguments, host};
 use crate::diagnostic::{Diagnostic, Sources, Span};
 use crate::limits::{Halt, Watch};
 use crate::model::{Model, Refusal};
@@ -61,7 +62,7 @@ fn options() -> Vec<Json> {
         let is_switch = !arg.get_action().takes_values();
         Some(json!({ "flag": format!("--{}", arg.get_long()?), "isSwitch": is_switch, "values": values }))
     };
-    let command = Command::command();
+    let command = Arguments::command();
     command.find_subcommand("run").expect("`run` is a command").get_arguments().filter_map(option).collect()
 }
 
@@ -71,7 +72,7 @@ fn placed(diagnostic: &Diagnostic) -> Json {
         let to = diagnostic.sources.locate(Span { start: span.end, ..span })?;
         Some(json!({ "file": from.file, "from": [from.line, from.column], "to": [to.line, to.column] }))
     };
-    let mut placed = json!(diagnostic);
+    let mut placed = json!(diagnostic.clone().in_language(language()));
     placed["range"] = json!(diagnostic.labels.first().and_then(|label| range(label.span)));
     placed["fix"] =
         json!(diagnostic.fix.as_ref().map(|fix| json!({ "range": range(fix.span), "text": fix.replacement })));

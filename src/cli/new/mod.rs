@@ -6,10 +6,12 @@ use itertools::Itertools;
 
 use super::destination::descriptor;
 use super::input::Document;
-use super::output::{Exit, OutputArgs, extension, remark};
+use super::language::language;
+use super::output::{Exit, OutputArgs, extension, note};
 use crate::data::{Edge, Graph, ReadOptions, read_graph, whole};
 use crate::diagnostic::Diagnostic;
 use crate::limits::Watch;
+use crate::locale::say;
 use crate::model::Refusal;
 use crate::syntax::words::as_state;
 use crate::text::{counted, normal, printable};
@@ -77,8 +79,9 @@ impl New {
         let Document { sources, source } = Document::read(file, &Watch::unlimited())?;
         let graph = read_graph(&source, &self.options).map_err(|error| error.within(&sources))?;
         output.write(&printable(&self.as_problem(&graph)))?;
-        remark(&format!("note: read {} from {}", counted(graph.edges.len(), "edge"), graph.format));
-        graph.notes.iter().for_each(|note| remark(&format!("note: {note}")));
+        let edges = language().counted(graph.edges.len(), say!(language(), "edge"));
+        note(&say!(language(), "read {edges} from {format}", edges, format = language().translate(graph.format)));
+        graph.notes.iter().for_each(|line| note(&language().translate(line)));
         Ok(())
     }
 

@@ -73,7 +73,7 @@ impl Play {
         let time = time.unwrap_or(Duration::from_secs(if kind == Kind::Game { 1 } else { 10 }));
         let play = || {
             let problem = model.trusted_problem(self.heuristic.as_deref(), &watch)?;
-            let mut session = Session::new(problem, strategy, options, &watch, time)?;
+            let mut session = Session::new(problem, strategy, strategy.settle(&options), &watch, time)?;
             session.engine = match self.side {
                 Some(Side::Max) => Some(Player::Min),
                 Some(Side::Min) => Some(Player::Max),

@@ -3,14 +3,14 @@
 use std::time::Duration;
 
 use super::menu::Menu;
+use crate::cli::language::language;
 use crate::cli::output::{Reader, print};
 use crate::kind::Kind;
 use crate::limits::{Halt, Limit, Watch};
+use crate::locale::say;
 use crate::report::Amount;
 use crate::search::{Choice, Conclusion, Cost, Optimal, Options, Player, Position, Problem, Run, Solution, Strategy};
-use crate::text::{counted, printable};
-
-const HELP: &str = "Type a move's number or name, or: moves, hint, undo, restart, quit.";
+use crate::text::printable;
 
 /// A longer list of moves is shown only on request.
 const LONGEST_LIST: usize = 12;
@@ -56,19 +56,22 @@ impl<'a> Session<'a> {
     }
 
     pub fn play(&mut self, read: &dyn Fn() -> Result<Option<String>, Limit>) -> Result<(), Halt> {
-        say(HELP)?;
+        tell(help())?;
         loop {
             let Position { state, player } = self.position().clone();
             let menu = Menu::new(&mut *self.problem, &state)?;
-            say(&format!("\n{}", self.problem.describe(&state)?.drawing()))?;
+            tell(&format!("\n{}", self.problem.describe(&state)?.drawing()))?;
             if menu.is_empty() {
-                say(&self.ending()?)?;
+                tell(&self.ending()?)?;
             } else if self.engine == Some(player) {
                 self.reply(&menu)?;
                 continue;
             } else {
                 let list = Some(menu.list()).filter(|list| list.lines().count() <= LONGEST_LIST);
-                say(&list.unwrap_or_else(|| "There are many moves; type `moves` to list them.".into()))?;
+                tell(
+                    &list
+                        .unwrap_or_else(|| say!(language(), "There are many moves; type `moves` to list them.").into()),
+                )?;
             }
             loop {
                 let prompt = if self.is_game() && !menu.is_empty() { format!("{player:?}> ") } else { "> ".into() };
@@ -76,7 +79,7 @@ impl<'a> Session<'a> {
                 match self.obey(line.as_deref().map_or("quit", str::trim), &menu)? {
                     Next::Show => break,
                     Next::Ask => {}
-                    Next::Quit => return say(""),
+                    Next::Quit => return tell(""),
                 }
             }
         }
@@ -95,28 +98,35 @@ impl<'a> Session<'a> {
                     self.history.truncate(index + 1);
                     return Ok(Next::Show);
                 }
-                "There is no move to undo.".into()
+                say!(language(), "There is no move to undo.").into()
             }
-            ("moves" | "hint", _) if menu.is_empty() => "There is no move.".into(),
+            ("moves" | "hint", _) if menu.is_empty() => say!(language(), "There is no move.").into(),
             ("moves", _) => menu.list(),
             ("hint", _) | ("h", None) => match self.advise()? {
                 Advice { choice: Some(choice), reason } => {
-                    format!("Try {}. {}: {reason}.", choice.0 + 1, menu.name(choice))
+                    say!(
+                        language(),
+                        "Try {number}. {name}: {reason}.",
+                        number = choice.0 + 1,
+                        name = menu.name(choice),
+                        reason
+                    )
                 }
-                Advice { reason, .. } => format!("No hint: {reason}."),
+                Advice { reason, .. } => say!(language(), "No hint: {reason}.", reason),
             },
             (_, Some(choice)) => return self.make(choice).map(|()| Next::Show),
-            ("" | "help" | "?", None) => HELP.into(),
-            _ => format!("That is no move here. {HELP}"),
+            ("" | "help" | "?", None) => help().into(),
+            _ => say!(language(), "That is no move here. {help}", help = help()),
         };
-        say(&answer).map(|()| Next::Ask)
+        tell(&answer).map(|()| Next::Ask)
     }
 
     /// If the time was too short for any search, the engine makes the first move in the list.
     fn reply(&mut self, menu: &Menu) -> Result<(), Halt> {
         let Advice { choice, reason } = self.advise()?;
         let choice = choice.unwrap_or(Choice(0));
-        say(&format!("{:?} plays {}: {reason}.", self.position().player, menu.name(choice)))?;
+        let player = format!("{:?}", self.position().player);
+        tell(&say!(language(), "{player} plays {name}: {reason}.", player, name = menu.name(choice), reason))?;
         self.make(choice)
     }
 
@@ -145,13 +155,17 @@ impl<'a> Session<'a> {
         let (line, reason) = match &solution {
             Some(Solution::Play { value, line }) => (
                 Some(line),
-                format!("the value {} {}", if is_proved { "is" } else { "seems to be" }, Amount::from(*value)),
+                match is_proved {
+                    true => say!(language(), "the value is {value}", value = Amount::from(*value)),
+                    false => say!(language(), "the value seems to be {value}", value = Amount::from(*value)),
+                },
             ),
-            Some(Solution::Path(path)) => {
-                (Some(path), format!("it reaches the goal in {}", counted(path.steps.len(), "move")))
-            }
-            _ if is_proved => (None, "the goal cannot be reached from here".into()),
-            _ => (None, "the search found nothing within its limits".into()),
+            Some(Solution::Path(path)) => (
+                Some(path),
+                say!(language(), "it reaches the goal in {moves}", moves = moves_in_words(path.steps.len())),
+            ),
+            _ if is_proved => (None, say!(language(), "the goal cannot be reached from here").into()),
+            _ => (None, say!(language(), "the search found nothing within its limits").into()),
         };
         Ok(Advice { choice: line.and_then(|line| line.steps.first()).map(|step| step.by), reason })
     }
@@ -162,17 +176,22 @@ impl<'a> Session<'a> {
         if let Some(game) = self.problem.as_game() {
             let payoff = game.payoff(state, *player)?;
             let result = if payoff > 0.0 {
-                "Max wins"
+                say!(language(), "Max wins")
             } else if payoff < 0.0 {
-                "Min wins"
+                say!(language(), "Min wins")
             } else {
-                "A draw"
+                say!(language(), "A draw")
             };
-            Ok(format!("{result}, with payoff {}.", Amount::from(payoff)))
+            Ok(say!(language(), "{result}, with payoff {payoff}.", result, payoff = Amount::from(payoff)))
         } else if self.problem.is_goal(state)? {
-            Ok(format!("Solved in {}, at cost {}.", counted(moves, "move"), Amount::from(*cost)))
+            Ok(say!(
+                language(),
+                "Solved in {moves}, at cost {cost}.",
+                moves = moves_in_words(moves),
+                cost = Amount::from(*cost)
+            ))
         } else {
-            Ok("A dead end: there is no move.".into())
+            Ok(say!(language(), "A dead end: there is no move.").into())
         }
     }
 
@@ -181,6 +200,14 @@ impl<'a> Session<'a> {
     }
 }
 
-fn say(text: &str) -> Result<(), Halt> {
+fn help() -> &'static str {
+    say!(language(), "Type a move's number or name, or: moves, hint, undo, restart, quit.")
+}
+
+fn moves_in_words(count: usize) -> String {
+    language().counted(count, say!(language(), "move"))
+}
+
+fn tell(text: &str) -> Result<(), Halt> {
     Ok(print(&format!("{}\n", printable(text))).map(drop)?)
 }

@@ -1,12 +1,11 @@
 //! The record of a search, made of its events alone and bounded in size.
 
+mod columns;
 mod json;
 mod rows;
-mod words;
-
-pub use words::Language;
 
 use crate::limits::Watch;
+use crate::locale::{Language, say};
 use crate::search::{Described, Event, Node, Observer};
 use crate::value::Value;
 
@@ -42,9 +41,9 @@ impl Trace {
 
     /// What the trace leaves out, if anything.
     pub fn omission(&self, language: Language) -> Option<&'static str> {
-        let cut = self.is_cut.then_some(words::CUT);
-        let thinned = self.is_thinned.then_some(words::THINNED);
-        cut.or(thinned).map(|phrase| language.say(phrase))
+        let cut = self.is_cut.then(|| say!(language, "The trace is cut here; the search went on."));
+        let thinned = self.is_thinned.then(|| say!(language, "The trace is long, so its later steps are a sample."));
+        cut.or(thinned)
     }
 
     /// For each event that leaves a position of a game, that position.

@@ -4,12 +4,13 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
-use super::words::{self, Column, HEADINGS, Phrase};
-use super::{Language, Trace};
+use super::Trace;
+use super::columns::{self, Column};
+use crate::locale::{Language, say};
 use crate::report::{Amount, Table};
 use crate::search::{Action, Cost, Described, Event, Mark, Move, Node, Nodes, Player, Step};
 
-/// Lists are wrapped at this width, and cut after this many lines.
+/// Lists are wrapped at this width, and all but the frontier are cut after this many lines.
 const LIST_WIDTH: usize = 40;
 const LIST_LINES: usize = 6;
 const DEEPEST_INDENT: usize = 20;
@@ -40,13 +41,13 @@ impl Trace {
                 events.push(index);
             }
         }
-        (Table::new(HEADINGS.map(|heading| language.say(heading)), rows), events)
+        (Table::new(columns::headings(language), rows), events)
     }
 }
 
 struct Writer {
     language: Language,
-    row: [String; HEADINGS.len()],
+    row: [String; columns::COUNT],
     closed: IndexSet<String>,
 }
 
@@ -55,19 +56,24 @@ impl Writer {
         match event {
             Event::Round { limit, value } => {
                 self.closed.clear();
-                self.put(Column::Round, format!("{} {}", self.language.term(limit), Amount::from(*value)));
+                self.put(Column::Round, format!("{} {}", self.language.translate(limit), Amount::from(*value)));
             }
             Event::Step(step) => self.step(step),
             Event::Estimate { .. } => {}
             Event::Reduce { depth, state, rules } => {
                 let rules = rules.iter().map(|(rule, cost, parts)| self.rule(rule, parts, Some(*cost)));
-                let rules = self.list(rules, 0, "\n");
+                let omitted = rules.len().saturating_sub(LIST_LINES);
+                let more = (omitted > 0).then(|| self.language.translate(format!("… {omitted} more")));
+                let rules = rules.take(LIST_LINES).chain(more).join("\n");
                 self.put(Column::Subproblem, indented(*depth, &state.name()));
-                self.put(Column::Remark, if rules.is_empty() { self.say(words::NO_RULE) } else { &rules });
+                self.put(
+                    Column::Remark,
+                    if rules.is_empty() { say!(self.language, "no rule applies") } else { &rules },
+                );
             }
             Event::Try { depth, rule, parts } => {
                 self.put(Column::Subproblem, indented(depth + 1, ""));
-                self.put(Column::Remark, format!("{} {}", self.say(words::TRY), self.rule(rule, parts, None)));
+                self.put(Column::Remark, format!("{} {}", say!(self.language, "try"), self.rule(rule, parts, None)));
             }
             Event::Mark { depth, state, mark } => {
                 self.put(Column::Subproblem, indented(*depth, &state.name()));
@@ -80,25 +86,25 @@ impl Writer {
             Event::Leave { depth, value, leaf, window, pruned } => {
                 self.position(*depth, left, *window);
                 self.amount(Column::Value, Some(*value));
-                let pruned = self.list(pruned.iter().map(Described::name), 0, ", ");
-                let remark = self.say(if *leaf { words::LEAF } else { words::BACKED_UP });
-                let cut = if pruned.is_empty() { pruned } else { format!("; {} {pruned}", self.say(words::CUT_MOVES)) };
+                let pruned = self.list(pruned.iter().map(Described::name));
+                let remark = self.leaf_or_backed_up(*leaf);
+                let cut = if pruned.is_empty() { pruned } else { format!("; {} {pruned}", say!(self.language, "cut")) };
                 self.put(Column::Remark, format!("{remark}{cut}"));
             }
             Event::Settle { state, player, value, leaf } => {
                 self.position(0, Some(state), None);
                 self.put(Column::Player, format!("{player:?}"));
                 self.amount(Column::Value, Some(*value));
-                self.put(Column::Remark, self.say(if *leaf { words::LEAF } else { words::BACKED_UP }));
+                self.put(Column::Remark, self.leaf_or_backed_up(*leaf));
             }
             Event::Improve { value, state, bound, .. } => {
                 self.amount(Column::Best, Some(*value));
                 self.amount(Column::Bound, *bound);
                 self.put(Column::State, state.as_ref().map(Described::name).unwrap_or_default());
-                self.put(Column::Remark, self.say(words::IMPROVED));
+                self.put(Column::Remark, say!(self.language, "best so far"));
             }
             Event::Stage { name, level, current, best, .. } => {
-                self.put(Column::Stage, format!("{} {}", self.language.term(name), Amount::from(*level)));
+                self.put(Column::Stage, format!("{} {}", self.language.translate(name), Amount::from(*level)));
                 self.amount(Column::Value, Some(*current));
                 self.amount(Column::Best, Some(*best));
             }
@@ -108,25 +114,28 @@ impl Writer {
     fn step(&mut self, step: &Step) {
         self.put(Column::Taken, keyed(&step.node));
         self.successors(&step.successors);
-        self.put(Column::Dropped, self.list(step.dropped.iter().map(|node| node.state.name()), 0, ", "));
-        self.put(Column::Sorted, self.list(step.sorted.as_deref().unwrap_or_default().iter().map(keyed), 0, ", "));
-        self.put(Column::Frontier, self.list(step.frontier.first.iter().map(keyed), step.frontier.omitted, ", "));
+        self.put(Column::Dropped, self.list(step.dropped.iter().map(|node| node.state.name())));
+        self.put(Column::Sorted, self.list(step.sorted.as_deref().unwrap_or_default().iter().map(keyed)));
+        self.put(
+            Column::Frontier,
+            self.wrapped(step.frontier.first.iter().map(keyed), step.frontier.omitted, usize::MAX),
+        );
         if step.closes {
             self.closed.insert(step.node.state.name());
         }
-        self.put(Column::Closed, self.list(self.closed.iter().cloned(), 0, ", "));
+        self.put(Column::Closed, self.list(self.closed.iter().cloned()));
         self.amount(Column::Bound, step.bound);
         match step.action {
             Action::Expand => {}
-            Action::Goal => self.put(Column::Remark, self.say(words::GOAL)),
-            Action::Prune => self.put(Column::Remark, self.say(words::PRUNED)),
+            Action::Goal => self.put(Column::Remark, say!(self.language, "goal")),
+            Action::Prune => self.put(Column::Remark, say!(self.language, "pruned")),
         }
     }
 
     /// Where the strategy adds up costs, each successor has a line with its k, g, h and f.
     fn successors(&mut self, successors: &[Node]) {
         if successors.iter().all(|node| node.g.is_none()) {
-            return self.put(Column::Successors, self.list(successors.iter().map(keyed), 0, ", "));
+            return self.put(Column::Successors, self.list(successors.iter().map(keyed)));
         }
         let (shown, omitted) = successors.split_at(successors.len().min(Nodes::MOST_SHOWN));
         let names = shown.iter().map(|node| node.state.name()).chain(self.more(omitted.len())).join("\n");
@@ -144,44 +153,49 @@ impl Writer {
     }
 
     fn rule(&self, rule: &Move, parts: &[Described], cost: Option<Cost>) -> String {
-        let parts = self.list(parts.iter().map(Described::name), 0, ", ");
+        let parts = self.list(parts.iter().map(Described::name));
         let rule = format!("{} → {parts}", rule.name());
         format!("{}{}", rule.trim_start(), self.cost(cost.filter(|&cost| cost != 1.0)))
     }
 
     fn mark(&self, mark: &Mark) -> String {
-        let by = |verdict, rule: &Move, cost| {
-            let by = rule.label.as_ref().map(|_| format!(" {} {}", self.say(words::BY), rule.name()));
-            format!("{}{}{}", self.say(verdict), by.unwrap_or_default(), self.cost(cost))
+        let by = |verdict: &str, rule: &Move, cost| {
+            let by = rule.label.as_ref().map(|_| format!(" {} {}", say!(self.language, "by"), rule.name()));
+            format!("{}{}{}", verdict, by.unwrap_or_default(), self.cost(cost))
         };
         match mark {
-            Mark::Solved { rule, cost } => by(words::SOLVABLE, rule, *cost),
-            Mark::Revised { rule, cost } => by(words::REVISED, rule, Some(*cost)),
-            Mark::Terminal => self.say(words::TERMINAL).into(),
-            Mark::Unsolvable => self.say(words::UNSOLVABLE).into(),
-            Mark::Cycle => self.say(words::CYCLE).into(),
-            Mark::Provisional => self.say(words::PROVISIONAL).into(),
-            Mark::CutOff => self.say(words::CUT_OFF).into(),
+            Mark::Solved { rule, cost } => by(say!(self.language, "solvable"), rule, *cost),
+            Mark::Revised { rule, cost } => by(say!(self.language, "revised"), rule, Some(*cost)),
+            Mark::Terminal => say!(self.language, "solvable: terminal").into(),
+            Mark::Unsolvable => say!(self.language, "unsolvable").into(),
+            Mark::Cycle => say!(self.language, "fails for now: it is its own ancestor").into(),
+            Mark::Provisional => say!(self.language, "fails for now").into(),
+            Mark::CutOff => say!(self.language, "fails for now: too deep").into(),
             Mark::Remembered { solvable } => {
-                let verdict = if *solvable { words::SOLVABLE } else { words::UNSOLVABLE };
-                format!("{}, {}", self.say(verdict), self.say(words::REMEMBERED))
+                let verdict =
+                    if *solvable { say!(self.language, "solvable") } else { say!(self.language, "unsolvable") };
+                format!("{}, {}", verdict, say!(self.language, "as found before"))
             }
         }
     }
 
     fn cost(&self, cost: Option<Cost>) -> String {
-        cost.map(|cost| format!(" ({} {})", self.say(words::COST), Amount::from(cost))).unwrap_or_default()
+        cost.map(|cost| format!(" ({} {})", say!(self.language, "cost"), Amount::from(cost))).unwrap_or_default()
+    }
+
+    fn list(&self, states: impl ExactSizeIterator<Item = String>) -> String {
+        self.wrapped(states, 0, LIST_LINES)
     }
 
     /// As many items as fit, with lines broken between them; then how many more there are.
-    fn list(&self, mut items: impl ExactSizeIterator<Item = String>, omitted: usize, separator: &str) -> String {
+    fn wrapped(&self, mut items: impl ExactSizeIterator<Item = String>, omitted: usize, most_lines: usize) -> String {
         let mut lines: Vec<String> = Vec::new();
         let mut left_out = omitted;
         while let Some(item) = items.next() {
-            let is_full = lines.len() == LIST_LINES;
+            let is_full = lines.len() == most_lines;
             match lines.last_mut() {
-                Some(line) if separator != "\n" && line.width() + item.width() < LIST_WIDTH => {
-                    line.extend([separator, &item]);
+                Some(line) if line.width() + item.width() < LIST_WIDTH => {
+                    line.extend([", ", &item]);
                 }
                 _ if is_full => {
                     left_out += 1 + items.len();
@@ -190,11 +204,11 @@ impl Writer {
                 _ => lines.push(item),
             }
         }
-        lines.into_iter().chain(self.more(left_out)).join(&format!("{}\n", separator.trim_end()))
+        lines.into_iter().chain(self.more(left_out)).join(",\n")
     }
 
     fn more(&self, count: usize) -> Option<String> {
-        (count > 0).then(|| format!("… {count} {}", self.say(words::MORE)))
+        (count > 0).then(|| say!(self.language, "… {count} more", count))
     }
 
     fn amount(&mut self, column: Column, amount: Option<Cost>) {
@@ -205,8 +219,8 @@ impl Writer {
         self.row[column as usize] = cell.to_string();
     }
 
-    fn say(&self, phrase: Phrase) -> &'static str {
-        self.language.say(phrase)
+    fn leaf_or_backed_up(&self, is_leaf: bool) -> &'static str {
+        if is_leaf { say!(self.language, "leaf") } else { say!(self.language, "backed up") }
     }
 }
 

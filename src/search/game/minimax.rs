@@ -9,7 +9,7 @@ use super::probe::UNLIMITED;
 use super::{GameRun, evaluate};
 use crate::limits::Halt;
 use crate::platform::Instant;
-use crate::search::{Choice, Conclusion, Cost, Event, Move, Optimal, Player, Position, Successors, Word};
+use crate::search::{Choice, Conclusion, Cost, Cut, Event, Move, Optimal, Player, Position, Successors, Word};
 
 pub fn minimax(run: &mut GameRun) -> Result<Conclusion, Halt> {
     search(run, None)
@@ -82,7 +82,7 @@ impl Minimax {
             if run.stats.expanded.is_multiple_of(256) && until.is_some_and(|until| until < Instant::now()) {
                 return Ok(None);
             }
-            let is_cut = backed.is_some_and(|child| call.back_up(child));
+            let is_cut = backed.is_some_and(|child| call.back_up(child, run.options.cut));
             backed = match (!is_cut).then(|| call.untried.next()).flatten() {
                 Some(index) => {
                     state.copy_from_slice(self.moves.get(index).state);
@@ -186,7 +186,7 @@ impl Frame {
     }
 
     /// Takes in the value of the move last tried, and says whether it cuts off the others.
-    fn back_up(&mut self, mut child: BackedUp) -> bool {
+    fn back_up(&mut self, mut child: BackedUp, cut: Option<Cut>) -> bool {
         let player = self.player;
         let value = child.value;
         if self.best.as_ref().is_none_or(|best| player.worth(value) > player.worth(best.value)) {
@@ -198,6 +198,6 @@ impl Frame {
             Player::Max => *alpha = alpha.max(value),
             Player::Min => *beta = beta.min(value),
         }
-        alpha >= beta
+        if cut == Some(Cut::Strict) { alpha > beta } else { alpha >= beta }
     }
 }

@@ -52,6 +52,7 @@ pub(super) const STRATEGIES: &[Strategy] = &[
     Strategy {
         name: "alphabeta",
         aliases: &["alpha-beta"],
+        settings: &[Setting::Heuristic, Setting::Depth, Setting::Cut],
         summary: "minimax, without the moves that cannot matter",
         search: |run| as_game(run, minimax::alphabeta),
         ..MINIMAX

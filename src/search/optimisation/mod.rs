@@ -61,6 +61,7 @@ pub(super) const STRATEGIES: &[Strategy] = &[
     LOCAL,
     Strategy {
         name: "gradient",
+        settings: &[Setting::Restarts, Setting::Step],
         summary: "follows the gradient within the bounds of the floats",
         search: |run| as_optimisation(run, |run| locally(run, gradient::gradient)),
         ..LOCAL

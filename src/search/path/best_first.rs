@@ -1,7 +1,7 @@
 //! Best-first searches: uniform-cost search (Dijkstra, 1959), greedy search, A* (Hart, Nilsson and Raphael, 1968) and
 //! weighted A* (Pohl, 1970).
 
-use super::cost_bound::CostBound;
+use super::cost_bound::{CostBound, if_costs_are_equal};
 use super::general::{BestFirstOpenList, Order, Reopening, SearchConfig};
 use super::uninformed::first_goal;
 use super::{k_shortest, specialised};
@@ -14,7 +14,8 @@ pub const fn config(order: Order) -> SearchConfig {
 }
 
 pub fn ucs(run: &mut Run) -> Result<Conclusion, Halt> {
-    Ok(least_first(run, Order::Cost)?.conclude(run, Optimal::Yes))
+    let optimal = if run.options.tests_generated() { if_costs_are_equal(run) } else { Optimal::Yes };
+    least_first(run, Order::Cost, optimal)
 }
 
 pub fn greedy(run: &mut Run) -> Result<Conclusion, Halt> {
@@ -28,17 +29,18 @@ pub fn astar(run: &mut Run) -> Result<Conclusion, Halt> {
             Diagnostic::error("bad-option", format!("--weight must be a number from 0 up, not {weight}")).into()
         );
     }
-    let optimal = if weight > 1.0 && !run.heuristic.is_blind() { Optimal::Unknown } else { run.if_admissible() };
-    Ok(least_first(run, Order::Total { weight })?.conclude(run, optimal))
+    let is_hasty = weight > 1.0 && !run.heuristic.is_blind() || run.options.tests_generated();
+    least_first(run, Order::Total { weight }, if is_hasty { Optimal::Unknown } else { run.if_admissible() })
 }
 
-fn least_first(run: &mut Run, order: Order) -> Result<CostBound, Halt> {
+/// `optimal` is what can be claimed if every cheaper path to a state was followed.
+fn least_first(run: &mut Run, order: Order, optimal: Optimal) -> Result<Conclusion, Halt> {
     let bound = specialised::or_general(run, config(order), least_first_generally, &[Repeats::All], &mut |run| {
         specialised::best_first(run, order)
     })?;
     run.bound = None;
     k_shortest::add_next_cheapest(run, order)?;
-    Ok(bound)
+    Ok(bound.conclude(run, if bound.has_ignored_cheaper { Optimal::Unknown } else { optimal }))
 }
 
 fn least_first_generally(run: &mut Run, config: SearchConfig) -> Result<CostBound, Halt> {

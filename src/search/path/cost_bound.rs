@@ -15,11 +15,19 @@ pub struct CostBound {
     pub least_refused: Cost,
     /// Whether a state was dropped because the heuristic called it a dead end.
     pub met_dead_end: bool,
+    /// Whether a cheaper path to some state was dropped.
+    pub has_ignored_cheaper: bool,
 }
 
 impl CostBound {
-    pub const NONE: Self =
-        Self { limit: Cost::INFINITY, floor: 0.0, best: None, least_refused: Cost::INFINITY, met_dead_end: false };
+    pub const NONE: Self = Self {
+        limit: Cost::INFINITY,
+        floor: 0.0,
+        best: None,
+        least_refused: Cost::INFINITY,
+        met_dead_end: false,
+        has_ignored_cheaper: false,
+    };
 
     /// The bound of a further round, which admits nodes up to `limit` that may improve on the best solution.
     pub fn raised(self, limit: Cost) -> Self {

@@ -1,6 +1,7 @@
 //! Mixtures of best-first and depth-first search, which bound the memory that they use.
 //!
 //! An unbounded descent would use unbounded memory, so the depth-first phases run under a rising bound on g + h.
+//! With `--one-pass` they have none, as in the Vietnamese course texts, and end at the first path.
 
 use std::collections::HashSet;
 use std::num::NonZeroUsize;
@@ -34,12 +35,25 @@ pub fn local_best(run: &mut Run) -> Result<Conclusion, Halt> {
 
 pub fn dfs_best(run: &mut Run) -> Result<Conclusion, Halt> {
     let depth = run.options.depth.unwrap_or(DEFAULT_DEPTH);
-    let bound = deepen_from_start(run, &mut |run, bound| {
+    let mut round = |run: &mut Run, bound| {
         let mut stack = LifoOpenList::default();
-        let mut search = Search::begin(run, DEPTH_FIRST, &mut stack)?;
+        let mut search = Search::begin(run, depth_first(run), &mut stack)?;
+        let met_dead_end = search.bound.met_dead_end;
         descend(run, &mut search, stack, bound, depth)
-    })?;
-    Ok(bound.conclude(run, run.if_admissible()))
+            .map(|it| CostBound { met_dead_end: it.met_dead_end || met_dead_end, ..it })
+    };
+    if is_one_pass(run) {
+        return Ok(round(run, CostBound::NONE)?.conclude(run, Optimal::Unknown));
+    }
+    Ok(deepen_from_start(run, &mut round)?.conclude(run, run.if_admissible()))
+}
+
+fn is_one_pass(run: &Run) -> bool {
+    run.options.one_pass == Some(true)
+}
+
+fn depth_first(run: &Run) -> SearchConfig {
+    if is_one_pass(run) { SearchConfig { on_goal: OnGoal::Stop, ..DEPTH_FIRST } } else { DEPTH_FIRST }
 }
 
 pub fn staged(run: &mut Run) -> Result<Conclusion, Halt> {
@@ -88,8 +102,14 @@ fn best_first_then_descend(run: &mut Run, depth: usize) -> Result<Conclusion, Ha
             DuplicateTable::new(run, DEPTH_FIRST.repeats, DEPTH_FIRST.reopening),
             &mut top,
         )?;
+        search.config = depth_first(run);
+        if is_one_pass(run) {
+            let bound = search.bound;
+            return Ok(descend(run, &mut search, top, bound, depth)?.conclude(run, Optimal::Unknown));
+        }
         top.iter().for_each(|id| search.bound.refuse(search.tree[id].f()));
-        search.config = DEPTH_FIRST;
+    } else if is_one_pass(run) {
+        return Ok(search.bound.conclude(run, run.if_admissible()));
     }
     let bound = deepen(run, search.bound, &mut |run, bound| descend(run, &mut search, top.clone(), bound, depth))?;
     Ok(bound.conclude(run, run.if_admissible()))
@@ -104,7 +124,9 @@ fn descend(
     depth: usize,
 ) -> Result<CostBound, Halt> {
     (search.bound, search.duplicates) = (bound, DuplicateTable::new(run, DEPTH_FIRST.repeats, DEPTH_FIRST.reopening));
-    while !search.bound.is_met()
+    let is_done =
+        |search: &Search| search.bound.is_met() || search.config.on_goal == OnGoal::Stop && search.bound.best.is_some();
+    while !is_done(search)
         && let Some(id) = search.take(&mut stack)
     {
         if (search.tree[id].depth as usize) < depth || search.tree[id].f() > search.bound.limit {

@@ -5,7 +5,7 @@ use super::general::{FifoOpenList, LifoOpenList, OpenList, Order, RandomOpenList
 use super::specialised;
 use crate::diagnostic::Diagnostic;
 use crate::limits::Halt;
-use crate::search::{Conclusion, Cost, Event, Optimal, Repeats, Run};
+use crate::search::{AtDepth, Conclusion, Cost, Event, Optimal, Repeats, Run};
 
 const BLIND: SearchConfig = SearchConfig::new(Order::Blind, Repeats::All, Reopening::Never);
 
@@ -46,6 +46,7 @@ pub fn ids(run: &mut Run) -> Result<Conclusion, Halt> {
 }
 
 fn limited(run: &mut Run, depth: usize) -> Result<CostBound, Halt> {
+    let depth = depth.saturating_add(usize::from(run.options.at_depth == Some(AtDepth::Expand)));
     first_goal(
         run,
         SearchConfig { depth, ..SearchConfig::new(Order::Blind, Repeats::Path, Reopening::IfShorter) },
@@ -57,5 +58,5 @@ fn limited(run: &mut Run, depth: usize) -> Result<CostBound, Halt> {
 pub fn first_goal(run: &mut Run, config: SearchConfig, open_list: &mut dyn OpenList) -> Result<CostBound, Halt> {
     let mut search = Search::begin(run, SearchConfig { is_single_pass: true, ..config }, open_list)?;
     search.next_goal(run, open_list)?;
-    Ok(search.bound)
+    Ok(CostBound { has_ignored_cheaper: search.duplicates.has_ignored_cheaper, ..search.bound })
 }

@@ -53,6 +53,7 @@ impl Folder {
         let mut command = Command::new(env!("CARGO_BIN_EXE_spacec"));
         command
             .args(arguments)
+            .env_remove("SPACEC_LANG")
             .current_dir(&self.path)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())

@@ -3,9 +3,9 @@
 use super::{Node, NodeId, SearchTree};
 use crate::limits::Limit;
 use crate::search::store::{PathSet, StateRegistry, prefetch};
-use crate::search::{Cost, Repeats, Run, Successors, Word, is_cheaper};
+use crate::search::{Cheaper, Cost, Repeats, Run, Successors, Word, is_cheaper};
 
-/// What makes a second path to a state distance following.
+/// What makes a second path to a state worth following.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reopening {
     Never,
@@ -13,6 +13,8 @@ pub enum Reopening {
     /// It is cheaper, and the state has not left the open list.
     IfCheaperAndOpen,
     IfShorter,
+    /// Nothing does, but a cheaper one is noticed.
+    NotEvenIfCheaper,
 }
 
 /// The states that were generated, under `--repeats all`, or expanded, under `--repeats expanded`.
@@ -23,6 +25,8 @@ pub struct DuplicateTable {
     records: Vec<Record>,
     /// How many nodes on the open list have been replaced by a better one.
     pub replaced: usize,
+    /// Whether a cheaper path to a state has been dropped, so that the cheapest solution may have been too.
+    pub has_ignored_cheaper: bool,
 }
 
 /// The best node of a state.
@@ -33,18 +37,23 @@ struct Record {
     is_open: bool,
 }
 
-impl Reopening {
-    fn prefers(self, distance: Cost, known: &Record) -> bool {
-        is_cheaper(distance, known.distance) && (known.is_open || self != Self::IfCheaperAndOpen)
+impl From<Cheaper> for Reopening {
+    fn from(cheaper: Cheaper) -> Self {
+        match cheaper {
+            Cheaper::Reopen => Self::IfCheaper,
+            Cheaper::Replace => Self::IfCheaperAndOpen,
+            Cheaper::Ignore => Self::NotEvenIfCheaper,
+        }
     }
 }
 
 impl DuplicateTable {
-    /// `repeats` holds unless `--repeats` is given.
+    /// `repeats` and `reopening` hold unless `--repeats` and `--cheaper` are given.
     pub fn new(run: &Run, repeats: Repeats, reopening: Reopening) -> Self {
         let repeats = run.options.repeats.unwrap_or(repeats);
+        let reopening = run.options.cheaper.map_or(reopening, Reopening::from);
         let table = StateRegistry::for_problem(run.problem.facts(), run.watch);
-        Self { repeats, reopening, table, records: Vec::new(), replaced: 0 }
+        Self { repeats, reopening, table, records: Vec::new(), replaced: 0, has_ignored_cheaper: false }
     }
 
     pub fn len(&self) -> usize {
@@ -76,9 +85,7 @@ impl DuplicateTable {
     pub fn admits(&mut self, node: &Node, id: NodeId, state: &[Word]) -> Result<bool, Limit> {
         match self.repeats {
             Repeats::All => self.note(node, id, state, true),
-            Repeats::Expanded => {
-                Ok(self.record(state).is_none_or(|known| self.reopening.prefers(self.distance(node), known)))
-            }
+            Repeats::Expanded => Ok(self.record(state).copied().is_none_or(|known| self.prefers(node, known))),
             _ => Ok(true),
         }
     }
@@ -111,16 +118,29 @@ impl DuplicateTable {
     /// Makes a node the one that stands for its state, if it is the first or a better one, and says whether it is.
     fn note(&mut self, node: &Node, id: NodeId, state: &[Word], is_open: bool) -> Result<bool, Limit> {
         let record = Record { distance: self.distance(node), node: id, is_open };
-        let Some(known) = self.records.get_mut(self.table.intern(state)?.id.index()) else {
+        let index = self.table.intern(state)?.id.index();
+        let Some(&known) = self.records.get(index) else {
             self.records.push(record);
             return Ok(true);
         };
-        let is_better = self.reopening.prefers(record.distance, known);
+        let is_better = self.prefers(node, known);
         if is_better {
             self.replaced += usize::from(known.is_open);
-            *known = record;
+            self.records[index] = record;
         }
         Ok(is_better)
+    }
+
+    fn prefers(&mut self, node: &Node, known: Record) -> bool {
+        if !is_cheaper(self.distance(node), known.distance) {
+            return false;
+        }
+        let is_followed = match self.reopening {
+            Reopening::IfCheaperAndOpen => known.is_open,
+            reopening => reopening != Reopening::NotEvenIfCheaper,
+        };
+        self.has_ignored_cheaper |= !is_followed;
+        is_followed
     }
 
     fn record(&self, state: &[Word]) -> Option<&Record> {
@@ -130,7 +150,7 @@ impl DuplicateTable {
     fn distance(&self, node: &Node) -> Cost {
         match self.reopening {
             Reopening::Never => 0.0,
-            Reopening::IfCheaper | Reopening::IfCheaperAndOpen => node.g,
+            Reopening::IfCheaper | Reopening::IfCheaperAndOpen | Reopening::NotEvenIfCheaper => node.g,
             Reopening::IfShorter => node.depth.into(),
         }
     }

@@ -27,7 +27,11 @@ impl Search<'_> {
         }
         self.generate(run, id)?;
         self.children.sort_unstable();
-        open_list.add(&self.children);
+        if run.options.tests_generated() {
+            self.add_until_goal(run, open_list)?;
+        } else {
+            open_list.add(&self.children);
+        }
         run.stats.stored = run.stats.stored.max(self.tree.len().max(self.duplicates.len()) as u64);
         Ok(())
     }

@@ -2,6 +2,7 @@
 //! successors that are not duplicates. Every path strategy is a configuration of it.
 
 mod config;
+mod courses;
 mod duplicates;
 mod expansion;
 mod node_order;
@@ -42,6 +43,10 @@ pub struct Search<'a> {
     children: Vec<OpenEntry>,
     /// Under a pruning method, what each of `moves` was before the others were removed.
     kept: Vec<KeptMove>,
+    /// Under `--goal-test generated`, a goal that has been generated, and is taken next.
+    generated_goal: Option<NodeId>,
+    /// Whether the search has been ended because it would go round a cycle for ever.
+    is_circling: bool,
 }
 
 impl Search<'_> {
@@ -59,6 +64,8 @@ impl Search<'_> {
             moves: Successors::new(width),
             children: Vec::new(),
             kept: Vec::new(),
+            generated_goal: None,
+            is_circling: false,
         }
     }
 
@@ -135,7 +142,8 @@ impl Search<'_> {
         let Node { g, h, .. } = self.tree[id];
         let order = self.config.order;
         match order {
-            _ if !self.config.is_single_pass => None,
+            _ if !self.config.is_single_pass || self.duplicates.has_ignored_cheaper => None,
+            _ if run.options.tests_generated() && order != Order::Blind => None,
             Order::Blind => {
                 (open_list.is_fifo() && matches!(run.problem.facts().costs, Costs::Constant(_))).then_some(g)
             }
@@ -145,6 +153,9 @@ impl Search<'_> {
 
     /// The next node of the open list, passing over those that a better path to their state has replaced.
     pub fn take(&mut self, open_list: &mut dyn OpenList) -> Option<NodeId> {
+        if self.generated_goal.is_some() || self.is_circling {
+            return self.generated_goal.take();
+        }
         loop {
             let id = open_list.take(&mut self.tree)?;
             if self.release(id) {
@@ -176,6 +187,9 @@ impl Search<'_> {
             Action::Expand => self.expand(run, id, open_list)?,
             Action::Prune => run.stats.pruned += 1,
             Action::Goal => {}
+        }
+        if run.options.convention.is_some() && action == Action::Expand {
+            self.stop_if_circling(run, id, open_list);
         }
         run.emit(|problem| self.step(problem, action, id, open_list))?;
         if improved && self.config.on_goal != OnGoal::Stop {

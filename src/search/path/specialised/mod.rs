@@ -14,12 +14,13 @@ use super::general::SearchConfig;
 use super::replay::{Parallel, fickle, path_back_through};
 use crate::limits::Halt;
 use crate::search::breadth_first::{AtGoal, BreadthFirstSearch};
-use crate::search::{Cost, Costs, Repeats, Run};
+use crate::search::{Cheaper, Cost, Costs, Options, Repeats, Run};
 
 /// A search that can follow any config.
 type General = fn(&mut Run, SearchConfig) -> Result<CostBound, Halt>;
 
-/// Runs the `specialised` search if it offers the `--repeats` asked for and no `--ties` are; otherwise the general one.
+/// Runs the `specialised` search if it offers the `--repeats` asked for and no other rule is changed; otherwise the
+/// general one.
 pub fn or_general(
     run: &mut Run,
     config: SearchConfig,
@@ -27,7 +28,9 @@ pub fn or_general(
     offered: &[Repeats],
     specialised: &mut dyn FnMut(&mut Run) -> Result<CostBound, Halt>,
 ) -> Result<CostBound, Halt> {
-    if run.options.ties.is_some() || !offered.contains(&run.options.repeats.unwrap_or(config.repeats)) {
+    let Options { ties, cheaper, .. } = run.options;
+    let is_changed = ties.is_some() || cheaper.is_some_and(|it| it != Cheaper::Reopen) || run.options.tests_generated();
+    if is_changed || !offered.contains(&run.options.repeats.unwrap_or(config.repeats)) {
         return general(run, config);
     }
     if run.is_observed() {

@@ -1,4 +1,8 @@
-//! A table of text, written for a terminal, as Markdown or as CSV.
+//! A table of text, written for a terminal, or as Markdown, LaTeX or CSV.
+
+mod csv;
+mod latex;
+mod markdown;
 
 use std::borrow::Borrow;
 use std::fmt::{self, Display, Formatter};
@@ -33,22 +37,48 @@ impl Table {
         TableFormat::Markdown.write(&self.headings, || self.rows.iter())
     }
 
+    /// A whole file: the table, and under it some paragraphs, which CSV has no place for.
+    pub fn file(&self, format: TableFormat, paragraphs: &[String]) -> String {
+        format.file(format.write(&self.headings, || self.rows.iter()) + &format.paragraphs(paragraphs))
+    }
+
     /// A cell that a spreadsheet would run as a formula gets a `'` before it.
     pub fn csv(&self) -> String {
         TableFormat::Csv.write(&self.headings, || self.rows.iter())
     }
 }
 
-#[derive(Clone, Copy)]
+/// How a table is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TableFormat {
     Text,
     Markdown,
+    Latex,
     Csv,
 }
 
 impl TableFormat {
+    /// Gives tables what a file of them needs. Without a byte order mark, Excel does not take CSV for UTF-8.
+    pub(crate) fn file(self, body: String) -> String {
+        match self {
+            Self::Text | Self::Markdown => body,
+            Self::Latex => latex::document(&body),
+            Self::Csv => format!("\u{feff}{body}"),
+        }
+    }
+
+    pub(crate) fn paragraphs(self, paragraphs: &[String]) -> String {
+        let escaped = match self {
+            Self::Text => str::to_owned,
+            Self::Markdown => markdown::escaped,
+            Self::Latex => latex::escaped,
+            Self::Csv => return String::new(),
+        };
+        paragraphs.iter().map(|paragraph| format!("\n{}\n", escaped(paragraph))).collect()
+    }
+
     /// Writes what [`Table::new`] would make of the rows, but holds only one of them at a time.
-    pub fn write_lazily<const N: usize, Rows>(self, headings: [&str; N], rows: impl Fn() -> Rows) -> String
+    pub(crate) fn write_lazily<const N: usize, Rows>(self, headings: [&str; N], rows: impl Fn() -> Rows) -> String
     where
         Rows: Iterator<Item = [String; N]>,
     {
@@ -56,28 +86,18 @@ impl TableFormat {
         self.write(&cells(headings.map(String::from), used), || rows().map(|row| cells(row, used)))
     }
 
-    pub fn write<Rows: Iterator<Item: AsRef<[String]>>>(self, headings: &[String], rows: impl Fn() -> Rows) -> String {
+    pub(crate) fn write<Rows: Iterator<Item: AsRef<[String]>>>(
+        self,
+        headings: &[String],
+        rows: impl Fn() -> Rows,
+    ) -> String {
         match self {
             Self::Text => fmt::from_fn(|out| write_aligned(headings, &rows, out)).to_string(),
-            Self::Markdown => markdown(headings, rows),
-            Self::Csv => csv(headings, rows()),
+            Self::Markdown => markdown::table(headings, rows),
+            Self::Latex => latex::table(headings, rows),
+            Self::Csv => csv::table(headings, rows()),
         }
     }
-}
-
-fn markdown<Rows: Iterator<Item: AsRef<[String]>>>(headings: &[String], rows: impl Fn() -> Rows) -> String {
-    let line = |cells: &[String]| format!("| {} |\n", cells.iter().map(|cell| markdown_cell(cell)).format(" | "));
-    let rule = columns(headings, rows()).iter().map(|column| if column.numeric { "--:|" } else { "---|" }).join("");
-    format!("{}|{rule}\n{}", line(headings), rows().map(|row| line(row.as_ref())).format(""))
-}
-
-fn csv(headings: &[String], rows: impl Iterator<Item: AsRef<[String]>>) -> String {
-    const CANNOT_FAIL: &str = "rows of one length are written to memory as text";
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    let mut write = |row: &[String]| writer.write_record(row.iter().map(|cell| csv_cell(cell))).expect(CANNOT_FAIL);
-    write(headings);
-    rows.for_each(|row| write(row.as_ref()));
-    String::from_utf8(writer.into_inner().expect(CANNOT_FAIL)).expect(CANNOT_FAIL)
 }
 
 fn used_columns<const N: usize>(rows: impl IntoIterator<Item: Borrow<[String; N]>>) -> [bool; N] {
@@ -147,19 +167,4 @@ fn write_row(cells: &[String], columns: &[Column], out: &mut Formatter) -> fmt::
 
 fn is_number(text: &str) -> bool {
     matches!(text, "" | "∞" | "-∞") || text.replace(',', "").parse().is_ok_and(f64::is_finite)
-}
-
-fn markdown_cell(cell: &str) -> String {
-    let escape = |character: char| match character {
-        '\n' => "<br>".to_owned(),
-        '\\' | '|' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '&' | '~' | '$' => format!("\\{character}"),
-        _ => character.to_string(),
-    };
-    cell.chars().map(escape).collect()
-}
-
-/// A spreadsheet would run a cell that starts like a formula.
-fn csv_cell(cell: &str) -> String {
-    let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@']) && !is_number(cell);
-    if is_formula { format!("'{cell}") } else { cell.to_owned() }
 }
