@@ -74,9 +74,7 @@ impl Compare {
         let result = Both { first: serde_json::json!({ "status": status }), second: &comparison };
         self.output.deliver(&result, model.warnings(), |format| {
             Ok(match format {
-                Format::Html => {
-                    comparison_page(&say!(language(), "Strategies on {file}", file = self.problem.name()), &comparison)
-                }
+                Format::Html => comparison_page(&model, &comparison, language())?,
                 Format::Text => [comparison.table_in(language()).to_string()]
                     .into_iter()
                     .chain(comparison.heuristics_in(language()).map(|line| line + "\n"))

@@ -12,7 +12,7 @@ use crate::analysis::{Census, explore};
 use crate::limits::Halt;
 use crate::locale::say;
 use crate::model::{Model, Refusal};
-use crate::picture::{Figure, page};
+use crate::picture::{Figure, figure_page};
 use crate::report::Table;
 
 /// Visit every reachable state, and count them
@@ -47,7 +47,7 @@ impl Explore {
             Ok(match format {
                 Format::Dot => figure()?.dot(),
                 Format::Svg => figure()?.svg()?,
-                Format::Html => page(&figure()?, None, model.sources())?,
+                Format::Html => figure_page(&model, &figure()?, language())?,
                 Format::Markdown | Format::Latex | Format::Csv => format.table(&layers(&census, usize::MAX)),
                 _ => format!("{}\n{}\n", layers(&census, MOST_ROWS), summary(&census)),
             })

@@ -18,7 +18,7 @@ use crate::kind::Kind;
 use crate::limits::{Halt, Watch};
 use crate::locale::say;
 use crate::model::{Model, Refusal};
-use crate::picture::{Figure, page};
+use crate::picture::{Figure, search_page};
 use crate::report::{PathColumns, Trace};
 use crate::search::{Described, Move, Observer, Options, Outcome, Problem, Solution, Status, Strategy};
 
@@ -157,7 +157,7 @@ impl Run {
             (Format::Plan, _) => outcome.plan(),
             (Format::Dot, _) => figure().dot(),
             (Format::Svg, _) => figure().svg()?,
-            (Format::Html, _) => page(&figure(), trace.map(|trace| (trace, language)), model.sources())?,
+            (Format::Html, Some(trace)) => search_page(model, outcome, trace, &self.options(), language),
             (Format::Markdown | Format::Latex | Format::Csv, Some(trace)) => {
                 steps(trace, outcome.closing(&self.options(), language))
             }

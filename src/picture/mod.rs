@@ -17,7 +17,7 @@ mod space;
 mod svg;
 
 pub use figure::Figure;
-pub(crate) use page::{comparison_page, page};
+pub(crate) use page::{comparison_page, figure_page, search_page};
 
 use crate::kind::Kind;
 use crate::locale::{Language, say};

@@ -90,37 +90,17 @@ fn graphviz_accepts_every_picture() {
 
 #[test]
 #[ignore = "needs Chromium"]
-fn the_page_steps_through_a_search() {
-    let page = Folder::examples().run("run paths/best_first.space --strategy greedy --format html").out;
-    assert_snapshot!(in_chromium(&page, "step through"));
-}
-
-#[test]
-#[ignore = "needs Chromium"]
-fn the_page_holds_five_thousand_steps() {
-    let page = Folder::examples()
-        .run("run paths/hanoi.space --set discs=8 --strategy bfs --node-limit 5000 --format html")
-        .out;
-    assert_eq!(in_chromium(&page, "jump"), "4321 / 5000, row 4321 of 100 on the sheet");
-}
-
-#[test]
-#[ignore = "needs Chromium"]
 fn no_label_overlaps_another_or_is_clipped() {
     for line in PICTURES {
         let svg = Folder::examples().run(&format!("{line} --format svg")).out;
-        assert_eq!(
-            in_chromium(&format!("<!doctype html><meta charset=utf-8>{svg}"), "find overlaps"),
-            "none",
-            "{line}"
-        );
+        assert_eq!(in_chromium(&format!("<!doctype html><meta charset=utf-8>{svg}")), "none", "{line}");
     }
 }
 
-/// What one of the scenes in `pictures.js` reports when it is played on a page.
-fn in_chromium(page: &str, scene: &str) -> String {
+/// What `pictures.js` reports when it is run on a page.
+fn in_chromium(page: &str) -> String {
     let script = include_str!("pictures.js");
-    let folder = Folder::with(&[("page.html", &format!("{page}<script>{{{script}\nperform({scene:?})}}</script>"))]);
+    let folder = Folder::with(&[("page.html", &format!("{page}<script>{script}</script>"))]);
     let shown = Command::new("chromium")
         .args(["--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking", "--no-first-run"])
         .args(["--window-size=1400,900", "--virtual-time-budget=5000", "--dump-dom"])

@@ -25,7 +25,7 @@ impl Scratch {
             (chunk, taken) = (chunk + usize::from(taken > 0), 0);
             self.provide(chunk, words, watch)?;
         }
-        self.top = (chunk << 32 | (taken + words)) as Word;
+        self.top = (chunk as Word) << 32 | (taken + words) as Word;
         let block = Block(self.chunks[chunk].as_mut_ptr().wrapping_add(taken) as Word);
         // SAFETY: the chunk has room for the header and the items, and they lie above all that is in use.
         unsafe { block.resize(len, spare) };

@@ -1,79 +1,73 @@
-//! Pages that work offline: a search to step through, and a comparison with its chart.
+//! Pages that work offline. Each holds its subject as data, and the viewer that draws it.
+//!
+//! The viewer's source is in `web/viewer`, where `data.ts` describes the data. The playground reads the same data.
 
-use std::collections::HashMap;
+mod events;
+mod recording;
 
-use itertools::Itertools;
 use serde_json::{Value as Json, json};
 
 use super::Figure;
 use super::markup::{escaped, filled};
-use crate::diagnostic::{Diagnostic, Sources, Span};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::kind::Direction;
+use crate::limits::{Halt, Watch};
+use crate::model::Model;
 use crate::report::{Comparison, Language, Trace};
-use crate::text::{clipped, grouped, printable};
+use crate::search::Outcome;
+use crate::text::{clipped, printable};
 
-/// A page can be zoomed, so it holds a larger tree than a picture does.
-const MOST_IN_TREE: usize = 2_000;
-
-/// The figure beside the table of the trace. Without a trace, the figure alone.
-pub fn page(figure: &Figure, trace: Option<(&Trace, Language)>, sources: &Sources) -> Result<String, Diagnostic> {
-    let shown = figure.cut(MOST_IN_TREE);
-    let nodes = shown.nodes.iter().map(
-        |node| json!({ "phases": node.phases, "visits": node.visits.iter().map(|&(event, _)| event).collect_vec() }),
-    );
-    let (headings, steps) = trace.map(|(trace, language)| steps(figure, trace, language, sources)).unzip();
-    let data = json!({ "headings": headings, "steps": steps.unwrap_or_default(), "nodes": nodes.collect_vec() });
-    let texts = [
-        ("title", &*escaped(&figure.title)),
-        ("legend", &escaped(&shown.legend.join(" "))),
-        ("style", include_str!("page.css")),
-        ("figure", &shown.uncut_svg()?),
-        // Nothing in the data may close the element that holds it.
-        ("data", &data.to_string().replace('<', "\\u003c")),
-        ("script", include_str!("page.js")),
-    ];
-    Ok(filled(include_str!("page.html"), &texts))
-}
-
-fn steps(figure: &Figure, trace: &Trace, language: Language, sources: &Sources) -> (Vec<String>, Vec<Json>) {
-    let visits =
-        figure.nodes.iter().flat_map(|node| node.visits.iter().map(move |&(event, rule)| (event, (node, rule))));
-    let visits: HashMap<_, _> = visits.collect();
-    let (table, events) = trace.indexed_table(language);
-    let steps = table.rows.iter().zip(events).map(|(cells, event)| {
-        let (node, rule) = visits.get(&event).copied().unzip();
-        let rule = rule.flatten().and_then(|rule| source_line(rule, sources));
-        json!({ "event": event, "cells": cells, "state": node.map(|node| &node.text), "rule": rule })
+/// A search to step through.
+pub fn search_page(model: &Model, outcome: &Outcome, trace: &Trace, language: Language) -> String {
+    let data = json!({
+        "type": "search",
+        "kind": outcome.kind,
+        "status": outcome.status,
+        "strategy": outcome.strategy,
+        "summary": outcome.summary(),
+        "answer": outcome.answer.as_ref().map(|answer| answer.bare()),
+        "notes": outcome.notes,
+        "stats": outcome.stats,
+        "omission": trace.omission(language),
+        "recording": recording::compressed(outcome, trace, language, model.sources()),
     });
-    let steps = steps.collect();
-    (table.headings, steps)
+    page(model, data, &outcome.to_string(), language)
 }
 
-fn source_line(rule: Span, sources: &Sources) -> Option<String> {
-    let source = sources.containing(rule)?;
-    let (index, line) = source.line_at(source.bytes(rule).start);
-    Some(format!("{} │ {}", index + 1, printable(&clipped(source.text[line].trim(), 200))))
+/// A picture to pan and zoom.
+pub fn figure_page(model: &Model, figure: &Figure, language: Language) -> Result<String, Diagnostic> {
+    Ok(page(model, json!({ "type": "figure", "svg": figure.svg()? }), &figure.title, language))
 }
 
-/// A table of runs, under a bar for the states that each expanded.
-pub fn comparison_page(title: &str, comparison: &Comparison) -> String {
+/// A ranking of runs, and their table.
+pub fn comparison_page(model: &Model, comparison: &Comparison, language: Language) -> Result<String, Halt> {
+    let mut problem = model.problem(Some(Model::NO_HEURISTIC), &Watch::unlimited())?;
+    let maximises = problem.as_optimisation().is_some_and(|problem| problem.direction() == Direction::Maximize);
     let table = comparison.table();
-    let bars =
-        comparison.runs.iter().filter_map(|run| Some((run.caption(), run.stats.as_ref()?.expanded))).collect_vec();
-    let length = |count: u64| (count as f64).ln_1p();
-    let longest = bars.iter().map(|&(_, count)| length(count)).fold(1.0, f64::max);
-    let bars = bars.iter().map(|(name, count)| {
-        let bar = format!(r#"<span class="bar" style="width:{:.1}%"></span>"#, 80.0 * length(*count) / longest);
-        format!("<dt>{}</dt><dd>{bar}{}</dd>", escaped(name), grouped(*count))
+    let data = json!({
+        "type": "comparison",
+        "kind": model.kind(),
+        "maximises": maximises,
+        "runs": comparison.runs,
+        "table": table,
     });
-    let row = |tag: &str, cells: &[String]| {
-        format!("<tr>{}</tr>", cells.iter().map(|cell| format!("<{tag}>{}</{tag}>", escaped(cell))).join(""))
-    };
+    Ok(page(model, data, &table.to_string(), language))
+}
+
+/// `text` is what a reader without scripts sees.
+fn page(model: &Model, mut data: Json, text: &str, language: Language) -> String {
+    const LONGEST_TEXT: usize = 20_000;
+    let problem = model.sources().containing(Span::default()).map_or("", |source| &source.name);
+    let language = if language == Language::Vi { "vi" } else { "en" };
+    data["problem"] = json!(problem);
     let texts = [
-        ("title", &*escaped(title)),
-        ("style", include_str!("page.css")),
-        ("bars", &bars.format("\n").to_string()),
-        ("headings", &row("th", &table.headings)),
-        ("rows", &table.rows.iter().map(|cells| row("td", cells)).join("\n")),
+        ("language", language),
+        ("title", &escaped(problem)),
+        ("style", include_str!("viewer.min.css")),
+        ("text", &escaped(&clipped(text, LONGEST_TEXT))),
+        // Nothing in the data may close the element that holds it.
+        ("data", &printable(&data.to_string()).replace('<', "\\u003c")),
+        ("script", include_str!("viewer.min.js")),
     ];
-    filled(include_str!("comparison.html"), &texts)
+    filled(include_str!("page.html"), &texts)
 }

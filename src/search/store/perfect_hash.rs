@@ -39,7 +39,8 @@ impl PerfectHash {
         facts.variables.iter().try_for_each(|variable| add_digits(variable, true, &mut digits))?;
         let bits = digits.iter().map(Digit::end).max()?;
         let size = digits.iter().try_fold(1u64, |size, digit| size.checked_mul(digit.radix()?));
-        let size = usize::try_from(size.filter(|&size| size <= 1 << u32::BITS)?).ok()?;
+        // A table of up to twice the size must be countable also where a `usize` has 32 bits, as in a browser.
+        let size = size.filter(|&size| size <= 1 << u32::BITS.min(usize::BITS - 2))? as usize;
         // Where few words are no state, a larger table is worth the arithmetic that it saves.
         let is_dense = bits <= u32::BITS as usize && 1u64 << bits <= (2 * size as u64).max(1 << 20);
         Some(if is_dense { Self { digits: Vec::new(), size: 1 << bits, bits } } else { Self { digits, size, bits } })

@@ -1,0 +1,79 @@
+//! The events of a search, as the viewer reads them.
+
+use itertools::Itertools;
+use serde_json::{Value as Json, json};
+
+use super::recording::{Index, amount};
+use crate::search::{Cost, Described, Event, Mark, Node, Step};
+
+impl Index {
+    pub fn event(&mut self, event: &Event) -> Json {
+        let pair = |window: &Option<(Cost, Cost)>| window.map(|(alpha, beta)| [amount(alpha), amount(beta)]);
+        match event {
+            Event::Round { limit, value } => json!({ "type": "round", "limit": limit, "value": amount(*value) }),
+            Event::Step(step) => self.step(step),
+            Event::Reduce { depth, state, rules } => {
+                let rules = rules.iter().map(|(by, cost, parts)| {
+                    json!({ "move": self.rule(by), "cost": amount(*cost), "parts": self.states(parts) })
+                });
+                json!({ "type": "reduce", "depth": depth, "rules": rules.collect_vec(), "state": self.state(state) })
+            }
+            Event::Estimate { state, cost } => {
+                json!({ "type": "estimate", "state": self.state(state), "cost": amount(*cost) })
+            }
+            Event::Try { depth, rule, parts } => {
+                json!({ "type": "try", "depth": depth, "move": self.rule(rule), "parts": self.states(parts) })
+            }
+            Event::Mark { depth, state, mark } => self.mark(*depth, state, mark),
+            Event::Enter { depth, state, by, player, window } => json!({
+                "type": "enter", "depth": depth, "state": self.state(state), "move": self.rule(by), "player": player,
+                "window": pair(window),
+            }),
+            Event::Leave { value, leaf, window, pruned, .. } => json!({
+                "type": "leave", "value": amount(*value), "isLeaf": leaf, "window": pair(window),
+                "pruned": self.states(pruned),
+            }),
+            Event::Settle { state, player, value, .. } => {
+                json!({ "type": "settle", "state": self.state(state), "player": player, "value": amount(*value) })
+            }
+            Event::Improve { step, value, state, bound } => json!({
+                "type": "improve", "step": step, "value": amount(*value), "bound": bound.map(amount),
+                "state": state.as_ref().map(|state| self.state(state)),
+            }),
+            Event::Stage { step, current, best, .. } => {
+                json!({ "type": "stage", "step": step, "value": amount(*current), "best": amount(*best) })
+            }
+        }
+    }
+
+    fn step(&mut self, step: &Step) -> Json {
+        let frontier = step.frontier.first.iter().map(|node| json!([node.id, self.state(&node.state)])).collect_vec();
+        json!({
+            "type": "step", "action": step.action, "node": self.node(&step.node), "list": step.list,
+            "successors": step.successors.iter().map(|node| self.node(node)).collect_vec(),
+            "frontier": frontier, "omitted": step.frontier.omitted,
+        })
+    }
+
+    fn node(&mut self, node: &Node) -> Json {
+        let [g, h, f] = [node.g, node.h, node.f].map(|measure| measure.map(amount));
+        let by = node.by.as_ref().map(|(by, cost)| json!({ "move": self.rule(by), "cost": amount(*cost) }));
+        json!({ "id": node.id, "state": self.state(&node.state), "by": by, "g": g, "h": h, "f": f })
+    }
+
+    fn mark(&mut self, depth: usize, state: &Described, mark: &Mark) -> Json {
+        let (name, rule, cost) = match mark {
+            Mark::Terminal => ("terminal", None, None),
+            Mark::Solved { rule, cost } => ("solvable", Some(rule), *cost),
+            Mark::Revised { rule, cost } => ("revised", Some(rule), Some(*cost)),
+            Mark::Remembered { solvable: true } => ("solvable", None, None),
+            Mark::Unsolvable | Mark::Remembered { solvable: false } => ("unsolvable", None, None),
+            Mark::Cycle => ("cycle", None, None),
+            Mark::Provisional | Mark::CutOff => ("provisional", None, None),
+        };
+        json!({
+            "type": "mark", "depth": depth, "state": self.state(state), "mark": name,
+            "move": rule.map(|rule| self.rule(rule)), "cost": cost.map(amount),
+        })
+    }
+}

@@ -1,0 +1,120 @@
+// Grows the tree of a path search from its steps.
+
+import { labelOf, type Node, type Search, type Step } from "../data";
+import { type Entry, OpenLists } from "./open-lists";
+import { type Branch, SearchTree } from "./search-tree";
+import { Timeline } from "./timeline";
+
+/** These finish one level before they begin the next, so they drop nodes only from the next. */
+const BEAMS = ["beam", "anytime"];
+
+export interface Taken {
+  step: Step;
+  entry: Entry;
+  frontier: Entry[];
+}
+
+export class PathGrowth {
+  readonly tree: SearchTree;
+  readonly entries = new Map<Branch, Entry>();
+  readonly taken = new Timeline<Taken>();
+  readonly goals: Entry[] = [];
+  readonly backwardRoots = new Set<Branch>();
+  private byId = new Map<number, Entry>();
+  private open = new OpenLists();
+  /** The nodes below which every round of a hybrid searches. */
+  private roundRoots?: Entry[];
+  private count = 0;
+
+  constructor(private readonly search: Search) {
+    this.tree = new SearchTree(search);
+    for (const [time, event] of search.events.entries()) {
+      if (event.type !== "step") continue;
+      if (event.node.id === 0 && event.list !== "backward") this.startAfresh(time);
+      else if (search.events[time - 1]?.type === "round") this.returnToRoundRoots(time);
+      this.take(event, time);
+    }
+  }
+
+  private startAfresh(time: number) {
+    this.tree.remove(this.tree.roots, time);
+    this.byId = new Map();
+    this.open = new OpenLists();
+    this.goals.length = 0;
+    this.count = 0;
+  }
+
+  private returnToRoundRoots(time: number) {
+    this.roundRoots ??= this.open.entries("main");
+    this.open = new OpenLists();
+    for (const entry of this.roundRoots) {
+      this.tree.remove(entry.branch.children, time);
+      this.tree.change(entry.branch, time, { mark: "frontier", badge: "", isGoal: false });
+      this.open.move(entry, "main", time);
+    }
+  }
+
+  private take(step: Step, time: number) {
+    const { node, list } = step;
+    const entry = this.find(node, step, time);
+    this.close(entry, step, time);
+    if (list !== "local") for (const left of this.open.entries("local")) this.open.move(left, "main", time);
+    for (const successor of step.successors) {
+      this.open.addSuccessor(this.plant(entry.branch, successor, time), list, time);
+    }
+    const frontier = step.frontier.map(([id, state]) => this.find({ id, state }, step, time));
+    for (const listed of frontier) this.open.move(listed, list, time);
+    this.trim({ step, entry, frontier }, time);
+    this.taken.set(time, { step, entry, frontier });
+    if (list !== "main") this.tree.key.add("waiting");
+  }
+
+  private close(entry: Entry, { action, node }: Step, time: number) {
+    this.open.move(entry, undefined, time);
+    const notes = notesOf(node);
+    if (action === "prune") return this.tree.change(entry.branch, time, { mark: "pruned", badge: "×", notes });
+    const isGoal = action === "goal";
+    this.tree.change(entry.branch, time, { mark: "expanded", badge: String(++this.count), isGoal, notes });
+    if (isGoal) this.goals.push(entry);
+  }
+
+  /** Makes the step's list as long as the step says that it is. */
+  private trim({ step, entry, frontier }: Taken, time: number) {
+    const shallowest = BEAMS.includes(this.search.strategy) && step.omitted > 0 ? entry.branch.depth + 1 : 0;
+    const mayLeave = (other: Entry) => other.branch.depth >= shallowest && !frontier.includes(other);
+    const { replaced, worst } = this.open.excess(step.list, frontier.length + step.omitted, mayLeave);
+    for (const dropped of replaced) this.drop(dropped, time);
+    for (const left of worst) {
+      if (step.list === "local") this.open.move(left, "main", time);
+      else this.drop(left, time);
+    }
+  }
+
+  private drop(entry: Entry, time: number) {
+    this.open.move(entry, undefined, time);
+    this.tree.change(entry.branch, time, { mark: "dropped", badge: "×" });
+  }
+
+  /** A node that no step has generated is a root. */
+  private find(node: Node, { list }: Step, time: number): Entry {
+    const known = this.byId.get(node.id);
+    if (known?.node.state === node.state) return known;
+    const root = this.plant(undefined, node, time);
+    if (list === "backward") this.backwardRoots.add(root.branch);
+    return root;
+  }
+
+  private plant(parent: Branch | undefined, node: Node, time: number): Entry {
+    const label = node.by ? labelOf(this.search, node.by.move, node.by.cost) : "";
+    const branch = this.tree.add(parent, time, { state: node.state, label, mark: "frontier", notes: notesOf(node) });
+    const entry: Entry = { branch, node, list: new Timeline() };
+    this.byId.set(node.id, entry);
+    this.entries.set(branch, entry);
+    return entry;
+  }
+}
+
+function notesOf({ g, h, f }: Node): string[] {
+  if (g != null && h != null && f != null) return [`g=${g} h=${h}`, `f=${f}`];
+  return Object.entries({ g, h, f }).flatMap(([name, amount]) => (amount == null ? [] : [`${name}=${amount}`]));
+}
