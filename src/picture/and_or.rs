@@ -2,36 +2,26 @@
 
 use itertools::Itertools;
 
-use super::figure::{Figure, Look, Phase, label};
+use super::figure::{Figure, Look, label};
 use super::graph::{Graph, and_or_legend};
 use crate::locale::Language;
 use crate::search::{Described, Event, Mark, Move, Outcome, Solution, Tree};
 
 pub fn draw(events: &[Event], outcome: &Outcome, language: Language) -> Figure {
     let mut graph = Graph::new(and_or_legend(language), language);
-    let mut line = Vec::new();
-    for (now, event) in events.iter().enumerate() {
+    for event in events {
         match event {
-            Event::Reduce { depth, state, rules } => {
-                let from = graph.state(state, now);
+            Event::Reduce { state, rules, .. } => {
+                let from = graph.state(state);
                 if graph.figure.nodes[from].look == Look::Faint {
                     graph.mark(from, Look::Normal);
                 }
                 for (by, cost, parts) in rules {
-                    let parts = parts.iter().map(|part| graph.state(part, now)).collect();
-                    graph.rule(from, label(by, *cost), parts, now);
-                }
-                graph.figure.nodes[from].phases.push((now, Phase::Closed));
-                graph.figure.nodes[from].visits.push((now, None));
-                line.resize(*depth, from);
-                line.push(from);
-            }
-            Event::Try { depth, rule, .. } => {
-                if let Some(&from) = line.get(*depth) {
-                    graph.figure.nodes[from].visits.push((now, rule.rule));
+                    let parts = parts.iter().map(|part| graph.state(part)).collect();
+                    graph.rule(from, label(by, *cost), parts);
                 }
             }
-            Event::Mark { state, mark, .. } => graph.note_mark(state, mark, now),
+            Event::Mark { state, mark, .. } => graph.note_mark(state, mark),
             _ => {}
         }
     }
@@ -44,20 +34,14 @@ pub fn draw(events: &[Event], outcome: &Outcome, language: Language) -> Figure {
 }
 
 impl Graph {
-    fn note_mark(&mut self, state: &Described, mark: &Mark, now: usize) {
-        let index = self.state(state, now);
-        let (verdict, rule): (_, Option<&Move>) = match mark {
-            Mark::Terminal => (Some((Look::Goal, Phase::Solved)), None),
-            Mark::Solved { rule, .. } => (Some((Look::Solvable, Phase::Solved)), Some(rule)),
-            Mark::Unsolvable => (Some((Look::Unsolvable, Phase::Dropped)), None),
-            Mark::Revised { rule, .. } => (None, Some(rule)),
-            _ => (None, None),
-        };
-        if let Some((look, phase)) = verdict {
-            self.mark(index, look);
-            self.figure.nodes[index].phases.push((now, phase));
+    fn note_mark(&mut self, state: &Described, mark: &Mark) {
+        let index = self.state(state);
+        match mark {
+            Mark::Terminal => self.mark(index, Look::Goal),
+            Mark::Solved { .. } => self.mark(index, Look::Solvable),
+            Mark::Unsolvable => self.mark(index, Look::Unsolvable),
+            _ => {}
         }
-        self.figure.nodes[index].visits.push((now, rule.and_then(|rule| rule.rule)));
     }
 
     fn highlight(&mut self, tree: &Tree<Described, Move>) {

@@ -3,7 +3,7 @@
 use graphlay::Point;
 use itertools::Itertools;
 
-use super::figure::{Arrangement, Figure, Node, Phase};
+use super::figure::{Arrangement, Figure, Node};
 use super::layout::SMALL;
 use super::svg::{Drawing, coordinates, lines};
 use crate::locale::{Language, say};
@@ -24,14 +24,12 @@ pub struct Chart {
 pub fn draw(events: &[Event], language: Language) -> Figure {
     let mut figure = Figure { language, ..Figure::default() };
     let mut chart = Chart { language, ..Chart::default() };
-    for (now, event) in events.iter().enumerate() {
+    for event in events {
         match event {
             Event::Improve { step, value, state, .. } if value.is_finite() => {
                 chart.best.push(Point::new(*step as f64, *value));
                 let note = say!(language, "{value} at step {step}", value = Amount::from(*value), step);
-                let phases = vec![(now, Phase::Closed)];
-                let visits = vec![(now, None)];
-                let node = Node { note, phases, visits, ..state.as_ref().map(Node::of).unwrap_or_default() };
+                let node = Node { note, ..state.as_ref().map(Node::of).unwrap_or_default() };
                 figure.add_child(figure.nodes.len().checked_sub(1), String::new(), node);
             }
             Event::Stage { step, current, .. } if current.is_finite() => {

@@ -10,7 +10,7 @@ const BOLD: &str = r##" color="#1d4ed8" penwidth=2.4"##;
 impl Figure {
     /// Writes the figure in the language of Graphviz.
     pub fn dot(&self) -> String {
-        let figure = self.cut(Self::MOST_IN_TREE);
+        let figure = self.cut();
         let caption =
             std::iter::once(&figure.title).chain(&figure.legend).map(|line| textwrap::fill(line, 80)).join("\n");
         let (order, arrow) = match figure.arrangement {

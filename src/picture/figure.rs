@@ -3,7 +3,6 @@
 use itertools::Itertools;
 
 use super::chart::Chart;
-use crate::diagnostic::Span;
 use crate::locale::{Language, say};
 use crate::report::Amount;
 use crate::search::{Cost, Described, Move};
@@ -47,10 +46,6 @@ pub struct Node {
     pub needs_all: bool,
     /// Where a figure is cut, the nodes of low rank stay.
     pub rank: usize,
-    /// What it becomes, at which event of the trace.
-    pub phases: Vec<(usize, Phase)>,
-    /// The events that are about it, with the rule that fired.
-    pub visits: Vec<(usize, Option<Span>)>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -64,17 +59,6 @@ pub enum Look {
     Faint,
     /// The point where the edges of one rule part.
     Junction,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Phase {
-    Open,
-    /// Entered, but its value is not known yet.
-    Pending,
-    Closed,
-    Solved,
-    Dropped,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -116,9 +100,9 @@ impl Figure {
     }
 
     /// As much as can be laid out and read. The legend says what is left out.
-    pub(super) fn cut(&self, most_in_tree: usize) -> Self {
+    pub(super) fn cut(&self) -> Self {
         let (most, most_edges) = match self.arrangement {
-            Arrangement::Tree => (most_in_tree, usize::MAX),
+            Arrangement::Tree => (Self::MOST_IN_TREE, usize::MAX),
             Arrangement::Chain | Arrangement::Graph => (Self::MOST_IN_GRAPH, Self::MOST_EDGES_IN_GRAPH),
             Arrangement::Chart(_) => return self.clone(),
         };

@@ -1,6 +1,6 @@
 //! A game tree with its backed-up values and the branches that cuts spared. Of several rounds, the last is drawn.
 
-use super::figure::{Arrangement, Figure, Look, Node, Phase, label};
+use super::figure::{Arrangement, Figure, Look, Node, label};
 use crate::locale::{Language, say};
 use crate::report::Amount;
 use crate::search::{Described, Event, Outcome, Player, Solution};
@@ -14,7 +14,7 @@ pub fn draw(events: &[Event], outcome: &Outcome, language: Language) -> Figure {
         _ => Vec::new(),
     };
     let mut line: Vec<usize> = Vec::new();
-    for (now, event) in events.iter().enumerate().skip(last_root) {
+    for event in &events[last_root..] {
         match event {
             Event::Enter { state, by, player, .. } => {
                 let parent = line.last().copied();
@@ -23,8 +23,6 @@ pub fn draw(events: &[Event], outcome: &Outcome, language: Language) -> Figure {
                     note: if *player == Player::Max { "▲" } else { "▼" }.into(),
                     in_solution: follows && best_line.get(line.len()) == Some(&state),
                     rank: line.len(),
-                    phases: vec![(now, Phase::Pending)],
-                    visits: vec![(now, by.rule)],
                     ..Node::of(state)
                 };
                 line.push(figure.add_child(parent, label(by, 1.0), node));
@@ -40,12 +38,9 @@ pub fn draw(events: &[Event], outcome: &Outcome, language: Language) -> Figure {
                         format!("{} {value}\nα={} β={}", node.note, Amount::from(*alpha), Amount::from(*beta))
                     }
                 };
-                node.phases.push((now, Phase::Closed));
-                node.visits.push((now, node.visits[0].1));
                 for state in pruned {
-                    let phases = vec![(now, Phase::Dropped)];
                     let rank = line.len() + 1;
-                    let spared = Node { look: Look::Faint, badge: "×".into(), phases, rank, ..Node::of(state) };
+                    let spared = Node { look: Look::Faint, badge: "×".into(), rank, ..Node::of(state) };
                     figure.add_child(Some(index), String::new(), spared);
                 }
             }

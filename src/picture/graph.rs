@@ -1,6 +1,6 @@
 //! A figure in which each state stands once, and the parts of a rule meet at a junction.
 
-use super::figure::{Arrangement, Edge, Figure, Look, Node, Phase};
+use super::figure::{Arrangement, Edge, Figure, Look, Node};
 use crate::locale::{Language, say};
 use crate::search::Described;
 use std::collections::HashMap;
@@ -34,13 +34,13 @@ impl Graph {
         self.states.get(&state.value.to_string()).copied()
     }
 
-    pub fn state(&mut self, state: &Described, now: usize) -> usize {
+    pub fn state(&mut self, state: &Described) -> usize {
         let rank = self.figure.nodes.len();
-        let unseen = || Node { look: Look::Faint, phases: vec![(now, Phase::Open)], rank, ..Node::of(state) };
+        let unseen = || Node { look: Look::Faint, rank, ..Node::of(state) };
         *self.states.entry(state.value.to_string()).or_insert_with(|| self.figure.add(unseen()))
     }
 
-    pub fn rule(&mut self, from: usize, label: String, parts: Vec<usize>, now: usize) {
+    pub fn rule(&mut self, from: usize, label: String, parts: Vec<usize>) {
         let key = (from, label.clone(), parts);
         if self.rules.contains_key(&key) {
             return;
@@ -51,9 +51,8 @@ impl Graph {
             edge..edge + 1
         } else {
             // Where the figure is cut, a junction stays as long as all the states that it joins do.
-            let phases = vec![(now, Phase::Closed)];
             let rank = key.2.iter().fold(from, |rank, &part| rank.max(part));
-            let junction = Node { look: Look::Junction, needs_all: true, phases, rank, ..Node::default() };
+            let junction = Node { look: Look::Junction, needs_all: true, rank, ..Node::default() };
             let from = self.figure.add_child(Some(from), label, junction);
             self.figure.edges.extend(key.2.iter().map(|&to| Edge { from, to, ..Edge::default() }));
             first..self.figure.edges.len()

@@ -64,7 +64,7 @@ fn graph(problem: &mut dyn Problem, watch: &Watch, language: Language) -> Result
         let name = label(&problem.describe_move(sample.state(rule.head), rule.choice())?, 1.0);
         let cost = is_priced.then(|| Amount::from(rule.cost).to_string());
         let label = Some(name).filter(|name| !name.is_empty()).into_iter().chain(cost).join(" · ");
-        graph.rule(rule.head.index(), label, sample.parts(rule).iter().map(|part| part.index()).collect(), 0);
+        graph.rule(rule.head.index(), label, sample.parts(rule).iter().map(|part| part.index()).collect());
     }
     Ok(graph.figure.noting_if_partial(!sample.is_whole()))
 }

@@ -4,8 +4,7 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use super::figure::{Arrangement, Figure, Look, Node, Phase, label};
-use crate::diagnostic::Span;
+use super::figure::{Arrangement, Figure, Look, Node, label};
 use crate::locale::{Language, say};
 use crate::report::Amount;
 use crate::search::{self, Action, Cost, Event, Step};
@@ -16,19 +15,18 @@ pub fn draw(events: &[Event], language: Language) -> Figure {
         ["Numbers: the order of expansion. Dashed: never expanded. Double border: goal. Bold: the solution."]
     );
     let mut growth = Growth { figure: Figure::new(Arrangement::Tree, &legend, language), ..Growth::default() };
-    for (now, event) in events.iter().enumerate() {
+    for event in events {
         match event {
             Event::Round { limit, value } => {
-                growth.drop_all_but(&[], now);
                 growth.waiting.clear();
                 (growth.taken, growth.round) = (0, format!("{} {}", language.translate(limit), Amount::from(*value)));
             }
-            Event::Step(step) => growth.take(step, now),
+            Event::Step(step) => growth.take(step),
             _ => {}
         }
     }
     let best = growth.goals.iter().rev().min_by(|a, b| a.0.total_cmp(&b.0)).map(|&(_, goal)| goal);
-    for index in std::iter::successors(best, |&index| growth.origins[index].0) {
+    for index in std::iter::successors(best, |&index| growth.parents[index]) {
         growth.figure.nodes[index].in_solution = true;
     }
     growth.figure.join_solution()
@@ -37,61 +35,43 @@ pub fn draw(events: &[Event], language: Language) -> Figure {
 #[derive(Default)]
 struct Growth {
     figure: Figure,
-    /// For each node, its parent and the rule that made it.
-    origins: Vec<(Option<usize>, Option<Span>)>,
+    parents: Vec<Option<usize>>,
     /// The nodes that have not been taken, by their ids in the events and their states.
     waiting: HashMap<(u64, String), usize>,
-    /// Those of them that are shown as the frontier.
-    open: HashMap<usize, u64>,
     goals: Vec<(Cost, usize)>,
     taken: usize,
     round: String,
 }
 
 impl Growth {
-    fn take(&mut self, step: &Step, now: usize) {
-        let index = self.waiting.remove(&key(&step.node)).unwrap_or_else(|| self.plant(None, &step.node, now));
-        self.open.remove(&index);
+    fn take(&mut self, step: &Step) {
+        let index = self.waiting.remove(&key(&step.node)).unwrap_or_else(|| self.plant(None, &step.node));
         let node = &mut self.figure.nodes[index];
-        // A search with several frontiers shows one at a time, so this node may have seemed dropped.
-        node.phases.truncate(1);
         self.taken += usize::from(step.action != Action::Prune);
         (node.look, node.badge) = match step.action {
             Action::Expand => (Look::Normal, self.taken.to_string()),
             Action::Goal => (Look::Goal, self.taken.to_string()),
             Action::Prune => (Look::Faint, "×".into()),
         };
-        node.phases.push((now, if step.action == Action::Prune { Phase::Dropped } else { Phase::Closed }));
-        node.visits.push((now, self.origins[index].1));
         if step.action == Action::Goal {
             self.goals.push((step.node.g.unwrap_or(0.0), index));
         }
         for successor in &step.successors {
-            let child = self.plant(Some(index), successor, now);
+            let child = self.plant(Some(index), successor);
             self.waiting.insert(key(successor), child);
-            self.open.insert(child, successor.id);
-        }
-        if step.frontier.omitted == 0 {
-            self.drop_all_but(&step.frontier.first, now);
         }
     }
 
-    fn plant(&mut self, parent: Option<usize>, node: &search::Node, now: usize) -> usize {
+    fn plant(&mut self, parent: Option<usize>, node: &search::Node) -> usize {
         let measures = [("g", node.g), ("h", node.h), ("f", node.f)];
         let measures =
             measures.iter().filter_map(|&(name, measure)| Some(format!("{name}={}", Amount::from(measure?))));
         let round = Some(self.round.clone()).filter(|round| parent.is_none() && !round.is_empty());
         let note = [measures.format(" ").to_string()].into_iter().chain(round).join("\n").trim_start().to_owned();
         let label = node.by.as_ref().map(|(by, cost)| label(by, *cost)).unwrap_or_default();
-        self.origins.push((parent, node.by.as_ref().and_then(|(by, _)| by.rule)));
-        let planted = Node { note, look: Look::Faint, phases: vec![(now, Phase::Open)], ..Node::of(&node.state) };
+        self.parents.push(parent);
+        let planted = Node { note, look: Look::Faint, ..Node::of(&node.state) };
         self.figure.add_child(parent, label, planted)
-    }
-
-    fn drop_all_but(&mut self, frontier: &[search::Node], now: usize) {
-        for (index, _) in self.open.extract_if(|_, id| frontier.iter().all(|node| node.id != *id)) {
-            self.figure.nodes[index].phases.push((now, Phase::Dropped));
-        }
     }
 }
 

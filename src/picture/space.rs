@@ -47,7 +47,7 @@ impl Figure {
         for rule in &sample.rules.list {
             let label = label(&problem.describe_move(sample.state(rule.head), rule.choice())?, rule.cost);
             let parts = sample.parts(rule).iter().map(|part| part.index()).collect_vec();
-            graph.rule(rule.head.index(), label.clone(), parts.clone(), 0);
+            graph.rule(rule.head.index(), label.clone(), parts.clone());
             keys.push((rule.head.index(), label, parts));
         }
         let mut needed = if kind == Kind::Game { Vec::new() } else { vec![0] };

@@ -19,10 +19,10 @@ pub struct Drawing {
 impl Figure {
     /// Laid out and drawn.
     pub fn svg(&self) -> Result<String, Diagnostic> {
-        self.cut(Self::MOST_IN_TREE).uncut_svg()
+        self.cut().uncut_svg()
     }
 
-    pub(super) fn uncut_svg(&self) -> Result<String, Diagnostic> {
+    fn uncut_svg(&self) -> Result<String, Diagnostic> {
         let failed = |error| Diagnostic::error("picture-failed", format!("the picture cannot be laid out: {error}"));
         let Drawing { elements, corners: [low, high] } = match &self.arrangement {
             Arrangement::Chart(chart) => chart.drawing(),

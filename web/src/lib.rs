@@ -44,6 +44,10 @@ impl Folder {
         embedded::execute(&arguments, FileSystem::in_memory(self.0)).to_string()
     }
 
+    pub fn play(self, arguments: Vec<String>, moves: Vec<usize>, wants_advice: bool) -> String {
+        embedded::play(&arguments, FileSystem::in_memory(self.0), &moves, wants_advice).to_string()
+    }
+
     pub fn outline(self, arguments: Vec<String>) -> String {
         embedded::outline(&arguments, FileSystem::in_memory(self.0)).to_string()
     }

@@ -94,6 +94,8 @@ export interface Search extends Recording {
   status: Status;
   strategy: string;
   summary: string;
+  /** The solution in a line, the verdict, and the rules that were in force. */
+  closing: string[];
   answer: string | null;
   notes: string[];
   stats: Stats;

@@ -13,6 +13,7 @@ use crate::data::FileSystem;
 use crate::model::Refusal;
 use crate::platform::HOST;
 pub use crate::platform::Host;
+use crate::search::Choice;
 
 /// Lends the library what a browser has in the place of an operating system. Only the first call counts.
 pub fn install(host: Host) {
@@ -29,6 +30,16 @@ pub fn execute(arguments: &[String], files: FileSystem) -> Json {
 pub fn outline(arguments: &[String], files: FileSystem) -> Json {
     with_command(arguments, files, |command| match command {
         Command::Run(run) => outline::write(&run),
+        other => Ok(other.execute()),
+    })
+}
+
+/// As [`execute`], for the arguments of `play`. It makes these moves, which count from 0, and `out` has the JSON of the
+/// position after them: its drawing and its moves, or how play ended, and if it is wanted the engine's advice.
+pub fn play(arguments: &[String], files: FileSystem, moves: &[usize], wants_advice: bool) -> Json {
+    let moves: Vec<_> = moves.iter().copied().map(Choice).collect();
+    with_command(arguments, files, |command| match command {
+        Command::Play(play) => play.write_turn(&moves, wants_advice),
         other => Ok(other.execute()),
     })
 }

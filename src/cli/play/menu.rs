@@ -32,6 +32,10 @@ impl Menu {
         self.0.is_empty()
     }
 
+    pub fn choices(&self) -> impl Iterator<Item = Choice> + use<> {
+        (0..self.0.len()).map(Choice)
+    }
+
     pub fn name(&self, choice: Choice) -> &str {
         &self.0[choice.0]
     }

@@ -9,13 +9,13 @@ use std::time::Duration;
 use super::input::{ProblemArgs, failure};
 use super::interrupt::receive;
 use super::limits::LimitArgs;
-use super::output::{Exit, show_diagnostics};
+use super::output::{Exit, print, show_diagnostics};
 use super::settings::{self, SettingArgs};
 use crate::diagnostic::Diagnostic;
 use crate::kind::Kind;
-use crate::limits::Halt;
+use crate::limits::{Halt, Watch};
 use crate::model::Refusal;
-use crate::search::{Options, Player};
+use crate::search::{Choice, Options, Player};
 use session::Session;
 
 const EXAMPLES: &str = "\
@@ -56,6 +56,18 @@ enum Side {
 
 impl Play {
     pub fn execute(&self) -> Result<Exit, Refusal> {
+        self.sit(|session, watch| {
+            let lines = input_lines();
+            session.play(&|| receive(&lines, watch))
+        })
+    }
+
+    /// Makes some moves, and writes as JSON what a program needs to show the position after them.
+    pub fn write_turn(&self, moves: &[Choice], wants_advice: bool) -> Result<Exit, Refusal> {
+        self.sit(|session, _| Ok(print(&session.turn_after(moves, wants_advice)?.to_string()).map(drop)?))
+    }
+
+    fn sit(&self, play: impl FnOnce(&mut Session, &Watch) -> Result<(), Halt>) -> Result<Exit, Refusal> {
         if self.problem.is_standard_input() {
             let error = Diagnostic::error("not-playable", "standard input is for the moves, not for the problem");
             return Err(error.help("save the problem in a file").into());
@@ -71,7 +83,7 @@ impl Play {
         let strategy = settings::choose(&options, self.heuristic.as_deref(), kind)?;
         show_diagnostics(model.warnings());
         let time = time.unwrap_or(Duration::from_secs(if kind == Kind::Game { 1 } else { 10 }));
-        let play = || {
+        let sitting = || {
             let problem = model.trusted_problem(self.heuristic.as_deref(), &watch)?;
             let mut session = Session::new(problem, strategy, strategy.settle(&options), &watch, time)?;
             session.engine = match self.side {
@@ -80,10 +92,9 @@ impl Play {
                 None if kind == Kind::Game => Some(session.position().player.other()),
                 _ => None,
             };
-            let lines = input_lines();
-            session.play(&|| receive(&lines, &watch))
+            play(&mut session, &watch)
         };
-        play().map_err(|halt: Halt| failure(&model, halt))?;
+        sitting().map_err(|halt: Halt| failure(&model, halt))?;
         Ok(Exit::Answered)
     }
 

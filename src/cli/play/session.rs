@@ -1,5 +1,7 @@
 //! One sitting: the moves made so far, and the conversation.
 
+mod turn;
+
 use std::time::Duration;
 
 use super::menu::Menu;

@@ -12,26 +12,29 @@ use super::markup::{escaped, filled};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::kind::Direction;
 use crate::limits::{Halt, Watch};
+use crate::locale::Language;
 use crate::model::Model;
-use crate::report::{Comparison, Language, Trace};
-use crate::search::Outcome;
+use crate::report::{Comparison, Trace};
+use crate::search::{Options, Outcome};
 use crate::text::{clipped, printable};
 
-/// A search to step through.
-pub fn search_page(model: &Model, outcome: &Outcome, trace: &Trace, language: Language) -> String {
+/// A search to step through. `options` are those that it was given.
+pub fn search_page(model: &Model, outcome: &Outcome, trace: &Trace, options: &Options, language: Language) -> String {
+    let closing = outcome.closing(options, language);
     let data = json!({
         "type": "search",
         "kind": outcome.kind,
         "status": outcome.status,
         "strategy": outcome.strategy,
-        "summary": outcome.summary(),
+        "summary": outcome.summary_in(language),
+    "closing": closing,
         "answer": outcome.answer.as_ref().map(|answer| answer.bare()),
-        "notes": outcome.notes,
+        "notes": outcome.notes.iter().map(|note| language.translate(note)).collect::<Json>(),
         "stats": outcome.stats,
         "omission": trace.omission(language),
         "recording": recording::compressed(outcome, trace, language, model.sources()),
     });
-    page(model, data, &outcome.to_string(), language)
+    page(model, data, &closing.join("\n"), language)
 }
 
 /// A picture to pan and zoom.
@@ -43,7 +46,7 @@ pub fn figure_page(model: &Model, figure: &Figure, language: Language) -> Result
 pub fn comparison_page(model: &Model, comparison: &Comparison, language: Language) -> Result<String, Halt> {
     let mut problem = model.problem(Some(Model::NO_HEURISTIC), &Watch::unlimited())?;
     let maximises = problem.as_optimisation().is_some_and(|problem| problem.direction() == Direction::Maximize);
-    let table = comparison.table();
+    let table = comparison.table_in(language);
     let data = json!({
         "type": "comparison",
         "kind": model.kind(),

@@ -6,8 +6,9 @@ use itertools::Itertools;
 use serde_json::{Value as Json, json};
 
 use crate::diagnostic::{Sources, Span};
+use crate::locale::Language;
 use crate::picture::figure::Node;
-use crate::report::{Amount, Language, Trace};
+use crate::report::{Amount, Trace};
 use crate::search::{Cost, Described, Move, Outcome, Solution, Tree, TreeNode};
 use crate::text::{clipped, printable};
 

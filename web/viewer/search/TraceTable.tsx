@@ -46,7 +46,9 @@ export function TraceTable({ search, position, hidesFuture, onSelect }: Props) {
               <tr class="ending" aria-current={position === rows.length} onClick={() => onSelect(rows.length)}>
                 <td colSpan={headings.length}>
                   {search.omission && <p class="omission">{search.omission}</p>}
-                  {search.summary}
+                  {search.closing.map((line) => (
+                    <p>{line}</p>
+                  ))}
                 </td>
               </tr>
             )}
