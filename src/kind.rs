@@ -24,6 +24,11 @@ pub enum Direction {
 }
 
 impl Direction {
+    /// The factor that turns an objective into a loss, of which less is better, and back.
+    pub(crate) fn sign(self) -> f64 {
+        if self == Self::Minimize { 1.0 } else { -1.0 }
+    }
+
     /// Whether `a` is strictly better than `b`.
     pub fn prefers(self, a: f64, b: f64) -> bool {
         match self {

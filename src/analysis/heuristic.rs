@@ -7,6 +7,7 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use crate::diagnostic::Diagnostic;
+use crate::kind::Kind;
 use crate::limits::{Halt, Limit, Watch};
 use crate::report::Amount;
 use crate::search::explicit_graph::{ExplicitGraph, Solved, Vertex};
@@ -42,7 +43,7 @@ impl HeuristicTest {
     }
 }
 
-/// Tests the heuristic of a path problem or a reduction. Of the options it reads the node limit.
+/// Tests the heuristic of a path problem, a reduction or an optimisation. Of the options it reads the node limit.
 ///
 /// ```
 /// use spacec::{Model, Options, Watch};
@@ -59,6 +60,9 @@ pub fn test_heuristic(
     options: &Options,
     watch: &Watch,
 ) -> Result<HeuristicTest, Halt> {
+    if problem.facts().kind == Kind::Optimisation {
+        return super::claims::test_bound(name, problem, options, watch);
+    }
     let mut test = Test { name, sample: ExplicitGraph::new(problem, watch)?, problem, estimates: Vec::new() };
     match test.grow(options.node_limit.unwrap_or(u64::MAX), watch) {
         Err(Halt::Limit(limit)) => {

@@ -1,5 +1,6 @@
 //! Questions about a model other than its solution.
 
+mod claims;
 mod compare;
 mod derivable;
 mod explore;
@@ -8,6 +9,7 @@ mod heuristic;
 mod unsolvable;
 mod verify;
 
+pub use claims::{ClaimTest, test_claims};
 pub use compare::{Pairing, compare};
 pub use derivable::{Derivable, DerivedTask, derivable};
 pub use explore::{Census, explore};

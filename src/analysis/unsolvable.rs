@@ -17,8 +17,10 @@ pub fn explain_unsolvable(problem: &mut dyn Problem, watch: &Watch) -> Result<Op
     let budget = ExplicitGraph::budget(problem);
     let sample = ExplicitGraph::around_start(problem, budget, watch)?;
 
+    let has_goals = problem.as_optimisation().is_some_and(|problem| problem.has_goals());
     match problem.facts().kind {
         Kind::Path => unmet_goal(problem, &sample, watch).map(Some),
+        Kind::Optimisation if has_goals => unmet_goal(problem, &sample, watch).map(Some),
         Kind::Reduction => dead_ends(problem, &sample, watch),
         Kind::Optimisation | Kind::Game => Ok(None),
     }

@@ -38,7 +38,8 @@ const UNARY: [(&str, Unary); 21] = [
 
 pub fn builtin_names() -> impl Iterator<Item = &'static str> {
     let library = LIBRARY.iter().map(|function| function.name);
-    UNARY.iter().map(|(name, _)| *name).chain(["repeat", "index_of", "load"]).chain(library).unique()
+    let others = ["repeat", "index_of", "load", "enumerate", "zip", "reachable", "distances"];
+    UNARY.iter().map(|(name, _)| *name).chain(others).chain(library).unique()
 }
 
 fn subsets_type(item: Type) -> Type {
@@ -81,6 +82,14 @@ impl Checker<'_> {
                 let [items, item] = self.exactly(name, arguments)?;
                 self.index_of(items, item)
             }
+            ("enumerate", _) => {
+                let [items] = self.exactly(name, arguments)?;
+                self.enumerate(items, span)
+            }
+            ("zip", _) => {
+                let [left, right] = self.exactly(name, arguments)?;
+                self.zip(left, right, span)
+            }
             ("load", _) => self.fail(
                 Diagnostic::error(
                     "misplaced-load",
@@ -100,7 +109,7 @@ impl Checker<'_> {
         arguments.try_into().map_err(|_| self.report(wrong_count(&format!("`{}`", name.text), N, given, name.span)))
     }
 
-    fn unary(&mut self, unary: Unary, argument: Expr) -> Checking<Typed> {
+    pub(super) fn unary(&mut self, unary: Unary, argument: Expr) -> Checking<Typed> {
         use Unary::*;
         let (argument, ty) = match (unary, &argument.ty) {
             (Truncate, Type::Bool) => {

@@ -22,6 +22,7 @@ impl Checker<'_> {
                 let types = function.parameters.iter().map(|local| self.locals[local.0].ty.clone()).collect_vec();
                 Ok((ExprKind::Call(id, self.pass(arguments?, &types, name.span)?), result))
             }
+            _ if super::lambdas::takes_lambda(&name.text, arguments) => self.call_with_lambda(name, arguments, span),
             _ => {
                 let arguments = self.each(arguments, Self::expr);
                 self.builtin(name, arguments, span)

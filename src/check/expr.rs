@@ -13,6 +13,9 @@ use crate::syntax::ast::{self, Literal, Word};
 /// An expression without its span.
 pub type Typed = (ExprKind, Type);
 
+/// The pattern of an arm, and its guard.
+type ArmHead = (Pattern, Option<Expr>);
+
 impl Checker<'_> {
     pub(super) fn expr(&mut self, expr: &ast::Expr) -> Checking<Expr> {
         let (kind, ty) = self.descend(|checker| checker.infer(expr))?;
@@ -71,6 +74,7 @@ impl Checker<'_> {
                 (ExprKind::Values(ty.clone()), Type::list(self.erase(&ty)))
             }
             Written::Call(name, arguments) => self.call(name, arguments, expr.span)?,
+            Written::Lambda(..) => return self.fail(super::lambdas::misplaced(expr.span)),
             Written::Field(record, name) => self.field(record, name)?,
             Written::Index(collection, index) => self.index(collection, index)?,
             Written::Slice(collection, from, to) => self.slice(collection, from, to.as_ref())?,
@@ -139,13 +143,27 @@ impl Checker<'_> {
         subject: Checking<Expr>,
         arms: impl Iterator<Item = (&'e ast::Pattern, Option<&'e ast::Expr>, &'e ast::Expr)>,
     ) -> Checking<Typed> {
-        let ty = self.erased_type(&subject);
+        let arms = self.arms(&subject, arms, Self::expr);
+        let (heads, values): (Vec<_>, _) = arms?.into_iter().unzip();
+        let (values, ty) = self.unify(values, "all the results")?;
+        let arms = heads.into_iter().zip(values).map(|((pattern, guard), value)| Arm { pattern, guard, value });
+        Ok((ExprKind::Match(Box::new(subject?), arms.collect()), ty))
+    }
+
+    /// Checks the pattern and the guard of each arm, and what follows them.
+    pub(super) fn arms<'e, T, U>(
+        &mut self,
+        subject: &Checking<Expr>,
+        arms: impl Iterator<Item = (&'e ast::Pattern, Option<&'e ast::Expr>, T)>,
+        check: impl Fn(&mut Self, T) -> Checking<U>,
+    ) -> Checking<Vec<(ArmHead, U)>> {
+        let ty = self.erased_type(subject);
         let mut catch_all = None;
-        let arms = self.each(arms, |checker, (written, guard, value)| {
+        self.each(arms, |checker, (written, guard, value)| {
             checker.scoped(|checker| {
                 let pattern = checker.pattern(written, &ty);
                 let guard = guard.map(|guard| checker.condition(guard));
-                let value = checker.expr(value)?;
+                let value = check(checker, value)?;
                 if let Some(earlier) = catch_all {
                     checker.report(super::lints::shadowed_arm(written.span, earlier));
                 } else if matches!((&pattern, &guard), (Ok(Pattern::Any | Pattern::Bind(_)), None)) {
@@ -153,11 +171,7 @@ impl Checker<'_> {
                 }
                 Ok(((pattern?, guard.transpose()?), value))
             })
-        });
-        let (heads, values): (Vec<_>, _) = arms?.into_iter().unzip();
-        let (values, ty) = self.unify(values, "all the results")?;
-        let arms = heads.into_iter().zip(values).map(|((pattern, guard), value)| Arm { pattern, guard, value });
-        Ok((ExprKind::Match(Box::new(subject?), arms.collect()), ty))
+        })
     }
 
     pub(super) fn erased_type(&self, value: &Checking<Expr>) -> Checking<Type> {

@@ -10,6 +10,7 @@ mod expr;
 mod field_order;
 mod index;
 mod items;
+mod lambdas;
 mod lints;
 mod named;
 mod names;
@@ -17,6 +18,7 @@ mod operators;
 mod order;
 mod outline;
 mod overrides;
+mod pairs;
 mod pattern;
 mod scope;
 mod shapes;
@@ -178,8 +180,7 @@ impl<'a> Checker<'a> {
     }
 
     fn program(&mut self, declarations: &'a [Declaration], graph: Option<GraphBuilder>) -> Checking<Program> {
-        let conjunction = graph.as_ref().and_then(|graph| graph.conjunction);
-        let outline = Outline::new(self, declarations, conjunction);
+        let outline = Outline::new(self, declarations, graph.as_ref());
         self.declare(declarations, &outline, graph.is_none());
         self.check_overridden_names();
         self.check_items();

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::named::GraphBuilder;
 use super::names::duplicate;
 use super::{Checker, Checking};
 use crate::diagnostic::{Diagnostic, Source, Span};
@@ -15,7 +16,7 @@ pub struct Outline<'a> {
     pub state: Option<&'a ast::Type>,
     pub start: Option<&'a ast::Expr>,
     pub goals: Vec<Keyed<'a, ast::Selection>>,
-    /// What replaces the goals, in a kind of problem that has any.
+    /// What replaces the goals.
     pub given_goal: Option<Arc<Source>>,
     pub maximizers: Vec<Keyed<'a, ast::Selection>>,
     pub constraints: Vec<&'a ast::Expr>,
@@ -26,10 +27,14 @@ pub struct Outline<'a> {
     pub objective: Option<Keyed<'a, ast::Measure>>,
     pub payoff: Option<Keyed<'a, ast::Measure>>,
     pub show: Option<Keyed<'a, ast::Measure>>,
+    pub preferences: Vec<&'a ast::Preference>,
+    pub canonical: Option<&'a ast::Expr>,
     /// The first alternative with `,` or `each`.
     pub conjunction: Option<Span>,
     /// Where a message about the whole file points.
     pub top: Span,
+    /// Whether there are rules between named states.
+    has_edges: bool,
     broken: Vec<Option<Keyword>>,
 }
 
@@ -48,9 +53,11 @@ pub struct Keyed<'a, T> {
 }
 
 impl<'a> Outline<'a> {
-    /// `conjunction` is that of the rules which are not among the declarations.
-    pub fn new(checker: &mut Checker, declarations: &'a [Declaration], conjunction: Option<Span>) -> Self {
-        let mut outline = Self { conjunction, top: checker.file.span(0..0), ..Self::default() };
+    /// `graph` has the rules that are not among the declarations.
+    pub fn new(checker: &mut Checker, declarations: &'a [Declaration], graph: Option<&GraphBuilder>) -> Self {
+        let conjunction = graph.and_then(|graph| graph.conjunction);
+        let has_edges = graph.is_some_and(|graph| !graph.edges.is_empty());
+        let mut outline = Self { conjunction, has_edges, top: checker.file.span(0..0), ..Self::default() };
         declarations.iter().for_each(|declaration| outline.add(checker, declaration));
         outline.kind = match (&outline.payoff, &outline.objective, outline.conjunction) {
             _ if outline.is_broken(Keyword::Payoff) => Kind::Game,
@@ -59,7 +66,7 @@ impl<'a> Outline<'a> {
             (_, _, Some(_)) => Kind::Reduction,
             _ => Kind::Path,
         };
-        outline.given_goal = checker.replacements.goal.clone().filter(|_| outline.kind != Kind::Optimisation);
+        outline.given_goal = checker.replacements.goal.clone();
         outline.check_heuristic_names(checker);
         outline.check_against_kind(checker);
         outline.check_completeness(checker);
@@ -68,6 +75,18 @@ impl<'a> Outline<'a> {
 
     pub fn is_broken(&self, keyword: Keyword) -> bool {
         self.broken.contains(&Some(keyword))
+    }
+
+    /// Where the first `prefer` or `canonical` is.
+    pub fn first_claim(&self) -> Option<Span> {
+        self.preferences.first().map(|preference| &preference.field).or(self.canonical).map(|claim| claim.span)
+    }
+
+    /// Whether the candidates of an optimisation are the states that its rules reach from its start.
+    fn follows_rules(&self, checker: &Checker) -> bool {
+        let has_start = self.start.is_some() || checker.replacements.start.is_some() || self.is_broken(Keyword::Start);
+        has_start
+            && (self.has_edges || !self.rules.is_empty() || self.has_broken_rule() || self.is_broken(Keyword::Operator))
     }
 
     pub fn has_broken_rule(&self) -> bool {
@@ -131,6 +150,10 @@ impl<'a> Outline<'a> {
                 let again = measure.keyword_span;
                 once(what, slot.replace(measure).map(|first| first.keyword_span), again);
             }
+            DeclarationKind::Prefer(preferences) => self.preferences.extend(preferences),
+            DeclarationKind::Canonical(value) => {
+                once("`canonical`", self.canonical.replace(value).map(|first| first.span), value.span);
+            }
             DeclarationKind::Broken(_) => self.broken.push(declaration.keyword),
             DeclarationKind::Constant(_)
             | DeclarationKind::Alias(..)
@@ -170,13 +193,25 @@ impl<'a> Outline<'a> {
             checker
                 .report(unfit("`maximizer` belongs in a game", maximizer.keyword_span).help("a game has a `payoff`"));
         }
+        let follows_rules = self.follows_rules(checker);
+        if let Some(span) =
+            self.first_claim().filter(|_| kind != Kind::Path && !(kind == Kind::Optimisation && follows_rules))
+        {
+            let error = unfit("`prefer` and `canonical` shorten a search along moves", span);
+            checker.report(error.help("they are for a path problem, or an optimisation with a `start` and rules"));
+        }
         match (kind, &self.objective) {
+            (Kind::Optimisation, _) if follows_rules => {}
             (Kind::Optimisation, Some(objective)) => {
                 let given = checker.replacements.goal.as_ref().map(|goal| goal.whole());
                 if let Some(span) = given.or(self.goals.first().map(|goal| goal.keyword_span)) {
-                    let error = unfit("a goal ends a search", span)
-                        .label(objective.keyword_span, "this asks for the best state");
-                    checker.report(error.help("for the cheapest way to a goal, give the moves a `cost`; to restrict the states, use `constraint`"));
+                    let error = Diagnostic::error(
+                        "wrong-kind",
+                        "a goal is reached by moves, but this optimisation has none to follow",
+                    )
+                    .at(span)
+                    .label(objective.keyword_span, "this asks for the best state");
+                    checker.report(error.help("add a `start` and rules; or, to restrict the states, use `constraint`"));
                 }
                 self.heuristics.iter().for_each(|heuristic| _ = checker.report(ignored(heuristic)));
             }

@@ -4,7 +4,7 @@ use super::scope::{Context, TypeVariable};
 use super::shapes::{join, map_children, same_form, slice_of};
 use super::{Checker, Checking, Reported};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::ir::{Expr, ExprKind, Local, Pattern, Statement, Type};
+use crate::ir::{Arm, Comparison, Expr, ExprKind, Local, Pattern, Statement, Type};
 use crate::syntax::ast::{self, Arithmetic, Literal, PatternKind, StatementKind};
 use crate::value::Name;
 
@@ -24,6 +24,7 @@ impl Checker<'_> {
                 let otherwise = self.block(otherwise);
                 Ok(Statement::If(condition?, then?, otherwise?))
             }
+            StatementKind::Match(subject, arms) => self.match_statement(subject, arms, statement.span),
             StatementKind::For(pattern, collection, body) => {
                 let checked = self.looped(|checker| {
                     let binder = checker.binder(pattern, collection);
@@ -58,6 +59,33 @@ impl Checker<'_> {
                     .help("return a `bool`, and require that there"),
             ),
         }
+    }
+
+    /// A `match` that is an expression finds the number of the arm, so the two choose and fail alike.
+    fn match_statement(
+        &mut self,
+        subject: &ast::Expr,
+        arms: &[ast::Arm<Vec<ast::Statement>>],
+        span: Span,
+    ) -> Checking<Statement> {
+        let subject = self.expr(subject);
+        let arms = arms.iter().map(|arm| (&arm.pattern, arm.guard.as_ref(), &arm.value[..]));
+        let arms = self.arms(&subject, arms, Self::block)?;
+        let subject = subject?;
+        let (copy_name, copy) = self.temporary(&subject.ty, subject.span);
+        let (chosen_name, chosen) = self.temporary(&Type::INT, span);
+        let mut numbered = Vec::new();
+        let mut branches = Vec::new();
+        for (((pattern, guard), body), number) in arms.into_iter().zip(0..) {
+            let number = Expr { kind: ExprKind::Int(number), ty: Type::INT, span };
+            let test = ExprKind::Compare(chosen.clone().into(), vec![(Comparison::Equal, number.clone())]);
+            let body = [vec![Statement::Let(pattern.clone(), None, copy.clone())], body].concat();
+            branches.push(Statement::If(Expr { kind: test, ty: Type::Bool, span }, body, Vec::new()));
+            numbered.push(Arm { pattern, guard, value: number });
+        }
+        let choice = Expr { kind: ExprKind::Match(copy.into(), numbered), ty: Type::INT, span };
+        let choosing = vec![Statement::Let(copy_name, None, subject), Statement::Let(chosen_name, None, choice)];
+        Ok(Statement::If(Expr::never(span), Vec::new(), [choosing, branches].concat()))
     }
 
     fn loop_body(&mut self, body: &[ast::Statement]) -> Checking<Vec<Statement>> {
@@ -244,6 +272,7 @@ pub fn always_returns(block: &[ast::Statement]) -> bool {
     block.iter().any(|statement| match &statement.kind {
         StatementKind::Return(_) => true,
         StatementKind::If(_, then, otherwise) => always_returns(then) && always_returns(otherwise),
+        StatementKind::Match(_, arms) => arms.iter().all(|arm| always_returns(&arm.value)),
         StatementKind::While(condition, body) => {
             condition.kind == ast::ExprKind::Literal(Literal::Bool(true)) && !may_break(body)
         }
@@ -254,6 +283,7 @@ pub fn always_returns(block: &[ast::Statement]) -> bool {
 fn may_break(body: &[ast::Statement]) -> bool {
     body.iter().any(|statement| match &statement.kind {
         StatementKind::If(_, then, otherwise) => may_break(then) || may_break(otherwise),
+        StatementKind::Match(_, arms) => arms.iter().any(|arm| may_break(&arm.value)),
         kind => *kind == StatementKind::Break,
     })
 }

@@ -95,7 +95,7 @@ impl Checker<'_> {
         Ok(id)
     }
 
-    fn array_index(&mut self, index: &ast::Type) -> Checking<Type> {
+    pub(super) fn array_index(&mut self, index: &ast::Type) -> Checking<Type> {
         match self.ty(index)? {
             ty @ Type::Int(Some(_)) => Ok(ty),
             Type::Enum(id) if self.has_no_payloads(id) => Ok(Type::Enum(id)),

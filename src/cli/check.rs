@@ -8,7 +8,7 @@ use super::language::language;
 use super::limits::LimitArgs;
 use super::output::{Exit, Format, OutputArgs, print};
 use super::progress::progress;
-use crate::analysis::{Derivable, DerivedTask, HeuristicTest, derivable, test_heuristic};
+use crate::analysis::{ClaimTest, Derivable, DerivedTask, HeuristicTest, derivable, test_claims, test_heuristic};
 use crate::diagnostic::Diagnostic;
 use crate::kind::Kind;
 use crate::limits::{Halt, Watch};
@@ -18,7 +18,7 @@ use crate::pddl::Translation;
 use crate::search::Options;
 use crate::text::printable;
 
-/// Find the mistakes in a file, and test its heuristics
+/// Find the mistakes in a file, and test its heuristics and other claims
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  spacec check tiles.space --set side=3")]
 pub struct Check {
@@ -52,18 +52,24 @@ impl Check {
             true => try_rules(&model, &self.limits.options(), &watch).map_err(|halt| failure(&model, halt))?,
             false => tests.iter().flat_map(|test| test.warnings.clone()).collect(),
         };
+        let claims = match self.claims(&model, &watch) {
+            Err(Halt::Limit(_)) => Vec::new(),
+            claims => claims.map_err(|halt| failure(&model, halt))?,
+        };
         let derived = match derivable(&model, &watch) {
             // The watch remembers the limit, which is reported below.
             Err(Halt::Limit(_)) => None,
             derived => derived.map_err(|halt| failure(&model, halt))?,
         };
         drop(progress);
-        let warnings = with_warnings(&model, findings);
+        let warnings =
+            with_warnings(&model, findings.into_iter().chain(claims.iter().filter_map(|it| it.warning.clone())));
         let stopped = tests.iter().find_map(|test| test.stopped).or(watch.poll().err());
         let (exit, status) = Exit::of_survey(stopped);
         let size = model.translation().map(Translation::size);
         let mut result = json!({ "status": status, "stopped": stopped, "kind": model.kind(), "heuristics": tests });
         size.iter().for_each(|size| result["task"] = json!(size));
+        claims.first().into_iter().for_each(|_| result["claims"] = json!(claims));
         derived.iter().for_each(|derived| result["derived"] = json!(derived));
         self.output.deliver(&result, &warnings, |_| {
             let grounded = size.map(|size| say!(language(), "Grounded: {size}.", size));
@@ -72,6 +78,7 @@ impl Check {
             let lines = [self.headline(model.kind(), warnings.len())].into_iter().chain(grounded).chain(derived);
             Ok(lines
                 .chain(tests.iter().map(verdict))
+                .chain(claims.iter().map(claim_verdict))
                 .chain(stop)
                 .map(|line| format!("{}\n", printable(&line)))
                 .collect())
@@ -89,11 +96,15 @@ impl Check {
         say!(language, "{file} is {kind}, with no errors and {warnings}.", file = self.problem.name(), kind, warnings)
     }
 
+    fn claims(&self, model: &Model, watch: &Watch) -> Result<Vec<ClaimTest>, Halt> {
+        test_claims(&mut *model.trusted_problem(Some(Model::NO_HEURISTIC), watch)?, &self.limits.options(), watch)
+    }
+
     fn tests(&self, model: &Model, watch: &Watch) -> Result<Vec<HeuristicTest>, Halt> {
         // Compiling, and making the start, may show mistakes too.
         model.trusted_problem(self.heuristic.as_deref(), watch)?.start()?;
         // A game's heuristic estimates no cost, so it is neither right nor wrong.
-        if !matches!(model.kind(), Kind::Path | Kind::Reduction) {
+        if !matches!(model.kind(), Kind::Path | Kind::Reduction | Kind::Optimisation) {
             return Ok(model.heuristics().iter().map(|name| HeuristicTest::undecided(name)).collect());
         }
         let names =
@@ -133,8 +144,22 @@ fn verdict(test: &HeuristicTest) -> String {
         (None, Some(_)) => say!(language, "is not consistent, and may or may not be admissible"),
         (None, None) => say!(language, "may be admissible and consistent"),
     };
-    let states = language.counted(test.states, say!(language, "state"));
-    match test.exact {
+    tested(name, verdict, test.states, test.exact)
+}
+
+fn claim_verdict(test: &ClaimTest) -> String {
+    let verdict = match test.holds {
+        Some(true) => say!(language(), "is true"),
+        Some(false) => say!(language(), "is false"),
+        None => say!(language(), "may be true"),
+    };
+    tested(test.name.to_string().trim_matches('`'), verdict, test.states, test.exact)
+}
+
+fn tested(name: &str, verdict: &str, states: usize, is_exact: bool) -> String {
+    let language = language();
+    let states = language.counted(states, say!(language, "state"));
+    match is_exact {
         true => say!(language, "`{name}` {verdict} (tested on all {states}).", name, verdict, states),
         false => say!(language, "`{name}` {verdict} (tested on a sample of {states}).", name, verdict, states),
     }

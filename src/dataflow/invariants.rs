@@ -38,7 +38,9 @@ impl Dataflow {
     fn invariant_in(&self, expr: &Expr) -> Option<Invariant> {
         let is_invariant = |expr: &Expr| expr.free_locals().is_empty() && !self.is_constant_given(expr, &[]);
         let (stored, sought) = match &expr.kind {
-            ExprKind::Call(..) if is_invariant(expr) => (expr.clone(), None),
+            ExprKind::Call(..) | ExprKind::Reachable(_) | ExprKind::Distances(_) if is_invariant(expr) => {
+                (expr.clone(), None)
+            }
             ExprKind::Unary(op, items) if let ExprKind::Comprehension(clauses, test) = &items.kind => {
                 if is_invariant(expr) { (expr.clone(), None) } else { as_membership(*op, clauses, test)? }
             }

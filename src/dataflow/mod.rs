@@ -3,6 +3,7 @@
 //! These are functions of the IR with its constants evaluated. They make no code; `lower` asks them where it may
 //! specialise.
 
+mod accumulators;
 mod constancy;
 mod guards;
 mod invariants;
@@ -14,6 +15,7 @@ mod writes;
 
 use std::sync::{Arc, OnceLock};
 
+pub use accumulators::accumulators;
 pub use guards::with_early_guards;
 pub use invariants::Invariant;
 pub use reads::deciding_paths;

@@ -49,7 +49,7 @@ pub fn guarded(clauses: &[Clause], item: &Expr) -> Option<Expr> {
     })
 }
 
-fn comprehension(clauses: &[Clause], item: Expr) -> Expr {
+pub fn comprehension(clauses: &[Clause], item: Expr) -> Expr {
     let ty = Type::list(item.ty.clone());
     let span = item.span;
     Expr { kind: ExprKind::Comprehension(clauses.to_vec(), Box::new(item)), ty, span }

@@ -68,6 +68,19 @@ pub enum ExprKind {
     Match(Box<Expr>, Vec<Arm>),
     Call(FunctionId, Vec<Expr>),
     Library(&'static LibraryFunction, Vec<Expr>),
+    /// The set of all that a traversal meets.
+    Reachable(Box<Traversal>),
+    /// The fewest steps in which it meets each index of the expression's array, or -1.
+    Distances(Box<Traversal>),
+}
+
+/// The items of `starts`, and for each item that is met, those of `next`. It is a run-time error if an item does not
+/// match the pattern.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Traversal {
+    pub starts: Expr,
+    pub pattern: Pattern,
+    pub next: Expr,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -6,6 +6,7 @@ use unicode_width::UnicodeWidthStr;
 use super::{MOST_ITEMS, Type, too_many_items};
 use crate::diagnostic::Diagnostic;
 use crate::limits::{Halt, Watch};
+use crate::text::normal;
 use crate::value::Value;
 
 /// Entries may share a name; a call takes the first whose parameters fit.
@@ -40,6 +41,9 @@ pub static LIBRARY: &[LibraryFunction] = &[
     function("int", || (vec![Type::Str], Type::INT), int),
     function("float", || (vec![Type::Str], Type::FLOAT), float),
     function("words", || (vec![Type::Str], Type::list(Type::Str)), words),
+    function("ints", || (vec![Type::Str], Type::list(Type::INT)), ints),
+    function("lower", || (vec![Type::Str], Type::Str), |args, _| Ok(in_normal_form(&text(&args[0]).to_lowercase()))),
+    function("upper", || (vec![Type::Str], Type::Str), |args, _| Ok(in_normal_form(&text(&args[0]).to_uppercase()))),
     function("split", || (vec![Type::Str, Type::Str], Type::list(Type::Str)), split),
     function("join", || (vec![Type::list(Type::Str), Type::Str], Type::Str), join),
     function("grid", || (vec![Type::list(Type::Str), Type::INT], Type::Str), grid),
@@ -100,6 +104,24 @@ fn float(args: &[Value], _: &Watch) -> Result<Value, Halt> {
 
 fn words(args: &[Value], watch: &Watch) -> Result<Value, Halt> {
     strings(text(&args[0]).split_whitespace(), watch)
+}
+
+/// A minus right after a digit parts two numbers, as in a date or in `2-4`.
+fn ints(args: &[Value], watch: &Watch) -> Result<Value, Halt> {
+    let mut rest = text(&args[0]);
+    let mut numbers = Vec::new();
+    while let Some(first) = rest.find(|sign: char| sign.is_ascii_digit()) {
+        watch.poll()?;
+        let end = rest.len() - rest[first..].trim_start_matches(|sign: char| sign.is_ascii_digit()).len();
+        let has_sign = rest[..first].ends_with('-') && (first > 1 || numbers.is_empty());
+        numbers.push(int(&[Value::str(&rest[first - usize::from(has_sign)..end])], watch)?);
+        rest = &rest[end..];
+    }
+    Ok(Value::List(numbers))
+}
+
+fn in_normal_form(text: &str) -> Value {
+    Value::str(normal(text))
 }
 
 fn split(args: &[Value], watch: &Watch) -> Result<Value, Halt> {

@@ -12,7 +12,7 @@ use std::ops::Index;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub use build::{guarded, term_of};
+pub use build::{comprehension, guarded, term_of};
 pub use expr::*;
 pub use graph::{Edge, EdgeDetails, Graph, NamedGoal, StateId, Table, Term};
 pub use library::{LIBRARY, LibraryBody, LibraryFunction};
@@ -68,8 +68,20 @@ pub struct TypedSpace {
     pub objective: Option<(Direction, Measure)>,
     pub payoff: Option<Measure>,
     pub show: Option<Measure>,
+    pub preferences: Vec<Preference>,
+    /// States for which it has the same value are interchangeable.
+    pub canonical: Option<Expr>,
     /// A `bool`.
     pub maximizer: Option<Expr>,
+}
+
+/// A part of the state of which less, or more, is never worse.
+#[derive(Clone, Debug)]
+pub struct Preference {
+    /// The fields that lead to it from the state.
+    pub path: Vec<usize>,
+    pub direction: Direction,
+    pub span: Span,
 }
 
 #[derive(Clone, Debug)]

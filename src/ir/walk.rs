@@ -29,7 +29,7 @@ impl TypedSpace {
         let measures =
             self.heuristics.iter().chain(&self.payoff).chain(self.objective.iter().map(|(_, measure)| measure));
         let goals = self.goals.iter().flat_map(|goal| &goal.clauses).map(Clause::expr);
-        let tests = goals.chain(&self.constraints).chain(&self.maximizer);
+        let tests = goals.chain(&self.constraints).chain(&self.maximizer).chain(&self.canonical);
         self.rules.iter().flat_map(Rule::exprs).chain(tests).chain(measures.map(|measure| &measure.value)).collect()
     }
 }
@@ -53,6 +53,7 @@ impl Expr {
             Field(a, _) | Unary(_, a) => vec![a],
             Range(a, b, _) | Index(a, b) | Binary(_, a, b) => vec![a, b],
             If(a, b, c) => vec![a, b, c],
+            Reachable(traversal) | Distances(traversal) => vec![&traversal.starts, &traversal.next],
             Slice(of, bounds) => [&**of, &bounds.from].into_iter().chain(bounds.to.iter().map(|(to, _)| to)).collect(),
             Compare(first, links) => std::iter::once(&**first).chain(links.iter().map(|(_, next)| next)).collect(),
             Comprehension(clauses, item) => clauses.iter().map(Clause::expr).chain([&**item]).collect(),
@@ -78,6 +79,7 @@ impl Expr {
         match &self.kind {
             ExprKind::Comprehension(clauses, _) => clauses.iter().flat_map(Clause::bound).collect(),
             ExprKind::Match(_, arms) => arms.iter().flat_map(|arm| arm.pattern.bound()).collect(),
+            ExprKind::Reachable(traversal) | ExprKind::Distances(traversal) => traversal.pattern.bound(),
             _ => Vec::new(),
         }
     }

@@ -10,8 +10,8 @@ use crate::syntax::chunk::Chunks;
 use crate::syntax::token::{TokenKind, Tokens};
 use crate::syntax::words::{RESERVED, as_state, continues_word, is_name};
 
-const OTHER_WORDS: [&str; 10] =
-    ["bool", "int", "float", "str", "array", "permutation", "inf", "pi", "state", "max_to_move"];
+const OTHER_WORDS: [&str; 12] =
+    ["less", "more", "bool", "int", "float", "str", "array", "permutation", "inf", "pi", "state", "max_to_move"];
 const MOST_ITEMS: usize = 1000;
 
 pub fn complete(document: &Document, asked: TextDocumentPositionParams) -> CompletionList {

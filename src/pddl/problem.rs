@@ -114,7 +114,12 @@ impl Problem for PlanningProblem {
         let Translation { lifted, calls, call_of, .. } = &*self.translation;
         let call = &calls[call_of[self.applicable[choice.0].index()]];
         let action = &lifted.actions[call.schema];
-        Ok(Move { label: Some(lifted.written(&action.name, &call.arguments)), rule: Some(action.span) })
+        Ok(Move {
+            label: Some(lifted.written(&action.name, &call.arguments)),
+            rule: Some(action.span),
+            rule_name: Some((*action.name).into()),
+            arguments: call.arguments.iter().map(|object| Value::str(&*lifted.objects[object.0 as usize])).collect(),
+        })
     }
 
     fn goal_conditions(&mut self, state: &[Word]) -> Result<Vec<(Span, bool)>, Halt> {

@@ -18,6 +18,7 @@ impl Figure {
             Some(Solution::Path(path)) => chain(path, Look::Goal, language),
             Some(Solution::Play { line, .. }) => chain(line, Look::Normal, language),
             Some(Solution::Tree(solution)) => tree(solution, language),
+            Some(Solution::Best { path: Some(path), .. }) => chain(path, Look::Goal, language),
             Some(Solution::Best { state, .. }) => {
                 chain(&Path { start: state.clone(), steps: Vec::new() }, Look::Normal, language)
             }

@@ -2,49 +2,77 @@
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use super::Amount;
-use crate::search::{Described, Move, Outcome, Path, Solution, Tree};
+use super::{Amount, PathColumns};
+use crate::search::{Cost, Described, Move, Outcome, Path, Solution, Tree};
 use crate::value::Value;
 
-impl Serialize for Outcome {
+/// Something whose paths are written with or without their states.
+pub(crate) struct Shown<'a, T>(pub &'a T, pub PathColumns);
+
+macro_rules! serialize_with_states {
+    ($($shown:ty),*) => {$(
+        impl Serialize for $shown {
+            fn serialize<S: Serializer>(&self, json: S) -> Result<S::Ok, S::Error> {
+                Shown(self, PathColumns::MovesAndStates).serialize(json)
+            }
+        }
+    )*};
+}
+serialize_with_states!(Outcome, Solution<Described, Move>, Path<Described, Move>);
+
+impl Serialize for Shown<'_, Outcome> {
     fn serialize<S: Serializer>(&self, json: S) -> Result<S::Ok, S::Error> {
+        let &Self(outcome, columns) = self;
         let mut object = json.serialize_map(None)?;
-        object.serialize_entry("status", &self.status)?;
-        object.serialize_entry("kind", &self.kind)?;
-        object.serialize_entry("strategy", self.strategy)?;
-        object.serialize_entry("optimal", &self.optimal)?;
-        self.stopped.iter().try_for_each(|limit| object.serialize_entry("stopped", limit))?;
-        self.bound.iter().try_for_each(|&bound| object.serialize_entry("bound", &Amount::from(bound)))?;
-        self.answer.iter().try_for_each(|answer| object.serialize_entry("answer", answer))?;
-        self.solutions.iter().take(1).try_for_each(|best| solution_entries(best, &mut object))?;
-        object.serialize_entry("notes", &self.notes)?;
-        object.serialize_entry("stats", &self.stats)?;
+        object.serialize_entry("status", &outcome.status)?;
+        object.serialize_entry("kind", &outcome.kind)?;
+        object.serialize_entry("strategy", outcome.strategy)?;
+        object.serialize_entry("optimal", &outcome.optimal)?;
+        if !outcome.assumes.is_empty() {
+            object.serialize_entry("assumes", &outcome.assumes)?;
+        }
+        outcome.stopped.iter().try_for_each(|limit| object.serialize_entry("stopped", limit))?;
+        outcome.bound.iter().try_for_each(|&bound| object.serialize_entry("bound", &Amount::from(bound)))?;
+        outcome.answer.iter().try_for_each(|answer| object.serialize_entry("answer", answer))?;
+        outcome.solutions.iter().take(1).try_for_each(|best| solution_entries(best, columns, &mut object))?;
+        object.serialize_entry("notes", &outcome.notes)?;
+        object.serialize_entry("stats", &outcome.stats)?;
         object.end()
     }
 }
 
-impl Serialize for Solution<Described, Move> {
+impl Serialize for Shown<'_, Solution<Described, Move>> {
     fn serialize<S: Serializer>(&self, json: S) -> Result<S::Ok, S::Error> {
         let mut object = json.serialize_map(None)?;
-        solution_entries(self, &mut object)?;
+        solution_entries(self.0, self.1, &mut object)?;
         object.end()
     }
 }
 
-fn solution_entries<M: SerializeMap>(solution: &Solution<Described, Move>, object: &mut M) -> Result<(), M::Error> {
+fn solution_entries<M: SerializeMap>(
+    solution: &Solution<Described, Move>,
+    columns: PathColumns,
+    object: &mut M,
+) -> Result<(), M::Error> {
     let measure = if matches!(solution, Solution::Path(_) | Solution::Tree(_)) { "cost" } else { "value" };
     object.serialize_entry(measure, &solution.amount())?;
     match solution {
-        Solution::Path(path) | Solution::Play { line: path, .. } => object.serialize_entry("path", path),
+        Solution::Path(path) | Solution::Play { line: path, .. } => {
+            object.serialize_entry("path", &Shown(path, columns))
+        }
         Solution::Tree(tree) => object.serialize_entry("tree", tree),
-        Solution::Best { state, .. } => object.serialize_entry("best", &state.value),
+        Solution::Best { state, path, .. } => {
+            object.serialize_entry("best", &state.value)?;
+            path.iter().try_for_each(|path| object.serialize_entry("path", &Shown(path, columns)))
+        }
     }
 }
 
 /// A step of a path, or a node of a tree.
 #[derive(serde::Serialize)]
 struct Entry<'a> {
-    state: &'a Value,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    state: Option<&'a Value>,
     #[serde(flatten)]
     by: Option<By<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -54,23 +82,42 @@ struct Entry<'a> {
 #[derive(serde::Serialize)]
 struct By<'a> {
     operator: Option<&'a str>,
+    rule: Option<&'a str>,
+    arguments: &'a [Value],
     cost: Amount,
 }
 
-impl Serialize for Path<Described, Move> {
+impl<'a> By<'a> {
+    fn new(by: &'a Move, cost: Cost) -> Self {
+        Self {
+            operator: by.label.as_deref(),
+            rule: by.rule_name.as_deref(),
+            arguments: &by.arguments,
+            cost: cost.into(),
+        }
+    }
+}
+
+impl Serialize for Shown<'_, Path<Described, Move>> {
     fn serialize<S: Serializer>(&self, json: S) -> Result<S::Ok, S::Error> {
-        let moves =
-            self.steps.iter().map(|step| Some(By { operator: step.by.label.as_deref(), cost: step.cost.into() }));
-        let entries = self.states().zip(std::iter::once(None).chain(moves));
-        json.collect_seq(entries.map(|(state, by)| Entry { state: &state.value, by, children: None }))
+        let &Self(path, columns) = self;
+        let moves = path.steps.iter().map(|step| Some(By::new(&step.by, step.cost)));
+        json.collect_seq(path.states().zip(std::iter::once(None).chain(moves)).map(|(state, by)| {
+            let is_named = by.as_ref().is_some_and(|by| by.operator.is_some());
+            Entry {
+                state: (columns == PathColumns::MovesAndStates || !is_named).then_some(&state.value),
+                by,
+                children: None,
+            }
+        }))
     }
 }
 
 impl Serialize for Tree<Described, Move> {
     fn serialize<S: Serializer>(&self, json: S) -> Result<S::Ok, S::Error> {
         json.collect_seq(self.nodes.iter().map(|node| Entry {
-            state: &node.state.value,
-            by: node.reduced.as_ref().map(|rule| By { operator: rule.by.label.as_deref(), cost: rule.cost.into() }),
+            state: Some(&node.state.value),
+            by: node.reduced.as_ref().map(|rule| By::new(&rule.by, rule.cost)),
             children: node.reduced.as_ref().map(|rule| rule.children.as_slice()),
         }))
     }

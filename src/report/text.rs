@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::{Amount, Table, TableFormat, tree};
 use crate::kind::Kind;
 use crate::locale::{Language, say};
-use crate::search::{Described, Move, Optimal, Outcome, Path, Solution, Stats, Status, Unshown};
+use crate::search::{Assumption, Described, Move, Optimal, Outcome, Path, Solution, Stats, Status, Unshown};
 use crate::text::printable;
 
 impl Display for Outcome {
@@ -20,7 +20,7 @@ impl Display for Outcome {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum PathColumns {
     MovesAndStates,
-    /// For a PDDL plan, whose states would fill pages. Its moves are not clipped.
+    /// For a plan whose states would fill pages. Its moves are not clipped, and one without a label shows where it leads.
     Moves,
 }
 
@@ -55,10 +55,31 @@ impl Outcome {
     /// As [`summary`](Self::summary), in a language.
     pub fn summary_in(&self, language: Language) -> String {
         let stop = self.stopped.map(|limit| language.translate(limit) + ".");
-        let bound = self.bound.filter(|_| self.optimal == Optimal::Unknown).map(Amount::from).map(|bound| {
-            say!(language, "No solution costs less than {bound}, unless a heuristic overestimates.", bound)
-        });
+        let bound =
+            self.bound.filter(|_| self.optimal == Optimal::Unknown).map(|it| self.bounding(it.into(), language));
         printable(&[self.verdict(language)].into_iter().chain(stop).chain(bound).join(" ")).into_owned()
+    }
+
+    fn bounding(&self, bound: Amount, language: Language) -> String {
+        let condition = self.condition(language);
+        match self.kind {
+            Kind::Optimisation if self.assumes.is_empty() => say!(language, "No value is better than {bound}.", bound),
+            Kind::Optimisation => say!(language, "No value is better than {bound}, if {condition}.", bound, condition),
+            _ if self.assumes.iter().all(|&claim| claim == Assumption::Heuristic) => {
+                say!(language, "No solution costs less than {bound}, unless a heuristic overestimates.", bound)
+            }
+            _ => say!(language, "No solution costs less than {bound}, if {condition}.", bound, condition),
+        }
+    }
+
+    /// What the user has claimed and the result rests on.
+    fn condition(&self, language: Language) -> String {
+        let claims = if self.assumes.is_empty() { &[Assumption::Heuristic] } else { &self.assumes[..] };
+        let holding = |claim: &Assumption| match claim {
+            Assumption::Heuristic => say!(language, "the heuristic is admissible").into(),
+            claim => say!(language, "{claim} is true", claim),
+        };
+        claims.iter().map(holding).join(&format!(" {} ", say!(language, "and")))
     }
 
     fn verdict(&self, language: Language) -> String {
@@ -79,8 +100,9 @@ impl Outcome {
             }
             (_, Status::Unsolvable, Optimal::IfAdmissible) => say!(
                 language,
-                "Unsolvable: {strategy} found no solution, and there is none if the heuristic is admissible.",
-                strategy
+                "Unsolvable: {strategy} found no solution, and there is none if {condition}.",
+                strategy,
+                condition = self.condition(language)
             ),
             (_, Status::Unsolvable, _) => {
                 say!(language, "Unsolvable: {strategy} proved that there is no solution.", strategy)
@@ -92,14 +114,17 @@ impl Outcome {
         }
     }
 
-    fn proof(&self, language: Language) -> &'static str {
+    fn proof(&self, language: Language) -> String {
         match (self.optimal, self.kind) {
             (Optimal::Yes, Kind::Game) => say!(language, "proved exact"),
             (_, Kind::Game) => say!(language, "an estimate"),
             (Optimal::Yes, _) => say!(language, "proved optimal"),
-            (Optimal::IfAdmissible, _) => say!(language, "optimal if the heuristic is admissible"),
+            (Optimal::IfAdmissible, _) => {
+                return say!(language, "optimal if {condition}", condition = self.condition(language));
+            }
             (Optimal::Unknown, _) => say!(language, "not proved optimal"),
         }
+        .into()
     }
 }
 
@@ -134,6 +159,13 @@ impl Solution<Described, Move> {
     fn text(&self, columns: PathColumns, language: Language) -> String {
         match self {
             Self::Tree(tree) => fmt::from_fn(|out| tree::draw(tree, language, out)).to_string(),
+            Self::Best { state, path: Some(path), .. } if !path.steps.is_empty() => {
+                // The states on the way are unfinished work, which says less than the names of the moves do.
+                let is_named = path.steps.iter().all(|step| step.by.label.is_some());
+                let moves =
+                    self.written(if is_named { PathColumns::Moves } else { columns }, TableFormat::Text, language);
+                if is_named { format!("{moves}\n{}\n", printable(&state.drawing())) } else { moves }
+            }
             Self::Best { state, .. } => format!("{}\n", printable(&state.drawing())),
             Self::Path(_) | Self::Play { .. } => self.written(columns, TableFormat::Text, language),
         }
@@ -141,11 +173,16 @@ impl Solution<Described, Move> {
 
     /// Its table as text. A path may have millions of steps, so the rows of that are never all held at once.
     pub(crate) fn written(&self, columns: PathColumns, format: TableFormat, language: Language) -> String {
-        if let Self::Path(path) = self {
-            return format.write_lazily(path_headings(say!(language, "Step"), language), || path_rows(path, columns));
-        }
-        let table = self.table_in(language);
-        format.write(&table.headings, || table.rows.iter())
+        let (counter, path) = match self {
+            Self::Path(path) => (say!(language, "Step"), path),
+            Self::Best { path: Some(path), .. } if !path.steps.is_empty() => (say!(language, "Step"), path),
+            Self::Play { line, .. } => (say!(language, "Ply"), line),
+            _ => {
+                let table = self.table_in(language);
+                return format.write(&table.headings, || table.rows.iter());
+            }
+        };
+        format.write_lazily(path_headings(counter, language), || path_rows(path, columns))
     }
 
     /// A row for each step of a path, or each node of a tree.
@@ -188,7 +225,11 @@ fn path_rows(path: &Path<Described, Move>, columns: PathColumns) -> impl Iterato
     let steps = path.steps.iter().zip(1_usize..).scan(Amount::Whole(0), move |total, (step, number)| {
         *total = *total + step.cost.into();
         let name = if has_states { step.by.name() } else { step.by.label.clone().unwrap_or_default() };
-        let state = if has_states { step.state.drawing() } else { String::new() };
+        let state = match step.by.label {
+            _ if has_states => step.state.drawing(),
+            Some(_) => String::new(),
+            None => step.state.name(),
+        };
         Some([number.to_string(), name, state, price(step.cost.into()), price(*total)])
     });
     start.into_iter().chain(steps)

@@ -2,6 +2,7 @@
 
 mod admissibility;
 pub(crate) mod breadth_first;
+pub(crate) mod claims;
 mod closure_problem;
 mod convention;
 pub(crate) mod derived;
@@ -39,9 +40,10 @@ pub(crate) use optimisation::{as_optimisation, each_value};
 pub use options::{Crossing, Options, Selection, Setting, SolutionCount};
 pub use outcome::{Optimal, Outcome, Stats, Status, Unshown};
 pub use problem::{
-    BitField, Choice, Constraints, Cost, Costs, Described, Dive, Dived, Facts, FusedSearch, Game, ItemFields, Move,
-    NO_ESTIMATE, Optimisation, Player, Position, Problem, Reducible, Reduction, Reductions, Reversible, State,
-    StateHeap, StateVariable, StaticEvaluation, Successor, Successors, ValueBounds, Word,
+    Assumption, BitField, Choice, Claims, Classifier, Constraints, Cost, Costs, Described, Dive, Dived, Facts,
+    FusedSearch, Game, ItemFields, Move, NO_ESTIMATE, Optimisation, Player, Position, Preference, Problem, Reducible,
+    Reduction, Reductions, Reversible, Scale, State, StateHeap, StateVariable, StaticEvaluation, Successor, Successors,
+    ValueBounds, Word,
 };
 pub(crate) use problem::{Trust, lacks};
 pub(crate) use pruning::KeptMove;

@@ -1,6 +1,6 @@
 //! What a search found, and what it proved.
 
-use super::{Cost, Described, Move, Solution};
+use super::{Assumption, Cost, Described, Move, Solution};
 use crate::kind::Kind;
 use crate::limits::Limit;
 use crate::value::Value;
@@ -13,6 +13,8 @@ pub struct Outcome {
     /// The strategy that ran; never `auto`.
     pub strategy: &'static str,
     pub optimal: Optimal,
+    /// The user's claims that `optimal` or `bound` rests on.
+    pub assumes: Vec<Assumption>,
     /// The limit that ended the search, also one that had found an answer by then.
     pub stopped: Option<Limit>,
     /// The best first.
@@ -21,7 +23,7 @@ pub struct Outcome {
     pub answer: Option<Value>,
     /// What a limit kept from being shown, though a solution had been found. The status is then [`Status::Limit`].
     pub unshown: Option<Unshown>,
-    /// No solution costs less than this, if the heuristic is admissible.
+    /// No solution is better than this, if what it [`assumes`](Self::assumes) is true.
     pub bound: Option<Cost>,
     /// Remarks for people, such as why `auto` chose as it did.
     pub notes: Vec<String>,

@@ -50,6 +50,9 @@ pub fn present(run: &mut Run, outcome: &mut Outcome) -> Result<(), Diagnostic> {
 fn answer(run: &mut Run, solution: Solution) -> Result<Option<Value>, Halt> {
     match solution {
         _ if !run.problem.may_have_answer() => Ok(None),
+        Solution::Best { path: Some(path), .. } if run.problem.is_goal(path.end())? => {
+            answer(run, Solution::Path(path))
+        }
         Solution::Path(path) => {
             // Each node of the tree has a list of one child, which takes the smallest allocation that there is.
             reserve::<(TreeNode, [usize; 4])>(run.watch, path.steps.len())?;
@@ -64,7 +67,10 @@ fn answer(run: &mut Run, solution: Solution) -> Result<Option<Value>, Halt> {
 fn describe(run: &mut Run, solution: &Solution) -> Result<Solution<Described, Move>, Halt> {
     let is_reduction = run.problem.facts().kind == Kind::Reduction;
     Ok(match solution {
-        Solution::Best { state, value } => Solution::Best { state: run.problem.describe(state)?, value: *value },
+        Solution::Best { state, value, path } => {
+            let path = path.as_ref().map(|path| describe_path(run, path)).transpose()?;
+            Solution::Best { state: run.problem.describe(state)?, value: *value, path }
+        }
         Solution::Play { value, line } => Solution::Play { value: *value, line: describe_path(run, line)? },
         Solution::Path(path) if is_reduction => Solution::Tree(describe_path(run, path)?.into()),
         Solution::Path(path) => Solution::Path(describe_path(run, path)?),

@@ -44,9 +44,14 @@ pub trait PruningMethod {
     /// Says whether a state that is about to be expanded is no better than one that was asked about before. `distance`
     /// is the cost of its path, or its number of steps in a search that ignores costs.
     ///
-    /// Only the searches that keep every state and make one pass ask this, such as `bfs`, `ucs`, `greedy` and `astar`.
+    /// Only the searches that keep the states that they expand ask this, such as `bfs`, `astar` and the beams.
     fn is_dominated(&mut self, _state: &[Word], _distance: Cost) -> Result<bool, Halt> {
         Ok(false)
+    }
+
+    /// A method that says no here makes no state canonical and removes no move, so a search may skip those steps.
+    fn alters_successors(&self) -> bool {
+        true
     }
 
     /// Forgets the states that [`is_dominated`](Self::is_dominated) was asked about, because a search begins.

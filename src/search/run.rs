@@ -20,6 +20,8 @@ pub struct Run<'a, P: ?Sized = dyn Problem + 'a> {
     pub solutions: Vec<Solution>,
     /// No solution costs less than this, if the heuristic is admissible.
     pub bound: Option<Cost>,
+    /// The problem's claims that the search has relied on. The heuristic of a path or a reduction goes without saying.
+    pub assumes: Vec<Assumption>,
     /// Remarks for people.
     pub notes: Vec<String>,
     /// [`count_expansion`](Self::count_expansion) keeps `expanded`; the other counts are the strategy's to keep.
@@ -118,6 +120,33 @@ impl<'a> Run<'a> {
         work(guard.0)
     }
 
+    /// Goes on with this run under a pruning method.
+    pub(crate) fn pruned_by<T>(&mut self, method: &mut dyn PruningMethod, search: impl FnOnce(&mut Run) -> T) -> T {
+        let mut inner = Run {
+            heuristic: self.heuristic.reborrow(),
+            pruning: Some(method),
+            observer: self.observer.as_mut().map(|observer| &mut **observer as &mut dyn Observer),
+            notes: std::mem::take(&mut self.notes),
+            stats: self.stats.clone(),
+            ..Run::blind(&mut *self.problem as &mut dyn Problem, self.options, self.watch, self.strategy)
+        };
+        let result = search(&mut inner);
+        let is_blind = inner.heuristic.is_blind();
+        Run {
+            strategy: self.strategy,
+            solutions: self.solutions,
+            bound: self.bound,
+            notes: self.notes,
+            stats: self.stats,
+            is_recovering_path: self.is_recovering_path,
+            ..
+        } = inner;
+        if is_blind {
+            self.heuristic = Estimator::Blind;
+        }
+        result
+    }
+
     /// Goes on with this run, but sees the problem through one of its capabilities.
     pub(crate) fn through<'b, Q: Problem + ?Sized + 'b, T>(
         &'b mut self,
@@ -127,6 +156,7 @@ impl<'a> Run<'a> {
         let problem = capability(self.problem)?;
         let mut inner = Run {
             observer: self.observer.as_mut().map(|observer| &mut **observer as &mut dyn Observer),
+            pruning: self.pruning.as_mut().map(|method| &mut **method as &mut dyn PruningMethod),
             solutions: std::mem::take(&mut self.solutions),
             bound: self.bound,
             notes: std::mem::take(&mut self.notes),
@@ -138,6 +168,7 @@ impl<'a> Run<'a> {
             strategy: self.strategy,
             solutions: self.solutions,
             bound: self.bound,
+            assumes: self.assumes,
             notes: self.notes,
             stats: self.stats,
             ..
@@ -158,6 +189,7 @@ impl<'a, P: Problem + ?Sized> Run<'a, P> {
             strategy,
             solutions: Vec::new(),
             bound: None,
+            assumes: Vec::new(),
             notes: Vec::new(),
             stats: Stats::default(),
             is_recovering_path: false,

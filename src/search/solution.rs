@@ -13,6 +13,8 @@ pub enum Solution<S = State, M = Choice> {
     Best {
         state: S,
         value: Cost,
+        /// The moves from the start to it, where only the states that they reach are candidates.
+        path: Option<Path<S, M>>,
     },
     /// What a game is worth to Max, and the best line of play.
     Play {
@@ -78,6 +80,11 @@ impl<S, M> Path<S, M> {
 
     pub(crate) fn total<T: From<Cost> + Add<Output = T>>(&self) -> T {
         self.steps.iter().fold(0.0.into(), |sum, step| sum + step.cost.into())
+    }
+
+    /// The last state.
+    pub fn end(&self) -> &S {
+        self.steps.last().map_or(&self.start, |step| &step.state)
     }
 
     /// Every state on the path, the start first.

@@ -56,8 +56,9 @@ impl Strategy {
         let began = Instant::now();
         // These two derive for themselves.
         let is_given_estimates = self.settings.contains(&Setting::Heuristic) && !["auto", "any"].contains(&self.name);
-        let mut conclusion =
-            if is_given_estimates { path::with_derived_heuristic(run, self.search) } else { (self.search)(run) };
+        let mut conclusion = claims::with_claims(run, |run| {
+            if is_given_estimates { path::with_derived_heuristic(run, self.search) } else { (self.search)(run) }
+        });
         // `auto` has made this test itself, and acted on it.
         if self.name != "auto" {
             conclusion = conclusion.map(|conclusion| admissibility::doubt_dead_ends(run, conclusion));
@@ -70,7 +71,12 @@ impl Strategy {
             Err(Halt::Limit(limit)) => (Status::Solved, Optimal::Unknown, Some(limit)),
             Err(Halt::Error(error)) => return Err(error),
         };
+        let is_guided = self.settings.contains(&Setting::Heuristic) && !run.heuristic.is_admissible();
+        let has_use = optimal == Optimal::IfAdmissible || optimal == Optimal::Unknown && run.bound.is_some();
+        let assumes = is_guided.then_some(Assumption::Heuristic).into_iter().chain(run.assumes.drain(..));
+        let assumes = assumes.filter(|_| has_use).collect();
         let mut outcome = Outcome {
+            assumes,
             kind: run.problem.facts().kind,
             status,
             strategy: run.strategy,

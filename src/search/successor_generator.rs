@@ -15,7 +15,18 @@ impl SuccessorGenerator<'_> {
     /// Appends the successors of a state for a search that detects duplicates. They get estimates if it has one.
     #[inline(always)]
     pub fn append(&mut self, state: &[Word], estimate: Option<Cost>, out: &mut Successors) -> Result<(), Halt> {
-        self.append_after(History::START, state, estimate, out, drop)
+        match self.pruning.as_ref().is_some_and(|method| method.alters_successors()) {
+            true => self.append_after(History::START, state, estimate, out, drop),
+            false => self.append_unpruned(state, estimate, out),
+        }
+    }
+
+    #[inline(always)]
+    fn append_unpruned(&mut self, state: &[Word], estimate: Option<Cost>, out: &mut Successors) -> Result<(), Halt> {
+        match estimate {
+            Some(estimate) => self.heuristic.estimated_successors(self.problem, Estimated { state, estimate }, out),
+            None => self.problem.successors(state, out),
+        }
     }
 
     /// As [`append`](Self::append), for a node with a history. A pruning method tells `note` of each move that it keeps.
@@ -28,13 +39,8 @@ impl SuccessorGenerator<'_> {
         out: &mut Successors,
         note: impl FnMut(KeptMove),
     ) -> Result<(), Halt> {
+        let Some(method) = &mut self.pruning else { return self.append_unpruned(state, estimate, out) };
         let parent = estimate.map(|estimate| Estimated { state, estimate });
-        let Some(method) = &mut self.pruning else {
-            return match parent {
-                Some(parent) => self.heuristic.estimated_successors(self.problem, parent, out),
-                None => self.problem.successors(state, out),
-            };
-        };
         let first = out.len();
         self.problem.successors(state, out)?;
         prune(*method, state, history, out, first, note)?;

@@ -2,6 +2,7 @@
 
 use super::Keyword;
 use crate::diagnostic::Span;
+use crate::kind::Direction;
 use crate::value::Name;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -27,6 +28,8 @@ pub enum DeclarationKind {
     Rule(Rule),
     Operator(Operator),
     Measure(Measure),
+    Prefer(Vec<Preference>),
+    Canonical(Expr),
     /// It has a syntax error. These are the names that it seems to declare.
     Broken(Vec<Word>),
 }
@@ -109,6 +112,13 @@ pub struct Measure {
     pub body: MeasureBody,
 }
 
+/// `less time` or `more fuel`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Preference {
+    pub direction: Direction,
+    pub field: Expr,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum MeasureBody {
     Formula(Expr),
@@ -165,6 +175,7 @@ pub enum StatementKind {
     /// The operator is that of `+=` or `-=`.
     Assign(Vec<Expr>, Option<Arithmetic>, Vec<Expr>),
     If(Expr, Vec<Statement>, Vec<Statement>),
+    Match(Expr, Vec<Arm<Vec<Statement>>>),
     For(Pattern, Expr, Vec<Statement>),
     While(Expr, Vec<Statement>),
     Break,
@@ -207,6 +218,8 @@ pub enum ExprKind {
     Or(Vec<Expr>),
     If(Box<Expr>, Box<Expr>, Box<Expr>),
     Match(Box<Expr>, Box<[Arm]>),
+    /// `pattern => value`, which is an argument of a call.
+    Lambda(Box<Pattern>, Box<Expr>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -243,10 +256,10 @@ pub enum Comparison {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Arm {
+pub struct Arm<T = Expr> {
     pub pattern: Pattern,
     pub guard: Option<Expr>,
-    pub value: Expr,
+    pub value: T,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -34,7 +34,7 @@ macro_rules! keywords {
 keywords! {
     Param "param" Const "const" Type "type" Enum "enum" Fn "fn" Require "require" State "state" Start "start"
     Goal "goal" Terminal "terminal" Constraint "constraint" Operator "operator" Heuristic "heuristic"
-    Minimize "minimize" Maximize "maximize" Payoff "payoff" Show "show" Maximizer "maximizer"
+    Minimize "minimize" Maximize "maximize" Payoff "payoff" Show "show" Maximizer "maximizer" Prefer "prefer" Canonical "canonical"
 }
 
 impl Keyword {

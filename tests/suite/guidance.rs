@@ -52,7 +52,7 @@ impl Problem for Counters {
     }
 
     fn describe_move(&mut self, _: &[Word], choice: Choice) -> Result<Move, Halt> {
-        Ok(Move { label: Some(choice.0.to_string()), rule: None })
+        Ok(Move { label: Some(choice.0.to_string()), ..Move::default() })
     }
 
     fn fork(&self) -> Option<Box<dyn Problem + Send>> {

@@ -2,7 +2,9 @@
 
 mod accepted;
 mod analysis;
+mod built_ins;
 mod checker;
+mod claims;
 mod codes;
 mod command;
 mod data;

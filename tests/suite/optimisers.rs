@@ -81,7 +81,7 @@ impl Jumble {
 
     fn solve(&mut self, options: &Options) -> (Outcome, Word, Cost) {
         let outcome = solve(self, options);
-        let [Solution::Best { state: Described { value: Value::Int(state), .. }, value }] = outcome.solutions[..]
+        let [Solution::Best { state: Described { value: Value::Int(state), .. }, value, .. }] = outcome.solutions[..]
         else {
             panic!("{outcome:?}")
         };

@@ -56,7 +56,7 @@ impl<F: Fn(Word) -> Node> Problem for AndOr<F> {
     }
 
     fn describe_move(&mut self, _: &[Word], choice: Choice) -> Result<Move, Halt> {
-        Ok(Move { label: Some(choice.0.to_string()), rule: None })
+        Ok(Move { label: Some(choice.0.to_string()), ..Move::default() })
     }
 }
 

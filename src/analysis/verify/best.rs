@@ -2,7 +2,8 @@
 
 use serde_json::Value as Json;
 
-use super::claim::{agrees, malformed, number};
+use super::claim::{Claim, agrees, malformed, number};
+use super::replay::replay;
 use super::{Finding, invalid};
 use crate::diagnostic::Diagnostic;
 use crate::limits::{Halt, Watch};
@@ -20,12 +21,28 @@ pub fn verify(run: &mut Run, model: &Model, solution: &Json) -> Result<Finding, 
         let [value, claimed] = [value, claimed].map(Amount::from);
         return Err(invalid(format!("the value of `best` is {value}, not {claimed}")).into());
     }
-    let untested = match is_within_reach(run, &state, value)? {
+    let is_reached = if solution["path"].is_null() {
+        is_within_reach(run, &state, value)?
+    } else {
+        Some(leads_to(run, solution, &state)?)
+    };
+    let untested = match is_reached {
         Some(true) => None,
         Some(false) => return Err(invalid("the rules do not lead from the start to `best`".into()).into()),
         None => Some("There are too many states to tell whether the rules reach it."),
     };
     Ok(Finding { value: Some(value.into()), untested, ..Finding::default() })
+}
+
+/// The moves must be legal, and end at a goal if there are any.
+fn leads_to(run: &mut Run, solution: &Json, best: &Value) -> Result<bool, Halt> {
+    let claim = Claim::read(solution)?;
+    replay(run, &claim)?;
+    if claim.nodes.last().is_some_and(|end| end.is(best)) {
+        Ok(true)
+    } else {
+        Err(invalid("the path does not end at `best`".into()).into())
+    }
 }
 
 /// The state and its objective. Making it the start tests it against the state type and the constraints.
@@ -37,6 +54,9 @@ fn appraise(model: &Model, best: &Json, watch: &Watch) -> Result<(Value, Cost), 
     let mut problem = moved.trusted_problem(Some(Model::NO_HEURISTIC), watch)?;
     let state = problem.start().map_err(|halt| halt.map_error(|error| no_candidate(&[error])))?;
     let state = state.expect("the model was given a start");
+    if !optimisation(&mut *problem)?.is_candidate(&state)? {
+        return Err(invalid("`best` is not a goal".into()).into());
+    }
     Ok((problem.describe(&state)?.value, optimisation(&mut *problem)?.objective(&state)?))
 }
 
@@ -70,14 +90,19 @@ fn is_within_reach(run: &mut Run, best: &Value, value: Cost) -> Result<Option<bo
         }
         run.count_expansion()?;
         let state = sample.state(id);
-        let objective = optimisation(run.problem)?.objective(state)?;
-        if objective == value && run.problem.describe(state)?.value == *best {
+        let is_candidate = optimisation(run.problem)?.is_candidate(state)?;
+        let objective = is_candidate.then(|| optimisation(run.problem)?.objective(state)).transpose()?;
+        if objective == Some(value) && run.problem.describe(state)?.value == *best {
             return Ok(Some(true));
         }
         if sample.has_room(budget) {
             // Prices are small, where the successors of one large state may fill the memory.
             prices.clear();
-            optimisation(run.problem)?.price_moves(state, objective, &mut prices)?;
+            let problem = optimisation(run.problem)?;
+            objective
+                .filter(|_| !problem.has_goals())
+                .map(|value| problem.price_moves(state, value, &mut prices))
+                .transpose()?;
             if prices.len() * state.len() > ExplicitGraph::MOST_WORDS {
                 return Ok(None);
             }

@@ -82,7 +82,9 @@ impl Replay<'_, '_> {
         let node = &self.claim.nodes[index];
         let is_goal = self.run.problem.is_goal(state)?;
         let is_game = self.run.problem.facts().kind == Kind::Game;
-        if node.children.is_empty() && (is_goal || is_game) {
+        let may_end_anywhere =
+            is_game || self.run.problem.as_optimisation().is_some_and(|problem| !problem.has_goals());
+        if node.children.is_empty() && (is_goal || may_end_anywhere) {
             return Ok(None);
         }
         let place = match self.claim.form {

@@ -34,6 +34,9 @@ impl Checker<'_> {
             return self
                 .fail(missing_state("this start is not a name, so the file needs a `state` declaration", start.span));
         }
+        if let Some(span) = outline.first_claim() {
+            return self.fail(missing_state("`prefer` and `canonical` need a `state` declaration", span));
+        }
         let [state, max_to_move] = [("state", Type::Str), ("max_to_move", Type::Bool)]
             .map(|(name, ty)| self.new_local(&name.into(), ty, outline.top));
         self.globals.graph_locals = Some((state, max_to_move));

@@ -1,6 +1,7 @@
 //! The problem itself, where states have a type.
 
 mod goals;
+mod preferences;
 mod rules;
 
 use foldhash::HashMap;
@@ -36,6 +37,8 @@ impl Checker<'_> {
         });
         let constraints = self.each(&outline.constraints, |checker, condition| checker.condition(condition));
         let maximizer = self.maximizer(&outline.maximizers);
+        let preferences = self.preferences(&outline.preferences);
+        let canonical = outline.canonical.map(|value| self.expr(value)).transpose();
         let Measures { heuristics, objective, payoff, show } =
             outline.measures(self, |checker, measure| checker.measure(measure, outline.kind))?;
         let state_span = outline.state.ok_or(Reported)?.span;
@@ -52,6 +55,8 @@ impl Checker<'_> {
             objective,
             payoff,
             show,
+            preferences: preferences?,
+            canonical: canonical?,
             maximizer: maximizer?,
         })
     }

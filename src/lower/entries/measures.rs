@@ -3,9 +3,11 @@
 use super::arguments::{Chosen, Turn};
 use super::moves::MOST_EXACT;
 use crate::diagnostic::Span;
+use crate::engine::runtime::routines;
 use crate::ir::{Clause, Expr, Pattern, TypedSpace};
 use crate::kernel::BinaryOp::Equal;
 use crate::kernel::{Interval, Reg};
+use crate::layout::{Collection, Shape};
 use crate::lower::control::Label;
 use crate::lower::failure::ErrorKind;
 use crate::lower::values::Val;
@@ -38,6 +40,18 @@ impl Lowerer<'_> {
             )?;
         }
         Ok(self.real(value))
+    }
+
+    /// The value is packed as a state would be, so that equal values have equal words.
+    pub(super) fn canonical_key(&mut self, space: &TypedSpace) -> Flow<Reg> {
+        let val = self.measured(space.canonical.as_ref())?;
+        let shape = packed(&self.shape_of(&val).boxed());
+        let val = self.conform(&val, &shape).and_then(|val| self.with_handles(&val, &shape))?;
+        let words = shape.storage().words();
+        let len = self.code.int(words as i64);
+        let block = self.call(&routines::ALLOCATE, &[len])?;
+        let first = self.words_on(block, 1);
+        self.write(&val, &shape.with_handles(), first).map(|()| block)
     }
 
     pub(super) fn with_turn(&mut self) -> &mut Self {
@@ -77,6 +91,18 @@ impl Lowerer<'_> {
             })?;
         }
         Ok(self.code.int(0))
+    }
+}
+
+/// Returns a boxed shape with its small collections packed.
+fn packed(shape: &Shape) -> Shape {
+    const MOST_WORDS: usize = 32;
+    match shape {
+        Shape::Tuple(fields) => Shape::Tuple(fields.iter().map(packed).collect()),
+        Shape::Collection(inner) => {
+            Collection { item: packed(&inner.item), ..**inner }.packed_within(MOST_WORDS).into()
+        }
+        other => other.clone(),
     }
 }
 

@@ -39,6 +39,8 @@ pub enum Entry {
     Violation,
     MaxMoves,
     Objective,
+    /// Gives a block of the words that stand for the state's `canonical` value. Every state has as many.
+    Canonical,
     /// These two take [`arguments::Turn`].
     Estimate,
     Payoff,
@@ -142,6 +144,7 @@ impl Lowerer<'_> {
             Objective => self.exact_measure(space.objective.as_ref().map(|(_, objective)| &objective.value)),
             Payoff => self.with_turn().exact_measure(space.payoff.as_ref().map(|payoff| &payoff.value)),
             Estimate => self.with_turn().measured(source.heuristic).map(|estimate| self.real(&estimate)),
+            Canonical => self.canonical_key(space),
             CanMove => self.can_move(space),
             ValueBounds => self.value_bounds(space, parent),
             Successors => self.list_successors(ProblemSource { heuristic: None, ..source }, parent),

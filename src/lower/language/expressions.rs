@@ -78,6 +78,8 @@ impl Lowerer<'_> {
                 |this| this.expr(no),
             ),
             ExprKind::Match(subject, arms) => self.choose_arm(subject, arms),
+            ExprKind::Reachable(traversal) => self.reachable(traversal),
+            ExprKind::Distances(traversal) => self.distances(traversal, &expr.ty),
             ExprKind::Call(id, args) => self.call_function(*id, args),
             ExprKind::Library(function, args) => self.call_library(function, args),
         }

@@ -13,6 +13,7 @@ mod indexing;
 mod numbers;
 mod patterns;
 mod statements;
+mod traversals;
 
 pub use calls::Passing;
 pub use clauses::Draw;

@@ -12,7 +12,7 @@ use crate::lower::values::{Access, Val};
 use crate::lower::{Flow, Lowerer, Variable};
 
 const MOST_MEMOS: usize = 8;
-const MOST_WORDS: usize = 64;
+pub const MOST_MEMO_WORDS: usize = 256;
 /// With no loop, fewer instructions than this are quicker done again.
 const LEAST_WORK: usize = 48;
 
@@ -81,7 +81,7 @@ impl Lowerer<'_> {
         let is_work = self.code.size() >= size + LEAST_WORK || self.loops_built > loops;
         let is_safe = invariant.sought.is_none() || self.failures == failures;
         self.roll_back(savepoint);
-        let is_small = |shape: &Shape| !shape.has_pointers() && shape.storage().words() <= MOST_WORDS;
+        let is_small = |shape: &Shape| !shape.has_pointers() && shape.storage().words() <= MOST_MEMO_WORDS;
         let shape = shape.filter(|shape| is_work && is_safe && is_small(shape))?;
         let state = self.variable(Variable::State).ok()?;
         let cell = self.temporary(1 + shape.storage().words());

@@ -21,7 +21,7 @@ mod term_index;
 use std::sync::Arc;
 
 use foldhash::HashMap;
-pub use memos::Memo;
+pub use memos::{MOST_MEMO_WORDS, Memo};
 pub use table_merging::Reading;
 
 use super::values::Val;

@@ -40,7 +40,7 @@ impl Lowerer<'_> {
         shape.has_rank(&mut self.code, &numbers_in(val, shape))
     }
 
-    pub(super) fn unrank(&mut self, rank: Reg, shape: &Shape) -> Flow<Val> {
+    pub(in crate::lower) fn unrank(&mut self, rank: Reg, shape: &Shape) -> Flow<Val> {
         // A shape with no values has no rank, so this code cannot be reached.
         if shape.rank_count() == Some(0) {
             return Err(self.bail_out());

@@ -57,6 +57,10 @@ impl Optimisation for Named {
         self.objective.as_mut().expect("an optimisation has an objective").number(state, Player::Max, &self.formulas)
     }
 
+    fn has_goals(&self) -> bool {
+        !self.goals.is_empty()
+    }
+
     fn direction(&self) -> Direction {
         self.formulas.graph.objective.as_ref().expect("an optimisation has an objective").0
     }

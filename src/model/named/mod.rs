@@ -167,8 +167,13 @@ impl Problem for Named {
         }
         let state = self.id(state)?;
         let edge = self.moves.edge(state, choice);
-        let label = edge.details.as_ref().and_then(|details| details.label.as_deref());
-        Ok(Move { label: label.map(String::from), rule: Some(edge.span) })
+        let rule_name = edge.details.as_ref().and_then(|details| details.label.clone());
+        Ok(Move {
+            label: rule_name.as_deref().map(String::from),
+            rule: Some(edge.span),
+            rule_name,
+            arguments: Vec::new(),
+        })
     }
 
     fn estimate(&mut self, state: &[Word]) -> Result<Cost, Halt> {

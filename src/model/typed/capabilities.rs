@@ -75,6 +75,10 @@ impl Optimisation for Typed {
         self.space.objective.as_ref().expect("an optimisation has an objective").0
     }
 
+    fn has_goals(&self) -> bool {
+        !self.space.goals.is_empty()
+    }
+
     fn floor(&self) -> Cost {
         self.floor
     }

@@ -61,17 +61,16 @@ impl Typed {
         let rule = &space.rules[made.rule];
         let program = &types.program;
         let is_long = |ty: &Type| ty.contains(&|part| matches!(part, Type::Record(_)) || part.member().is_some());
-        let arguments = rule.arguments();
-        let shown = made
-            .locals
-            .iter()
-            .filter(|(id, _)| rule.label.is_some() && arguments.contains(id) && !is_long(&program[*id].ty));
-        let shown: Vec<_> = shown.map(|&(id, word)| self.decode(word, &program[id].ty)).try_collect()?;
+        let parameters = rule.arguments();
+        let given = made.locals.iter().filter(|(id, _)| parameters.contains(id));
+        let arguments: Vec<_> = given.map(|&(id, word)| self.decode(word, &program[id].ty)).try_collect()?;
+        let shown = arguments.iter().zip(parameters).filter(|(_, id)| !is_long(&program[*id].ty));
+        let shown = shown.map(|(argument, _)| argument).collect_vec();
         let label = rule.label.as_ref().map(|name| match &shown[..] {
             [] => name.to_string(),
             values => format!("{name}({})", values.iter().format(", ")),
         });
-        Ok(Move { label, rule: Some(rule.span) })
+        Ok(Move { label, rule: Some(rule.span), rule_name: rule.label.clone(), arguments })
     }
 
     /// What the locals of a move hold, as `name = value`.

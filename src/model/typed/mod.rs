@@ -1,6 +1,7 @@
 //! A file with typed states as a [`Problem`]: each method calls a compiled entry.
 
 mod capabilities;
+mod claims;
 mod describe;
 mod dive;
 mod explain;
@@ -75,6 +76,14 @@ impl Typed {
         };
         let derivation = Derivation::new(rules, wanted, instances);
         Self { derivation: (self.facts.kind == Kind::Path).then_some(derivation), ..self }
+    }
+
+    fn copy(&self) -> Self {
+        Self {
+            trust: self.trust,
+            derivation: self.derivation.clone(),
+            ..Self::new(&self.space, self.facts.kind, self.heuristic, self.evaluator.clone())
+        }
     }
 
     #[inline(always)]
@@ -244,11 +253,11 @@ impl Problem for Typed {
     }
 
     fn fork(&self) -> Option<Box<dyn Problem + Send>> {
-        Some(Box::new(Self {
-            trust: self.trust,
-            derivation: self.derivation.clone(),
-            ..Self::new(&self.space, self.facts.kind, self.heuristic, self.evaluator.clone())
-        }))
+        Some(Box::new(self.copy()))
+    }
+
+    fn claims(&self) -> Claims {
+        self.find_claims()
     }
 
     fn derivation(&self) -> Option<Derivation> {

@@ -28,9 +28,15 @@ pub fn confirm(run: &mut Run, conclusion: Conclusion, blind: BlindSearch) -> Res
     }
     if trial.conclusion.is_ok() {
         let found = trial.solutions.first().and_then(|solution| attempt(run, |run| around_solution(run, solution, 0)));
-        run.notes
-            .push(found.map_or_else(|| "the heuristic was not used: it hides a solution".into(), |found| found.note()));
+        let unused = match run.pruning.as_ref().is_some_and(|method| !method.is_proved()) {
+            true => "the file's claims were not used: they hide a solution",
+            false => "the heuristic was not used: it hides a solution",
+        };
+        run.notes.push(found.map_or_else(|| unused.into(), |found| found.note()));
         return trial.replace(run);
+    }
+    if run.heuristic.is_blind() {
+        return Ok(conclusion);
     }
     let found = attempt(run, |run| match std::mem::take(&mut run.solutions) {
         solutions if solutions.is_empty() => around_start(run),
@@ -42,12 +48,14 @@ pub fn confirm(run: &mut Run, conclusion: Conclusion, blind: BlindSearch) -> Res
     });
     let Some(counterexample) = found else { return Ok(conclusion) };
     run.notes.push(counterexample.note());
+    run.heuristic = Estimator::Blind;
     search_blindly(run, blind, None).replace(run)
 }
 
 /// Withdraws an `unsolvable` that rests on the heuristic's dead ends, if there is a solution near the start.
 pub fn doubt_dead_ends(run: &mut Run, conclusion: Conclusion) -> Conclusion {
     if conclusion == Conclusion::Unsolvable(Optimal::IfAdmissible)
+        && !run.heuristic.is_blind()
         && let Some(Counterexample { state, estimate, .. }) = attempt(run, around_start)
     {
         run.notes.push(format!("there is a solution, but the heuristic says {estimate} at {state}, on the way to it"));
@@ -62,7 +70,9 @@ fn budget(run: &Run) -> u64 {
     const MOST_EXPANDED: u64 = 1_000_000;
     let Stats { expanded, generated, .. } = run.stats;
     let words_each = (1 + generated / expanded.max(1)) * run.problem.facts().width as u64;
-    (LEAST_WORDS / words_each).max(expanded / 8).min(MOST_EXPANDED)
+    // A search that does without the pruning too has little hope of an end.
+    let share = if run.pruning.as_ref().is_some_and(|method| !method.is_proved()) { 64 } else { 8 };
+    (LEAST_WORDS / words_each).max(expanded / share).min(MOST_EXPANDED)
 }
 
 /// A test may meet a limit, or an error in a state that the search never needed. It then shows nothing.
@@ -87,7 +97,7 @@ fn search_blindly(run: &mut Run, blind: BlindSearch, budget: Option<u64>) -> Bli
     let options = Options { node_limit: None, repeats: None, ..run.options.clone() };
     let mut child = run.child(&options, &watch);
     child.heuristic = Estimator::Blind;
-    child.pruning.take_if(|method| !method.is_proved());
+    child.pruning.take_if(|method| budget.is_some() && !method.is_proved());
     let conclusion = blind(&mut child);
     let Run { strategy, solutions, bound, stats, .. } = child;
     BlindResult { conclusion, strategy, solutions, bound, stats }

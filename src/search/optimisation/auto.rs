@@ -1,29 +1,88 @@
-//! The default for optimisations: a proof where that is quick, else the local search that suits the type.
+//! The default for optimisations: a proof where that is within reach, else the local search that suits the type.
 
 use super::OptimisationRun;
+use super::anytime::{Beams, UNLIMITED, assumptions, follows_rules};
 use super::budget::Budget;
 use super::candidates::{Candidates, best_loss, is_unbeatable};
 use super::parallel_tasks::{TaskRunner, attempts_in_time};
 use super::walker::Walker;
 use super::{annealing, exhaustive, gradient, hill_climbing, locally};
-use crate::limits::Halt;
-use crate::search::{Conclusion, Optimal, StateVariable};
+use crate::limits::{Halt, Limit};
+use crate::search::{Assumption, Conclusion, Optimal, StateVariable};
 
 /// About how many candidates can be listed in a second.
 const EFFORT_A_SECOND: f64 = 5e6;
 
 pub fn auto(run: &mut OptimisationRun) -> Result<Conclusion, Halt> {
     run.strategy = "exhaustive";
-    // A proof may take a second, or a quarter of the time given.
-    let seconds = run.watch.time_left().map_or(1.0, |left| (left.as_secs_f64() / 4.0).min(1.0));
-    match exhaustive::exhaust(run, seconds * EFFORT_A_SECOND)? {
-        Some(conclusion) => Ok(conclusion),
-        None => {
-            run.strategy = "anneal";
-            let conclusion = locally(run, search_locally)?;
-            Ok(if is_unbeatable(run, best_loss(run)) { Conclusion::Solved(Optimal::Yes) } else { conclusion })
+    let proved =
+        if follows_rules(run)? { prove_over_paths(run)? } else { exhaustive::list_all(run, effort(run, 1.0, 0.25))? };
+    if let Some(conclusion) = proved {
+        return Ok(conclusion);
+    }
+    let earlier = (std::mem::replace(&mut run.strategy, "anneal"), best_loss(run));
+    let conclusion = locally(run, search_locally);
+    if let ("anytime", loss) = earlier
+        && loss == best_loss(run)
+    {
+        run.strategy = "anytime";
+    }
+    if is_unbeatable(run, best_loss(run)) && conclusion.is_ok() {
+        Ok(Conclusion::Solved(Optimal::Yes))
+    } else {
+        conclusion
+    }
+}
+
+/// The effort of some seconds, or of a share of the time given if that is less.
+fn effort(run: &OptimisationRun, seconds: f64, share: f64) -> f64 {
+    EFFORT_A_SECOND * run.watch.time_left().map_or(seconds, |left| seconds.min(share * left.as_secs_f64()))
+}
+
+/// Concludes nothing if the rest is for local search.
+fn prove_over_paths(run: &mut OptimisationRun) -> Result<Option<Conclusion>, Halt> {
+    let brief = effort(run, 1.0, 0.25);
+    let assumptions = assumptions(run);
+    // A local search makes nothing of goals or of a bound.
+    let must_close = run.problem.has_goals() || assumptions.contains(&Assumption::Heuristic);
+    if !must_close && words_of_first_moves(run)? as f64 > brief {
+        return Ok(None);
+    }
+    if let proved @ Some(_) = Beams::new(run, Vec::new(), UNLIMITED, brief / 16.0).widen(run)? {
+        return Ok(proved);
+    }
+    run.strategy = "anytime";
+    let mut beams = Beams::new(run, assumptions, 1, brief / 16.0);
+    if !must_close {
+        // Where one walk comes to an end, the rules build a state up, and all the ways to do that may be few enough.
+        beams.pass(run)?;
+        let has_claims = !beams.assumptions.is_empty() || !run.problem.claims().accumulators.is_empty();
+        if !has_claims && (beams.is_endless || beams.effort < 0.0) {
+            run.strategy = "exhaustive";
+            return Beams::new(run, Vec::new(), UNLIMITED, brief).widen(run);
         }
     }
+    beams.effort = if must_close {
+        f64::INFINITY
+    } else {
+        effort(run, if run.watch.time_left().is_some() { f64::INFINITY } else { 12.0 }, 0.75)
+    };
+    match beams.widen_warily(run) {
+        Err(Halt::Limit(Limit::Memory)) if !must_close => {
+            run.watch.recover_memory();
+            Ok(None)
+        }
+        result => result,
+    }
+}
+
+/// Prices are small, where the successors of one large state may fill the memory.
+fn words_of_first_moves(run: &mut OptimisationRun) -> Result<usize, Halt> {
+    let start = run.start()?;
+    let value = run.problem.objective(&start)?;
+    let mut prices = Vec::new();
+    run.problem.price_moves(&start, value, &mut prices)?;
+    Ok(prices.len() * start.len())
 }
 
 fn search_locally(run: &mut OptimisationRun, space: &Candidates) -> Result<(), Halt> {

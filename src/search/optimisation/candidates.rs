@@ -7,7 +7,7 @@ use super::variables;
 use crate::diagnostic::Diagnostic;
 use crate::kind::Direction;
 use crate::limits::Halt;
-use crate::search::{Cost, Event, Solution, State, StateVariable, Word};
+use crate::search::{Cost, Event, Path, Solution, State, StateVariable, Word};
 
 /// What all the walkers of a search share.
 pub struct Candidates {
@@ -46,7 +46,9 @@ impl Candidates {
             return Ok(None);
         };
         let origin = Candidate { loss: loss_of(run, &state)?, state };
-        offer(run, &origin.state, origin.loss)?;
+        if run.problem.is_candidate(&origin.state)? {
+            offer(run, &origin.state, origin.loss)?;
+        }
         Ok(Some(Self {
             neighbourhood: (!facts.has_rules).then(|| Neighbourhood::new(&facts.variables)),
             reachable_only: has_start && facts.has_rules,
@@ -99,7 +101,7 @@ pub fn usual_moves(size: u64) -> u64 {
 
 /// The factor that turns an objective into a loss, and back.
 pub fn sign(run: &OptimisationRun) -> Cost {
-    if run.problem.direction() == Direction::Minimize { 1.0 } else { -1.0 }
+    run.problem.direction().sign()
 }
 
 pub fn loss_of(run: &mut OptimisationRun, state: &[Word]) -> Result<Cost, Halt> {
@@ -109,7 +111,7 @@ pub fn loss_of(run: &mut OptimisationRun, state: &[Word]) -> Result<Cost, Halt> 
 /// The best candidate so far.
 pub fn best<'a>(run: &'a OptimisationRun) -> Option<(&'a [Word], Cost)> {
     match run.solutions.first() {
-        Some(Solution::Best { state, value }) => Some((state, sign(run) * value)),
+        Some(Solution::Best { state, value, .. }) => Some((state, sign(run) * value)),
         _ => None,
     }
 }
@@ -131,9 +133,16 @@ pub fn offer(run: &mut OptimisationRun, state: &[Word], loss: Cost) -> Result<()
 pub fn keep(run: &mut OptimisationRun, state: &[Word], loss: Cost) -> bool {
     let is_best = best(run).is_none_or(|(_, best)| loss < best);
     if is_best {
-        run.solutions = vec![Solution::Best { state: state.into(), value: sign(run) * loss }];
+        run.solutions = vec![Solution::Best { state: state.into(), value: sign(run) * loss, path: None }];
     }
     is_best
+}
+
+/// Gives the best candidate the moves that lead to it.
+pub fn set_path(run: &mut OptimisationRun, moves: Path) {
+    if let Some(Solution::Best { path, .. }) = run.solutions.first_mut() {
+        *path = Some(moves);
+    }
 }
 
 pub fn announce(run: &mut OptimisationRun, state: &[Word], loss: Cost) -> Result<(), Halt> {

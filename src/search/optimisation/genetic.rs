@@ -5,7 +5,7 @@ use itertools::Itertools;
 use rand::RngExt;
 
 use super::OptimisationRun;
-use super::candidates::{Candidate, Candidates, is_unbeatable, stage};
+use super::candidates::{Candidate, Candidates, best_loss, is_unbeatable, stage};
 use super::crossover::cross;
 use super::parallel_tasks::TaskRunner;
 use super::variables::Rng;
@@ -54,7 +54,7 @@ pub fn genetic(run: &mut OptimisationRun, space: &Candidates) -> Result<(), Halt
         run.stats.stored = size as u64;
         let mean = population.iter().map(|point| point.loss).sum::<Cost>() / size as Cost;
         stage(run, "generation", generation as f64, if mean.is_nan() { least } else { mean })?;
-        if is_unbeatable(run, population[0].loss) {
+        if is_unbeatable(run, best_loss(run)) {
             break;
         }
         fruitless = if is_cheaper(population[0].loss, least) { 0 } else { fruitless + 1 };

@@ -1,7 +1,9 @@
 //! Strategies that look for the best state. They all minimise a *loss*: the objective, negated if it is maximised.
 
 mod annealing;
+mod anytime;
 mod auto;
+mod beam;
 mod budget;
 mod candidates;
 mod crossover;
@@ -14,6 +16,7 @@ mod gradient;
 mod hill_climbing;
 mod neighbourhood;
 mod parallel_tasks;
+mod route;
 mod tabu;
 mod variables;
 mod walker;
@@ -50,8 +53,8 @@ const LOCAL: Strategy = Strategy {
 pub(super) const STRATEGIES: &[Strategy] = &[
     Strategy {
         name: "auto",
-        settings: &[],
-        summary: "exhaustive where the candidates are few, else anneal, and gradient for floats",
+        settings: &[Setting::Heuristic],
+        summary: "an exact search where that is within reach, else anneal, and gradient for floats",
         complete: "if small",
         optimal: "if small",
         memory: "as the one chosen",
@@ -96,6 +99,16 @@ pub(super) const STRATEGIES: &[Strategy] = &[
         ..LOCAL
     },
     Strategy {
+        name: "anytime",
+        settings: &[Setting::Heuristic, Setting::Width],
+        summary: "beams of rising width along the rules, pruned by the bound and by dominance",
+        complete: "if finite",
+        optimal: "if the heuristic is a bound",
+        memory: "width × depth",
+        search: |run| as_optimisation(run, anytime::anytime),
+        ..LOCAL
+    },
+    Strategy {
         name: "exhaustive",
         settings: &[],
         summary: "every candidate",
@@ -116,6 +129,9 @@ fn locally(
         run.notes.push("no state that meets the constraints was found; give one as the start".into());
         return Ok(Conclusion::GaveUp);
     };
-    search(run, &space)?;
-    Ok(Conclusion::Solved(Optimal::Unknown))
+    let result = search(run, &space);
+    if space.reachable_only && !matches!(result, Err(Halt::Error(_))) {
+        route::add_path(run);
+    }
+    result.map(|()| if run.solutions.is_empty() { Conclusion::GaveUp } else { Conclusion::Solved(Optimal::Unknown) })
 }

@@ -19,6 +19,9 @@ pub struct Walker<'w, 'r> {
     record: Cost,
     /// Whether the current state set that record and is yet to be copied. It is, only before a move loses it.
     holds_record: bool,
+    has_goals: bool,
+    /// Whether the current state is no candidate. Its loss then says little, so any move that is drawn is made.
+    is_short_of_goal: bool,
     scratch: State,
     /// The count of expansions at the last draw that hit, and how many misses since then suggest a dead end.
     last_hit: u64,
@@ -37,6 +40,8 @@ impl<'w, 'r> Walker<'w, 'r> {
             sign: candidates::sign(run),
             record: candidates::best_loss(run),
             holds_record: false,
+            has_goals: run.problem.has_goals(),
+            is_short_of_goal: run.problem.has_goals(),
             run,
             space,
             rng,
@@ -108,6 +113,7 @@ impl<'w, 'r> Walker<'w, 'r> {
         }
         let sign = self.sign;
         let before = self.at.loss;
+        let worst = if self.is_short_of_goal && worst > Cost::NEG_INFINITY { Cost::INFINITY } else { worst };
         let at_once = if self.holds_record { worst.min(before) } else { worst };
         let drawn = self.run.problem.try_move(&mut self.at.state, sign * before, sign * at_once, rng)?;
         let Some(loss) = drawn.map(|value| sign * value) else { return Ok(None) };
@@ -200,8 +206,13 @@ impl<'w, 'r> Walker<'w, 'r> {
     #[inline]
     fn arrive(&mut self, loss: Cost) -> Result<(), Halt> {
         self.at.loss = loss;
-        if loss < self.record {
+        self.is_short_of_goal = self.has_goals && !self.run.problem.is_goal(&self.at.state)?;
+        if loss < self.record && !self.is_short_of_goal {
             (self.record, self.holds_record) = (loss, true);
+            // A move that loses nothing may still leave the goals.
+            if self.has_goals {
+                self.save();
+            }
             candidates::announce(self.run, &self.at.state, loss)?;
         }
         Ok(())

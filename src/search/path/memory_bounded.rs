@@ -64,6 +64,7 @@ pub fn staged(run: &mut Run) -> Result<Conclusion, Halt> {
         let mut leaves = beam::cut(run, &mut search, &mut open_list, beam::width(run));
         search.tree.retain_paths(&mut leaves)?;
         forget_all_but_paths(run, &mut search, &leaves)?;
+        run.pruning.iter_mut().for_each(|method| method.restart());
         leaves.into_iter().try_for_each(|leaf| search.offer(run, leaf, &mut open_list))?;
         // The paths that are kept may fill the room themselves, and a stage must pay for the copying.
         room = keep(run).max(2 * search.tree.len());

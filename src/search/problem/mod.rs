@@ -4,12 +4,14 @@
 //! method. No such trait has a default that stands in for a missing answer.
 
 mod buffers;
+mod claims;
 mod facts;
 mod fused;
 mod game;
 mod optimisation;
 
 pub use buffers::{Reduction, Reductions, Successor, Successors};
+pub use claims::{Assumption, Claims, Classifier, Preference, Scale};
 pub use facts::{BitField, Costs, Facts, ItemFields, StateVariable};
 pub use fused::{Dive, Dived, FusedSearch};
 pub use game::{Game, Player, Position, StaticEvaluation, ValueBounds};
@@ -19,7 +21,7 @@ use super::{Derivation, Tree};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::kind::Kind;
 use crate::limits::Halt;
-use crate::value::Value;
+use crate::value::{Name, Value};
 
 /// A state is [`Facts::width`] words. Two states are the same exactly when their words are.
 pub type Word = u64;
@@ -102,6 +104,11 @@ pub trait Problem {
     /// The rules as data, from which `auto` and `any` derive heuristics. Only a model's problem has them.
     fn derivation(&self) -> Option<Derivation> {
         None
+    }
+
+    /// Dominance and symmetry, for a path problem or an optimisation with rules.
+    fn claims(&self) -> Claims {
+        Claims::default()
     }
 
     /// The AND rules, which a problem of [`Kind::Reduction`] must have.
@@ -212,4 +219,8 @@ pub struct Move {
     /// The rule's label with its arguments, such as `slide(4)`.
     pub label: Option<String>,
     pub rule: Option<Span>,
+    /// The rule's label alone.
+    pub rule_name: Option<Name>,
+    /// What the rule's parameters and `for`s have taken, also those that are too long for the label.
+    pub arguments: Vec<Value>,
 }

@@ -12,6 +12,11 @@ pub trait Optimisation: Problem {
     /// Which way the objective is to go.
     fn direction(&self) -> Direction;
 
+    /// Whether only the [goals](Problem::is_goal) that the moves reach from the start are candidates.
+    fn has_goals(&self) -> bool {
+        false
+    }
+
     /// A value that the objective is never below.
     fn floor(&self) -> Cost {
         Cost::NEG_INFINITY
@@ -64,6 +69,18 @@ pub trait Constraints {
 }
 
 impl dyn Optimisation + '_ {
+    /// Whether a state that the moves have reached is a candidate.
+    #[inline]
+    pub(crate) fn is_candidate(&mut self, state: &[Word]) -> Result<bool, Halt> {
+        Ok(!self.has_goals() || self.is_goal(state)?)
+    }
+
+    /// The objective of such a candidate, negated if it is maximised.
+    #[inline]
+    pub(crate) fn loss_if_candidate(&mut self, state: &[Word]) -> Result<Option<Cost>, Halt> {
+        self.is_candidate(state)?.then(|| Ok(self.direction().sign() * self.objective(state)?)).transpose()
+    }
+
     /// Whether a state meets the constraints, if there are any.
     #[inline]
     pub fn is_feasible(&mut self, state: &[Word]) -> Result<bool, Halt> {

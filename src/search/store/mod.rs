@@ -1,6 +1,8 @@
 //! Where searches keep their states.
 
 mod adjacency;
+mod dominance_table;
+mod dominance_tree;
 mod inline_set;
 pub mod packed;
 mod path_set;
@@ -13,6 +15,7 @@ mod tests;
 mod zeroed_array;
 
 pub use adjacency::AdjacencyLists;
+pub use dominance_table::{DominanceTable, Resources};
 pub use path_set::{Label, PathSet};
 pub use perfect_hash::PerfectHash;
 pub use reached_set::ReachedSet;

@@ -1,6 +1,7 @@
 use pest::iterators::Pair;
 
 use super::{Builder, Parts, Rule};
+use crate::kind::Direction;
 use crate::syntax::ast::{self, *};
 use crate::syntax::token::goes_both_ways;
 
@@ -31,6 +32,8 @@ impl Builder<'_> {
                 cost: self.clause(&mut parts, Rule::cost),
                 body: self.block(parts.one()),
             }),
+            Rule::preferences => DeclarationKind::Prefer(parts.map(|it| self.preference(Parts::of(it))).collect()),
+            Rule::canonical => DeclarationKind::Canonical(self.expr(parts.one())),
             Rule::measure => DeclarationKind::Measure(self.measure(parts)),
             _ => DeclarationKind::Rule(self.rule(parts)),
         }
@@ -42,6 +45,11 @@ impl Builder<'_> {
         let patterns = parts.many(Rule::pattern).map(|pattern| self.pattern(pattern)).collect();
         let guard = self.clause(&mut parts, Rule::guard);
         Selection { patterns, guard, yields: self.clause(&mut parts, Rule::yields), span }
+    }
+
+    fn preference(&self, mut parts: Parts) -> Preference {
+        let direction = if parts.one().as_str() == "less" { Direction::Minimize } else { Direction::Maximize };
+        Preference { direction, field: self.expr(parts.one()) }
     }
 
     fn variant(&self, pair: Pair<Rule>) -> Variant {

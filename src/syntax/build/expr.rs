@@ -29,6 +29,9 @@ impl Builder<'_> {
         if pair.as_rule() == Rule::values {
             return Expr { span: self.span(&pair), kind: ExprKind::Values(Box::new(self.ty(pair))) };
         }
+        if pair.as_rule() == Rule::lambda {
+            return self.primary(pair);
+        }
         PRECEDENCE
             .map_primary(|primary| self.primary(primary))
             .map_prefix(|operator, operand| {
@@ -55,7 +58,8 @@ impl Builder<'_> {
             Rule::boolean => ExprKind::Literal(Literal::Bool(text == "true")),
             Rule::string => self.string(parts, span),
             Rule::conditional => ExprKind::If(inner(parts.one()), inner(parts.one()), inner(parts.one())),
-            Rule::choice => ExprKind::Match(inner(parts.one()), parts.map(|arm| self.arm(Parts::of(arm))).collect()),
+            Rule::choice => ExprKind::Match(inner(parts.one()), parts.map(|arm| self.arm(arm, Self::expr)).collect()),
+            Rule::lambda => ExprKind::Lambda(Box::new(self.pattern(parts.one())), inner(parts.one())),
             Rule::call => {
                 let name = Box::new(self.word(parts.one()));
                 ExprKind::Call(name, self.arguments(parts).into())
@@ -98,9 +102,10 @@ impl Builder<'_> {
         Expr { kind: ExprKind::Comprehension(Box::new(value), self.clauses(&mut Parts::of(clauses)).into()), span }
     }
 
-    fn arm(&self, mut parts: Parts) -> Arm {
+    pub(super) fn arm<T>(&self, pair: Pair<Rule>, read: impl Fn(&Self, Pair<Rule>) -> T) -> Arm<T> {
+        let mut parts = Parts::of(pair);
         let pattern = self.pattern(parts.one());
-        Arm { pattern, guard: self.clause(&mut parts, Rule::guard), value: self.expr(parts.one()) }
+        Arm { pattern, guard: self.clause(&mut parts, Rule::guard), value: read(self, parts.one()) }
     }
 
     fn postfix(&self, operand: Expr, operator: Pair<Rule>) -> Expr {

@@ -25,6 +25,9 @@ impl Builder<'_> {
                 };
                 StatementKind::If(condition, then, otherwise)
             }
+            Rule::match_statement => {
+                StatementKind::Match(self.expr(parts.one()), parts.map(|arm| self.arm(arm, Self::block)).collect())
+            }
             Rule::for_loop => {
                 let mut binder = Parts::of(parts.one());
                 StatementKind::For(self.pattern(binder.one()), self.expr(binder.one()), self.block(parts.one()))

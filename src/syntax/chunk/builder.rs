@@ -33,6 +33,8 @@ enum Holds {
     OneLine,
     Items,
     Statements,
+    /// The arms of a `match` that is a statement, each of which has a block.
+    Cases,
 }
 
 /// Keywords that wait for their second half.
@@ -40,6 +42,8 @@ enum Holds {
 struct Pending {
     thens: usize,
     matches: usize,
+    /// Whether the first of the `matches` begins a statement.
+    is_statement: bool,
 }
 
 impl<'a> Builder<'a> {
@@ -114,7 +118,7 @@ impl<'a> Builder<'a> {
             (_, "=") => self.has_body = true,
             _ if self.chunk.tokens.last().is_some_and(|last| last.text == ".") => {}
             (_, "then") => self.pending().thens += 1,
-            (_, "match") => self.pending().matches += 1,
+            (_, "match") => self.begin_match(),
             (_, "else") => self.else_takes_value = take_one(&mut self.pending().thens),
             (_, "for") => self.become_comprehension(),
             _ => {}
@@ -131,11 +135,26 @@ impl<'a> Builder<'a> {
         self.open.push(Bracket { token, indent, holds, breaks: Vec::new(), pending: Pending::default() });
     }
 
+    fn begin_match(&mut self) {
+        let follows_end = |last: &Token| last.kind == TokenKind::LineBreak || matches!(last.text, "{" | ";");
+        let is_statement = self.is_within(Holds::Statements) && self.chunk.tokens.last().is_some_and(follows_end);
+        self.pending().is_statement |= is_statement;
+        self.pending().matches += 1;
+    }
+
+    fn is_within(&self, holds: Holds) -> bool {
+        self.open.last().is_some_and(|bracket| bracket.holds == holds)
+    }
+
     fn brace_holds(&mut self) -> Holds {
-        let is_block = match self.chunk.tokens.last() {
-            Some(last) if last.text == "else" => !self.else_takes_value,
+        let is_block = match self.chunk.tokens.last().map(|last| last.text) {
+            Some("else") => !self.else_takes_value,
+            Some("=>") => self.is_within(Holds::Cases),
             _ => ends_operand(&self.chunk.tokens) && !take_one(&mut self.pending().matches),
         };
+        if self.pending().matches == 0 && std::mem::take(&mut self.pending().is_statement) {
+            return Holds::Cases;
+        }
         let may_be_block = matches!(self.chunk.keyword, Some(Keyword::Fn | Keyword::Operator));
         if is_block && may_be_block { Holds::Statements } else { Holds::Items }
     }

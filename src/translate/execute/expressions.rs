@@ -60,6 +60,7 @@ impl Executor<'_> {
             ExprKind::Match(subject, arms) => {
                 self.expr(subject).and_then(|value| self.arms(&value, &subject.ty, arms))?
             }
+            ExprKind::Reachable(_) | ExprKind::Distances(_) => return Err(Stop::Unknown),
             ExprKind::Call(id, arguments) => self.call(*id, arguments)?,
             ExprKind::Library(function, arguments) => match function.body {
                 LibraryBody::Values { .. } => self.library(function, arguments)?,

@@ -58,7 +58,9 @@ const fn race(name: &'static str, command: fn(&Desk) -> Vec<String>, twin: fn(&D
 
 fn run(model: &str, instance: &str, options: &str) -> Vec<String> {
     let options = format!("{options} --time-limit 20 --memory-limit 4G");
-    let mut arguments = command("run", &format!("examples/paths/{model}.space"), &options);
+    // The example of Sokoban has an expert's formulation, and this race is for the plain one.
+    let folder = if model == "sokoban" { "benches/models" } else { "examples/paths" };
+    let mut arguments = command("run", &format!("{folder}/{model}.space"), &options);
     arguments.extend(["--data".into(), path(instance)]);
     arguments
 }

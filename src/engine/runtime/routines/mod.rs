@@ -54,10 +54,12 @@ macro_rules! routines {
 }
 
 mod collections;
+mod distinct;
 mod numbers;
 mod text;
 
 pub use collections::*;
+pub use distinct::*;
 pub use numbers::*;
 pub use text::*;
 

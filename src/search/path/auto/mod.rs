@@ -13,7 +13,8 @@ use crate::search::{Conclusion, Costs, Optimal, Run, admissibility};
 
 pub fn auto(run: &mut Run) -> Result<Conclusion, Halt> {
     if run.heuristic.is_blind() {
-        return within_memory(run, guided_by_rules);
+        let conclusion = within_memory(run, guided_by_rules)?;
+        return admissibility::confirm(run, conclusion, guided_by_rules);
     }
     run.strategy = "astar";
     let verdict = if run.heuristic.is_admissible() { Verdict::Undecided } else { named_states::verify(run)? };
@@ -48,6 +49,7 @@ fn within_memory(run: &mut Run, search: fn(&mut Run) -> Result<Conclusion, Halt>
     match search(run) {
         Err(Halt::Limit(Limit::Memory)) if run.options.solutions.is_none() && !run.is_recovering_path => {
             run.notes.push(format!("{} ran out of memory, so idastar went on", run.strategy));
+            run.pruning.take_if(|method| !method.is_proved()).into_iter().for_each(|method| method.restart());
             run.watch.recover_memory();
             run.strategy = "idastar";
             idastar(run)

@@ -223,8 +223,10 @@ impl Search<'_> {
             return Ok(Action::Goal);
         }
         let distance = if self.config.order == Order::Blind { node.depth.into() } else { node.g };
-        let keeps_every_state = self.config.is_single_pass && self.duplicates.detects_duplicates();
-        let is_dominated = keeps_every_state && run.generator().is_dominated(state, distance)?;
+        // A depth-first phase comes back to its nodes in each round, and they would then dominate themselves.
+        let expands_once = self.config.is_single_pass || self.config.repeats == Repeats::All;
+        let is_dominated =
+            expands_once && self.duplicates.detects_duplicates() && run.generator().is_dominated(state, distance)?;
         Ok(if is_dominated { Action::Prune } else { Action::Expand })
     }
 
