@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fmt::Display;
 
 use itertools::Itertools;
+use unicode_normalization::char::is_combining_mark;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 use unicode_width::UnicodeWidthStr;
 
@@ -89,4 +90,18 @@ pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .filter(|&(distance, _)| distance <= allowed && distance < length)
         .min_by_key(|&(distance, _)| distance)
         .map(|(_, candidate)| candidate)
+}
+
+/// The name without case or accents, and with `_` for a space.
+pub fn folded(name: &str) -> impl Iterator<Item = char> {
+    let letters = if name.is_ascii() {
+        itertools::Either::Left(name.chars().map(|letter| letter.to_ascii_lowercase()))
+    } else {
+        itertools::Either::Right(name.nfd().filter(|mark| !is_combining_mark(*mark)).flat_map(char::to_lowercase))
+    };
+    letters.map(|letter| match letter {
+        'đ' => 'd',
+        ' ' => '_',
+        other => other,
+    })
 }

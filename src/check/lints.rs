@@ -1,14 +1,12 @@
 //! Warnings: what is allowed, but is seldom what was meant.
 
-use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
-
 use super::Checker;
 use super::items::ItemKind;
 use super::names::Global;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{Clause, End, Expr, ExprKind, Type};
 use crate::syntax::ast;
+use crate::text::folded;
 
 impl Checker<'_> {
     pub(super) fn warn_of_unused_items(&mut self) {
@@ -107,18 +105,4 @@ pub fn look_alikes<'a>(count: usize, name: impl Fn(usize) -> (&'a str, Span)) ->
 
 fn mix(hash: u64, character: char) -> u64 {
     (hash ^ u64::from(character)).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(23)
-}
-
-/// The name without case or accents, and with `_` for a space.
-pub fn folded(name: &str) -> impl Iterator<Item = char> {
-    let letters = if name.is_ascii() {
-        itertools::Either::Left(name.chars().map(|letter| letter.to_ascii_lowercase()))
-    } else {
-        itertools::Either::Right(name.nfd().filter(|mark| !is_combining_mark(*mark)).flat_map(char::to_lowercase))
-    };
-    letters.map(|letter| match letter {
-        'đ' => 'd',
-        ' ' => '_',
-        other => other,
-    })
 }

@@ -1,5 +1,6 @@
 //! `spacec lsp`.
 
+use super::language::language;
 use super::output::Exit;
 use crate::diagnostic::Diagnostic;
 use crate::lsp::{self, Ending};
@@ -18,7 +19,7 @@ pub struct Lsp {
 
 impl Lsp {
     pub fn execute(&self) -> Result<Exit, Refusal> {
-        let ending = lsp::serve().map_err(|failure| {
+        let ending = lsp::serve(language()).map_err(|failure| {
             Diagnostic::error("editor-protocol", format!("the talk with the editor broke off: {failure}"))
                 .help("`spacec lsp` is for an editor to start; `spacec check` checks a file")
         })?;

@@ -15,6 +15,7 @@ mod language;
 mod limits;
 #[cfg(feature = "lsp")]
 mod lsp;
+mod mark;
 mod memory;
 mod new;
 mod output;
@@ -54,6 +55,7 @@ enum Command {
     Verify(verify::Verify),
     Play(play::Play),
     Draw(draw::Draw),
+    Mark(mark::Mark),
     Strategies(strategies::Strategies),
     New(new::New),
     Fmt(fmt::Fmt),
@@ -87,6 +89,7 @@ impl Command {
             Self::Verify(verify) => (&verify.output, verify.execute()),
             Self::Play(play) => (as_text, play.execute()),
             Self::Draw(draw) => (&draw.output, draw.execute()),
+            Self::Mark(mark) => (&mark.output, mark.execute()),
             Self::Strategies(strategies) => (&strategies.output, strategies.execute()),
             Self::New(new) => (as_text, new.execute()),
             Self::Fmt(fmt) => return fmt.execute(),

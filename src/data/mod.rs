@@ -1,5 +1,6 @@
 //! Data files, read as the declared type of a param or constant says.
 
+mod answers;
 mod cell;
 mod decimal_mark;
 mod file;
@@ -14,6 +15,7 @@ mod unique_keys;
 
 use std::path::Path;
 
+pub use answers::{Question, Submission, read_answers};
 pub use cell::whole;
 use decimal_mark::{Evidence, Notation};
 pub use file::{MOST_BYTES, decode};

@@ -14,7 +14,7 @@ use crate::text::{normal, quoted};
 use crate::value::{Name, Value};
 
 /// How far down the header may be.
-const MOST_TITLE_ROWS: usize = 100;
+pub const MOST_TITLE_ROWS: usize = 100;
 
 pub fn parse(
     source: &Source,
@@ -112,7 +112,7 @@ fn folded(heading: &str) -> String {
     normal(heading).to_lowercase().replace([' ', '_', '-', '\n', '\r'], "")
 }
 
-fn check_width(row: &Row, header: &Row) -> Result<(), Diagnostic> {
+pub fn check_width(row: &Row, header: &Row) -> Result<(), Diagnostic> {
     let Some(extra) = (header.width()..row.width()).find(|&column| !row.cell(column).is_empty()) else {
         return Ok(());
     };

@@ -19,6 +19,8 @@ use lsp_types::request::{Request as _, Shutdown};
 use lsp_types::*;
 use serde_json::{Value, json};
 
+use crate::locale::Language;
+
 type Failure = Box<dyn Error + Send + Sync>;
 
 /// How the editor ended the session. The protocol tells the two apart by the exit code.
@@ -29,13 +31,13 @@ pub enum Ending {
 }
 
 /// Serves one editor over standard input and output, until it says to stop.
-pub fn serve() -> Result<Ending, Failure> {
+pub fn serve(language: Language) -> Result<Ending, Failure> {
     let (connection, threads) = Connection::stdio();
     let (id, _) = connection.initialize_start()?;
     let server_info = json!({ "name": "spacec", "version": env!("CARGO_PKG_VERSION") });
     connection.initialize_finish(id, json!({ "capabilities": requests::capabilities(), "serverInfo": server_info }))?;
     let inbox = queue_messages(&connection);
-    let ending = Server { connection, documents: HashMap::new(), edited: HashMap::new() }.run(&inbox)?;
+    let ending = Server { language, connection, documents: HashMap::new(), edited: HashMap::new() }.run(&inbox)?;
     threads.join()?;
     Ok(ending)
 }
@@ -50,6 +52,7 @@ fn queue_messages(connection: &Connection) -> Receiver<Message> {
 
 /// The keys of its maps are the editor's URIs.
 struct Server {
+    language: Language,
     connection: Connection,
     documents: HashMap<String, Document>,
     /// Texts that are newer than their documents.
@@ -132,7 +135,8 @@ impl Server {
 
     fn check_edits(&mut self) -> Result<(), Failure> {
         for (uri, Edit { version, text }) in std::mem::take(&mut self.edited) {
-            let document = Document::new(&uri, text);
+            let mut document = Document::new(&uri, text);
+            document.diagnostics = document.diagnostics.into_iter().map(|it| it.in_language(self.language)).collect();
             self.publish(&uri, diagnostics::all(&document), Some(version))?;
             self.documents.insert(uri, document);
         }

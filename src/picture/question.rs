@@ -42,12 +42,17 @@ fn graph(problem: &mut dyn Problem, watch: &Watch, language: Language) -> Result
     let kind = problem.facts().kind;
     let is_priced = sample.rules.list.iter().any(|rule| rule.cost != 1.0);
     let legend = match kind {
-        Kind::Path if is_priced => say!(language, "Double border: goal. A number on an edge is its cost."),
-        Kind::Path => say!(language, "Double border: goal. Every move costs 1."),
+        Kind::Path => say!(language, "Double border: goal."),
         Kind::Reduction => say!(language, "An arc joins parts that are all needed. Double border: terminal."),
         _ => say!(language, "An arrow leads to a neighbour."),
     };
     let mut graph = Graph::new(legend, language);
+    let costs = if is_priced {
+        say!(language, "A number on an edge is its cost.")
+    } else {
+        say!(language, "Every edge costs 1.")
+    };
+    graph.figure.legend.extend((kind != Kind::Optimisation).then(|| costs.to_owned()));
     let start = problem.start()?;
     for (id, vertex) in sample.ids().zip(&sample.states) {
         let state = sample.state(id);

@@ -85,6 +85,10 @@ fn commands_in(kind: &str, body: &str, folder: &Folder) -> Vec<(String, Option<S
             folder.write(name, body);
             vec![(format!("check {name}"), None)]
         }
+        ("csv", name) => {
+            folder.write(name, body);
+            Vec::new()
+        }
         ("console", _) => {
             let runs = body.split("$ spacec ").skip(1).filter_map(|run| run.split_once('\n'));
             runs.map(|(line, shown)| (line.to_owned(), Some(shown.to_owned()))).collect()

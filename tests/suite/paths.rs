@@ -185,7 +185,7 @@ fn judge(graph: &Graph, options: &Options, outcome: &Outcome) -> Result<(), &'st
 }
 
 /// The cost of a solution, if it leads from the start to a goal by moves that exist.
-fn replay(graph: &Graph, solution: &Solution<search::Described, search::Move>) -> Option<Cost> {
+pub fn replay(graph: &Graph, solution: &Solution<search::Described, search::Move>) -> Option<Cost> {
     let Solution::Path(path) = solution else { return None };
     let number = |state: &search::Described| if let Value::Int(number) = state.value { number as usize } else { 0 };
     let states = path.states().map(number).collect_vec();

@@ -2,7 +2,7 @@
 
 use super::Listed;
 use super::builder::GraphBuilder;
-use crate::check::lints::{folded, look_alikes};
+use crate::check::lints::look_alikes;
 use crate::check::outline::Outline;
 use crate::check::unknown::nearest;
 use crate::diagnostic::{Diagnostic, Span};
@@ -10,7 +10,7 @@ use crate::ir::StateId;
 use crate::kind::Kind;
 use crate::syntax::Keyword;
 use crate::syntax::words::as_state;
-use crate::text::quoted;
+use crate::text::{folded, quoted};
 
 /// How many states are pointed out for one reason.
 const MOST_SHOWN: usize = 5;

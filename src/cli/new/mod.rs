@@ -8,6 +8,8 @@ use super::destination::descriptor;
 use super::input::Document;
 use super::language::language;
 use super::output::{Exit, OutputArgs, extension, note};
+use super::settings::count;
+use crate::analysis::exercise;
 use crate::data::{Edge, Graph, ReadOptions, read_graph, whole};
 use crate::diagnostic::Diagnostic;
 use crate::limits::Watch;
@@ -20,6 +22,7 @@ use crate::value::Value;
 const EXAMPLES: &str = "\
 Examples:
   spacec new game --output nim.space
+  spacec new exercise --for astar --seed 7 --output exercise7.space
   spacec new --from roads.csv --two-way --start Vinh --goal Huế --output roads.space
   spacec new --from flights.csv --columns origin,destination,minutes";
 
@@ -30,6 +33,12 @@ pub struct New {
     /// The kind of problem
     #[arg(default_value = "path", conflicts_with = "from")]
     kind: Starter,
+    /// The strategy whose point the exercise makes
+    #[arg(long = "for", value_name = "STRATEGY", required_if_eq("kind", "exercise"), conflicts_with = "from")]
+    strategy: Option<String>,
+    /// Each number gives another exercise; left out, 0
+    #[arg(long, value_name = "N", requires = "strategy", value_parser = count::<u64>)]
+    seed: Option<u64>,
     /// An edge list, an adjacency matrix, or a DIMACS or Matrix Market file; - for standard input
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
@@ -62,6 +71,8 @@ enum Starter {
     Optimisation,
     /// Two players
     Game,
+    /// A small problem to work by hand, for the strategy after --for
+    Exercise,
 }
 
 impl New {
@@ -70,9 +81,25 @@ impl New {
         output.file().map(check_new_file).transpose()?;
         match &self.from {
             Some(file) => self.convert(file, &output)?,
-            None => output.write(self.kind.text())?,
+            None => output.write(&self.text()?)?,
         }
         Ok(Exit::Answered)
+    }
+
+    fn text(&self) -> Result<String, Refusal> {
+        let starter = match (self.kind, &self.strategy) {
+            (Starter::Exercise, strategy) => {
+                let strategy = strategy.as_ref().expect("the parser requires it");
+                return exercise(strategy, self.seed.unwrap_or(0), language(), &Watch::unlimited());
+            }
+            (_, Some(_)) => return Err(Diagnostic::error("unused-option", "--for is for `spacec new exercise`").into()),
+            (Starter::Path, _) => include_str!("path.space"),
+            (Starter::Puzzle, _) => include_str!("puzzle.space"),
+            (Starter::Reduction, _) => include_str!("reduction.space"),
+            (Starter::Optimisation, _) => include_str!("optimisation.space"),
+            (Starter::Game, _) => include_str!("game.space"),
+        };
+        Ok(starter.lines().map(|line| language().translate(line) + "\n").collect())
     }
 
     fn convert(&self, file: &Path, output: &OutputArgs) -> Result<(), Refusal> {
@@ -102,18 +129,6 @@ impl New {
         let start = as_state(&normal(self.start.as_ref().unwrap_or(&states[0])));
         let goal = as_state(&normal(self.goal.as_ref().unwrap_or(&states[states.len() - 1])));
         format!("# {count}, read as {format}.\nstart {start}\ngoal {goal}\n\n{}", rules.format(""))
-    }
-}
-
-impl Starter {
-    fn text(self) -> &'static str {
-        match self {
-            Self::Path => include_str!("path.space"),
-            Self::Puzzle => include_str!("puzzle.space"),
-            Self::Reduction => include_str!("reduction.space"),
-            Self::Optimisation => include_str!("optimisation.space"),
-            Self::Game => include_str!("game.space"),
-        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! Tables in LaTeX, in a document that pdfLaTeX, XeLaTeX and LuaLaTeX all compile.
+//! Tables in LaTeX, in a document for pdfLaTeX or an engine with Unicode.
 
 use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
@@ -35,7 +35,6 @@ fn layout(columns: &[Column]) -> String {
 }
 
 fn cell(text: &str) -> String {
-    let text = text.replace(",\n", ", ");
     text.lines().map(|line| if line.is_empty() { "~".into() } else { escaped(line) }).join("\\newline ")
 }
 
