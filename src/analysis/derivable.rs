@@ -7,6 +7,7 @@ use crate::effort::{Effort, MILLISECOND, Work};
 use crate::limits::{Halt, Limit, Watch};
 use crate::model::Model;
 use crate::search::derived::Knowledge;
+use crate::task::States;
 
 /// The most that translating and analysing the rules may take.
 const TRANSLATION: Work = 1500 * MILLISECOND;
@@ -55,7 +56,7 @@ pub fn derivable(model: &Model, watch: &Watch) -> Result<Option<Derivable>, Halt
     let derivation = problem.derivation().expect("the model offers one");
     let Some(start) = problem.start()? else { return Ok(None) };
     let mut effort = Effort::new(watch);
-    let knowledge = effort.within(TRANSLATION, |effort| derivation.knowledge(&start, effort))?;
+    let knowledge = effort.within(TRANSLATION, |effort| derivation.knowledge(&start, States::Encoded, effort))?;
     let Derivable { task, obstacle } = match knowledge.unwrap_or_else(|| Err(too_much_work())) {
         Ok(knowledge) => survey(&knowledge, &mut effort)?,
         Err(obstacle) => Derivable { task: None, obstacle: Some(obstacle) },
@@ -72,7 +73,7 @@ fn survey(knowledge: &Knowledge, effort: &mut Effort) -> Result<Derivable, Limit
     // A reversal that outruns its own allowance counts as impossible, so only the outer one may end it.
     let reversal = effort.within(REVERSAL, |effort| knowledge.reversal(Work::MAX, effort))?;
     let derived = DerivedTask {
-        variables: task.variables.len(),
+        variables: task.variables.iter().filter(|variable| variable.size > 1).count(),
         operators: task.operators.len(),
         exact: task.is_exact(),
         reversible: reversal.as_ref().map(Result::is_ok),

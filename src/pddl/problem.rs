@@ -14,7 +14,7 @@ use crate::search::derived::{Rules, Wanted};
 use crate::search::{
     Choice, Costs, Derivation, Described, Facts, Move, Problem, State, Successors, Trust, Word, foreign,
 };
-use crate::task::{Condition, OperatorId, StepWork, Task, VariableId};
+use crate::task::{Condition, OperatorId, States, StepWork, Task, VariableId};
 use crate::value::{Name, Value};
 
 #[derive(Clone)]
@@ -149,7 +149,7 @@ impl Problem for PlanningProblem {
 }
 
 impl Rules for Arc<Translation> {
-    fn task(&self, _: &[Word], effort: &mut Effort) -> Result<Result<Task, Diagnostic>, Limit> {
+    fn task(&self, _: &[Word], _: States, effort: &mut Effort) -> Result<Result<Task, Diagnostic>, Limit> {
         effort.spend(50 * self.task.size()).map(|()| Ok(Task::clone(&self.task)))
     }
 

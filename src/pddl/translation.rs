@@ -75,7 +75,7 @@ fn take_task(draft: &mut Draft) -> Task {
     let mut start: Box<[_]> = vec![0; width].into();
     variables.iter().zip(&draft.variables).for_each(|(packed, it)| packed.field.set(&mut start, it.start.into()));
     let operators = std::mem::take(&mut draft.operators).into_iter().map(|it| it.operator).collect();
-    Task { variables, width, start, goal, operators, axioms: std::mem::take(&mut draft.axioms), relaxed: None }
+    Task { variables, width, start, goal, operators, axioms: std::mem::take(&mut draft.axioms), ..Task::default() }
 }
 
 /// None if the clauses contradict each other.

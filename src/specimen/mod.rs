@@ -6,6 +6,7 @@ mod graph;
 mod programs;
 mod puzzles;
 mod reference;
+mod styles;
 mod tasks;
 
 use std::collections::BTreeMap;
@@ -20,7 +21,7 @@ pub use reference::{Reference, holds, is_goal, outcome};
 use crate::effort::{Effort, MILLISECOND};
 use crate::search::Problem;
 use crate::search::derived::Rng;
-use crate::task::Task;
+use crate::task::{States, Task};
 use crate::{Engine, Inputs, Model, Refusal, Watch};
 
 pub struct Specimen {
@@ -55,11 +56,11 @@ impl Specimen {
     /// A task, a puzzle or a program, unless its graph is incomplete or it takes long to translate.
     pub fn whole(seed: u64) -> Option<Self> {
         let specimen = match seed % 8 {
-            0..5 => Self::of_reference(Self::task(seed)),
-            5 | 6 => Self::puzzle(seed)?,
+            0..4 => Self::of_reference(Self::task(seed)),
+            4..7 => Self::puzzle(seed)?,
             _ => Self::program(seed)?,
         };
-        (specimen.graph.is_complete && specimen.translated().is_some()).then_some(specimen)
+        (specimen.graph.is_complete && specimen.translated(States::Encoded).is_some()).then_some(specimen)
     }
 
     pub fn of_reference(mut problem: Reference) -> Self {
@@ -75,9 +76,9 @@ impl Specimen {
     }
 
     /// None if there is no task, or it takes long to make.
-    pub fn translated(&self) -> Option<Task> {
+    pub fn translated(&self, states: States) -> Option<Task> {
         let derivation = self.problem.derivation().unwrap();
-        effort().within(8 * MILLISECOND, |effort| derivation.task(self.graph.start(), effort)).unwrap()?.ok()
+        effort().within(8 * MILLISECOND, |effort| derivation.task(self.graph.start(), states, effort)).unwrap()?.ok()
     }
 }
 

@@ -4,10 +4,13 @@ use itertools::Itertools;
 use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
 
+use super::styles;
 use crate::search::derived::Rng;
 
 pub fn random(rng: &mut Rng) -> String {
-    let kinds = [permutation, twisted_pieces, sliding_tokens, piles, transport, agents, lights];
+    let kinds: [fn(&mut Rng) -> String; _] =
+        [permutation, twisted_pieces, sliding_tokens, piles, transport, agents, lights];
+    let kinds = [&kinds[..], &styles::KINDS].concat();
     let mut text = kinds.choose(rng).unwrap()(rng);
     let costs: &[&str] = [&["1"][..], &["1"], &["0.5"], &["0", "1", "3"], &["0.0", "0.1", "1.7"]].choose(rng).unwrap();
     while text.contains("COST") {
@@ -16,17 +19,17 @@ pub fn random(rng: &mut Rng) -> String {
     text
 }
 
-fn pick<'a>(rng: &mut Rng, choices: &[&'a str]) -> &'a str {
+pub fn pick<'a>(rng: &mut Rng, choices: &[&'a str]) -> &'a str {
     choices.choose(rng).unwrap()
 }
 
-fn shuffled(rng: &mut Rng, items: impl IntoIterator<Item = usize>) -> Vec<usize> {
+pub fn shuffled(rng: &mut Rng, items: impl IntoIterator<Item = usize>) -> Vec<usize> {
     let mut items = items.into_iter().collect_vec();
     items.shuffle(rng);
     items
 }
 
-fn numbers(rng: &mut Rng, count: usize, below: usize) -> Vec<usize> {
+pub fn numbers(rng: &mut Rng, count: usize, below: usize) -> Vec<usize> {
     (0..count).map(|_| rng.random_range(0..below)).collect()
 }
 

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::effort::Effort;
 use crate::search::derived::{Derivation, InstanceCache, Rules, Wanted};
 use crate::search::{Cost, Described, Facts, Problem, State, Successors, Word};
-use crate::task::{Assignment, Condition, Operator, Role, Task};
+use crate::task::{Assignment, Condition, Operator, Role, States, Task};
 use crate::{Diagnostic, Halt, Kind, Limit, Value};
 
 /// An exact task as a problem.
@@ -115,7 +115,7 @@ impl Problem for Reference {
 }
 
 impl Rules for Reference {
-    fn task(&self, start: &[Word], _: &mut Effort) -> Result<Result<Task, Diagnostic>, Limit> {
+    fn task(&self, start: &[Word], _: States, _: &mut Effort) -> Result<Result<Task, Diagnostic>, Limit> {
         Ok(Ok(Task { start: start.into(), ..self.told.clone() }))
     }
 

@@ -33,7 +33,7 @@ pub fn random(rng: &mut Rng) -> Reference {
         [0.35, 0.35, 0.2, 0.2, 0.25, 0.15].map(|chance| rng.random_bool(chance));
     let basic = if has_twins { rng.random_range(2..4) } else { rng.random_range(2..7) };
     let (variables, start, goal, operators, axioms) = Default::default();
-    let task = Task { variables, width: 2, start, goal, operators, axioms, relaxed: None };
+    let task = Task { variables, width: 2, start, goal, operators, axioms, ..Task::default() };
     let mut maker = Maker { rng, task, basic };
     for _ in 0..basic {
         let size = maker.rng.random_range(2..5);
@@ -102,7 +102,12 @@ impl Maker<'_> {
             effects.push(Effect { conditions, variable, assignment: Assignment::Constant(self.fact(variable).value) });
         }
         conditions.sort();
-        self.task.operators.push(Operator { conditions, effects, cost: *costs.choose(self.rng).unwrap() });
+        self.task.operators.push(Operator {
+            conditions,
+            effects,
+            cost: *costs.choose(self.rng).unwrap(),
+            cost_terms: Vec::new(),
+        });
     }
 
     fn map(&mut self, variable: VariableId) -> Assignment {

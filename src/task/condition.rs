@@ -79,6 +79,12 @@ impl FromIterator<u32> for ValueSet {
 }
 
 impl Condition {
+    /// The values that a conjunction allows a variable, if it has a condition on it.
+    pub fn on(conjunction: &[Self], variable: VariableId) -> Option<&ValueSet> {
+        let position = conjunction.binary_search_by_key(&variable, |condition| condition.variable).ok()?;
+        Some(&conjunction[position].values)
+    }
+
     pub fn facts(&self) -> impl Iterator<Item = Fact> {
         self.values.iter().map(|value| Fact { variable: self.variable, value })
     }

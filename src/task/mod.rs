@@ -6,9 +6,11 @@
 
 pub mod analysis;
 mod condition;
+mod encoding;
 mod field;
 mod numbering;
 mod operator;
+mod reformulation;
 mod successors;
 pub mod symmetry;
 mod union_find;
@@ -16,16 +18,18 @@ mod union_find;
 use std::ops::Index;
 
 pub use condition::{Condition, Conjunction, Fact, ValueSet};
+pub use encoding::{Encoding, Feature, PackedList, Place, States};
 pub use field::BitField;
 pub use numbering::FactNumbering;
-pub use operator::{Assignment, Effect, Operator};
+pub use operator::{Assignment, CostTerm, Effect, Operator};
+pub use reformulation::reformulate;
 pub use successors::{CompiledTask, StepWork};
 
 use crate::diagnostic::Diagnostic;
 use crate::kernel::Word;
 
-/// The variables lie in the packed states of the problem that the task describes, so the two share their states.
-#[derive(Clone, Debug)]
+/// The variables lie in packed states: those of the problem that the task describes, or else their encodings.
+#[derive(Clone, Debug, Default)]
 pub struct Task {
     pub variables: Vec<Variable>,
     /// The words in a state; at least one.
@@ -38,6 +42,7 @@ pub struct Task {
     /// What could not be expressed, if anything. The task is then a relaxation: it has every move of the problem, at
     /// no greater cost, and every goal; but it may have more.
     pub relaxed: Option<Diagnostic>,
+    pub encoding: Encoding,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -80,8 +85,7 @@ pub struct OperatorId(pub u32);
 impl Task {
     /// The relaxation of any problem: it has no variables, so its one state is a goal.
     pub fn trivial(start: &[Word], obstacle: Diagnostic) -> Self {
-        let (variables, goal, operators, axioms) = Default::default();
-        Self { variables, width: start.len(), start: start.into(), goal, operators, axioms, relaxed: Some(obstacle) }
+        Self { width: start.len(), start: start.into(), relaxed: Some(obstacle), ..Self::default() }
     }
 
     pub fn variable_ids(&self) -> impl DoubleEndedIterator<Item = VariableId> + Clone + use<> {
@@ -99,6 +103,7 @@ impl Task {
     /// Whether two tasks differ in nothing but their starts.
     pub fn has_rules_of(&self, other: &Self) -> bool {
         (&self.variables, &self.goal, &self.axioms) == (&other.variables, &other.goal, &other.axioms)
+            && self.encoding == other.encoding
             && (self.width, self.is_exact(), &self.operators) == (other.width, other.is_exact(), &other.operators)
     }
 
@@ -115,6 +120,19 @@ impl Task {
     #[inline]
     pub fn value(&self, state: &[Word], variable: VariableId) -> u32 {
         self[variable].field.get(state) as u32
+    }
+}
+
+impl Variable {
+    /// A basic variable that has no field until the task is [repacked](Task::repack).
+    pub fn unplaced(size: u32) -> Self {
+        Self { field: BitField { offset: 0, bits: 1 }, size, role: Role::Basic }
+    }
+}
+
+impl Goal {
+    pub fn impossible() -> Self {
+        Self { conditions: Vec::new(), disjunctions: vec![Vec::new()] }
     }
 }
 

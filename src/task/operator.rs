@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Condition, Conjunction, Fact, Task, ValueSet, VariableId};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Operator {
     pub conditions: Conjunction,
     /// All of them read the state before the move. Those with conditions come last, and of two that set one variable,
@@ -12,6 +12,15 @@ pub struct Operator {
     pub effects: Vec<Effect>,
     /// Finite, and not negative.
     pub cost: f64,
+    /// Only a relaxed task has these, since only its pattern databases count them.
+    pub cost_terms: Vec<CostTerm>,
+}
+
+/// What the value of a variable before a move adds to its cost. No entry is negative.
+#[derive(Clone, Debug, PartialEq)]
+pub struct CostTerm {
+    pub variable: VariableId,
+    pub table: Arc<[f64]>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -42,8 +51,7 @@ impl Operator {
     }
 
     pub fn condition(&self, variable: VariableId) -> Option<&ValueSet> {
-        let position = self.conditions.binary_search_by_key(&variable, |condition| condition.variable).ok()?;
-        Some(&self.conditions[position].values)
+        Condition::on(&self.conditions, variable)
     }
 
     pub fn writes(&self, variable: VariableId) -> bool {

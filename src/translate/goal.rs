@@ -1,35 +1,39 @@
-//! Turns the goals of a file into that of a task.
+//! Turns the truth that a goal state meets into the goal of a task.
 
-use super::execute::{Executor, Flow, Stop};
-use super::split::{Move, Precision, Splitter};
+use super::execute::{Executor, Flow};
+use super::precision::Precision;
+use super::split::{Move, Splitter};
+use super::sums::Counter;
 use super::terms::{Mark, Term};
-use crate::effort::Effort;
-use crate::ir;
-use crate::task::{Conjunction, Goal};
+use crate::task::{Conjunction, Fact, Goal, ValueSet};
 
 /// The most cases of the goal as a whole, and of each of its conjuncts.
-const MOST_CASES: usize = 8_000;
+pub const MOST_CASES: usize = 8_000;
 
-pub fn translate(executor: &mut Executor, goals: &[ir::Goal]) -> Flow<Goal> {
-    let mut truths = Vec::new();
-    for goal in goals {
-        executor.span = goal.span;
-        truths.push(executor.merged(&|executor| match executor.admits(&goal.clauses) {
-            Err(Stop::Unknown) => Ok(executor.unknown_here().term()),
-            other => other,
-        })?);
+pub fn translate(executor: &mut Executor, whole: Term, counters: &[Counter], precision: Precision) -> Flow<Goal> {
+    if executor.require(whole).is_err() {
+        return Ok(Goal::impossible());
     }
-    let whole = executor.terms.any(truths);
-    executor.tentatively(|executor| {
-        if executor.require(whole).is_err() {
-            return Ok(Goal { conditions: Vec::new(), disjunctions: vec![Vec::new()] });
+    let mut tests = executor.frame.tests.clone();
+    if precision == Precision::None && !std::mem::take(&mut tests).is_empty() {
+        executor.unknown_here();
+    }
+    let mut disjunctions = disjunctions(executor, &tests)?;
+    for only in disjunctions.extract_if(.., |ways| ways.len() == 1).flatten().flatten() {
+        let values = executor.terms.domain(only.variable).filter(|value| only.values.contains(value));
+        if values.is_empty() {
+            return Ok(Goal::impossible());
         }
-        let tests = executor.frame.tests.clone();
-        Ok(Goal {
-            conditions: executor.terms.assumptions(Mark::default()),
-            disjunctions: disjunctions(executor, &tests)?,
-        })
-    })
+        executor.terms.restrict(only.variable, values);
+    }
+    for counter in counters {
+        let fixed = counter.value(&mut executor.terms).map(|value| Fact { variable: counter.variable, value });
+        if let Some(Fact { variable, value }) = fixed.filter(|it| executor.terms.domain(it.variable).contains(it.value))
+        {
+            executor.terms.restrict(variable, ValueSet::One(value));
+        }
+    }
+    Ok(Goal { conditions: executor.terms.assumptions(Mark::default()), disjunctions })
 }
 
 /// One disjunction of all the ways to pass the tests, if those are few; or else one for each test that has few.
@@ -56,15 +60,12 @@ fn alternatives(executor: &mut Executor, truth: Term) -> Flow<Option<Vec<Conjunc
     let mark = executor.terms.mark();
     let mut ways = Vec::new();
     let mut splitter = Splitter { executor, precision: Precision::Full, cases_left: MOST_CASES };
-    let result = splitter.split(&Move::test(truth), &mut |executor, case| {
+    let are_few = splitter.try_split(&Move::test(truth), &mut |executor, case| {
         if !case.tests.is_empty() {
             executor.unknown_here();
         }
         ways.push(executor.terms.assumptions(mark));
         Ok(())
-    });
-    match result {
-        Err(Stop::Limit(Effort::EXHAUSTED)) if splitter.cases_left == 0 => Ok(None),
-        other => other.map(|()| Some(ways)),
-    }
+    })?;
+    Ok(are_few.then_some(ways))
 }

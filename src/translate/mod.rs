@@ -1,34 +1,41 @@
 //! Works out the [`Task`] of a file with typed states, by symbolic execution of its rules.
 //!
 //! 1. [`state`] gives the state's type its variables.
-//! 2. [`execute`] runs each rule on a state whose numbers are [`terms`].
-//! 3. [`split`] divides the result into cases that test and set one variable at a time.
+//! 2. [`moves`] has [`execute`] run each rule on a state whose numbers are [`terms`].
+//! 3. [`relevance`] drops the variables that nothing reads, and [`sums`] adds one for each large sum.
+//! 4. [`split`] divides each move into [`operators`] that test and set one variable at a time.
 //!
 //! Past a budget, a test is dropped, a value is left unknown and a cost is taken at its least. The task is then a
 //! relaxation, from which admissible heuristics can still be derived.
 
+mod cost_terms;
 mod execute;
 mod goal;
-mod rules;
+mod moves;
+mod operators;
+mod precision;
+mod relevance;
 mod split;
 mod state;
+mod sums;
 mod terms;
 #[cfg(test)]
 mod tests;
 mod value;
 
-use execute::{Executor, Flow, Stop, Undecided};
-use rules::RuleTranslator;
-use split::Precision;
-use state::{Builder, Part};
+use execute::Executor;
+use moves::SymbolicTask;
+use precision::{Precision, attempt, most_precisely};
+use state::{Builder, Lists};
+use sums::Counter;
 
 use crate::diagnostic::{Diagnostic, Span};
-use crate::effort::{Effort, MILLISECOND, Work};
+use crate::effort::Effort;
 use crate::ir::{ConstantId, TypedSpace};
 use crate::kernel::Word;
 use crate::layout::Types;
 use crate::limits::Limit;
-use crate::task::{Goal, Operator, Task};
+use crate::task::{Feature, States, Task, Variable, reformulate};
 use crate::value::Value;
 
 /// A path problem with its constants evaluated.
@@ -36,112 +43,116 @@ pub struct Source<'a> {
     pub space: &'a TypedSpace,
     pub types: &'a Types,
     pub start: &'a [Word],
+    pub states: States,
     /// Gives a constant, unless it is too large or too deep to be of use.
     pub constant: &'a dyn Fn(ConstantId) -> Result<Option<Value>, Limit>,
 }
 
 const MOST_STATE_BITS: usize = 1 << 13;
 const MOST_OPERATORS: usize = 100_000;
-/// What one attempt at a rule or at the goal may take.
-const ATTEMPT: Work = 400 * MILLISECOND;
 
-/// The task, or else what prevents any.
-pub fn translate(source: &Source, effort: &mut Effort) -> Result<Result<Task, Diagnostic>, Limit> {
-    let space = source.space;
-    let shape = source.types.shape(&space.state);
-    if shape.storage().bits() > MOST_STATE_BITS {
-        return Ok(Err(obstacle(space.state_span, format!("a state has more than {MOST_STATE_BITS} bits"))));
+/// A result, or else what prevents any.
+type Translated<T> = Result<Result<T, Diagnostic>, Limit>;
+
+pub fn translate(source: &Source, effort: &mut Effort) -> Translated<Task> {
+    if source.types.shape(&source.space.state).storage().bits() > MOST_STATE_BITS {
+        return Ok(Err(obstacle(source.space.state_span, format!("a state has more than {MOST_STATE_BITS} bits"))));
     }
-    let mut builder = Builder::new();
+    let lists = if source.states == States::Shared { Lists::Packed } else { Lists::Summarised };
+    let mut task = with_lists(source, lists, effort)?;
+    task.iter_mut().try_for_each(|task| reformulate(task, source.states, effort))?;
+    Ok(task)
+}
+
+fn with_lists(source: &Source, lists: Lists, effort: &mut Effort) -> Translated<Task> {
+    let shape = source.types.shape(&source.space.state);
+    let mut builder = Builder::new(lists);
     let state = builder.state(&shape);
-    let Builder { terms, variables, is_complete } = builder;
-    let unbounded =
-        format!("a part of the state is a float, is unbounded, or has more than {} values", state::LARGEST_DOMAIN);
-    let unbounded =
-        obstacle(space.state_span, unbounded).help("give each number a small range, and each list a greatest length");
+    let Builder { terms, variables, features, is_complete, needs_items, .. } = builder;
     if variables.is_empty() {
-        return Ok(Err(unbounded));
+        return Ok(Err(unbounded(source)));
     }
+    let blank = Task { variables, width: shape.storage().words(), start: source.start.into(), ..Task::default() };
     let mut executor = Executor::new(source, terms, state.value.clone(), effort.fork());
-    let parts = goal_and_operators(&mut executor, &state);
+    let task = match SymbolicTask::new(&mut executor, &state) {
+        Ok(Ok(symbolic)) if !needs_items.get() => completed(blank, features, symbolic, &mut executor),
+        other => other.map(|symbolic| symbolic.map(|_| blank)),
+    };
     effort.join(&executor.effort);
+    let task = task?;
+    if needs_items.get() {
+        return with_lists(source, Lists::Itemised, effort);
+    }
+    let too_intricate = |span| obstacle(span, "this relates too many variables to be followed exactly");
     let relaxed = match executor.first_unknown {
-        _ if !is_complete => Some(unbounded),
-        unknown => unknown.map(|span| obstacle(span, "this relates too many variables to be followed exactly")),
+        // A task that shares the problem's states would have to keep their unknown parts up to date.
+        unknown if !is_complete && (unknown.is_some() || source.states == States::Shared) => Some(unbounded(source)),
+        unknown => unknown.map(too_intricate),
     };
-    let width = shape.storage().words();
-    let task = |(goal, operators)| Task {
-        variables,
-        width,
-        start: source.start.into(),
-        goal,
-        operators,
-        axioms: Vec::new(),
-        relaxed,
-    };
-    Ok(parts?.map(task))
+    Ok(task.map(|task| Task { relaxed, ..task }).map(|mut task| {
+        if !is_complete && task.is_exact() && task.encoding.states() == States::Shared {
+            task.repack(task.present_features());
+        }
+        task
+    }))
 }
 
-fn goal_and_operators(
+/// Gives a task that has only its variables its goal, its operators and its encoding.
+fn completed(
+    mut task: Task,
+    mut features: Vec<Feature>,
+    mut symbolic: SymbolicTask,
     executor: &mut Executor,
-    state: &Part,
-) -> Result<Result<(Goal, Vec<Operator>), Diagnostic>, Limit> {
-    let space = executor.source.space;
-    let too_hard = |span| Ok(Err(obstacle(span, "this has too many cases to go through")));
-    let Some(goal) = most_precisely(executor, &[Precision::Full, Precision::None], |executor, _| {
-        goal::translate(executor, &space.goals)
-    })?
-    else {
-        return too_hard(executor.span);
-    };
-    let invariants = most_precisely(executor, &[Precision::None], |executor, _| {
-        let known = executor.first_unknown;
-        let conjuncts = rules::conjuncts(executor, &space.constraints);
-        executor.first_unknown = known;
-        conjuncts
+) -> Translated<Task> {
+    let mut counters = Vec::new();
+    if executor.source.states == States::Encoded {
+        for variable in relevance::drop_irrelevant(&mut symbolic, &mut executor.terms) {
+            task.variables[variable.index()].size = 1;
+            features[variable.index()] = Feature::ZERO;
+        }
+        if let Some(counted) = attempt(executor, |executor| sums::add_counters(executor, &symbolic))? {
+            (symbolic, counters) = counted;
+        }
+    }
+    if features != task.present_features() {
+        task.repack(features);
+    }
+    add_counter_variables(&mut task, &counters);
+    executor.span = symbolic.goal_span;
+    let goal = most_precisely(executor, &[Precision::Full, Precision::None], |executor, precision| {
+        goal::translate(executor, symbolic.goal, &counters, precision)
     })?;
-    let invariants = &invariants.into_iter().flatten().collect();
-    let mut operators = Vec::new();
-    for rule in &space.rules {
-        executor.span = rule.span;
-        let most_operators = MOST_OPERATORS - operators.len();
+    let Some(goal) = goal else { return too_hard(symbolic.goal_span) };
+    let mut spare = MOST_OPERATORS - symbolic.cases().count();
+    for (span, cases) in &symbolic.rules {
+        executor.span = *span;
+        spare += cases.len();
         let own = most_precisely(executor, &Precision::DESCENDING, |executor, precision| {
-            RuleTranslator { state, constraints: &space.constraints, invariants, precision, most_operators }
-                .operators(executor, rule)
+            operators::of_cases(executor, cases, precision, spare)
         })?;
-        let Some(own) = own else { return too_hard(rule.span) };
-        operators.extend(own);
+        let Some(own) = own else { return too_hard(*span) };
+        spare -= own.len();
+        task.operators.extend(own);
     }
-    Ok(Ok((goal, operators)))
+    Ok(Ok(Task { goal, ..task }))
 }
 
-/// The result of the first precision at which some work keeps to its budget.
-fn most_precisely<T>(
-    executor: &mut Executor,
-    precisions: &[Precision],
-    work: impl Fn(&mut Executor, Precision) -> Flow<T>,
-) -> Result<Option<T>, Limit> {
-    let known = executor.first_unknown;
-    for &precision in precisions {
-        #[cfg(test)]
-        if tests::is_too_fine(precision) {
-            continue;
-        }
-        executor.first_unknown = known;
-        executor.undecided = if precision == Precision::None { Undecided::LeaveUnknown } else { Undecided::Split };
-        let mut effort = executor.effort.clone();
-        let attempt = effort.within(ATTEMPT, |effort| {
-            std::mem::swap(effort, &mut executor.effort);
-            let result = executor.tentatively(|executor| work(executor, precision));
-            std::mem::swap(effort, &mut executor.effort);
-            result.map_err(|stop| if let Stop::Limit(limit) = stop { limit } else { Effort::EXHAUSTED })
-        });
-        executor.effort = effort;
-        if let Some(result) = attempt? {
-            return Ok(Some(result));
-        }
+fn add_counter_variables(task: &mut Task, counters: &[Counter]) {
+    if !counters.is_empty() {
+        let features = task.present_features().into_iter().chain(counters.iter().map(|it| it.feature(task))).collect();
+        task.variables.extend(counters.iter().map(|counter| Variable::unplaced(counter.size)));
+        task.repack(features);
     }
-    Ok(None)
+}
+
+fn too_hard<T>(span: Span) -> Translated<T> {
+    Ok(Err(obstacle(span, "this has too many cases to go through")))
+}
+
+fn unbounded(source: &Source) -> Diagnostic {
+    let message =
+        format!("a part of the state is a float, is unbounded, or has more than {} values", state::LARGEST_DOMAIN);
+    obstacle(source.space.state_span, message).help("give each number a small range, and each list a greatest length")
 }
 
 fn obstacle(span: Span, message: impl Into<String>) -> Diagnostic {

@@ -4,10 +4,10 @@ use std::cell::Cell;
 
 use itertools::Itertools;
 
-use super::Precision;
-use crate::search::{Cost, Word};
+use super::precision::Precision;
+use crate::search::{Cost, Word, is_cheaper};
 use crate::specimen::{Graph, Specimen, Tally, for_each, holds, is_goal, outcome};
-use crate::task::{CompiledTask, Task};
+use crate::task::{CompiledTask, CostTerm, Operator, States, Task};
 
 thread_local! {
     /// Few small rules exceed a budget, so the test makes the finer precisions fail.
@@ -25,19 +25,22 @@ fn random_programs_have_their_tasks() {
 
 #[test]
 fn random_puzzles_have_their_tasks() {
-    for_each(14, Specimen::puzzle, at_each_precision).expect_each(3);
+    for_each(24, Specimen::puzzle, at_each_precision).expect_each(3);
 }
 
 fn at_each_precision(specimen: &mut Specimen, _: u64, tally: &mut Tally) {
-    for precision in Precision::DESCENDING {
+    for (precision, states) in
+        Precision::DESCENDING.into_iter().map(|it| (it, States::Encoded)).chain([(Precision::Full, States::Shared)])
+    {
         FINEST.set(precision);
-        let task = specimen.translated();
+        let task = specimen.translated(states);
         FINEST.set(Precision::Full);
         let Some(task) = task else { continue };
         println!("{precision:?}");
         compare(&task, &specimen.graph);
         tally.note(format!("moves at {precision:?}"), !task.operators.is_empty());
         tally.note("exact", task.is_exact() && precision == Precision::Full);
+        tally.note("encoded", task.encoding.states() == States::Encoded);
         tally.note("relaxed", !task.is_exact());
         tally.note("conditional effects", task.has_conditional_effects());
     }
@@ -46,10 +49,12 @@ fn at_each_precision(specimen: &mut Specimen, _: u64, tally: &mut Tally) {
 fn compare(task: &Task, graph: &Graph) {
     let compiled = task.is_exact().then(|| CompiledTask::new(task));
     for ((state, moves), &is_real_goal) in graph.states.iter().zip(&graph.moves).zip(&graph.is_goal).take(150) {
+        let state = &task.encoding.encode(state);
         let is_met = is_goal(task, state);
         assert!(is_real_goal.is_none_or(|real| real == is_met || is_met && !task.is_exact()), "the goal in {state:?}");
         let Some(moves) = moves else { continue };
-        let moves = moves.iter().map(|&(to, cost)| (&*graph.states[to], cost)).collect_vec();
+        let successors = moves.iter().map(|&(to, _)| task.encoding.encode(&graph.states[to])).collect_vec();
+        let moves = successors.iter().zip(moves).map(|(to, &(_, cost))| (&**to, cost)).collect_vec();
         assert_covered(task, state, &moves);
         if let Some(compiled) = &compiled {
             assert_eq!(compiled.is_goal(state), is_met);
@@ -62,12 +67,15 @@ fn compare(task: &Task, graph: &Graph) {
 fn assert_covered(task: &Task, state: &[Word], moves: &[(&[Word], Cost)]) {
     let values = |state| task.variable_ids().map(|variable| task.value(state, variable)).collect_vec();
     let applicable = task.operators.iter().filter(|operator| holds(task, &operator.conditions, state));
-    let outcomes = applicable.map(|operator| (outcome(task, operator, state), operator.cost)).collect_vec();
+    let term = |term: &CostTerm| term.table[task.value(state, term.variable) as usize];
+    let cost = |operator: &Operator| operator.cost + operator.cost_terms.iter().map(term).sum::<Cost>();
+    let outcomes = applicable.map(|operator| (outcome(task, operator, state), cost(operator))).collect_vec();
     for &(successor, cost) in moves {
         let real = values(successor);
         let fits =
             |outcome: &[Option<u32>]| outcome.iter().zip(&real).all(|(it, &real)| it.is_none_or(|it| it == real));
-        let is_covered = real == values(state) || outcomes.iter().any(|(outcome, own)| *own <= cost && fits(outcome));
+        let is_covered =
+            real == values(state) || outcomes.iter().any(|(outcome, own)| !is_cheaper(cost, *own) && fits(outcome));
         assert!(is_covered, "no operator leads from {:?} to {real:?} for {cost}: {outcomes:?}", values(state));
     }
 }

@@ -1,5 +1,6 @@
 //! The language's values, with terms in place of their numbers.
 
+use std::cell::Cell;
 use std::cmp::Ordering;
 use std::rc::Rc;
 
@@ -19,6 +20,7 @@ pub enum Symbolic {
     List(Items),
     /// Its items are distinct constants, in ascending order.
     Set(Items),
+    Summary(Rc<Summary>),
     Error,
     Unknown,
 }
@@ -34,6 +36,18 @@ pub struct Items {
 pub struct Item {
     pub guard: Term,
     pub value: Symbolic,
+}
+
+/// A list of which only this much is known.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Summary {
+    pub len: Term,
+    /// A set.
+    pub members: Symbolic,
+    pub first: Symbolic,
+    pub last: Symbolic,
+    /// It is set when more is asked of the list.
+    pub needs_items: Rc<Cell<bool>>,
 }
 
 impl Symbolic {
@@ -65,7 +79,7 @@ impl Symbolic {
             Self::Tuple(fields) => fields.iter().all(Self::is_constant),
             Self::List(items) | Self::Set(items) => items.is_constant,
             Self::Tag(_) => true,
-            Self::Error | Self::Unknown => false,
+            Self::Summary(_) | Self::Error | Self::Unknown => false,
         }
     }
 

@@ -17,7 +17,7 @@ const RELAXED: &str = "\
 state { place: 0..3, clock: int }
 start { place: 0, clock: 0 }
 goal when place == 3
-operator walk when place < 3 { place += 1; clock += 5 }";
+operator walk when place < 3 and clock < 60 { place += 1; clock += 5 }";
 
 const MANY_GOALS: &str = "\
 state { place: 0..1, a: 0..299, b: 0..299 }

@@ -108,9 +108,10 @@ fn bidirectional_searches_typed_states() {
 fn bidirectional_says_what_cannot_be_reversed() {
     let many = "state { a: array[0..<20] of 0..1 }\nstart { a: repeat(0, 20) }\n";
     let press = "operator press(i in 0..<20) { a[i] = 1 - a[i] }";
+    let copy = "operator copy(i in 1..<20) when a[i] == 1 { a[0] = 1 }";
     let folder = Folder::with(&[
         ("unbounded.space", "state int\nstart 0\ngoal 3\nn -> n + 1"),
-        ("goals.space", &format!("{many}goal when a[0] == 1\n{press}")),
+        ("goals.space", &format!("{many}goal when a[0] == 1\n{press}\n{copy}")),
         (
             "forgets.space",
             &format!("{many}goal when a == repeat(1, 20)\n{press}\noperator fill {{ a = repeat(1, 20) }}"),
@@ -173,7 +174,7 @@ fn when_memory_runs_out_the_answer_is_still_proved() {
     let text = "
         state { stack: permutation of 0..<11, ballast: array[0..<120] of int }
         start { stack: [9, 1, 5, 0, 7, 3, 10, 6, 2, 8, 4], ballast: repeat(0, 120) }
-        goal when all(stack[i] == i for i in 0..<11)
+        goal when all(stack[i] == i for i in 0..<11) and ballast[0] == 0
         operator flip(k in 2..11) { stack[0..<k] = reversed(stack[0..<k]) }";
     let result = Folder::with(&[("p.space", text)]).json("run p.space --memory-limit 60M");
     assert_proved(&result, 12);

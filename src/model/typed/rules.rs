@@ -15,7 +15,7 @@ use crate::lower::{Entry, Signal};
 use crate::model::evaluator::Evaluator;
 use crate::search::Word;
 use crate::search::derived::Rules;
-use crate::task::Task;
+use crate::task::{States, Task};
 use crate::translate::{Source, translate};
 use crate::value::Value;
 
@@ -26,9 +26,9 @@ pub struct TypedRules {
 }
 
 impl Rules for TypedRules {
-    fn task(&self, start: &[Word], effort: &mut Effort) -> Result<Result<Task, Diagnostic>, Limit> {
+    fn task(&self, start: &[Word], states: States, effort: &mut Effort) -> Result<Result<Task, Diagnostic>, Limit> {
         let types = &self.evaluator.setting.types;
-        translate(&Source { space: &self.space, types, start, constant: &|id| self.constant(id) }, effort)
+        translate(&Source { space: &self.space, types, start, states, constant: &|id| self.constant(id) }, effort)
     }
 
     /// The instructions that the interpreter runs for it, of which native code runs about four in a unit of work.

@@ -73,7 +73,10 @@ fn add_operators(
         let Some(context) = context::Context::new(&conditions, &forms.variables, forms.mutexes) else { continue };
         let effects = effects::effects(&changes, &context);
         drop(context);
-        out.push(DraftOperator { action: position, operator: Operator { conditions, effects, cost: action.cost } });
+        out.push(DraftOperator {
+            action: position,
+            operator: Operator { conditions, effects, cost: action.cost, cost_terms: Vec::new() },
+        });
     }
     Ok(())
 }

@@ -8,13 +8,13 @@ use crate::diagnostic::Diagnostic;
 use crate::effort::{Effort, MILLISECOND, Work};
 use crate::limits::Limit;
 use crate::search::Word;
-use crate::task::Task;
 use crate::task::analysis::Analysed;
+use crate::task::{States, Task};
 
 /// What a problem knows of its own rules.
 pub trait Rules: Send + Sync {
     /// The task for a start, or else what prevents any.
-    fn task(&self, start: &[Word], effort: &mut Effort) -> Result<Result<Task, Diagnostic>, Limit>;
+    fn task(&self, start: &[Word], states: States, effort: &mut Effort) -> Result<Result<Task, Diagnostic>, Limit>;
 
     /// Roughly the work of listing the problem's moves from a state.
     fn expansion_work(&self, state: &[Word]) -> usize;
@@ -61,9 +61,14 @@ impl Derivation {
     }
 
     /// The task for a start, or else what prevents any.
-    pub(crate) fn task(&self, start: &[Word], effort: &mut Effort) -> Result<Result<Task, Diagnostic>, Limit> {
+    pub(crate) fn task(
+        &self,
+        start: &[Word],
+        states: States,
+        effort: &mut Effort,
+    ) -> Result<Result<Task, Diagnostic>, Limit> {
         let is_too_costly = |task: &Task| task.operators.iter().any(|operator| operator.cost > Self::GREATEST_COST);
-        Ok(match self.rules.task(start, effort)? {
+        Ok(match self.rules.task(start, states, effort)? {
             Ok(task) if is_too_costly(&task) => {
                 Err(Diagnostic::warning("not-derivable", "a move costs so much that the cost of a path may overflow"))
             }
@@ -71,31 +76,35 @@ impl Derivation {
         })
     }
 
-    /// Translates and analyses the rules, unless an earlier instance has the same.
     pub(crate) fn knowledge(
         &self,
         start: &[Word],
+        states: States,
         effort: &mut Effort,
     ) -> Result<Result<Arc<Knowledge>, Diagnostic>, Limit> {
-        let task = match self.task(start, effort)? {
-            Ok(task) => task,
-            Err(obstacle) => return Ok(Err(obstacle)),
-        };
+        match self.task(start, states, effort)? {
+            Ok(task) => self.analyse(task, effort).map(Ok),
+            Err(obstacle) => Ok(Err(obstacle)),
+        }
+    }
+
+    /// What an earlier instance with the same rules has derived is used again.
+    fn analyse(&self, task: Task, effort: &mut Effort) -> Result<Arc<Knowledge>, Limit> {
         let mut analyse =
             |task| Analysed::new(task, Self::ANALYSIS, effort).map(|analysed| Arc::new(Knowledge::new(analysed)));
-        let Some(cache) = &self.instances else { return analyse(task).map(Ok) };
+        let Some(cache) = &self.instances else { return analyse(task) };
         let mut latest = cache.latest.lock().unwrap_or_else(PoisonError::into_inner);
         let begun = cache.begun.fetch_add(1, Relaxed);
         if let Some((_, knowledge)) =
-            latest.as_ref().filter(|(known, it)| known.has_rules_of(&task) && it.analysed.holds_from(start))
+            latest.as_ref().filter(|(known, it)| known.has_rules_of(&task) && it.analysed.holds_from(&task.start))
         {
             // Tables are worth more for each line that is still to come, though the next may be easier, or differ.
             knowledge.tables.expect_reuse((cache.lines as f64 / begun as f64).sqrt());
-            return Ok(Ok(knowledge.clone()));
+            return Ok(knowledge.clone());
         }
         let knowledge = analyse(task.clone())?;
         *latest = Some((task, knowledge.clone()));
-        Ok(Ok(knowledge))
+        Ok(knowledge)
     }
 }
 

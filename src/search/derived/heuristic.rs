@@ -1,16 +1,32 @@
 //! The pattern databases as a [`Heuristic`] that any strategy can use.
 
+use std::borrow::Cow;
+
 use super::Lookup;
 use crate::limits::Halt;
 use crate::search::{Cost, Costs, Estimated, Heuristic, Problem, Successors, Word};
+use crate::task::{Encoding, States};
 
 /// Its tables no longer grow.
 #[derive(Clone)]
-pub struct DerivedHeuristic(pub Lookup);
+pub struct DerivedHeuristic {
+    pub lookup: Lookup,
+    /// What turns the states that it is given into the task's.
+    pub encoding: Encoding,
+}
+
+impl DerivedHeuristic {
+    fn encoded<'s>(&self, state: &'s [Word]) -> Cow<'s, [Word]> {
+        match self.encoding.states() {
+            States::Shared => Cow::Borrowed(state),
+            States::Encoded => Cow::Owned(self.encoding.encode(state).into()),
+        }
+    }
+}
 
 impl Heuristic for DerivedHeuristic {
     fn estimate(&mut self, _: &mut dyn Problem, state: &[Word]) -> Result<Cost, Halt> {
-        Ok(self.0.rebase(state))
+        Ok(self.lookup.rebase(&self.encoded(state)))
     }
 
     fn estimate_batch(
@@ -20,10 +36,10 @@ impl Heuristic for DerivedHeuristic {
         successors: &mut Successors,
         first: usize,
     ) -> Result<(), Halt> {
-        self.0.rebase(parent.state);
-        successors.iter().skip(first).for_each(|successor| self.0.announce(successor.state));
+        self.lookup.rebase(&self.encoded(parent.state));
+        successors.iter().skip(first).for_each(|successor| self.lookup.announce(&self.encoded(successor.state)));
         (first..successors.len())
-            .for_each(|index| successors.set_measure(index, self.0.estimate_announced(index - first)));
+            .for_each(|index| successors.set_measure(index, self.lookup.estimate_announced(index - first)));
         Ok(())
     }
 

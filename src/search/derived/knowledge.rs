@@ -2,12 +2,14 @@
 
 use std::sync::{Arc, OnceLock};
 
+use itertools::Itertools;
+
 use super::relaxation::RelaxedTask;
 use super::shared_tables::SharedTables;
 use crate::effort::{Effort, MILLISECOND, Work};
 use crate::limits::Limit;
-use crate::search::{Cost, Problem};
-use crate::task::analysis::{Analysed, Irreversible, Reversal};
+use crate::search::Cost;
+use crate::task::analysis::{Analysed, Irreversible, RedundantPairs, Reversal};
 use crate::task::symmetry::Symmetries;
 use crate::task::{CompiledTask, Task};
 use crate::text::counted;
@@ -16,6 +18,8 @@ pub struct Knowledge {
     pub analysed: Arc<Analysed>,
     pub tables: SharedTables,
     compiled: OnceLock<Arc<CompiledTask>>,
+    runner: OnceLock<Arc<CompiledTask>>,
+    redundant_pairs: OnceLock<Arc<RedundantPairs>>,
     relaxed: OnceLock<Arc<RelaxedTask>>,
     symmetries: OnceLock<Arc<Symmetries>>,
     reversal: OnceLock<Result<Arc<Reversal>, Irreversible>>,
@@ -24,8 +28,17 @@ pub struct Knowledge {
 impl Knowledge {
     pub fn new(analysed: Analysed) -> Self {
         let analysed = Arc::new(analysed);
-        let (compiled, relaxed, symmetries, reversal) = Default::default();
-        Self { tables: SharedTables::new(&analysed), analysed, compiled, relaxed, symmetries, reversal }
+        let (compiled, runner, redundant_pairs, relaxed, symmetries, reversal) = Default::default();
+        Self {
+            tables: SharedTables::new(&analysed),
+            analysed,
+            compiled,
+            runner,
+            redundant_pairs,
+            relaxed,
+            symmetries,
+            reversal,
+        }
     }
 
     pub fn task(&self) -> &Task {
@@ -39,11 +52,34 @@ impl Knowledge {
         costs.reduce(Cost::min).filter(|_| self.task().is_exact()).unwrap_or(0.0)
     }
 
+    /// The cost of every move, if there is one and it is not 0.
+    pub fn move_cost(&self) -> Option<Cost> {
+        let costs = self.task().operators.iter().map(|operator| operator.cost);
+        costs.into_iter().all_equal_value().ok().filter(|&cost| cost > 0.0 && self.task().is_exact())
+    }
+
     /// The task must be exact.
     pub fn compiled(&self, effort: &mut Effort) -> Result<Arc<CompiledTask>, Limit> {
-        once(&self.compiled, || {
-            effort.spend(150 * self.task().size()).map(|()| Arc::new(CompiledTask::new(self.task())))
-        })
+        once(&self.compiled, || compile(self.task(), effort))
+    }
+
+    /// The task with as few operators as it can have.
+    fn most_lifted(&self) -> &Task {
+        self.analysed.lifted.as_ref().unwrap_or(self.task())
+    }
+
+    /// The quickest way to list successors. Its operators need not be the task's, which must be exact.
+    pub fn runner(&self, effort: &mut Effort) -> Result<Arc<CompiledTask>, Limit> {
+        let Some(lifted) = &self.analysed.lifted else { return self.compiled(effort) };
+        once(&self.runner, || compile(lifted, effort))
+    }
+
+    /// Among the operators of the [runner](Self::runner). None if there are none, or finding them would take more work.
+    pub fn redundant_pairs(&self, most: Work, effort: &mut Effort) -> Result<Option<Arc<RedundantPairs>>, Limit> {
+        let task = self.most_lifted();
+        RedundantPairs::can_be_found(task, most)
+            .then(|| once(&self.redundant_pairs, || RedundantPairs::new(task, effort).map(Arc::new)))
+            .transpose()
     }
 
     pub fn relaxed(&self, effort: &mut Effort) -> Result<Arc<RelaxedTask>, Limit> {
@@ -69,7 +105,7 @@ impl Knowledge {
         let kind = if task.is_exact() { "a task" } else { "a relaxed task" };
         let mut parts = vec![format!(
             "{kind} of {} and {}",
-            counted(task.variables.len(), "variable"),
+            counted(task.variables.iter().filter(|variable| variable.size > 1).count(), "variable"),
             counted(task.operators.len(), "operator")
         )];
         if let Some(tables) = self.tables.latest() {
@@ -82,22 +118,18 @@ impl Knowledge {
         parts.extend(
             self.symmetries.get().filter(|it| !it.is_empty()).map(|it| counted(it.len(), "symmetry generator")),
         );
+        parts.extend(
+            Some(&self.analysed.resources)
+                .filter(|it| !it.is_empty())
+                .map(|it| format!("dominance in {}", counted(it.len(), "resource"))),
+        );
         parts.extend(self.reversal.get().is_some_and(Result::is_ok).then(|| "reversed rules".into()));
         format!("derived {}", parts.join("; "))
     }
+}
 
-    /// The problem to search: the simplified task if it is exact, and otherwise a copy of the original.
-    pub fn problem(
-        &self,
-        original: &dyn Problem,
-        start: &[u64],
-        effort: &mut Effort,
-    ) -> Result<Box<dyn Problem + Send>, Limit> {
-        match original.fork().filter(|_| !self.task().is_exact()) {
-            Some(copy) => Ok(copy),
-            None => Ok(Box::new(super::TaskProblem::new(self.compiled(effort)?, original.facts(), start))),
-        }
-    }
+fn compile(task: &Task, effort: &mut Effort) -> Result<Arc<CompiledTask>, Limit> {
+    effort.spend(150 * task.size()).map(|()| Arc::new(CompiledTask::new(task)))
 }
 
 fn once<T: Clone>(cell: &OnceLock<T>, make: impl FnOnce() -> Result<T, Limit>) -> Result<T, Limit> {

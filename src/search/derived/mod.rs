@@ -2,6 +2,8 @@
 
 mod abstraction;
 mod derivation;
+mod dominance;
+mod encoded_problem;
 mod heuristic;
 mod knowledge;
 mod monotone_queue;
@@ -16,8 +18,10 @@ mod tests;
 mod threads;
 mod whole_costs;
 
-pub use abstraction::Lookup;
+pub use abstraction::{DenseLookup, DenseTables, Lookup, Ranks, Tables};
 pub use derivation::{Derivation, InstanceCache, Rules, Wanted};
+pub use dominance::ResourceDominance;
+pub use encoded_problem::{EncodedProblem, decoded};
 pub use heuristic::DerivedHeuristic;
 pub use knowledge::Knowledge;
 pub use pruning::{MovePruning, StatePruning};

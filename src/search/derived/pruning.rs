@@ -5,7 +5,7 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use super::Knowledge;
-use crate::effort::Effort;
+use crate::effort::{Effort, MILLISECOND};
 use crate::limits::{Halt, Limit};
 use crate::search::{Candidates, Choice, History, PruningMethod, State, Word};
 use crate::task::analysis::{Analysed, RedundantPairs, StubbornSets};
@@ -34,10 +34,12 @@ impl StatePruning {
         if !knowledge.task().is_exact() {
             return Ok(None);
         }
-        let compiled = knowledge.compiled(effort)?;
+        let compiled = knowledge.runner(effort)?;
         let symmetries =
             Some(knowledge.symmetries(effort)?).filter(|it| merges_states(it, &compiled, samples)).unwrap_or_default();
-        let mut stubborn_sets = StubbornSets::new(knowledge.task());
+        // They name the task's own operators, and might drop the moves from a state that has displaced another.
+        let suits_stubborn_sets = knowledge.analysed.lifted.is_none() && knowledge.analysed.resources.is_empty();
+        let mut stubborn_sets = suits_stubborn_sets.then(|| StubbornSets::new(knowledge.task())).flatten();
         if let Some(sets) = &mut stubborn_sets {
             let mut counts = [0, 0];
             for state in samples.iter().take(32) {
@@ -103,8 +105,8 @@ impl PruningMethod for StatePruning {
 
 impl MovePruning {
     pub fn new(knowledge: &Knowledge, effort: &mut Effort) -> Result<Option<Self>, Limit> {
-        let Some(pairs) = RedundantPairs::new(knowledge.task(), effort)? else { return Ok(None) };
-        Ok(Some(Self { compiled: knowledge.compiled(effort)?, pairs: Arc::new(pairs) }))
+        let Some(pairs) = knowledge.redundant_pairs(300 * MILLISECOND, effort)? else { return Ok(None) };
+        Ok(Some(Self { compiled: knowledge.runner(effort)?, pairs }))
     }
 }
 

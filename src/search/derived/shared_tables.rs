@@ -6,9 +6,10 @@ use std::time::Duration;
 use super::Threads;
 use super::abstraction::{TableBuilder, Tables};
 use crate::effort::{Effort, Work};
-use crate::limits::{Halt, Limit};
+use crate::limits::{Limit, Watch};
 use crate::search::State;
 use crate::task::analysis::Analysed;
+use crate::task::symmetry::Symmetries;
 
 pub struct SharedTables {
     analysed: Arc<Analysed>,
@@ -54,32 +55,34 @@ impl SharedTables {
         self.account().reuse = factor.max(1.0);
     }
 
-    /// Whether the latest rounds have raised many estimates, so that the next are likely to as well.
-    pub fn are_gaining(&self) -> bool {
-        self.account().gain > 0.25
+    /// How many times the latest rounds have halved a search, up to a few. The next are likely to do the same.
+    pub fn gain(&self) -> f64 {
+        self.account().gain
     }
 
     pub fn note_search(&self, work: Work) {
         self.account().searched += work;
     }
 
-    /// Makes another round of tables, if the searches so far have made that worth while.
+    /// Whether the searches so far have made another round worth while, and none is under way.
+    pub fn is_round_due(&self, watch: &Watch) -> bool {
+        let leaves_time = |work| watch.time_left().is_none_or(|left| Duration::from_nanos(work) < left / 3);
+        let work = self.builder.try_lock().ok().and_then(|builder| builder.as_ref()?.next_work());
+        work.is_some_and(|work| self.account().affords(work) && leaves_time(work))
+    }
+
+    /// Makes another round of tables for states like these, unless one is under way.
     pub fn grow(
         &self,
-        samples: impl FnOnce(&mut Effort) -> Result<Vec<State>, Halt>,
+        samples: &[State],
+        symmetries: &Symmetries,
         threads: Threads,
         effort: &mut Effort,
-    ) -> Result<(), Halt> {
+    ) -> Result<(), Limit> {
         let Ok(mut guard) = self.builder.try_lock() else { return Ok(()) };
-        let is_due = |work: Work| {
-            let leaves_time = effort.watch().time_left().is_none_or(|left| Duration::from_nanos(work) < left / 3);
-            self.account().affords(work) && leaves_time
-        };
-        let Some(builder) = guard.as_mut().filter(|builder| builder.next_work().is_some_and(is_due)) else {
-            return Ok(());
-        };
+        let Some(builder) = guard.as_mut() else { return Ok(()) };
         let mut own = effort.fork();
-        let gain = samples(&mut own).and_then(|samples| Ok(builder.improve(&samples, threads, &mut own)?));
+        let gain = builder.improve(samples, &symmetries.a_few(), threads, &mut own);
         let tables = builder.tables();
         let mut account = self.account();
         // Work for the instances to come is not held against the search that happens to do it.
@@ -102,7 +105,7 @@ impl SharedTables {
 impl Account {
     /// Searching with tables that are about to be bettered is wasted, so while they gain much they get most of the work.
     fn affords(&self, work: Work) -> bool {
-        let appetite = (5.0 * self.gain).clamp(0.25, 3.0);
+        let appetite = (3.0 * self.gain).clamp(0.25, 6.0);
         (self.built + work) as f64 <= self.searched as f64 * appetite * self.reuse
     }
 }

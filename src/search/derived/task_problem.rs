@@ -1,4 +1,4 @@
-//! An exact task as a problem. Its states are those of the problem that it was made from, which shows them.
+//! An exact task as a problem. Only the problem that it was made from can show its states.
 
 use std::sync::Arc;
 
@@ -18,7 +18,7 @@ impl TaskProblem {
     pub fn new(compiled: Arc<CompiledTask>, original: &Facts, start: &[Word]) -> Self {
         Self {
             compiled,
-            facts: Facts { costs: original.costs, ..Facts::new(original.kind, original.width) },
+            facts: Facts { costs: original.costs, ..Facts::new(original.kind, start.len()) },
             start: start.into(),
         }
     }

@@ -10,15 +10,29 @@ use super::{Knowledge, LandmarkCut, Lookup, RelaxedPlanner, Threads};
 use crate::Options;
 use crate::search::{Cost, State, is_cheaper};
 use crate::specimen::{Graph, Specimen, effort, for_each};
+use crate::task::States;
 use crate::task::analysis::{Analysed, StubbornSets};
 
-fn knowledge(specimen: &Specimen) -> Arc<Knowledge> {
-    specimen.problem.derivation().unwrap().knowledge(specimen.graph.start(), &mut effort()).unwrap().unwrap()
+/// The specimen's states are replaced by the task's. Two may then be one, so they are told apart by a further word.
+fn knowledge(specimen: &mut Specimen) -> Arc<Knowledge> {
+    let graph = &mut specimen.graph;
+    let knowledge = specimen
+        .problem
+        .derivation()
+        .unwrap()
+        .knowledge(graph.start(), States::Encoded, &mut effort())
+        .unwrap()
+        .unwrap();
+    let encoded =
+        |(state, number): (&State, u64)| [&*knowledge.task().encoding.encode(state), &[number]].concat().into();
+    graph.states = graph.states.iter().zip(0..).map(encoded).collect();
+    knowledge
 }
 
 #[test]
 fn invariants_hold_on_every_path_to_a_goal() {
     let tally = for_each(64, Specimen::whole, |specimen, _, tally| {
+        let translated = specimen.translated(States::Encoded).unwrap();
         let knowledge = knowledge(specimen);
         let Analysed { task, tokens, .. } = &*knowledge.analysed;
         for (state, _) in specimen.graph.alive() {
@@ -28,7 +42,7 @@ fn invariants_hold_on_every_path_to_a_goal() {
             }
         }
         tally.note("tokens", !tokens.is_empty());
-        tally.note("operators dropped", task.operators.len() < specimen.translated().unwrap().operators.len());
+        tally.note("operators dropped", task.operators.len() < translated.operators.len());
     });
     tally.expect_each(3);
 }
@@ -36,21 +50,40 @@ fn invariants_hold_on_every_path_to_a_goal() {
 #[test]
 fn pattern_databases_never_overestimate() {
     // The methods take their first two rounds in turn.
-    const ROUNDS: usize = 7;
+    const ROUNDS: usize = 11;
     let tally = for_each(64, Specimen::whole, |specimen, _, tally| {
+        let knowledge = knowledge(specimen);
+        let symmetries = knowledge.symmetries(&mut effort()).unwrap().a_few();
         let graph = &specimen.graph;
         let samples = graph.states.iter().step_by(1 + graph.states.len() / 16).cloned().collect_vec();
-        let mut builder = TableBuilder::new(&knowledge(specimen).analysed, &mut effort()).unwrap();
+        let mut builder = TableBuilder::new(&knowledge.analysed, &mut effort()).unwrap();
         let first = admissible_estimates(Lookup::new(builder.tables()), graph);
         let mut last = first.clone();
         for _ in 0..ROUNDS {
             if builder.next_work().is_some() {
-                builder.improve(&samples, Threads::of(&Options::default()), &mut effort()).unwrap();
+                builder.improve(&samples, &symmetries, Threads::of(&Options::default()), &mut effort()).unwrap();
                 last = admissible_estimates(Lookup::new(builder.tables()), graph);
             }
         }
         tally.note("raised by the rounds", last.iter().zip(&first).any(|(last, first)| last > first));
         tally.note("dead ends", last.contains(&Cost::INFINITY));
+    });
+    tally.expect_each(10);
+}
+
+/// The rounds keep a collection only if it pays, and here each is tested. A short allowance leaves the program unsolved.
+#[test]
+fn optimal_cost_partitions_never_overestimate() {
+    let tally = for_each(96, Specimen::whole, |specimen, seed, tally| {
+        let knowledge = knowledge(specimen);
+        let graph = &specimen.graph;
+        let samples = graph.states.iter().step_by(1 + graph.states.len() / 4).cloned().collect_vec();
+        let mut builder = TableBuilder::new(&knowledge.analysed, &mut effort()).unwrap();
+        let first = admissible_estimates(Lookup::new(builder.tables()), graph);
+        for tables in builder.optimal_and_residual(&samples, 200_000 << (2 * (seed % 3))) {
+            let estimates = admissible_estimates(Lookup::new(Arc::new(tables)), graph);
+            tally.note("above saturated costs", estimates[0] > first[0]);
+        }
     });
     tally.expect_each(10);
 }
@@ -74,8 +107,8 @@ fn admissible_estimates(mut lookup: Lookup, graph: &Graph) -> Vec<Cost> {
 #[test]
 fn the_relaxation_never_overestimates_or_takes_a_live_state_for_a_dead_end() {
     let tally = for_each(64, Specimen::whole, |specimen, _, tally| {
-        let graph = &specimen.graph;
         let relaxed = knowledge(specimen).relaxed(&mut effort()).unwrap();
+        let graph = &specimen.graph;
         let mut cut = LandmarkCut::new(&relaxed);
         let mut planner = RelaxedPlanner::new(&relaxed, |_| 1);
         for (state, distance) in graph.alive() {
@@ -101,7 +134,7 @@ fn symmetries_and_stubborn_sets_keep_the_least_cost() {
         let compiled = knowledge.compiled(&mut effort()).unwrap();
         let symmetries = knowledge.symmetries(&mut effort()).unwrap();
         let mut stubborn_sets = StubbornSets::new(task);
-        let mut costs = BTreeMap::from([(State::from(specimen.graph.start()), 0.0)]);
+        let mut costs = BTreeMap::from([(task.start.clone(), 0.0)]);
         let mut pending = std::collections::VecDeque::from_iter(costs.keys().cloned());
         let [mut has_pruned, mut has_mapped] = [false; 2];
         while let Some(state) = pending.pop_front() {

@@ -16,6 +16,15 @@ impl Threads {
         Self(options.thread_count().get())
     }
 
+    /// More than one wherever threads can be started, for work that takes turns with its caller.
+    pub fn of_system() -> Self {
+        Self(1 + usize::from(crate::platform::HAS_THREADS))
+    }
+
+    pub fn are_several(self) -> bool {
+        self.0 > 1
+    }
+
     /// The result of each job, in order.
     pub fn map<J: Send, T: Send>(
         self,

@@ -7,6 +7,7 @@ use super::portfolio::Reversibility;
 use super::replay::{Parallel, path_through};
 use crate::limits::Halt;
 use crate::search::{Conclusion, Cost, Optimal, Run, State, is_cheaper, lacks};
+use crate::task::States;
 
 pub fn bidirectional(run: &mut Run) -> Result<Conclusion, Halt> {
     // Two searches that each keep one state of a class, or one order of some moves, might never meet.
@@ -22,12 +23,15 @@ pub fn bidirectional(run: &mut Run) -> Result<Conclusion, Halt> {
 /// A small search is made step by step, as a trace shows it. A larger one begins again with a quicker loop.
 fn on_reversed_rules(run: &mut Run) -> Result<Conclusion, Halt> {
     const SMALL: usize = 20_000;
-    let reversibility = Reversibility::of(run)?.ok_or_else(|| lacks("as_reversible"))?;
-    let most_stored = if reversibility.has_equal_costs() { SMALL } else { usize::MAX };
-    match reversibility.search(run, |run| meet_in_the_middle(run, most_stored))? {
-        Some(conclusion) => Ok(conclusion),
-        None => reversibility.meet_quickly(run),
+    let on_own_states = Reversibility::of(run, States::Shared)?;
+    if let Ok(reversibility) = &on_own_states {
+        let most_stored = if reversibility.has_equal_costs() { SMALL } else { usize::MAX };
+        if let Some(conclusion) = reversibility.search(run, |run| meet_in_the_middle(run, most_stored))? {
+            return Ok(conclusion);
+        }
     }
+    let encoded = Reversibility::of(run, States::Encoded)?.ok().filter(Reversibility::has_equal_costs);
+    encoded.map_or(on_own_states, Ok)?.meet_quickly(run)
 }
 
 /// None if it comes to store too many states.

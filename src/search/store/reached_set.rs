@@ -76,9 +76,14 @@ impl ReachedSet {
 
     /// Moves to the leaner form, if that has come to pay.
     pub fn compact(&mut self, watch: &Watch) -> Result<(), Limit> {
+        self.compact_for(self.len(), watch)
+    }
+
+    /// The same, for a set that is expected to grow to this many states.
+    pub fn compact_for(&mut self, expected: usize, watch: &Watch) -> Result<(), Limit> {
         const BITS_IN_SET: usize = 160;
         if let Self::Narrow(set, Some(perfect_hash)) = self
-            && set.log.len() >= perfect_hash.size / BITS_IN_SET
+            && expected >= perfect_hash.size / BITS_IN_SET
         {
             *self = Self::Bitmap(RankBitmap::new(perfect_hash.clone(), &set.log, watch)?);
         }

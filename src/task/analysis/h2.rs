@@ -7,6 +7,7 @@ use itertools::Itertools;
 
 use super::Mutexes;
 use crate::effort::Effort;
+use crate::kernel::Word;
 use crate::limits::Limit;
 use crate::task::{Condition, Conjunction, Fact, FactNumbering, Operator, Task, VariableId};
 
@@ -34,7 +35,12 @@ struct Reachability<'a> {
     step: usize,
 }
 
-pub fn forward(task: &Task, known: Option<&Mutexes>, effort: &mut Effort) -> Result<Mutexes, Limit> {
+pub fn forward(
+    task: &Task,
+    starts: &[Box<[Word]>],
+    known: Option<&Mutexes>,
+    effort: &mut Effort,
+) -> Result<Mutexes, Limit> {
     let numbering = FactNumbering::of_basic(task);
     let mut transitions = Vec::new();
     for operator in &task.operators {
@@ -49,9 +55,9 @@ pub fn forward(task: &Task, known: Option<&Mutexes>, effort: &mut Effort) -> Res
             outcomes,
         });
     }
-    let mut start = FixedBitSet::with_capacity(numbering.len());
-    start.extend(numbering.of_state(task, &task.start));
-    Reachability::new(numbering, known).run(&start, &transitions, effort)
+    let facts = |start| FixedBitSet::from_iter(numbering.of_state(task, start));
+    let starts = starts.iter().map(|start| facts(start)).update(|facts| facts.grow(numbering.len())).collect_vec();
+    Reachability::new(numbering, known).run(&starts, &transitions, effort)
 }
 
 /// Every operator must be ground.
@@ -60,7 +66,7 @@ pub fn backward(task: &Task, known: &Mutexes, effort: &mut Effort) -> Result<Mut
     let transitions = task.operators.iter().map(|operator| reversed(task, &numbering, operator)).collect_vec();
     effort.spend(transitions.iter().map(|transition| 200 + 60 * transition.outcomes.len()).sum())?;
     let goal = known.given(&task.goal.conditions).unwrap_or_else(|| FixedBitSet::with_capacity(numbering.len()));
-    Reachability::new(numbering, Some(known)).run(&goal, &transitions, effort)
+    Reachability::new(numbering, Some(known)).run(&[goal], &transitions, effort)
 }
 
 fn reversed(task: &Task, numbering: &FactNumbering, operator: &Operator) -> Transition {
@@ -96,12 +102,17 @@ impl<'a> Reachability<'a> {
         }
     }
 
-    fn run(mut self, initial: &FixedBitSet, transitions: &[Transition], effort: &mut Effort) -> Result<Mutexes, Limit> {
-        let row_work = 4 + initial.len() / 128;
-        effort.spend(initial.len() * row_work + initial.count_ones(..).pow(2))?;
-        let mut facts = initial.clone();
-        let mut scratch = initial.clone();
-        for fact in initial.ones() {
+    fn run(
+        mut self,
+        initials: &[FixedBitSet],
+        transitions: &[Transition],
+        effort: &mut Effort,
+    ) -> Result<Mutexes, Limit> {
+        let row_work = 4 + self.changed_at.len() / 128;
+        let [mut facts, mut scratch] = [(); 2].map(|()| self.reached.possible.clone());
+        effort.spend(facts.len() * row_work + initials[0].count_ones(..).pow(2))?;
+        for (initial, fact) in initials.iter().flat_map(|initial| initial.ones().map(move |fact| (initial, fact))) {
+            effort.spend(4 * row_work)?;
             scratch.clone_from(initial);
             self.reach(fact, &mut scratch);
         }

@@ -3,6 +3,7 @@
 mod h2;
 mod move_pruning;
 mod mutexes;
+mod resources;
 mod reversal;
 mod simplification;
 mod stubborn_sets;
@@ -10,11 +11,13 @@ mod tokens;
 
 pub use move_pruning::RedundantPairs;
 pub use mutexes::Mutexes;
+pub use resources::{Better, Resource};
 pub use reversal::{Irreversible, Reversal};
 pub use stubborn_sets::StubbornSets;
-pub use tokens::Token;
+pub use tokens::{Token, journeys};
 
-use super::Task;
+use super::symmetry::symmetric_starts;
+use super::{States, Task};
 use crate::effort::{Effort, Work};
 use crate::kernel::Word;
 use crate::limits::Limit;
@@ -26,15 +29,30 @@ pub struct Analysed {
     /// None if the task is too large for them.
     pub mutexes: Option<Mutexes>,
     pub tokens: Vec<Token>,
+    pub resources: Vec<Resource>,
+    /// The task before its operators were split by the values that they copy, if it has the same moves with far fewer.
+    pub lifted: Option<Task>,
 }
 
 impl Analysed {
     /// The search for invariants keeps to the allowance, and the result is the weaker if that runs out.
-    pub fn new(mut task: Task, allowance: Work, effort: &mut Effort) -> Result<Self, Limit> {
-        let mut mutexes = None;
-        effort.within(allowance, |effort| simplification::simplify(&mut task, &mut mutexes, effort))?;
+    pub fn new(task: Task, allowance: Work, effort: &mut Effort) -> Result<Self, Limit> {
+        // Simplifying drops the values that cannot occur, and would hide that more of them do no harm.
+        let resources = effort.within(allowance / 8, |effort| resources::find(&task, effort))?.unwrap_or_default();
+        let bare = Self { task, mutexes: None, tokens: Vec::new(), resources, lifted: None };
+        // What the start happens to have in like lists would otherwise tell them apart.
+        let has_lists = bare.task.encoding.states() == States::Encoded && bare.task.is_exact();
+        let starts = has_lists
+            .then(|| effort.within(allowance / 4, |effort| symmetric_starts(&bare, effort)))
+            .transpose()?
+            .flatten();
+        let Self { mut task, mut mutexes, mut lifted, resources, .. } = bare;
+        let starts = starts.unwrap_or_else(|| vec![task.start.clone()]);
+        effort.within(allowance, |effort| {
+            simplification::simplify(&mut task, &starts, &mut mutexes, &mut lifted, effort)
+        })?;
         let tokens = effort.within(allowance, |effort| tokens::find(&task, mutexes.as_ref(), effort))?;
-        Ok(Self { task, mutexes, tokens: tokens.unwrap_or_default() })
+        Ok(Self { task, mutexes, tokens: tokens.unwrap_or_default(), resources, lifted })
     }
 
     /// Whether all that was proved holds for the paths from another start too.

@@ -4,7 +4,7 @@
 use fixedbitset::FixedBitSet;
 use foldhash::HashMap;
 
-use crate::effort::Effort;
+use crate::effort::{Effort, Work};
 use crate::limits::Limit;
 use crate::task::{Assignment, Effect, Operator, OperatorId, Task, ValueSet};
 
@@ -16,12 +16,14 @@ pub struct RedundantPairs {
 }
 
 impl RedundantPairs {
-    /// None unless the task is exact, and has neither conditional effects nor axioms.
-    pub fn new(task: &Task, effort: &mut Effort) -> Result<Option<Self>, Limit> {
-        if !task.is_exact() || task.has_conditional_effects() || !task.axioms.is_empty() {
-            return Ok(None);
-        }
-        let nothing = Operator { conditions: Vec::new(), effects: Vec::new(), cost: 0.0 };
+    /// The task must be exact, and have neither conditional effects nor axioms; and the work is limited.
+    pub fn can_be_found(task: &Task, most: Work) -> bool {
+        let work: usize = task.operators.iter().map(|first| work_after(task, first)).sum();
+        task.is_exact() && !task.has_conditional_effects() && task.axioms.is_empty() && work as Work <= most
+    }
+
+    pub fn new(task: &Task, effort: &mut Effort) -> Result<Self, Limit> {
+        let nothing = Operator::default();
         let mut by_effects = HashMap::<Vec<Effect>, Vec<Operator>>::default();
         let mut is_redundant = |mut sequence: Operator| {
             let alike = by_effects.entry(std::mem::take(&mut sequence.effects)).or_default();
@@ -34,19 +36,23 @@ impl RedundantPairs {
         }
         let mut followers = Vec::new();
         for first in &task.operators {
-            effort.spend(task.operators.len() * 200 * (first.effects.len() + 2))?;
+            effort.spend(work_after(task, first))?;
             let redundant = task
                 .operator_ids()
                 .filter(|&second| composed(task, first, &task[second]).is_some_and(&mut is_redundant));
             followers.push(redundant.map(OperatorId::index).collect());
         }
-        Ok(Some(Self { followers }))
+        Ok(Self { followers })
     }
 
     #[inline]
     pub fn contains(&self, first: OperatorId, second: OperatorId) -> bool {
         self.followers[first.index()].contains(second.index())
     }
+}
+
+fn work_after(task: &Task, first: &Operator) -> usize {
+    task.operators.len() * 200 * (first.effects.len() + 2)
 }
 
 fn subsumes(task: &Task, general: &Operator, special: &Operator) -> bool {
@@ -77,6 +83,7 @@ fn composed(task: &Task, first: &Operator, second: &Operator) -> Option<Operator
         conditions: first.conditions.clone(),
         effects: kept.chain(later).collect(),
         cost: first.cost + second.cost,
+        cost_terms: Vec::new(),
     };
     for condition in &second.conditions {
         match after_first(condition.variable) {

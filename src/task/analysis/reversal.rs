@@ -8,7 +8,7 @@ use crate::diagnostic::Diagnostic;
 use crate::effort::Effort;
 use crate::kernel::Word;
 use crate::limits::{Limit, deeper};
-use crate::task::{Assignment, CompiledTask, Condition, Conjunction, Effect, Goal, Operator, Task, VariableId};
+use crate::task::{Assignment, CompiledTask, Condition, Conjunction, Effect, Operator, Task, VariableId};
 
 /// Backwards, it may pass through states that cannot be reached from the start, but it misses none that can.
 #[derive(Debug)]
@@ -68,15 +68,12 @@ impl Reversal {
                 None => operators.extend(reversed(task, mutexes, &operator)),
             }
         }
-        let (variables, start) = (task.variables.clone(), task.start.clone());
         let task = Task {
-            variables,
+            variables: task.variables.clone(),
             width: task.width,
-            start,
-            goal: Goal::default(),
+            start: task.start.clone(),
             operators,
-            axioms: Vec::new(),
-            relaxed: None,
+            ..Task::default()
         };
         Ok(Ok(Self { task, goals }))
     }
@@ -121,7 +118,7 @@ fn reversed(task: &Task, mutexes: &Mutexes, operator: &Operator) -> Option<Opera
         }
     }
     conditions.sort();
-    let mut reversed = Operator { conditions, effects, cost: operator.cost };
+    let mut reversed = Operator { conditions, effects, ..operator.clone() };
     // What the mutexes imply of the predecessor keeps the search out of most states that cannot be reached.
     let after = mutexes.given(&reversed.conditions)?;
     for variable in task.variable_ids().filter(|&variable| !operator.writes(variable)) {

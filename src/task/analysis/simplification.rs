@@ -4,20 +4,31 @@ use itertools::Itertools;
 
 use super::{Mutexes, h2};
 use crate::effort::Effort;
+use crate::kernel::Word;
 use crate::limits::Limit;
 use crate::task::{FactNumbering, Operator, Task};
 
 /// Each step leaves the task and its mutexes valid, so the work may be cut short anywhere.
-pub fn simplify(task: &mut Task, found: &mut Option<Mutexes>, effort: &mut Effort) -> Result<(), Limit> {
+pub fn simplify(
+    task: &mut Task,
+    starts: &[Box<[Word]>],
+    found: &mut Option<Mutexes>,
+    lifted: &mut Option<Task>,
+    effort: &mut Effort,
+) -> Result<(), Limit> {
     const MOST_ROUNDS: usize = 3;
     if FactNumbering::of_basic(task).len() > Mutexes::MOST_FACTS {
         return Ok(());
     }
-    let mutexes = found.insert(h2::forward(task, None, effort)?);
+    let mutexes = found.insert(h2::forward(task, starts, None, effort)?);
+    let written = task.clone();
     tighten(task, mutexes, effort)?;
     // A backward mutex may hold in a state that can be reached, so only forward ones make a condition needless.
     drop_needless_conditions(task, mutexes);
+    // The conditions that have been added only make operators slower to match, unless they have ruled out many.
+    let before = if written.operators.len() < 2 * task.operators.len() { written } else { task.clone() };
     ground(task, mutexes, effort)?;
+    *lifted = (2 * before.operators.len() < task.operators.len()).then_some(before);
     if !task.operators.iter().all(Operator::is_ground) {
         return Ok(());
     }
@@ -25,12 +36,13 @@ pub fn simplify(task: &mut Task, found: &mut Option<Mutexes>, effort: &mut Effor
         let stronger = if round % 2 == 0 {
             h2::backward(task, mutexes, effort)
         } else {
-            h2::forward(task, Some(mutexes), effort)
+            h2::forward(task, starts, Some(mutexes), effort)
         }?;
         if stronger == *mutexes {
             break;
         }
         *mutexes = stronger;
+        *lifted = None;
         tighten(task, mutexes, effort)?;
     }
     Ok(())
@@ -65,12 +77,19 @@ fn tighten(task: &mut Task, mutexes: &Mutexes, effort: &mut Effort) -> Result<()
     Ok(())
 }
 
-/// A condition on a variable that the operator only tests is needless if every value that can be reached meets it.
+/// A condition on a variable that the operator only tests is needless if every value that can be reached meets it. One
+/// that allows several values is needless too if the operator's facts imply it.
 fn drop_needless_conditions(task: &mut Task, forward: &Mutexes) {
-    let possible = task.variable_ids().map(|variable| forward.values(&forward.possible, variable)).collect_vec();
     for operator in &mut task.operators {
         let touched = operator.effects.iter().map(|effect| effect.variable).chain(operator.sources()).collect_vec();
-        operator.conditions.retain(|it| it.values != possible[it.variable.index()] || touched.contains(&it.variable));
+        let mut implied = forward.possible.clone();
+        forward.narrow(&mut implied, operator.conditions.iter().filter(|it| it.fact().is_some()));
+        operator.conditions.retain(|it| {
+            let facts = if it.fact().is_some() { &forward.possible } else { &implied };
+            let mut values = forward.numbering.range(it.variable).zip(0..);
+            let is_needless = values.all(|(fact, value)| it.values.contains(value) || !facts.contains(fact));
+            !is_needless || !forward.numbering.includes(it.variable) || touched.contains(&it.variable)
+        });
     }
 }
 

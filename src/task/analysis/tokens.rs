@@ -10,7 +10,7 @@ use crate::effort::Effort;
 use crate::kernel::Word;
 use crate::limits::Limit;
 use crate::task::union_find::UnionFind;
-use crate::task::{Fact, Operator, Task};
+use crate::task::{Effect, Fact, Operator, Task, VariableId};
 
 /// Exactly one of its facts holds in every state on a path to a goal.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -25,25 +25,37 @@ impl Token {
         self.facts.iter().position(|fact| task.value(state, fact.variable) == fact.value)
     }
 
-    /// Where an operator takes it from a position; None if that is not sure.
-    pub fn destination(&self, operator: &Operator, from: usize) -> Option<usize> {
-        let origin = self.facts[from];
-        let mut made = operator.effects.iter().filter_map(|effect| match effect.map() {
-            Some((source, table)) if source == origin.variable => {
-                Some(Fact { variable: effect.variable, value: table[origin.value as usize] })
-            }
-            _ => effect.fact(),
-        });
-        let arrival = made.find_map(|fact| self.facts.binary_search(&fact).ok());
-        arrival.or((!operator.writes(origin.variable)).then_some(from))
+    /// Where an operator takes it from each position; None if that is not sure.
+    pub fn destinations<'a>(&'a self, operator: &'a Operator) -> impl Fn(usize) -> Option<usize> + 'a {
+        let position = |fact: Fact| self.facts.binary_search(&fact).ok();
+        let made = operator.effects.iter().filter_map(Effect::fact).find_map(position);
+        move |from| {
+            let origin = self.facts[from];
+            let copy = |effect: &Effect| {
+                let (_, table) = effect.map().filter(|&(source, _)| source == origin.variable)?;
+                position(Fact { variable: effect.variable, value: table[origin.value as usize] })
+            };
+            let arrival = made.or_else(|| operator.effects.iter().find_map(copy));
+            arrival.or((!operator.writes(origin.variable)).then_some(from))
+        }
+    }
+
+    /// The position of a fact of this variable, if it has one.
+    pub fn position_in(&self, variable: VariableId) -> Option<usize> {
+        self.facts.binary_search_by_key(&variable, |fact| fact.variable).ok()
     }
 
     fn has_variable_of(&self, operator: &Operator) -> bool {
-        operator
-            .effects
-            .iter()
-            .any(|effect| self.facts.binary_search_by_key(&effect.variable, |fact| fact.variable).is_ok())
+        operator.effects.iter().any(|effect| self.position_in(effect.variable).is_some())
     }
+}
+
+/// Two facts between which an operator seems to move something.
+pub struct Journey {
+    pub from: Fact,
+    pub to: Fact,
+    /// Otherwise the operator only ends one and makes the other.
+    is_copy: bool,
 }
 
 pub fn find(task: &Task, mutexes: Option<&Mutexes>, effort: &mut Effort) -> Result<Vec<Token>, Limit> {
@@ -51,7 +63,7 @@ pub fn find(task: &Task, mutexes: Option<&Mutexes>, effort: &mut Effort) -> Resu
     let numbering = &mutexes.numbering;
     effort.spend(task.operators.iter().map(|operator| 50 * operator.effects.len().pow(2)).sum())?;
     let mut classes = UnionFind::new(numbering.len());
-    for (from, to) in journeys(task) {
+    for Journey { from, to, .. } in likely_journeys(task) {
         classes.unite(numbering.number(from), numbering.number(to));
     }
     let groups = mutexes.possible.ones().into_group_map_by(|&fact| classes.find(fact)).into_values().sorted();
@@ -68,39 +80,37 @@ pub fn find(task: &Task, mutexes: Option<&Mutexes>, effort: &mut Effort) -> Resu
         effort.spend(mutexes.work_of_query() + 10 * numbering.len())?;
         let Some(before) = mutexes.before(operator) else { continue };
         let is_kept = |token: &Token| {
-            (0..token.facts.len()).all(|from| {
-                !before.contains(numbering.number(token.facts[from])) || token.destination(operator, from).is_some()
-            })
+            let destination = token.destinations(operator);
+            (0..token.facts.len())
+                .all(|from| !before.contains(numbering.number(token.facts[from])) || destination(from).is_some())
         };
         tokens.retain(|token| !token.has_variable_of(operator) || is_kept(token));
     }
     Ok(tokens)
 }
 
-/// The pairs of facts between which operators seem to move something.
-fn journeys(task: &Task) -> Vec<(Fact, Fact)> {
+pub fn journeys(task: &Task, operator: &Operator) -> Vec<Journey> {
+    let ended =
+        operator.conditions.iter().filter_map(|it| it.fact()).filter(|it| operator.writes(it.variable)).collect_vec();
     let mut journeys = Vec::new();
-    let mut replacements = Vec::new();
-    for (operator, effect) in
-        task.operators.iter().flat_map(|operator| operator.effects.iter().map(move |effect| (operator, effect)))
-    {
+    for effect in &operator.effects {
         if effect.map().is_some_and(|(source, _)| source != effect.variable) {
-            journeys.extend(
-                effect.outcomes(task, operator).into_iter().filter_map(|(from, to)| Some((from[0].fact()?, to))),
-            );
+            let outcomes = effect.outcomes(task, operator).into_iter();
+            journeys
+                .extend(outcomes.filter_map(|(from, to)| Some(Journey { from: from[0].fact()?, to, is_copy: true })));
         } else if let Some(to) = effect.fact() {
-            let left =
-                operator.conditions.iter().filter_map(|it| it.fact()).filter(|from| operator.writes(from.variable));
-            replacements.extend(
-                left.filter(|from| from.variable != to.variable && task[from.variable].size == task[to.variable].size)
-                    .map(|from| (from, to)),
-            );
+            let is_alike =
+                |from: &&Fact| from.variable != to.variable && task[from.variable].size == task[to.variable].size;
+            journeys.extend(ended.iter().filter(is_alike).map(|&from| Journey { from, to, is_copy: false }));
         }
     }
-    // A ground operator shows no copy. It is taken to make one if every operator that sets both variables does the same.
-    let by_variables = replacements.into_iter().into_group_map_by(|(from, to)| (from.variable, to.variable));
-    journeys.extend(
-        by_variables.into_values().filter(|pairs| pairs.iter().all(|(from, to)| from.value == to.value)).flatten(),
-    );
     journeys
+}
+
+/// A ground operator shows no copy. It is taken to make one if every operator that sets both variables does the same.
+fn likely_journeys(task: &Task) -> impl Iterator<Item = Journey> {
+    let all = task.operators.iter().flat_map(|operator| journeys(task, operator));
+    let (copies, others): (Vec<_>, Vec<_>) = all.partition(|journey| journey.is_copy);
+    let by_variables = others.into_iter().into_group_map_by(|it| (it.from.variable, it.to.variable)).into_values();
+    copies.into_iter().chain(by_variables.filter(|same| same.iter().all(|it| it.from.value == it.to.value)).flatten())
 }

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::test::Test;
 use crate::kernel::Word;
-use crate::task::{BitField, Fact, OperatorId, Task, VariableId};
+use crate::task::{BitField, Fact, Operator, OperatorId, Task, VariableId};
 
 #[derive(Debug, Default)]
 pub struct DecisionTree {
@@ -44,8 +44,24 @@ struct Pending {
 }
 
 impl DecisionTree {
+    /// The largest domains come first, since they rule out the most. If a walk is still long, the variables that most
+    /// operators test are tried first instead, since they branch least.
     pub fn new(task: &Task) -> Self {
-        let facts = task.operator_ids().map(|operator| facts_in_order(task, operator)).collect_vec();
+        const LONG_WALK: usize = 1500;
+        let by_size = Self::in_order(task, |variable| task[variable].size as usize);
+        if by_size.work(&task.start) < LONG_WALK {
+            return by_size;
+        }
+        let tests = task.operators.iter().flat_map(|operator| &operator.conditions).counts_by(|it| it.variable);
+        std::cmp::min_by_key(by_size, Self::in_order(task, |variable| tests[&variable]), |tree| tree.work(&task.start))
+    }
+
+    fn in_order(task: &Task, priority: impl Fn(VariableId) -> usize) -> Self {
+        let in_order = |operator: &Operator| {
+            let facts = operator.conditions.iter().filter_map(|condition| condition.fact());
+            facts.sorted_by_key(|fact| (std::cmp::Reverse(priority(fact.variable)), fact.variable)).collect()
+        };
+        let facts = task.operators.iter().map(in_order).collect_vec();
         let mut tree = Self { nodes: vec![Node::default(); 2], ..Self::default() };
         let mut pending = vec![Pending { node: 1, depth: 0, operators: task.operator_ids().collect() }];
         while let Some(next) = pending.pop() {
@@ -119,10 +135,4 @@ impl DecisionTree {
         }
         work
     }
-}
-
-/// The facts that an operator needs. Those of the largest domains come first, since they rule out the most.
-fn facts_in_order(task: &Task, operator: OperatorId) -> Vec<Fact> {
-    let facts = task[operator].conditions.iter().filter_map(|condition| condition.fact());
-    facts.sorted_by_key(|fact| (std::cmp::Reverse(task[fact.variable].size), fact.variable)).collect()
 }

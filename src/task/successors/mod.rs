@@ -85,7 +85,7 @@ impl CompiledTask {
     }
 
     /// Calls `found` with the cost and the result of each operator that applies, in the order of
-    /// [`for_each_applicable`](Self::for_each_applicable). A state must have one or two words.
+    /// [`for_each_applicable`](Self::for_each_applicable).
     #[inline(always)]
     pub fn for_each_narrow_successor<const WIDTH: usize>(
         &self,
@@ -95,13 +95,16 @@ impl CompiledTask {
         self.for_each_applicable(
             &state,
             #[inline(always)]
-            |operator| {
-                let update = &self.updates[operator.index()];
-                let mut successor = update.apply_narrow(state);
-                self.evaluate_axioms(&mut successor);
-                found(update.cost, successor);
-            },
+            |operator| found(self.cost(operator), self.applied(operator, state)),
         );
+    }
+
+    /// The result of an operator that applies in a state, which may be padded with zeros.
+    #[inline(always)]
+    pub fn applied<const WIDTH: usize>(&self, operator: OperatorId, state: [Word; WIDTH]) -> [Word; WIDTH] {
+        let mut successor = self.updates[operator.index()].applied(state);
+        self.evaluate_axioms(&mut successor);
+        successor
     }
 
     /// Turns `successor`, which is a copy of the state, into the result of an operator that applies there.

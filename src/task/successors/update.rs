@@ -69,10 +69,14 @@ impl Update {
         }
     }
 
-    /// The successor of a state of one or two words.
     #[inline(always)]
-    pub fn apply_narrow<const WIDTH: usize>(&self, state: [Word; WIDTH]) -> [Word; WIDTH] {
-        let mut successor = std::array::from_fn(|word| state[word] & self.narrow[word].0 | self.narrow[word].1);
+    pub fn applied<const WIDTH: usize>(&self, state: [Word; WIDTH]) -> [Word; WIDTH] {
+        let mut successor = state;
+        if WIDTH <= self.narrow.len() {
+            successor.iter_mut().zip(self.narrow).for_each(|(word, (stays, set))| *word = *word & stays | set);
+        } else {
+            self.constants.write(&mut successor);
+        }
         if let Some(others) = &self.others {
             others.apply(&state, &mut successor);
         }

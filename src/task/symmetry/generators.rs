@@ -10,17 +10,20 @@ use super::permutation::FactPermutation;
 use super::verification::Verifier;
 use crate::effort::Effort;
 use crate::limits::Limit;
-use crate::task::FactNumbering;
-use crate::task::analysis::Analysed;
 use crate::task::union_find::UnionFind;
+use crate::task::{FactNumbering, Task};
 
 /// What has been found stays in `found` if the effort ends.
-pub fn find(analysed: &Analysed, found: &mut Vec<FactPermutation>, effort: &mut Effort) -> Result<(), Limit> {
-    effort.spend(100 * analysed.task.size())?;
-    let numbering = FactNumbering::of_all(&analysed.task);
+pub fn find(
+    task: &Task,
+    verifier: &mut Verifier,
+    found: &mut Vec<FactPermutation>,
+    effort: &mut Effort,
+) -> Result<(), Limit> {
+    effort.spend(100 * task.size())?;
+    let numbering = FactNumbering::of_all(task);
     let facts = numbering.len();
-    let mut verifier = Verifier::new(analysed, &numbering);
-    let graph = Graph::new(&analysed.task, &numbering, |fact| verifier.is_movable(fact));
+    let graph = Graph::new(task, &numbering, |fact| verifier.is_movable(fact));
     let mut levels = Vec::new();
     let mut colours = graph.initial_colouring(effort)?;
     while let Some(class) =
@@ -35,7 +38,7 @@ pub fn find(analysed: &Analysed, found: &mut Vec<FactPermutation>, effort: &mut 
         for &other in &class[1..] {
             if orbits.find(other) == other && orbits.find(class[0]) != other {
                 let theirs = graph.individualised(&coarser, other, effort)?;
-                if let Some(generator) = matching(&graph, &mut verifier, [colours.clone(), theirs], effort)? {
+                if let Some(generator) = matching(&graph, verifier, [colours.clone(), theirs], effort)? {
                     generator.moved().for_each(|fact| orbits.unite(fact, generator.0[fact]));
                     found.push(generator);
                 }

@@ -52,6 +52,12 @@ impl Executor<'_> {
         let Some((&step, rest)) = steps.split_first() else { return Ok(whole.clone()) };
         let part = match step {
             Step::Field(position) => whole.field(position),
+            Step::Item(position)
+                if let Symbolic::Summary(summary) = whole
+                    && let Some(end) = self.end_at(summary, position) =>
+            {
+                end
+            }
             Step::Item(position) => {
                 let items = items_of(whole)?;
                 let position = self.terms.simplify(position);

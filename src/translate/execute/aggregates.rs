@@ -24,10 +24,20 @@ impl Executor<'_> {
                 let truths = items.iter().map(|item| terms.all([item.guard, item.value.term()])).collect_vec();
                 Symbolic::Int(terms.any(truths))
             }
-            (Unary::Last, _) => self.definite(items)?.pop().ok_or(Stop::Error)?,
+            (Unary::Last, _) => self.last(items)?,
             (Unary::Min | Unary::Max, _) => self.extreme(op, items)?,
             _ => unreachable!("{op:?} is no aggregate"),
         })
+    }
+
+    /// Only the guards from the end up to the item need be decided.
+    fn last(&mut self, items: &Items) -> Flow {
+        for item in items.iter().rev() {
+            if self.decide_truth(item.guard)? {
+                return Ok(item.value.clone());
+            }
+        }
+        Err(Stop::Error)
     }
 
     /// Zero has the same bits as an integer and as a float.

@@ -34,6 +34,11 @@ impl Executor<'_> {
 
     pub(super) fn of_collection(&mut self, op: Unary, operand: &Expr) -> Flow {
         let collection = self.expr(operand)?;
+        if let Symbolic::Summary(summary) = &collection
+            && let Some(result) = summary.apply(op)
+        {
+            return Ok(result);
+        }
         let held = items_of(&collection)?;
         self.spend(10 * held.len())?;
         let items: Items =
@@ -56,6 +61,9 @@ impl Executor<'_> {
             let count = usize::try_from(self.decide(b.term())?).map_err(|_| Stop::Error)?;
             self.reserve_items(count as u128)?;
             return Ok(Symbolic::list(vec![a.clone(); count]));
+        }
+        if let (Binary::Concat, Symbolic::Summary(summary)) = (op, a) {
+            return self.appended(summary, b);
         }
         let items = items_of(a)?;
         self.spend(10 * items.len())?;

@@ -138,6 +138,7 @@ impl Executor<'_> {
     }
 
     fn contains(&mut self, collection: &Symbolic, wanted: &Symbolic) -> Flow<Term> {
+        let collection = if let Symbolic::Summary(summary) = collection { &summary.members } else { collection };
         if let (Symbolic::Set(items), true) = (collection, wanted.is_constant()) {
             return Ok(items.guard_of(wanted));
         }

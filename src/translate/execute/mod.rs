@@ -13,6 +13,7 @@ mod expressions;
 mod patterns;
 mod sets;
 mod statements;
+mod summaries;
 
 use foldhash::HashMap;
 
@@ -191,6 +192,10 @@ pub fn items_of(value: &Symbolic) -> Flow<&Items> {
         Symbolic::List(items) | Symbolic::Set(items) => Ok(items),
         Symbolic::Error => Err(Stop::Error),
         Symbolic::Unknown => Err(Stop::Unknown),
+        Symbolic::Summary(summary) => {
+            summary.needs_items.set(true);
+            Err(Stop::Unknown)
+        }
         other => unreachable!("the checker lets only a collection be used as one, not {other:?}"),
     }
 }

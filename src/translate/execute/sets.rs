@@ -2,7 +2,7 @@
 
 use itertools::{EitherOrBoth, Itertools};
 
-use super::{Executor, Flow, Stop};
+use super::{Executor, Flow, Stop, items_of};
 use crate::translate::terms::{Op, Term, Terms};
 use crate::translate::value::{Item, Items, Symbolic};
 
@@ -38,6 +38,7 @@ impl Executor<'_> {
                 let members = self.definite(items)?.into_iter().map(Item::present);
                 Ok(vec![Item::present(Symbolic::Set(members.collect()))])
             }
+            Symbolic::Summary(_) => items_of(value).map(|_| Vec::new()),
             Symbolic::Error => Ok(Vec::new()),
             Symbolic::Tag(_) | Symbolic::Unknown => Err(Stop::Unknown),
         }

@@ -1,9 +1,9 @@
 //! Statements and calls, by predicated execution: every statement runs, and takes effect where control reaches it.
 
-use super::{Executor, Flow, Stop, items_of};
+use super::{Executor, Flow, Stop, Undecided, items_of};
 use crate::ir::{Expr, ExprKind, FunctionId, Pattern, Statement};
 use crate::limits::deeper;
-use crate::translate::terms::Term;
+use crate::translate::terms::{Junction, Term};
 use crate::translate::value::Symbolic;
 
 /// Where control is. Each truth tells the states in which it has gone that way.
@@ -149,7 +149,20 @@ impl Executor<'_> {
         let continued = std::mem::replace(&mut control.continued, Term::FALSE);
         let ends_loop = Statement::walk(body).any(|inner| matches!(inner, Statement::Break | Statement::Return(_)));
         control.active = if ends_loop { self.terms.any([at_end, continued, passed_over]) } else { before };
+        if ends_loop && self.is_long_search(control.active) {
+            self.decide(control.active)?;
+        }
         Ok(())
+    }
+
+    /// Whether a loop is still going only if none of many variables has been what it looks for. Merging all its ways
+    /// out would take time that grows with the cube of their number, so it is split instead.
+    fn is_long_search(&self, active: Term) -> bool {
+        const LONG: usize = 8;
+        let parts = self.terms.parts(Junction::All, active);
+        self.undecided == Undecided::Split
+            && parts.len() > LONG
+            && parts.iter().all(|&it| self.terms.as_table(it).is_some())
     }
 
     fn assign(&mut self, places: &[Expr], values: &[Expr], active: Term) -> Flow<()> {

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::{Entries, Node, Term, Terms};
-use crate::task::{ValueSet, VariableId};
+use crate::task::{Condition, ValueSet, VariableId};
 
 /// A variable's values, in classes that are to be analysed one by one.
 #[derive(Clone, Debug)]
@@ -14,26 +14,42 @@ pub struct Split {
     pub classes: Vec<ValueSet>,
 }
 
+impl Split {
+    pub fn conditions(self) -> Vec<Condition> {
+        self.classes.into_iter().map(|values| Condition { variable: self.variable, values }).collect()
+    }
+}
+
 impl Terms {
     /// The variables that a term reads, unless they are more than `most`.
     pub fn variables(&mut self, term: Term, most: usize) -> Option<Vec<VariableId>> {
-        let mut variables = Vec::new();
+        Some(self.read_by(vec![term]).take(most + 1).collect_vec()).filter(|variables| variables.len() <= most)
+    }
+
+    pub fn read_by(&mut self, terms: Vec<Term>) -> impl Iterator<Item = VariableId> {
+        self.leaves(terms).filter_map(|(_, variable)| variable).unique()
+    }
+
+    /// Whether no part of it is unknown.
+    pub fn is_known(&mut self, term: Term) -> bool {
+        self.leaves(vec![term]).all(|(leaf, _)| leaf != Term::Unknown)
+    }
+
+    /// The distinct parts of some terms that have no operands, each with its variable if it is a table.
+    fn leaves(&mut self, mut pending: Vec<Term>) -> impl Iterator<Item = (Term, Option<VariableId>)> {
         let mut seen = HashSet::default();
-        let mut pending = vec![term];
-        while let Some(term) = pending.pop() {
-            self.work += 20;
-            match self.node(term).filter(|_| seen.insert(term)) {
-                Some(Node::Table(variable, _)) if !variables.contains(variable) => variables.push(*variable),
-                Some(Node::Apply(_, a, b)) => pending.extend([a, b]),
-                Some(Node::Select(condition, yes, no)) => pending.extend([condition, yes, no]),
-                Some(Node::Junction(_, parts)) => pending.extend(parts.iter()),
-                _ => {}
+        std::iter::from_fn(move || {
+            loop {
+                let term = pending.pop()?;
+                self.work += 20;
+                match self.node(term) {
+                    _ if !seen.insert(term) => {}
+                    Some(Node::Table(variable, _)) => return Some((term, Some(*variable))),
+                    Some(_) => pending.extend(self.operands(term)),
+                    None => return Some((term, None)),
+                }
             }
-            if variables.len() > most {
-                return None;
-            }
-        }
-        Some(variables)
+        })
     }
 
     /// The split that does most to decide some simplified terms: on the variable that they turn on most often, and

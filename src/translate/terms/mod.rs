@@ -15,6 +15,7 @@ pub use domains::Mark;
 use indexmap::IndexMap;
 pub use leaves::Split;
 pub use ops::{Op, float_bits};
+use smallvec::{SmallVec, smallvec};
 
 use crate::kernel::{BinaryOp, Interval};
 use crate::layout::Arithmetic;
@@ -88,9 +89,33 @@ impl Terms {
         std::mem::take(&mut self.work)
     }
 
+    pub fn add_work(&mut self, work: usize) {
+        self.work += work;
+    }
+
     pub fn node(&self, term: Term) -> Option<&Node> {
         let Term::Node(NodeId(position)) = term else { return None };
         self.nodes.get_index(position).map(|(node, _)| node)
+    }
+
+    pub fn operands(&self, term: Term) -> SmallVec<[Term; 3]> {
+        match self.node(term) {
+            Some(&Node::Apply(_, a, b)) => smallvec![a, b],
+            Some(&Node::Select(condition, yes, no)) => smallvec![condition, yes, no],
+            Some(Node::Junction(_, parts)) => parts.iter().copied().collect(),
+            Some(Node::Table(..)) | None => SmallVec::new(),
+        }
+    }
+
+    /// The term, built again from the images of its operands.
+    pub fn with_operands(&mut self, term: Term, mut image: impl FnMut(&mut Self, Term) -> Term) -> Term {
+        let operands: SmallVec<[Term; 3]> = self.operands(term).into_iter().map(|it| image(self, it)).collect();
+        match self.node(term) {
+            Some(&Node::Apply(op, ..)) => self.apply(op, operands[0], operands[1]),
+            Some(Node::Select(..)) => self.select(operands[0], operands[1], operands[2]),
+            Some(&Node::Junction(junction, _)) => self.junction(junction, operands),
+            Some(Node::Table(..)) | None => self.narrowed(term),
+        }
     }
 
     pub fn as_table(&self, term: Term) -> Option<(VariableId, Entries)> {
@@ -140,6 +165,13 @@ impl Terms {
             _ if condition.is_false() || yes == no => no,
             (Term::Unknown, ..) => Term::Unknown,
             (_, Term::TRUE, Term::FALSE) => condition,
+            // A total that a loop adds to under conditions is still a sum.
+            _ if let Some(&Node::Apply(Op::Add, total, part)) = self.node(yes)
+                && total == no =>
+            {
+                let added = self.select(condition, part, Term::FALSE);
+                self.apply(Op::Add, total, added)
+            }
             _ => self
                 .tabulated([condition, yes, no], |[truth, yes, no]| if truth == Some(1) { yes } else { no })
                 .unwrap_or_else(|| {
@@ -159,24 +191,13 @@ impl Terms {
             return known;
         }
         self.work += 60;
-        let simpler = deeper(|| match self.node(term).expect("it is a node").clone() {
-            Node::Table(..) => self.narrowed(term),
-            Node::Apply(op, a, b) => {
-                let [a, b] = [a, b].map(|operand| self.simplify(operand));
-                self.apply(op, a, b)
-            }
-            Node::Select(condition, yes, no) => match self.simplify(condition) {
+        let simpler = deeper(|| match self.node(term) {
+            Some(&Node::Select(condition, yes, no)) => match self.simplify(condition) {
                 Term::TRUE => self.simplify(yes),
                 condition if condition.is_false() => self.simplify(no),
-                condition => {
-                    let [yes, no] = [yes, no].map(|operand| self.simplify(operand));
-                    self.select(condition, yes, no)
-                }
+                _ => self.with_operands(term, Self::simplify),
             },
-            Node::Junction(junction, parts) => {
-                let parts: Vec<_> = parts.iter().map(|&part| self.simplify(part)).collect();
-                self.junction(junction, parts)
-            }
+            _ => self.with_operands(term, Self::simplify),
         });
         self.simplified[position] = (self.domains.version(), simpler);
         simpler

@@ -10,15 +10,18 @@ use super::cost_partitioning::CostPartition;
 use super::database::Collection;
 use super::factors::FactoredTask;
 use super::lookup::Tables;
+use super::optimal::Optimiser;
 use super::patterns::{CausalGraph, Clusters, Context, Systematic, causes};
 use super::pool::Pool;
-use super::race::{Method, Race, Round};
+use super::race::{Method, Race, Report, Round};
 use super::samples::{Samples, quality, raise};
+use super::selection::{Selected, View, select};
 use crate::effort::{Effort, MILLISECOND, Work};
 use crate::limits::Limit;
 use crate::search::State;
 use crate::search::derived::{Rng, Threads};
 use crate::task::analysis::Analysed;
+use crate::task::symmetry::FactPermutation;
 
 pub struct TableBuilder {
     factored: FactoredTask,
@@ -26,10 +29,13 @@ pub struct TableBuilder {
     pool: Pool,
     systematic: Systematic,
     clusters: Option<Clusters>,
+    optimiser: Optimiser,
+    /// The best optimal partition, with its quality, once there is one that is worth adding to.
+    base: Option<(CostPartition, f64)>,
     race: Race,
     /// The samples on which the methods race. They are the first that were given.
     reference: Samples,
-    collections: Vec<Collection>,
+    views: Vec<View>,
     rng: Rng,
 }
 
@@ -46,8 +52,10 @@ impl TableBuilder {
         for &goal in graph.goals.iter().sorted_by_key(|&&goal| factored[goal].operators.len()) {
             context.extend(&mut partition, &[goal], effort)?;
         }
+        let mut race = Race::new();
+        race.enter(Method::Optimal, Optimiser::first_work(&context));
         pool.add(&factored, &projections_of(&partition), effort)?;
-        let collections = vec![Collection::new(&[partition], effort.watch())?];
+        let views = vec![View { collection: Arc::new(Collection::new(&[partition], effort.watch())?), symmetry: None }];
         let rng = Rng::seed_from_u64(0);
         Ok(Self {
             factored,
@@ -55,15 +63,17 @@ impl TableBuilder {
             pool,
             systematic: Systematic::default(),
             clusters: None,
-            race: Race::new(),
+            optimiser: Optimiser::default(),
+            base: None,
+            race,
             reference,
-            collections,
+            views,
             rng,
         })
     }
 
     pub fn tables(&self) -> Arc<Tables> {
-        Arc::new(Tables::new(&self.factored, &self.collections))
+        Arc::new(Tables::new(&self.factored, &self.views))
     }
 
     /// What the next round is expected to cost; None if there is none.
@@ -71,8 +81,14 @@ impl TableBuilder {
         self.race.next().filter(|_| !self.graph.goals.is_empty()).map(|round| round.work)
     }
 
-    /// Makes one round for states like these, and gives its gain: from 0 for none to 1 for much.
-    pub fn improve(&mut self, states: &[State], threads: Threads, effort: &mut Effort) -> Result<f64, Limit> {
+    /// Makes one round for states like these, and says how many times it halves a search.
+    pub fn improve(
+        &mut self,
+        states: &[State],
+        symmetries: &[Arc<FactPermutation>],
+        threads: Threads,
+        effort: &mut Effort,
+    ) -> Result<f64, Limit> {
         let Some(round) = self.race.next() else { return Ok(0.0) };
         let samples = Samples::new(&self.factored, states);
         if samples.0.is_empty() || !fits_in_memory(round, effort) {
@@ -83,17 +99,24 @@ impl TableBuilder {
             self.reference = samples.clone();
         }
         let began = effort.spent();
-        let allowance = 8 * round.work + 200 * self.factored.analysed.task.size() as Work;
+        let allowance = 12 * round.work + 1000 * self.factored.analysed.task.size() as Work;
         let built = effort.within(allowance, |effort| match round.method {
             Method::Systematic => self.of_small_patterns(round.work, &samples, effort),
-            Method::Clusters | Method::Causes => self.of_large_patterns(round, &samples, threads, effort),
+            Method::Optimal => self.of_optimal_partitions(round.work, &samples, effort),
+            Method::Clusters | Method::Causes | Method::Residual => {
+                self.of_large_patterns(round, &samples, threads, effort)
+            }
         })?;
         let built = built.unwrap_or_default();
-        let estimates =
-            self.reference.estimates(|values| built.iter().map(|it| it.estimate(values)).max().unwrap_or(0));
+        let estimates = self.reference.estimates(|values| greatest(&built, values));
         let largest = built.iter().flat_map(|it| &it.largest).max_by_key(|it| it.size);
-        self.race.record(round, effort.spent() - began, quality(&estimates), largest);
-        self.select(built, &samples, effort)
+        let work = effort.spent() - began;
+        let quality = quality(&estimates);
+        let largest = largest.cloned();
+        let Selected { gain, halving, has_images } =
+            select(&self.factored, &mut self.views, built, states, symmetries, effort)?;
+        self.race.record(round, Report { work, quality, largest, halving, has_images });
+        Ok(gain)
     }
 
     /// A few random partitions into large patterns. The pool gets the costs that they leave.
@@ -110,17 +133,58 @@ impl TableBuilder {
         if method == Method::Clusters {
             effort.within(4 * work, |effort| clusters.measure(&context, effort))?;
         }
-        let seeds = (0..attempts).map(|_| self.rng.random()).collect_vec();
-        threads.unless(work < MILLISECOND).map(seeds, effort, |seed, effort| {
+        let whole = CostPartition::new(&self.factored.costs);
+        let base = self.base.as_ref().filter(|_| method == Method::Residual).map_or(&whole, |(base, _)| base);
+        let allowance = 6 * work / attempts as Work + 500 * self.factored.analysed.task.size() as Work;
+        let seeds = (0..attempts).map(|attempt| (attempt, self.rng.random())).collect_vec();
+        threads.unless(work < MILLISECOND).map(seeds, effort, |(attempt, seed), effort| {
             let rng = &mut Rng::seed_from_u64(seed);
-            let mut partition = match method {
-                Method::Clusters => clusters.partition(&context, largest, rng, effort)?,
-                _ => causes::partition(&context, largest, rng, effort)?,
-            };
+            let mut partition = base.clone();
+            // What has been added stays if the allowance runs out.
+            effort.within(allowance, |effort| {
+                if method != Method::Clusters {
+                    return causes::partition(&context, &mut partition, largest, rng, effort);
+                }
+                let mut members = clusters.grown(&context, largest, rng, effort)?;
+                // The other attempts are left as they are, since they would all become much the same.
+                if attempt == 0 {
+                    clusters.improve(&context, &mut members, effort)?;
+                }
+                members
+                    .iter()
+                    .try_for_each(|members| clusters.extend(&context, &mut partition, members, largest, effort))
+            })?;
             let mut order = context.pool.order_for(samples.0.choose(rng).expect("there are samples"));
             effort.within(work / 16, |effort| order.try_for_each(|projection| partition.extend(projection, effort)))?;
             Collection::new(&[partition], effort.watch())
         })
+    }
+
+    /// The pool gets the costs that they leave.
+    fn of_optimal_partitions(
+        &mut self,
+        allowance: Work,
+        samples: &Samples,
+        effort: &mut Effort,
+    ) -> Result<Vec<Collection>, Limit> {
+        let context = Context { factored: &self.factored, graph: &self.graph, pool: &self.pool, samples };
+        let mut partitions = self.optimiser.partitions(&context, allowance, effort)?;
+        let rivals = quality(
+            &self.reference.estimates(|values| greatest(self.views.iter().map(|view| &*view.collection), values)),
+        );
+        for partition in &mut partitions {
+            let own = quality(&self.reference.estimates(|values| partition.estimate(values)));
+            if own > self.base.as_ref().map_or(0.7 * rivals, |&(_, best)| best)
+                && self.base.replace((partition.clone(), own)).is_none()
+            {
+                self.race.enter(Method::Residual, 0);
+            }
+            let mut order = self.pool.order_for(&samples.0[0]);
+            effort.within(allowance / 32, |effort| {
+                order.try_for_each(|projection| partition.extend(projection, effort))
+            })?;
+        }
+        Ok(vec![Collection::new(&partitions, effort.watch())?])
     }
 
     /// Adds small patterns to the pool, and partitions its costs in an order for each of some samples.
@@ -156,36 +220,10 @@ impl TableBuilder {
         }
         Ok(vec![Collection::new(&partitions, effort.watch())?])
     }
+}
 
-    /// Keeps the best of the old and the new collections, and each further one that is the best for some samples.
-    fn select(&mut self, built: Vec<Collection>, samples: &Samples, effort: &mut Effort) -> Result<f64, Limit> {
-        const MOST_KEPT: usize = 16;
-        let all = self.collections.iter().chain(&built);
-        effort.spend(20 * samples.0.len() * all.clone().map(|it| it.databases.len()).sum::<usize>())?;
-        let mut candidates = all.map(|it| (it.clone(), samples.estimates(|values| it.estimate(values)))).collect_vec();
-        let mut old = vec![0; samples.0.len()];
-        candidates[..self.collections.len()].iter().for_each(|(_, estimates)| _ = raise(&mut old, estimates));
-        let mut best = vec![0; samples.0.len()];
-        self.collections.clear();
-        while self.collections.len() < MOST_KEPT {
-            let with = |estimates: &[u32]| quality(&best.iter().zip(estimates).map(|(&a, &b)| a.max(b)).collect_vec());
-            let Some(next) = candidates.iter().map(|(_, estimates)| -with(estimates)).position_min_by(f64::total_cmp)
-            else {
-                break;
-            };
-            let (collection, estimates) = candidates.remove(next);
-            let mut raised = best.clone();
-            if 50 * raise(&mut raised, &estimates) >= best.len() || self.collections.is_empty() {
-                self.collections.push(collection);
-                best = raised;
-            }
-        }
-        // A rise by the cost of a move mostly halves a search; so does one by a few hundredths, where paths are short.
-        let costs = self.factored.costs.of_operators.iter().filter(|&&cost| cost > 0);
-        let move_cost = costs.clone().map(|&cost| f64::from(cost)).sum::<f64>() / costs.count().max(1) as f64;
-        let much = move_cost.min(quality(&best) / 30.0).max(f64::MIN_POSITIVE);
-        Ok(((quality(&best) - quality(&old)) / much).clamp(0.0, 1.0))
-    }
+fn greatest<'c>(collections: impl IntoIterator<Item = &'c Collection>, values: &[u32]) -> u32 {
+    collections.into_iter().map(|collection| collection.estimate(values)).max().unwrap_or(0)
 }
 
 fn fits_in_memory(round: Round, effort: &Effort) -> bool {
@@ -195,4 +233,24 @@ fn fits_in_memory(round: Round, effort: &Effort) -> bool {
 
 fn projections_of(partition: &CostPartition) -> Vec<Arc<super::projection::Projection>> {
     partition.parts.iter().map(|part| part.projection.clone()).collect()
+}
+
+#[cfg(test)]
+impl TableBuilder {
+    /// The tables of each collection from two rounds of optimal partitions, and from one on the costs that they leave.
+    pub fn optimal_and_residual(&mut self, states: &[State], work: Work) -> Vec<Tables> {
+        let effort = &mut Effort::new(&crate::limits::Watch::unlimited());
+        let samples = Samples::new(&self.factored, states);
+        self.reference = samples.clone();
+        let mut built = Vec::new();
+        if !samples.0.is_empty() {
+            (0..2).for_each(|_| built.extend(self.of_optimal_partitions(work, &samples, effort).unwrap()));
+            let round = Round { method: Method::Residual, work, largest_pattern: 64, attempts: 1 };
+            built.extend(self.of_large_patterns(round, &samples, Threads::of(&Default::default()), effort).unwrap());
+        }
+        built
+            .into_iter()
+            .map(|it| Tables::new(&self.factored, &[View { collection: Arc::new(it), symmetry: None }]))
+            .collect()
+    }
 }

@@ -5,15 +5,19 @@ use std::sync::Arc;
 use bytemuck::Pod;
 use indexmap::IndexMap;
 
-use super::cost_partitioning::{CostPartition, Distances, INFINITE};
+use super::cost_partitioning::CostPartition;
+use super::distances::{Distances, INFINITE};
 use super::pattern::Pattern;
 use crate::limits::{Limit, Watch};
+use crate::search::derived::whole_costs::Fractions;
 use crate::search::store::{ZeroedArray, prefetch};
 
 /// Databases whose entries can be added, lane by lane. Each lane is one cost partition.
 #[derive(Clone)]
 pub struct Collection {
     pub lanes: usize,
+    /// One for each lane that is in use, if they count in fine units.
+    pub fractions: Vec<Fractions>,
     pub databases: Vec<Arc<Database>>,
     /// The largest pattern that was searched to make them.
     pub largest: Option<Pattern>,
@@ -66,28 +70,38 @@ impl Collection {
             columns.into_iter().map(|(pattern, columns)| Database::new(pattern, lanes, &columns, watch).map(Arc::new));
         let searched = partitions.iter().flat_map(|it| &it.parts).map(|part| &part.projection.pattern);
         let largest = searched.max_by_key(|pattern| pattern.size).cloned();
-        Ok(Self { lanes, databases: databases.collect::<Result<_, _>>()?, largest })
+        let fractions = partitions.iter().filter_map(|partition| partition.fractions).collect();
+        Ok(Self { lanes, fractions, databases: databases.collect::<Result<_, _>>()?, largest })
     }
 
     /// The estimate of a state, from the values of its factors.
     pub fn estimate(&self, values: &[u32]) -> u32 {
         let mut sums = vec![0; self.lanes];
         let is_alive = self.databases.iter().all(|it| it.add_row::<false>(it.pattern.rank(values) as u32, &mut sums));
+        sums.iter_mut().zip(&self.fractions).for_each(|(sum, fractions)| *sum = fractions.rounded_up(*sum));
         if is_alive { sums.into_iter().max().unwrap_or(0) } else { INFINITE }
     }
 }
 
 impl Database {
     fn new(pattern: &Pattern, lanes: usize, columns: &[(usize, &Distances)], watch: &Watch) -> Result<Self, Limit> {
-        // Adding one turns the distance of a dead end into zero.
-        let past_greatest =
-            columns.iter().flat_map(|(_, column)| column.values.iter()).map(|it| it.wrapping_add(1)).max();
-        let entries = match past_greatest.unwrap_or(0) {
-            0..=0xff => Entries::Bytes(interleaved(pattern.size, lanes, columns, watch)?),
-            0x100..=0xffff => Entries::Halves(interleaved(pattern.size, lanes, columns, watch)?),
+        let mut greatest = vec![0_u32; lanes];
+        for (lane, column) in columns {
+            // Adding one turns the distance of a dead end into zero.
+            let own = column.values.iter().map(|it| it.wrapping_add(1)).max().unwrap_or(0).saturating_sub(1);
+            greatest[*lane] = greatest[*lane].saturating_add(own);
+        }
+        let entries = match greatest.into_iter().max().unwrap_or(0) {
+            0..0xff => Entries::Bytes(interleaved(pattern.size, lanes, columns, watch)?),
+            0xff..0xffff => Entries::Halves(interleaved(pattern.size, lanes, columns, watch)?),
             _ => Entries::Whole(interleaved(pattern.size, lanes, columns, watch)?),
         };
         Ok(Self { pattern: pattern.clone(), lanes, entries })
+    }
+
+    /// Its entries, if it has one lane of bytes.
+    pub fn bytes(&self) -> Option<&[u8]> {
+        if let (Entries::Bytes(entries), 1) = (&self.entries, self.lanes) { Some(entries) } else { None }
     }
 
     pub fn lanes(&self) -> usize {
@@ -121,18 +135,18 @@ fn add_row<T: Entry, const SUBTRACTS: bool>(entries: &[T], lanes: usize, rank: u
     true
 }
 
-/// A dead end is one under any costs, so it is marked in the first lane alone.
+/// A dead end is one under any costs, so it is marked in the first lane alone. Columns of one lane are added.
 fn interleaved<T: Entry>(
     size: usize,
     lanes: usize,
     columns: &[(usize, &Distances)],
     watch: &Watch,
 ) -> Result<ZeroedArray<T>, Limit> {
-    let mut entries = ZeroedArray::zeroed(size * lanes, watch)?;
+    let mut entries = ZeroedArray::<T>::zeroed(size * lanes, watch)?;
     for (lane, column) in columns {
         for (row, &distance) in entries.chunks_exact_mut(lanes).zip(column.values.iter()) {
-            match T::try_from(distance) {
-                Ok(entry) if distance != INFINITE => row[*lane] = entry,
+            match T::try_from(distance.saturating_add(row[*lane].into()).min(INFINITE - 1)) {
+                Ok(entry) if distance != INFINITE && row[0] != T::DEAD => row[*lane] = entry,
                 _ => row[0] = T::DEAD,
             }
         }

@@ -11,7 +11,7 @@ use crate::limits::{Limit, Watch};
 use crate::search::Word;
 use crate::search::derived::whole_costs::WholeCosts;
 use crate::task::analysis::Analysed;
-use crate::task::{Condition, Fact, OperatorId, Role, VariableId};
+use crate::task::{Condition, CostTerm, Fact, Operator, OperatorId, Role, VariableId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FactorId(pub usize);
@@ -24,7 +24,7 @@ pub struct Factor {
     pub operators: Vec<OperatorId>,
     /// The values that it can have in a goal state.
     pub goal_values: FixedBitSet,
-    /// Whether the goal names it.
+    /// Whether the goal names it, or costs depend on it. Patterns grow from such factors.
     pub is_goal: bool,
     /// Whether it is a variable whose values are mostly tokens, which abstract it better.
     pub is_covered: bool,
@@ -81,7 +81,7 @@ impl FactoredTask {
     }
 
     fn add_variables(&mut self) {
-        let Analysed { task, mutexes, tokens } = &*self.analysed;
+        let Analysed { task, mutexes, tokens, .. } = &*self.analysed;
         let in_tokens = tokens.iter().flat_map(|token| &token.facts).counts_by(|fact| fact.variable);
         let writes = |id: OperatorId| {
             task[id].effects.iter().map(|effect| effect.variable).unique().map(move |variable| (variable, id))
@@ -131,7 +131,9 @@ impl FactoredTask {
             self.disjunctions.push(restricted);
         }
         let named = goal.conditions.iter().chain(goal.disjunctions.iter().flatten().flatten());
-        for id in named.filter_map(|condition| self.of_variable[condition.variable.index()]) {
+        let priced = analysed.task.operators.iter().flat_map(|operator| &operator.cost_terms).map(|term| term.variable);
+        for id in named.map(|condition| condition.variable).chain(priced).filter_map(|it| self.of_variable[it.index()])
+        {
             self.factors[id.0].is_goal = true;
         }
         Ok(())
@@ -153,6 +155,19 @@ impl FactoredTask {
 
     pub fn ids(&self) -> impl Iterator<Item = FactorId> + use<> {
         (0..self.factors.len()).map(FactorId)
+    }
+
+    /// A goal variable whose value tells that of this other one, as the length of a fixed queue tells its front.
+    pub fn determiner(&self, id: FactorId) -> Option<FactorId> {
+        let mutexes = self.analysed.mutexes.as_ref().filter(|_| !self[id].is_goal)?;
+        let tested = &self.analysed.task[*self[id].operators.first()?].conditions;
+        let determines = |other: &FactorId| {
+            let has_one_partner = |&fact: &Fact| {
+                self[id].facts.iter().filter(|&&own| mutexes.are_compatible(fact, own)).at_most_one().is_ok()
+            };
+            self[*other].is_goal && !self[*other].is_covered && self[*other].facts.iter().all(has_one_partner)
+        };
+        tested.iter().filter_map(|it| self.of_variable[it.variable.index()]).find(determines)
     }
 
     /// Whether a fact can hold before an operator.
@@ -202,6 +217,10 @@ impl Factor {
             is_covered: false,
             labels: OnceLock::new(),
         }
+    }
+
+    pub fn cost_term<'o>(&self, operator: &'o Operator) -> Option<&'o CostTerm> {
+        operator.cost_terms.iter().find(|term| self.origin == Origin::Variable(term.variable))
     }
 
     pub fn size(&self) -> usize {

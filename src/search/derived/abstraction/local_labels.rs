@@ -1,5 +1,7 @@
 //! What each operator does to one factor. Operators that do the same there share a local label.
 
+use std::sync::Arc;
+
 use fixedbitset::FixedBitSet;
 use foldhash::HashMap;
 use indexmap::IndexSet;
@@ -8,7 +10,7 @@ use itertools::Itertools;
 use super::factors::{Factor, FactoredTask, Origin};
 use crate::effort::Effort;
 use crate::limits::Limit;
-use crate::task::{Assignment, Condition, Effect, Fact, OperatorId, Task, VariableId};
+use crate::task::{Assignment, Condition, CostTerm, Effect, Fact, OperatorId, Task, VariableId};
 
 /// The transitions of an operator between the values of a factor.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -17,6 +19,8 @@ pub struct Transitions {
     pub stays: FixedBitSet,
     /// The others, each from one value to another.
     pub moves: Vec<(u32, u32)>,
+    /// What each value adds to the cost of the operator, if any does.
+    pub cost_term: Option<Arc<[u32]>>,
 }
 
 pub struct LocalLabels {
@@ -32,12 +36,19 @@ impl LocalLabels {
         let task = &factored.analysed.task;
         let mut labels =
             Self { transitions: IndexSet::default(), of_operators: Vec::new(), contexts: HashMap::default() };
-        labels.transitions.insert(Transitions { stays: factor.values_where(|_| true), moves: Vec::new() });
+        labels.transitions.insert(Transitions {
+            stays: factor.values_where(|_| true),
+            moves: Vec::new(),
+            cost_term: None,
+        });
         let mut writers = factor.operators.iter().peekable();
         for id in task.operator_ids() {
             let allows = |fact| factored.allows(id, fact);
             let may_change = writers.next_if_eq(&&id).is_some() || matches!(factor.origin, Origin::Token(_));
-            let label = match may_change || !factor.facts.iter().all(|&fact| allows(fact)) {
+            let label = match may_change
+                || factor.cost_term(&task[id]).is_some()
+                || !factor.facts.iter().all(|&fact| allows(fact))
+            {
                 true => labels.transitions.insert_full(Transitions::new(factored, factor, id, &allows, effort)?).0,
                 false => 0,
             };
@@ -79,7 +90,15 @@ impl Transitions {
             effect.conditions.iter().map(|it| it.variable).chain(source).chain(unknown)
         });
         let work: usize = scanned.map(|variable| task[variable].size as usize).sum();
-        let mut transitions = Self { stays: FixedBitSet::with_capacity(factor.size()), moves: Vec::new() };
+        let destination = match factor.origin {
+            Origin::Token(token) => Some(factored.analysed.tokens[token].destinations(operator)),
+            Origin::Variable(_) => None,
+        };
+        let units = |term: &CostTerm| {
+            factor.facts.iter().map(|it| factored.costs.scale.units(term.table[it.value as usize])).collect()
+        };
+        let cost_term = factor.cost_term(operator).map(units);
+        let mut transitions = Self { stays: FixedBitSet::with_capacity(factor.size()), moves: Vec::new(), cost_term };
         for (from, &fact) in factor.facts.iter().enumerate().filter(|&(_, &fact)| allows(fact)) {
             effort.spend(work)?;
             let mut add = |to: u32| {
@@ -90,10 +109,7 @@ impl Transitions {
                 }
             };
             match factor.origin {
-                Origin::Token(token) => factored.analysed.tokens[token]
-                    .destination(operator, from)
-                    .into_iter()
-                    .for_each(|to| add(to as u32)),
+                Origin::Token(_) => destination.iter().filter_map(|it| it(from)).for_each(|to| add(to as u32)),
                 Origin::Variable(_) if effects.is_empty() => add(from as u32),
                 Origin::Variable(variable) => {
                     let allows = |other: Fact| if other.variable == variable { other == fact } else { allows(other) };

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::database::{Collection, Database};
+use super::database::Database;
 use super::factors::FactoredTask;
-use crate::search::derived::whole_costs::Scale;
+use super::selection::View;
+use crate::search::derived::whole_costs::{Fractions, Scale};
 use crate::search::{Cost, Word};
 use crate::task::{BitField, FactNumbering};
 
@@ -16,6 +17,9 @@ pub struct Tables {
     /// Each with its first lane among all.
     databases: Vec<(Arc<Database>, usize)>,
     lanes: usize,
+    /// The lanes before this one count in whole units.
+    first_fine_lane: usize,
+    fractions: Vec<(usize, Fractions)>,
     /// The bits of each word that any database depends on.
     read: Vec<Word>,
     /// For each of those bits, its variable's field and first fact.
@@ -51,21 +55,28 @@ struct Sums {
 }
 
 impl Tables {
-    pub fn new(factored: &FactoredTask, collections: &[Collection]) -> Self {
+    pub fn new(factored: &FactoredTask, views: &[View]) -> Self {
         let task = &factored.analysed.task;
         let numbering = FactNumbering::of_basic(task);
         let mut databases = Vec::new();
         let mut lanes = 0;
-        for collection in collections {
+        let mut fractions = Vec::new();
+        let mut inverses = Vec::new();
+        for View { collection, symmetry } in views.iter().sorted_by_key(|view| !view.collection.fractions.is_empty()) {
+            let inverse = symmetry.as_ref().map(|symmetry| Arc::new(symmetry.inverse()));
+            inverses.extend(std::iter::repeat_n(inverse, collection.databases.len()));
+            fractions.extend((lanes..).zip(collection.fractions.iter().copied()));
             databases.extend(collection.databases.iter().map(|database| (database.clone(), lanes)));
             lanes += collection.lanes;
         }
         let mut read = vec![0; task.width];
         let mut variable_at = vec![(BitField { offset: 0, bits: 1 }, 0); 64 * task.width];
         let mut by_fact = vec![Vec::new(); numbering.len()];
-        for ((database, _), position) in databases.iter().zip(0..) {
+        let all_facts = FactNumbering::of_all(task);
+        for (((database, _), inverse), position) in databases.iter().zip(&inverses).zip(0..) {
             for digit in &database.pattern.digits {
                 for (&fact, value) in factored[digit.factor].facts.iter().zip(0..).skip(1) {
+                    let fact = inverse.as_ref().map_or(fact, |inverse| inverse.of_fact(&all_facts, fact));
                     by_fact[numbering.number(fact)].push((position, value * digit.weight));
                     let field = task[fact.variable].field;
                     read[field.word()] |= field.mask();
@@ -80,6 +91,8 @@ impl Tables {
         Self {
             databases,
             lanes,
+            first_fine_lane: fractions.first().map_or(lanes, |&(lane, _)| lane),
+            fractions,
             read,
             variable_at,
             weights: by_fact.concat(),
@@ -96,8 +109,42 @@ impl Tables {
         self.databases.iter().map(|(database, _)| database.pattern.size).sum()
     }
 
+    pub(super) fn database(&self, position: usize) -> &Database {
+        &self.databases[position].0
+    }
+
+    /// The positions of the databases of each collection that counts in whole units, the most useful first.
+    pub(super) fn whole_collections(&self) -> impl Iterator<Item = Range<usize>> {
+        let collections = self.databases.chunk_by(|a, b| a.1 == b.1).filter(|own| own[0].1 < self.first_fine_lane);
+        collections.scan(0, |end, own| Some(*end..*end + own.len()).inspect(|range| *end = range.end))
+    }
+
+    pub(super) fn fact_count(&self) -> usize {
+        self.first_weights.len() - 1
+    }
+
+    /// The facts of a state that any database depends on.
+    pub(super) fn facts_of(&self, state: &[Word]) -> impl Iterator<Item = usize> {
+        let bits = (0..self.variable_at.len()).filter(|bit| self.read[bit / 64] >> (bit % 64) & 1 == 1);
+        bits.map(|bit| self.variable_at[bit]).dedup().map(|(field, first_fact)| first_fact + field.get(state) as usize)
+    }
+
+    /// Calls `changed` with the old and the new fact of each variable that differs, and that any database depends on.
     #[inline(always)]
-    fn weights_of(&self, fact: usize) -> &[(u32, u32)] {
+    pub(super) fn for_each_change(&self, old: &[Word], new: &[Word], mut changed: impl FnMut(usize, usize)) {
+        for (word, ((new_word, old_word), read)) in new.iter().zip(old).zip(&self.read).enumerate() {
+            let mut differing = (new_word ^ old_word) & read;
+            while differing != 0 {
+                let (field, first_fact) = self.variable_at[64 * word + differing.trailing_zeros() as usize];
+                differing &= !field.mask();
+                let fact = |word: &Word| first_fact + ((word & field.mask()) >> field.shift()) as usize;
+                changed(fact(old_word), fact(new_word));
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn weights_of(&self, fact: usize) -> &[(u32, u32)] {
         &self.weights[self.first_weights[fact] as usize..self.first_weights[fact + 1] as usize]
     }
 
@@ -113,7 +160,13 @@ impl Tables {
 
     #[inline(always)]
     fn estimate(&self, sums: &Sums) -> Cost {
-        if sums.dead > 0 { Cost::INFINITY } else { self.scale.cost(sums.lanes.iter().copied().fold(0, u32::max)) }
+        let fine = self.fractions.iter().map(|&(lane, fractions)| fractions.rounded_up(sums.lanes[lane]));
+        if sums.dead > 0 { Cost::INFINITY } else { self.scale.cost(fine.fold(self.greatest_whole(sums), u32::max)) }
+    }
+
+    #[inline(always)]
+    fn greatest_whole(&self, sums: &Sums) -> u32 {
+        sums.lanes[..self.first_fine_lane].iter().copied().fold(0, u32::max)
     }
 }
 
@@ -121,15 +174,14 @@ impl Lookup {
     /// Its base is the state of zeros.
     pub fn new(tables: Arc<Tables>) -> Self {
         let mut ranks = vec![0; tables.databases.len()];
-        let bits = (0..tables.variable_at.len()).filter(|bit| tables.read[bit / 64] >> (bit % 64) & 1 == 1);
-        for first_fact in bits.map(|bit| tables.variable_at[bit].1).dedup() {
-            tables.weights_of(first_fact).iter().for_each(|&(database, weight)| ranks[database as usize] += weight);
+        let base = vec![0; tables.read.len()];
+        for &(database, weight) in tables.facts_of(&base).flat_map(|fact| tables.weights_of(fact)) {
+            ranks[database as usize] += weight;
         }
         let mut sums = Sums { lanes: vec![0; tables.lanes], dead: 0 };
         for ((database, first_lane), &rank) in tables.databases.iter().zip(&ranks) {
             sums.dead += usize::from(!database.add_row::<false>(rank, &mut sums.lanes[*first_lane..]));
         }
-        let base = vec![0; tables.read.len()];
         let last_change = vec![0; ranks.len()];
         Self {
             tables,
@@ -163,7 +215,7 @@ impl Lookup {
             let old = std::mem::replace(&mut self.ranks[database as usize], rank);
             self.work += self.tables.replace_row(database, old, rank, &mut self.sums);
         }
-        self.base.copy_from_slice(state);
+        self.base.iter_mut().zip(state).for_each(|(base, &word)| *base = word);
         self.announced.clear();
         self.forget_changes();
         self.tables.estimate(&self.sums)
@@ -178,26 +230,21 @@ impl Lookup {
     pub fn announce(&mut self, state: &[Word]) {
         let tables = &*self.tables;
         let first = self.changes.len();
-        for (word, ((new, old), read)) in state.iter().zip(&self.base).zip(&tables.read).enumerate() {
-            let mut differing = (new ^ old) & read;
-            while differing != 0 {
-                let (field, first_fact) = tables.variable_at[64 * word + differing.trailing_zeros() as usize];
-                differing &= !field.mask();
-                for (value, sign) in [(field.get(state), 1), (field.get(&self.base), u32::MAX)] {
-                    let weights = tables.weights_of(first_fact + value as usize);
-                    self.work += 3 + 3 * weights.len();
-                    for &(database, weight) in weights {
-                        let last = &mut self.last_change[database as usize];
-                        if *last <= first {
-                            self.changes.push((database, self.ranks[database as usize]));
-                            *last = self.changes.len();
-                        }
-                        let rank = &mut self.changes[*last - 1].1;
-                        *rank = rank.wrapping_add(weight.wrapping_mul(sign));
+        tables.for_each_change(&self.base, state, |old, new| {
+            for (fact, sign) in [(new, 1), (old, u32::MAX)] {
+                let weights = tables.weights_of(fact);
+                self.work += 3 + 3 * weights.len();
+                for &(database, weight) in weights {
+                    let last = &mut self.last_change[database as usize];
+                    if *last <= first {
+                        self.changes.push((database, self.ranks[database as usize]));
+                        *last = self.changes.len();
                     }
+                    let rank = &mut self.changes[*last - 1].1;
+                    *rank = rank.wrapping_add(weight.wrapping_mul(sign));
                 }
             }
-        }
+        });
         self.changes[first..].iter().for_each(|&(database, rank)| tables.databases[database as usize].0.prefetch(rank));
         self.announced.push(first..self.changes.len());
     }
@@ -212,5 +259,12 @@ impl Lookup {
             self.work += self.tables.replace_row(database, self.ranks[database as usize], rank, &mut self.scratch);
         }
         self.tables.estimate(&self.scratch)
+    }
+
+    /// The last such estimate as it was before it was rounded up, which tells more states apart.
+    pub fn unrounded(&self) -> Cost {
+        let Self { tables, scratch, .. } = self;
+        let fine = tables.fractions.iter().map(|&(lane, fractions)| fractions.unrounded(scratch.lanes[lane]));
+        tables.scale.cost(fine.fold(tables.greatest_whole(scratch).into(), Cost::max))
     }
 }

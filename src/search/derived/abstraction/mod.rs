@@ -1,23 +1,31 @@
 //! Admissible heuristics from abstractions: pattern databases, added up by saturated cost partitioning.
 //!
 //! The task's variables and tokens are its [`factors`]. A [`pattern`] keeps a few of them, and its [`projection`] is
-//! small enough to solve outright. [`cost_partitioning`] makes the distances of many projections additive; [`database`]
-//! stores them, and [`lookup`] reads them during a search. The [`builder`] chooses the [`patterns`], in rounds.
+//! small enough to solve outright. [`cost_partitioning`] makes the distances of many projections additive, and
+//! [`optimal`] does so in the best way for small ones; [`database`]
+//! stores them, and [`lookup`] reads them during a search. The [`builder`] chooses the [`patterns`], in rounds,
+//! and [`selection`] keeps what is worth looking up.
 
 mod builder;
 mod cost_partitioning;
 mod database;
+mod dense;
+mod distances;
 mod factors;
 mod goal_states;
 mod labels;
 mod local_labels;
 mod lookup;
+mod optimal;
 mod pattern;
 mod patterns;
 mod pool;
 mod projection;
 mod race;
 mod samples;
+mod selection;
+mod surcharges;
 
 pub use builder::TableBuilder;
+pub use dense::{DenseLookup, DenseTables, Ranks};
 pub use lookup::{Lookup, Tables};

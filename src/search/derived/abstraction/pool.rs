@@ -5,7 +5,8 @@ use std::sync::Arc;
 use foldhash::HashSet;
 use itertools::Itertools;
 
-use super::cost_partitioning::{CostPartition, Distances};
+use super::cost_partitioning::CostPartition;
+use super::distances::Distances;
 use super::factors::FactoredTask;
 use super::pattern::Pattern;
 use super::projection::Projection;
@@ -24,6 +25,10 @@ pub struct Pool {
 impl Pool {
     pub fn contains(&self, pattern: &Pattern) -> bool {
         self.patterns.contains(pattern)
+    }
+
+    pub fn patterns(&self) -> impl Iterator<Item = &Pattern> {
+        self.members.iter().map(|member| &member.pattern)
     }
 
     pub fn abstract_states(&self) -> usize {

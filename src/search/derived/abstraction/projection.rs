@@ -1,5 +1,7 @@
 //! The projection of a task onto a pattern, as operators that lead from an abstract state to its predecessors.
 
+use std::sync::Arc;
+
 use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 
@@ -7,7 +9,7 @@ use super::factors::FactoredTask;
 use super::goal_states::goal_states;
 use super::labels::Labels;
 use super::local_labels::Transitions;
-use super::pattern::Pattern;
+use super::pattern::{Digit, Pattern};
 use crate::effort::Effort;
 use crate::limits::Limit;
 use crate::task::OperatorId;
@@ -19,6 +21,8 @@ pub struct Projection {
     pub labels: Vec<(OperatorId, u32)>,
     /// For each label, whether it may leave an abstract state as it is.
     pub loops: Vec<bool>,
+    /// For each label, what the values of some digits add to its cost.
+    pub cost_terms: Vec<Vec<(Digit, Arc<[u32]>)>>,
     digits: Vec<DigitLayout>,
     /// For each key, its bit in a state's mask, if it has one.
     bits: Vec<u128>,
@@ -83,6 +87,7 @@ impl Projection {
             goals,
             labels: Vec::new(),
             loops: Vec::new(),
+            cost_terms: Vec::new(),
             digits,
             operators: Vec::new(),
             firsts: Vec::new(),
@@ -92,6 +97,13 @@ impl Projection {
         for label in 0..labels.len() {
             let transitions = labels.transitions(label).collect_vec();
             projection.loops.push(transitions.iter().all(|it| !it.stays.is_clear()));
+            let terms = projection
+                .pattern
+                .digits
+                .iter()
+                .zip(&transitions)
+                .filter_map(|(&digit, it)| Some((digit, it.cost_term.clone()?)));
+            projection.cost_terms.push(terms.collect());
             let choices = changes(&transitions);
             let count = choices.iter().map(Vec::len).fold(1, usize::saturating_mul);
             if count.saturating_add(keyed.len()) > Self::MOST_OPERATORS {
@@ -143,7 +155,7 @@ impl Projection {
                     }
                     operator.offset = operator.offset.wrapping_add(offset(from, to));
                 }
-                Change::Permute(Transitions { stays, moves }) => {
+                Change::Permute(Transitions { stays, moves, .. }) => {
                     restrict(&mut stays.ones().chain(moves.iter().map(|&(_, to)| to as usize)));
                     extra.offsets.resize(self.unkeyed(), 0);
                     moves

@@ -1,5 +1,7 @@
 //! Decides which way of choosing patterns gets the next round, by how good its estimates are for their work.
 
+use itertools::Itertools;
+
 use super::pattern::Pattern;
 use crate::effort::{MILLISECOND, Work};
 
@@ -8,6 +10,9 @@ pub enum Method {
     Clusters,
     Causes,
     Systematic,
+    Optimal,
+    /// Causes, on the costs that an optimal partition leaves.
+    Residual,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -20,7 +25,19 @@ pub struct Round {
     pub attempts: usize,
 }
 
+/// How a round has gone.
+pub struct Report {
+    pub work: Work,
+    pub quality: f64,
+    pub largest: Option<Pattern>,
+    /// How far quality must rise to halve a search.
+    pub halving: f64,
+    /// Whether symmetries give each collection several uses, so that fewer need be made.
+    pub has_images: bool,
+}
+
 pub struct Race {
+    halving: f64,
     contestants: Vec<Contestant>,
     /// The best quality of a method whose next round would have been too large. The others go on only to beat it.
     record: f64,
@@ -36,43 +53,54 @@ impl Race {
     const ATTEMPTS: usize = 4;
 
     pub fn new() -> Self {
-        let first = |method| Round { method, work: MILLISECOND, largest_pattern: 1 << 10, attempts: Self::ATTEMPTS };
-        let methods = [Method::Clusters, Method::Causes, Method::Systematic];
-        Self { contestants: methods.map(|it| Contestant { next: first(it), course: Vec::new() }).into(), record: 0.0 }
+        let mut race = Self { contestants: Vec::new(), record: 0.0, halving: 0.0 };
+        [Method::Clusters, Method::Causes, Method::Systematic].into_iter().for_each(|method| race.enter(method, 0));
+        race
+    }
+
+    /// Lets a method take part, whose first round needs at least some work.
+    pub fn enter(&mut self, method: Method, work: Work) {
+        let next = Round { method, work: work.max(MILLISECOND), largest_pattern: 1 << 10, attempts: Self::ATTEMPTS };
+        self.contestants.push(Contestant { next, course: Vec::new() });
     }
 
     /// The most promising method goes on. The others get a small share, and so a chance to overtake it.
     pub fn next(&self) -> Option<Round> {
-        const SHARE: Work = 6;
         let horizon = 4 * self.contestants.iter().map(Contestant::work).max()?;
         let leader =
             self.contestants.iter().rev().max_by(|a, b| a.quality_at(horizon).total_cmp(&b.quality_at(horizon)))?;
         let is_due = |it: &&Contestant| {
-            it.course.len() < 2 || SHARE * (it.work() + it.next.work) <= leader.work() + leader.next.work / 2
+            let share = if it.quality_at(horizon) + 3.0 * self.halving < leader.quality() { 24 } else { 6 };
+            it.course.len() < 2 || share * (it.work() + it.next.work) <= leader.work() + leader.next.work / 2
         };
-        let next = self.contestants.iter().filter(is_due).min_by_key(|it| it.work() + it.next.work).unwrap_or(leader);
+        let next = self.contestants.iter().filter(is_due).chain([leader]).min_by_key(|it| it.work() + it.next.work)?;
         (leader.quality_at(horizon) >= self.record).then_some(next.next)
     }
 
-    /// Notes how a round went, and plans the method's next. `largest` is the largest pattern that it made.
-    pub fn record(&mut self, round: Round, work: Work, quality: f64, largest: Option<&Pattern>) {
+    /// Notes how a round went, and plans the method's next.
+    pub fn record(&mut self, round: Round, Report { work, quality, largest, halving, has_images }: Report) {
         const MOST_WORK: Work = 60_000 * MILLISECOND;
+        self.halving = halving;
+        let largest = largest.as_ref();
         let position =
             self.contestants.iter().position(|it| it.next.method == round.method).expect("the method takes part");
         let contestant = &mut self.contestants[position];
         contestant.course.push((contestant.work() + work.max(1), contestant.quality().max(quality)));
         let size = largest.map_or(1, |pattern| pattern.size);
-        let radix =
-            largest.and_then(|pattern| pattern.digits.iter().map(|digit| digit.radix as usize).max()).unwrap_or(1);
+        // The next factor is taken to be as large as the median of those that the pattern has.
+        let radix = largest
+            .and_then(|it| it.digits.iter().map(|digit| digit.radix as usize).sorted().nth(it.digits.len() / 2))
+            .unwrap_or(1);
         contestant.next = match round.method {
-            Method::Systematic => Round { work: 4 * round.work, ..round },
+            Method::Systematic | Method::Optimal => Round { work: 4 * round.work, ..round },
             // Where one more factor costs a great deal, more attempts at this size come first.
-            _ if radix > 8 && size > 1 << 16 && round.attempts == Self::ATTEMPTS => {
+            _ if radix > 8 && size > 1 << 16 && round.attempts == Self::ATTEMPTS && !has_images => {
                 Round { work: 2 * work, attempts: 2 * Self::ATTEMPTS, ..round }
             }
             _ => {
                 let largest_pattern = (4 * round.largest_pattern).max(size * radix);
-                let attempts = if largest_pattern > 1 << 21 { Self::ATTEMPTS / 2 } else { Self::ATTEMPTS };
+                let attempts = Self::ATTEMPTS
+                    >> (u32::from(largest_pattern > 1 << 21) + u32::from(has_images && largest_pattern > 1 << 18));
                 // Much of a small round's work does not grow with the patterns.
                 let growth = if size < 1 << 12 { 3 } else { radix.clamp(4, 20) };
                 Round {
@@ -83,7 +111,8 @@ impl Race {
                 }
             }
         };
-        let has_stalled = round.method != Method::Systematic && size.saturating_mul(1 << 12) < round.largest_pattern;
+        let has_stalled = !matches!(round.method, Method::Systematic | Method::Optimal)
+            && size.saturating_mul(1 << 12) < round.largest_pattern;
         if has_stalled {
             self.contestants.remove(position);
         } else if contestant.next.work > MOST_WORK || contestant.next.largest_pattern > Pattern::LARGEST {
@@ -112,6 +141,10 @@ impl Contestant {
     fn quality_at(&self, work: Work) -> f64 {
         const DECAY: f64 = 0.85;
         let Some(&(earlier_work, earlier)) = self.course.get(self.course.len().saturating_sub(3)) else { return 0.0 };
+        // A linear program gains as it converges, which says nothing of what more work will bring.
+        if self.next.method == Method::Optimal {
+            return self.quality();
+        }
         let doublings = |from: Work, to: Work| (to as f64 / from as f64).log2();
         let gain = (self.quality() - earlier) / doublings(earlier_work, self.work()).max(1.0);
         self.quality() + gain * DECAY * (1.0 - DECAY.powf(doublings(self.work(), work))) / (1.0 - DECAY)

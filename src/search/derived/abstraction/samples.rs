@@ -1,6 +1,6 @@
 //! States on which abstractions are compared.
 
-use super::cost_partitioning::INFINITE;
+use super::distances::INFINITE;
 use super::factors::FactoredTask;
 use crate::search::State;
 

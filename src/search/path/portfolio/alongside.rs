@@ -3,24 +3,37 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::engine::{Incumbent, Launch};
-use super::last_resort;
-use super::members::Method;
+use super::background::Background;
+use super::deriving::Deriving;
+use super::ending::{self, take_answer};
+use super::engine::Launch;
 use super::schedule::{Course, allowance_beside};
+use super::stage::Stage;
 use super::turns::{Pause, Portfolio};
 use crate::effort::{MILLISECOND, Work};
-use crate::limits::{Halt, Limit};
-use crate::search::derived::Wanted;
-use crate::search::{Conclusion, Cost, Costs, Optimal, Progress, Run, Scheduler, Solution, is_cheaper};
+use crate::limits::{Halt, Limit, Watch};
+use crate::search::derived::{Threads, Wanted};
+use crate::search::{Conclusion, Costs, Optimal, Progress, Run, Scheduler, Stats};
 use crate::task::StepWork;
 
 type Search = fn(&mut Run) -> Result<Conclusion, Halt>;
+/// A portfolio after some turns, and why they stopped.
+type Turns = (Box<Portfolio>, Result<Pause, Halt>);
 
 struct Alongside {
     stage: Stage,
-    uses_file: bool,
+    /// While there is one, it has the portfolio.
+    background: Option<Background<Turns>>,
+    /// That of everything but the plain search.
+    watch: Watch,
+    threads: Threads,
+    /// The counts of the portfolio before its latest work in the background.
+    stats: Stats,
     /// The work of the plain search's steps.
     step_work: StepWork,
+    /// How much quicker it is than that work suggests.
+    speed: f64,
+    phase: Phase,
     /// The plain search goes on until it has done this much work.
     plain_until: Work,
     progress: Progress,
@@ -31,12 +44,12 @@ struct Alongside {
     ending: Option<Result<Pause, Halt>>,
 }
 
-enum Stage {
-    /// The plain search has not gone far enough yet for the cost of its steps to matter.
-    Unmeasured(Launch),
-    Waiting(Launch),
-    Running(Box<Portfolio>),
-    Underivable,
+#[derive(PartialEq, Eq)]
+enum Phase {
+    /// The work of a step does not count the rules yet. Most searches end before that matters.
+    Unmeasured,
+    Alone,
+    Accompanied,
 }
 
 /// The plain search runs alone if nothing is to be derived, or the options ask for a particular search. A memory limit
@@ -49,17 +62,21 @@ pub fn alongside(run: &mut Run, plain: Search) -> Result<Conclusion, Halt> {
     let Some(launch) = (if is_particular || is_trial { None } else { Launch::of(run)? }) else { return plain(run) };
     let uses_file = !run.heuristic.is_blind();
     let facts = run.problem.facts();
-    let per_move = if matches!(facts.costs, Costs::Constant(_)) && !uses_file { 8 } else { 30 }
-        + 4 * facts.width
-        + if facts.width > 2 { 25 } else { 0 };
+    // Breadth-first search takes its states in batches, and on every thread.
+    let is_breadth_first = matches!(facts.costs, Costs::Constant(_)) && !uses_file;
+    let per_move = if is_breadth_first { 8 } else { 30 } + 4 * facts.width + if facts.width > 2 { 25 } else { 0 };
     let favours_plain = launch.derivation.wanted == Wanted::IfHard;
     let plain_until = if favours_plain { 2 * MILLISECOND } else { 0 };
-    let stage = Stage::Unmeasured(launch);
     let step_work = StepWork { per_state: 20, per_move };
     let scheduler = Rc::new(RefCell::new(Alongside {
-        stage,
-        uses_file,
+        watch: launch.effort.watch().clone(),
+        threads: launch.threads,
+        stage: Stage::Deriving(Box::new(Deriving::new(launch, uses_file))),
+        background: None,
+        stats: Stats::default(),
+        phase: Phase::Unmeasured,
         step_work,
+        speed: if is_breadth_first && favours_plain { 2.5 } else { 1.0 },
         plain_until,
         progress: Progress::default(),
         course: Course::default(),
@@ -94,148 +111,106 @@ impl Scheduler for Alongside {
 
 impl Alongside {
     fn plain_work(&self) -> Work {
-        self.progress.expanded * self.step_work.per_state as Work
-            + self.progress.generated * self.step_work.per_move as Work
-    }
-
-    /// Learns what a step of the plain search costs, and gives the work that it is to do alone.
-    fn measure(&mut self) -> Work {
-        self.stage = match std::mem::replace(&mut self.stage, Stage::Underivable) {
-            Stage::Unmeasured(launch) => {
-                self.step_work.per_state += launch.expansion_work();
-                Stage::Waiting(launch)
-            }
-            other => other,
-        };
-        if self.favours_plain { 50 * MILLISECOND } else { MILLISECOND / 4 }
+        let StepWork { per_state, per_move } = self.step_work;
+        ((self.progress.expanded * per_state as Work + self.progress.generated * per_move as Work) as f64 / self.speed)
+            as Work
     }
 
     fn give_turns(&mut self) -> Result<Pause, Halt> {
-        if let Some(alone) = self.measure().checked_sub(self.plain_work()) {
-            return Ok(Pause::PlainsTurn(alone + 1));
+        if let (Stage::Deriving(deriving), Phase::Unmeasured) = (&self.stage, &self.phase) {
+            self.step_work.per_state += deriving.launch.expansion_work();
+            self.phase = Phase::Alone;
         }
-        // Deriving may be slow, so it is given up whenever it has cost a fair share of the search, and begun again later.
         let work = self.plain_work();
+        let alone = if self.favours_plain { 50 * MILLISECOND } else { MILLISECOND / 4 };
+        if work <= alone {
+            return Ok(Pause::PlainsTurn(alone + 1 - work));
+        }
+        if let (Stage::Deriving(deriving), Phase::Alone, true) = (&mut self.stage, &self.phase, self.favours_plain) {
+            deriving.start();
+            self.phase = Phase::Accompanied;
+            return Ok(Pause::PlainsTurn(work / 2));
+        }
+        if let ending @ (Pause::Decided(_) | Pause::PlainDropped) = self.join()? {
+            return Ok(ending);
+        }
         let allowance = if self.favours_plain { allowance_beside(work) } else { Work::MAX };
-        self.begin(allowance)?;
+        self.stage.derive(allowance)?;
         let portfolio = match &mut self.stage {
             Stage::Running(portfolio) => portfolio,
-            Stage::Unmeasured(_) | Stage::Waiting(_) => return Ok(Pause::PlainsTurn(work)),
+            Stage::Deriving(_) => return Ok(Pause::PlainsTurn(work / 2)),
             Stage::Underivable => return Ok(Pause::PlainsTurn(Work::MAX)),
         };
         portfolio.plain().into_iter().for_each(|plain| plain.course.clone_from(&self.course));
         portfolio.plain_stored = self.progress.stored;
         portfolio.shared.count_elsewhere(self.progress.expanded)?;
-        let until = if portfolio.is_plain_hopeless(&self.course) { Work::MAX } else { allowance };
+        let until = if portfolio.is_plain_far_behind(&self.course) { Work::MAX } else { allowance };
         let pause = portfolio.take_turns(until)?;
-        Ok(if pause == Pause::AllowanceSpent { Pause::PlainsTurn(self.course.turn()) } else { pause })
+        self.stats = portfolio.shared.stats.clone();
+        let turn = work / 4;
+        let spare = allowance_beside(work + turn).saturating_sub(portfolio.shared.effort.spent());
+        Ok(match pause {
+            Pause::AllowanceSpent | Pause::PlainsTurn(_) if until < Work::MAX => {
+                self.overlap(turn, spare.min(turn / 2))
+            }
+            other => other,
+        })
     }
 
-    /// The allowance covers the earlier attempts too.
-    fn begin(&mut self, allowance: Work) -> Result<(), Halt> {
-        let Stage::Waiting(launch) = &mut self.stage else { return Ok(()) };
-        let Some(derived) = launch.derive(allowance.saturating_sub(launch.effort.spent()))? else { return Ok(()) };
-        let knowledge = match derived {
-            Ok(knowledge) => Some(knowledge),
-            Err(obstacle) => self.uses_file.then(|| launch.ignorance(obstacle)).transpose()?,
+    /// Gives the plain search a turn, and the others some work during it.
+    fn overlap(&mut self, turn: Work, work: Work) -> Pause {
+        let Stage::Running(mut portfolio) = std::mem::replace(&mut self.stage, Stage::Underivable) else {
+            unreachable!("only a portfolio takes turns")
         };
-        if let (Stage::Waiting(launch), Some(knowledge)) =
-            (std::mem::replace(&mut self.stage, Stage::Underivable), knowledge)
-        {
-            self.stage = Stage::Running(Box::new(Portfolio::new(launch.with(knowledge), self.uses_file)));
-        }
-        Ok(())
+        self.background = Some(Background::start(self.threads, move || {
+            let pause = portfolio.take_turns_beside_plain(work);
+            (portfolio, pause)
+        }));
+        Pause::PlainsTurn(turn)
+    }
+
+    fn join(&mut self) -> Result<Pause, Halt> {
+        let Some((portfolio, pause)) = self.background.take().map(Background::finish) else {
+            return Ok(Pause::AllowanceSpent);
+        };
+        self.stage = Stage::Running(portfolio);
+        pause
     }
 
     /// Goes on, if need be, after the plain search has ended.
     fn conclude(&mut self, run: &mut Run, plain: Result<Conclusion, Halt>) -> Result<Conclusion, Halt> {
+        let is_final = match &plain {
+            Ok(Conclusion::Solved(optimal) | Conclusion::Unsolvable(optimal)) => *optimal != Optimal::IfAdmissible,
+            Err(Halt::Limit(_)) => run.is_recovering_path,
+            _ => true,
+        };
+        if is_final {
+            self.watch.cancel();
+            self.background.take().into_iter().for_each(Background::abandon);
+            run.stats.include(&self.stats);
+            return plain;
+        }
+        // Whatever ended the work in the background will end the next work too.
+        _ = self.join();
         let ending = self.ending.take();
         let is_out_of_memory = matches!(
             ending.as_ref().map_or(plain.as_ref().err(), |it| it.as_ref().err()),
             Some(Halt::Limit(Limit::Memory))
         );
-        if is_out_of_memory && !run.is_recovering_path {
+        if is_out_of_memory {
             run.watch.recover_memory();
-            self.measure();
-            self.begin(Work::MAX)?;
+            // Deriving may have met the same limit, and then begins again.
+            self.stage.derive(Work::MAX).or_else(|_| self.stage.derive(Work::MAX))?;
         }
         let Stage::Running(portfolio) = &mut self.stage else {
             return ending.map_or(plain, |it| Err(it.err().expect("only a limit ends it so early")));
         };
         let pause = match (ending, plain) {
-            (_, Err(limit)) if run.is_recovering_path => return Err(limit),
             _ if is_out_of_memory => Ok(Pause::PlainDropped),
             (Some(ending), _) => ending,
-            (None, Ok(Conclusion::Solved(Optimal::IfAdmissible) | Conclusion::Unsolvable(Optimal::IfAdmissible))) => {
-                Ok(take_answer(run, portfolio))
-            }
-            (None, Ok(conclusion)) => {
-                run.stats.include(&portfolio.shared.stats);
-                return Ok(conclusion);
-            }
+            (None, Ok(_)) => Ok(take_answer(run, portfolio)),
             (None, Err(halt)) => Err(halt),
         };
-        let assumed_bound = run.bound;
-        portfolio.members.retain(|member| member.method != Method::Plain);
-        portfolio.plain_stored = 0;
-        let optimal = pause.and_then(|pause| finish(run, portfolio, pause));
-        if portfolio.is_file_refuted {
-            run.notes.push("the heuristic was not used: there is a path that costs less than it allows".into());
-        }
-        let bound = assumed_bound
-            .filter(|_| !portfolio.is_file_refuted)
-            .into_iter()
-            .chain(portfolio.members.iter().map(|it| it.bound()));
-        run.bound =
-            optimal.is_err().then(|| bound.fold(portfolio.proved_bound, Cost::max).min(portfolio.shared.best_cost()));
-        let has_derived = !portfolio.shared.knowledge.task().variables.is_empty();
-        if has_derived && (run.solutions.is_empty() || portfolio.shared.best.is_some()) {
-            run.notes.push(portfolio.shared.knowledge.summary());
-        }
-        portfolio.shared.report(run);
-        optimal.map(if run.solutions.is_empty() { Conclusion::Unsolvable } else { Conclusion::Solved })
+        ending::conclude(run, portfolio, pause)
     }
-}
-
-/// Takes what the plain search has concluded from the file's heuristic, unless a cheaper path is known.
-fn take_answer(run: &mut Run, portfolio: &mut Portfolio) -> Pause {
-    let cost = run.solutions.first().map_or(Cost::INFINITY, Solution::cost);
-    let solution = run.solutions.pop();
-    if is_cheaper(portfolio.shared.best_cost(), cost) {
-        portfolio.is_file_refuted = true;
-        portfolio.distrust_file();
-        return Pause::PlainDropped;
-    }
-    if let Some(Solution::Path(path)) = solution {
-        portfolio.shared.best = Some(Incumbent { path, cost, strategy: run.strategy });
-    }
-    Pause::Decided(Optimal::IfAdmissible)
-}
-
-/// Brings the portfolio to a verdict without the plain search.
-fn finish(run: &mut Run, portfolio: &mut Portfolio, mut pause: Pause) -> Result<Optimal, Halt> {
-    loop {
-        pause = match pause {
-            Pause::Decided(Optimal::IfAdmissible) => match confirm(portfolio) {
-                Some(pause) => pause,
-                None => return Ok(Optimal::IfAdmissible),
-            },
-            Pause::Decided(optimal) => return Ok(optimal),
-            Pause::OutOfMemory if portfolio.file_helps && !portfolio.is_file_refuted => {
-                return Err(Limit::Memory.into());
-            }
-            Pause::OutOfMemory => return last_resort::idastar(run, portfolio),
-            Pause::PlainDropped | Pause::PlainsTurn(_) | Pause::AllowanceSpent => portfolio.take_turns(Work::MAX)?,
-        };
-    }
-}
-
-/// Spends a little more on proving the answer without the file's heuristic. None if that shows nothing.
-fn confirm(portfolio: &mut Portfolio) -> Option<Pause> {
-    let assumed = portfolio.shared.best_cost();
-    let until = portfolio.shared.effort.spent() + portfolio.total_work() / 16 + 2 * MILLISECOND;
-    portfolio.distrust_file();
-    let pause = portfolio.take_turns(until).ok().filter(|&pause| pause == Pause::Decided(Optimal::Yes));
-    portfolio.is_file_refuted |= is_cheaper(portfolio.shared.best_cost(), assumed);
-    pause.or(portfolio.is_file_refuted.then_some(Pause::AllowanceSpent))
 }

@@ -2,18 +2,22 @@
 
 use std::sync::Arc;
 
+use rand::SeedableRng;
+
 use super::bidirectional::Perimeter;
 use crate::diagnostic::Diagnostic;
 use crate::effort::{Effort, Work};
 use crate::limits::{Halt, Limit};
-use crate::search::derived::{Derivation, Knowledge, Threads, Wanted};
+use crate::search::derived::{
+    Derivation, EncodedProblem, Knowledge, Lookup, Rng, Tables, TaskProblem, Threads, Wanted, decoded, random_walks,
+};
 use crate::search::path::replay::{Parallel, fickle, path_through};
-use crate::search::{Cost, Options, Path, Problem, Run, Solution, State, Stats, is_cheaper};
+use crate::search::{Cost, Options, Path, Problem, Run, Solution, State, Stats, Word, is_cheaper};
 use crate::task::analysis::Analysed;
-use crate::task::{StepWork, Task};
+use crate::task::{States, StepWork, Task};
 
 /// A search that can be paused.
-pub trait Engine {
+pub trait Engine: Send {
     /// Searches until the shared effort has come to `until`, or until it has nothing more to do.
     fn advance(&mut self, until: Work, shared: &mut Shared) -> Result<(), Halt>;
 
@@ -35,26 +39,40 @@ pub trait Engine {
 
 pub struct Shared {
     pub knowledge: Arc<Knowledge>,
-    pub original: Box<dyn Problem + Send>,
+    original: Box<dyn Problem + Send>,
+    /// As a state of the task.
     pub start: State,
     pub threads: Threads,
     pub effort: Effort,
     pub best: Option<Incumbent>,
     pub stats: Stats,
+    /// The part of the effort that has gone on growing the tables.
+    pub table_work: Work,
     /// The most that `stats.expanded` may come to.
     pub most_expanded: u64,
     node_limit: u64,
 }
 
+/// The states that a search goes through. Each begins with its state in the task.
+pub struct Space {
+    pub problem: Box<dyn Problem + Send>,
+    pub start: State,
+    pub step_work: StepWork,
+}
+
 /// What the searches need of a run. It is cheap to make, since most runs end before any of them begins.
 pub struct Launch {
     pub derivation: Derivation,
+    pub states: States,
     original: Box<dyn Problem + Send>,
     start: State,
-    threads: Threads,
+    pub threads: Threads,
     most_expanded: u64,
     pub effort: Effort,
 }
+
+/// What is known of the rules, or what prevents any knowledge.
+pub type Derived = Result<Arc<Knowledge>, Diagnostic>;
 
 /// The cheapest path so far.
 pub struct Incumbent {
@@ -79,11 +97,12 @@ impl Launch {
         let most_expanded = run.nodes_left().unwrap_or(u64::MAX);
         Ok(Some(Self {
             derivation,
+            states: States::Encoded,
             original,
             start: run.start()?,
             threads: Threads::of(run.options),
             most_expanded,
-            effort: Effort::new(run.watch),
+            effort: Effort::new(&run.watch.child(None)),
         }))
     }
 
@@ -91,33 +110,37 @@ impl Launch {
         self.derivation.rules.expansion_work(&self.start)
     }
 
-    /// What is known of the rules, or what prevents any knowledge; None if the allowance runs out first.
-    pub fn derive(&mut self, allowance: Work) -> Result<Option<Result<Arc<Knowledge>, Diagnostic>>, Limit> {
-        self.effort.watch().report("deriving".into());
-        self.effort.within(allowance, |effort| self.derivation.knowledge(&self.start, effort))
+    /// The work of deriving, for any thread to do.
+    pub fn deriver(&self) -> impl FnOnce(&mut Effort) -> Result<Derived, Limit> + Send + use<> {
+        let derivation = self.derivation.clone();
+        let start = self.start.clone();
+        let states = self.states;
+        move |effort| derivation.knowledge(&start, states, effort)
     }
 
     /// Knowledge that says nothing, with which the searches for a plan can still follow the file's heuristic.
-    pub fn ignorance(&mut self, obstacle: Diagnostic) -> Result<Arc<Knowledge>, Limit> {
+    pub fn trivial_knowledge(&mut self, obstacle: Diagnostic) -> Result<Arc<Knowledge>, Limit> {
         let analysed = Analysed::new(Task::trivial(&self.start, obstacle), Work::MAX, &mut self.effort)?;
         Ok(Arc::new(Knowledge::new(analysed)))
     }
 
     /// Derives, however long that takes.
     pub fn into_shared(mut self) -> Result<Result<Shared, Diagnostic>, Limit> {
-        Ok(self.derive(Work::MAX)?.expect("the allowance has no end").map(|knowledge| self.with(knowledge)))
+        self.effort.watch().report("deriving".into());
+        Ok(self.deriver()(&mut self.effort)?.map(|knowledge| self.with(knowledge)))
     }
 
     pub fn with(self, knowledge: Arc<Knowledge>) -> Shared {
         let Self { original, start, threads, most_expanded, effort, .. } = self;
         Shared {
+            start: knowledge.task().encoding.encode(&start),
             knowledge,
             original,
-            start,
             threads,
             effort,
             best: None,
             stats: Stats::default(),
+            table_work: 0,
             most_expanded,
             node_limit: most_expanded,
         }
@@ -151,6 +174,13 @@ impl Shared {
         self.effort.spend(500 * states.len())?;
         let options = Options::default();
         let mut run = Run::blind(&mut *self.original as &mut dyn Problem, &options, self.effort.watch(), strategy);
+        let task = self.knowledge.task();
+        let start = run.start()?;
+        let states = if task.encoding.states() == States::Shared {
+            states
+        } else {
+            decoded(task, run.problem, &start, &states)?.ok_or_else(fickle)?
+        };
         let path = path_through(&mut run, states, Parallel::Cheapest)?;
         let last = path.steps.last().map_or(&path.start, |step| &step.state);
         if !self.original.is_goal(last)? {
@@ -171,25 +201,64 @@ impl Shared {
     }
 
     #[inline]
+    pub fn expansions_left(&self) -> Result<u64, Limit> {
+        self.most_expanded.checked_sub(self.stats.expanded).filter(|&left| left > 0).ok_or(Limit::Nodes)
+    }
+
+    #[inline]
     pub fn count_expansion(&mut self) -> Result<(), Limit> {
-        if self.stats.expanded >= self.most_expanded {
-            return Err(Limit::Nodes);
+        self.expansions_left().map(|_| self.stats.expanded += 1)
+    }
+
+    /// The latest tables, after another round if one is due. That is tuned on the start, on states that a search has met,
+    /// and on some from further away.
+    pub fn grown_tables(&mut self, met: impl FnOnce() -> Vec<State>) -> Result<Arc<Tables>, Halt> {
+        const SAMPLES: usize = 256;
+        let knowledge = self.knowledge.clone();
+        let tables = knowledge.tables.get(&mut self.effort)?;
+        if !knowledge.tables.is_round_due(self.effort.watch()) {
+            return Ok(tables);
         }
-        self.stats.expanded += 1;
-        Ok(())
+        let began = self.effort.spent();
+        let Space { mut problem, start, .. } = self.space(false)?;
+        let mut samples = [vec![self.start.clone()], met()].concat();
+        let walked = (SAMPLES / 2).saturating_sub(samples.len()).max(SAMPLES / 4);
+        let rng = &mut Rng::seed_from_u64(began);
+        samples.extend(random_walks(&mut *problem, &mut Lookup::new(tables), &start, walked, rng, &mut self.effort)?);
+        let symmetries = knowledge.symmetries(&mut self.effort)?;
+        knowledge.tables.grow(&samples, &symmetries, self.threads, &mut self.effort)?;
+        self.table_work += self.effort.spent() - began;
+        Ok(knowledge.tables.get(&mut self.effort)?)
     }
 
-    /// The problem to search, and the work of its steps.
-    pub fn problem(&mut self) -> Result<(Box<dyn Problem + Send>, StepWork), Limit> {
-        Ok((self.knowledge.problem(&*self.original, &self.start, &mut self.effort)?, self.step_work()?))
-    }
-
-    pub fn step_work(&mut self) -> Result<StepWork, Limit> {
+    /// Whether a search can run the task in place of the problem. The file's heuristic reads the problem's own states.
+    pub fn runs_task(&self, uses_file: bool) -> bool {
         let task = self.knowledge.task();
-        if task.is_exact() {
-            return Ok(self.knowledge.compiled(&mut self.effort)?.work());
+        task.is_exact() && !(uses_file && task.encoding.states() == States::Encoded)
+    }
+
+    pub fn space(&mut self, uses_file: bool) -> Result<Space, Halt> {
+        if self.runs_task(uses_file) {
+            let compiled = self.knowledge.runner(&mut self.effort)?;
+            let step_work = compiled.work();
+            let problem = Box::new(TaskProblem::new(compiled, self.original.facts(), &self.start));
+            return Ok(Space { problem, start: self.start.clone(), step_work });
         }
-        Ok(StepWork { per_state: 50 + task.operators.len().min(1000), per_move: 20 + 4 * task.width })
+        let task = self.knowledge.task();
+        let mut problem = self.original.fork().expect("it has been forked before");
+        if task.encoding.states() == States::Encoded {
+            problem = Box::new(EncodedProblem::new(problem, self.knowledge.analysed.clone()));
+        }
+        let per_move = 20 + 4 * task.width + task.encoding.work();
+        let step_work = StepWork { per_state: 50 + task.operators.len().min(1000), per_move };
+        Ok(Space { start: problem.start()?.ok_or_else(fickle)?, problem, step_work })
+    }
+
+    /// The file's heuristic, for a state of a space that uses it.
+    #[inline]
+    pub fn file_estimate(&mut self, state: &[Word]) -> Result<Cost, Halt> {
+        let own = state.len() - self.original.facts().width;
+        self.original.estimate(&state[own..])
     }
 }
 

@@ -1,10 +1,10 @@
 //! IDA* with all that has been derived, for when the searches that store states have run out of memory.
 
 use super::turns::Portfolio;
-use crate::effort::MILLISECOND;
 use crate::limits::Halt;
 use crate::search::derived::{DerivedHeuristic, Lookup, MovePruning};
 use crate::search::{Conclusion, Heuristic, Optimal, Options, Run, Solution, path};
+use crate::task::Encoding;
 
 pub fn idastar(run: &mut Run, portfolio: &mut Portfolio) -> Result<Optimal, Halt> {
     run.notes.push(format!("{} ran out of memory, so idastar went on", run.strategy));
@@ -13,13 +13,14 @@ pub fn idastar(run: &mut Run, portfolio: &mut Portfolio) -> Result<Optimal, Halt
     run.watch.recover_memory();
     let shared = &mut portfolio.shared;
     let knowledge = shared.knowledge.clone();
-    let tables = DerivedHeuristic(Lookup::new(knowledge.tables.get(&mut shared.effort)?));
+    let lookup = Lookup::new(knowledge.tables.get(&mut shared.effort)?);
+    let tables = DerivedHeuristic { lookup, encoding: Encoding::default() };
     let mut heuristic: Box<dyn Heuristic + Send> = match portfolio.perimeter.take() {
         Some(perimeter) => perimeter.strengthen(tables, shared.start.len()),
         None => Box::new(tables),
     };
-    let mut pruning = shared.effort.within(300 * MILLISECOND, |effort| MovePruning::new(&knowledge, effort))?.flatten();
-    let (mut problem, _) = shared.problem()?;
+    let mut pruning = MovePruning::new(&knowledge, &mut shared.effort)?;
+    let mut problem = shared.space(false)?.problem;
     let options = Options { threads: run.options.threads, ..Options::default() };
     let watch =
         run.watch.child(Some(shared.most_expanded - shared.stats.expanded).filter(|_| run.nodes_left().is_some()));

@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use rand::{RngExt, SeedableRng};
 
-use super::engine::{Engine, Shared, finite};
+use super::engine::{Engine, Shared, Space, finite};
 use super::open_list::{Key, OpenList};
-use crate::effort::{Effort, Work};
+use crate::effort::Work;
 use crate::limits::Halt;
-use crate::search::derived::{LandmarkCut, Lookup, Rng, StatePruning, random_walks};
+use crate::search::derived::{LandmarkCut, Lookup, ResourceDominance, Rng, StatePruning, random_walks};
 use crate::search::path::replay::fickle;
 use crate::search::store::{StateId, StateRegistry, prefetch};
-use crate::search::{Cost, Estimator, Problem, PruningMethod, State, SuccessorGenerator, Successors, Word, is_cheaper};
+use crate::search::{Cost, Estimator, Problem, PruningMethod, State, SuccessorGenerator, Successors, is_cheaper};
 use crate::task::StepWork;
 
 /// What it uses besides the pattern databases.
@@ -28,6 +28,7 @@ pub struct LazyAstar {
     problem: Box<dyn Problem + Send>,
     step_work: StepWork,
     pruning: Option<StatePruning>,
+    dominance: Option<ResourceDominance>,
     lookup: Lookup,
     landmark_cut: Option<LandmarkCut>,
     uses_file: bool,
@@ -71,14 +72,19 @@ impl LazyAstar {
 
     pub fn weighted(extra: Extra, weight: Cost, shared: &mut Shared) -> Result<Self, Halt> {
         let knowledge = shared.knowledge.clone();
-        let (mut problem, step_work) = shared.problem()?;
-        let effort = &mut shared.effort;
-        let mut lookup = Lookup::new(knowledge.tables.get(effort)?);
+        let uses_file = extra == Extra::FileHeuristic;
+        let Space { mut problem, start, step_work } = shared.space(uses_file)?;
+        let mut lookup = Lookup::new(knowledge.tables.get(&mut shared.effort)?);
         let mut rng = Rng::seed_from_u64(0);
-        let mut samples = vec![shared.start.clone()];
-        samples.extend(random_walks(&mut *problem, &mut lookup, &shared.start, 32, &mut rng, effort)?);
-        let uses_file = extra == Extra::FileHeuristic && file_says_more(&mut *shared.original, &mut lookup, &samples);
+        let mut samples = vec![start.clone()];
+        samples.extend(random_walks(&mut *problem, &mut lookup, &start, 32, &mut rng, &mut shared.effort)?);
+        if uses_file && !file_says_more(shared, &mut lookup, &samples) {
+            return Self::weighted(Extra::Nothing, weight, shared);
+        }
+        let effort = &mut shared.effort;
+        let resources = Some(&knowledge.analysed.resources).filter(|it| !it.is_empty() && !uses_file);
         let mut search = Self {
+            dominance: resources.map(|it| ResourceDominance::new(knowledge.task(), it, effort.watch())),
             // The file's heuristic has not been promised to suit the states that symmetries make.
             pruning: if uses_file { None } else { StatePruning::new(&knowledge, &samples, effort)? },
             landmark_cut: (extra == Extra::LandmarkCut)
@@ -87,12 +93,12 @@ impl LazyAstar {
                 .as_ref()
                 .map(LandmarkCut::new),
             cheapest_move: knowledge.cheapest_move(),
-            registry: StateRegistry::new(shared.start.len(), effort.watch()),
+            registry: StateRegistry::new(start.len(), effort.watch()),
             nodes: vec![Node { g: 0.0, parent: ROOT, status: Status::Open }],
             open_list: OpenList::new(),
             weight,
             level: 0.0,
-            moves: Successors::new(shared.start.len()),
+            moves: Successors::new(start.len()),
             improved: Vec::new(),
             problem,
             step_work,
@@ -100,7 +106,7 @@ impl LazyAstar {
             uses_file,
             rng,
         };
-        let mut root = shared.start.clone();
+        let mut root = start;
         search.pruning.iter().for_each(|pruning| pruning.symmetries.canonicalise(&mut root));
         search.registry.intern(&root)?;
         let estimate = search.lookup.rebase(&root);
@@ -134,13 +140,13 @@ impl LazyAstar {
         let mut estimate = self.lookup.rebase(self.registry.get(id));
         let mut work = 60;
         if let Some(cut) =
-            self.landmark_cut.as_mut().filter(|_| status == Status::Open && !is_cheaper(self.level, g + estimate))
+            self.landmark_cut.as_mut().filter(|_| status == Status::Open && !is_above(self.level, g + estimate))
         {
             estimate = estimate.max(cut.estimate(self.registry.get(id), shared.best_cost() - g));
             work += cut.take_work();
             self.nodes[id.index()].status = Status::Refined;
         }
-        if is_cheaper(self.level, g + self.weight * estimate) || !shared.would_improve(g + estimate) {
+        if is_above(self.level, g + self.weight * estimate) || !shared.would_improve(g + estimate) {
             self.enqueue(id, estimate, shared);
         } else {
             work += self.expand(id, shared)?;
@@ -152,9 +158,12 @@ impl LazyAstar {
     /// The state must be the base of the look-up. It gives its work.
     #[inline]
     fn expand(&mut self, id: StateId, shared: &mut Shared) -> Result<usize, Halt> {
-        shared.count_expansion()?;
         self.nodes[id.index()].status = Status::Closed;
         let g = self.nodes[id.index()].g;
+        if self.dominance.as_mut().map(|it| it.admit(self.registry.get(id), g)).transpose()? == Some(false) {
+            return Ok(ResourceDominance::WORK);
+        }
+        shared.count_expansion()?;
         self.moves.clear();
         let pruning = self.pruning.as_mut().map(|method| method as &mut dyn PruningMethod);
         SuccessorGenerator { problem: &mut *self.problem, heuristic: Estimator::Blind, pruning }.append(
@@ -175,6 +184,9 @@ impl LazyAstar {
         let mut improved = std::mem::take(&mut self.improved);
         for successor in successors {
             let reached = Node { g: finite(g + successor.cost), parent: id, status: Status::Open };
+            if self.dominance.as_mut().is_some_and(|it| it.is_dominated(successor.state, reached.g)) {
+                continue;
+            }
             let interned = self.registry.intern_reserved(successor.state);
             match self.nodes.get_mut(interned.id.index()) {
                 None => self.nodes.push(reached),
@@ -184,7 +196,9 @@ impl LazyAstar {
             self.lookup.announce(successor.state);
             improved.push(interned.id);
         }
-        let work = self.step_work.per_state + count * (self.step_work.per_move + 30) + 70 * improved.len();
+        let work = self.step_work.per_state
+            + count * (self.step_work.per_move + self.dominance.as_ref().map_or(30, |_| ResourceDominance::WORK))
+            + 70 * improved.len();
         for (position, child) in improved.drain(..).enumerate() {
             let estimate = self.lookup.estimate_announced(position);
             self.open(child, estimate, shared)?;
@@ -204,7 +218,7 @@ impl LazyAstar {
             }
             return Ok(());
         }
-        let own = if self.uses_file && derived < Cost::INFINITY { shared.original.estimate(state)? } else { 0.0 };
+        let own = if self.uses_file && derived < Cost::INFINITY { shared.file_estimate(state)? } else { 0.0 };
         self.enqueue(id, derived.max(own).max(self.cheapest_move), shared);
         Ok(())
     }
@@ -233,31 +247,25 @@ impl LazyAstar {
         }
     }
 
-    /// The start, states that the search has met, and some from further away.
-    fn samples(&mut self, start: &[Word], effort: &mut Effort) -> Result<Vec<State>, Halt> {
-        const SAMPLES: usize = 256;
-        let drawn = (0..self.nodes.len().min(SAMPLES) * 3 / 4).map(|_| self.rng.random_range(0..self.nodes.len()));
-        let alive = drawn
-            .filter(|&id| self.nodes[id].status != Status::DeadEnd)
-            .map(|id| self.registry.get(StateId(id as u32)));
-        let mut samples: Vec<_> = [start].into_iter().chain(alive).map(State::from).collect();
-        let walked = (SAMPLES / 4).max(SAMPLES / 2 - samples.len().min(SAMPLES / 2));
-        samples.extend(random_walks(&mut *self.problem, &mut self.lookup, start, walked, &mut self.rng, effort)?);
-        Ok(samples)
+    /// Some of the states that it has met.
+    fn samples(&mut self) -> Vec<State> {
+        const SAMPLES: usize = 192;
+        let drawn = (0..self.nodes.len().min(SAMPLES)).map(|_| self.rng.random_range(0..self.nodes.len()));
+        let alive = drawn.filter(|&id| self.nodes[id].status != Status::DeadEnd);
+        alive.map(|id| self.registry.get(StateId(id as u32)).into()).collect()
     }
 
     /// Lets the tables grow, and takes the latest.
     fn update_tables(&mut self, shared: &mut Shared) -> Result<(), Halt> {
-        let knowledge = shared.knowledge.clone();
-        if self.landmark_cut.is_none() && self.weight == 1.0 {
-            knowledge.tables.grow(|effort| self.samples(&shared.start, effort), shared.threads, &mut shared.effort)?;
-        }
-        let latest = knowledge.tables.get(&mut shared.effort)?;
+        let latest = match self.weight {
+            1.0 => shared.grown_tables(|| self.samples())?,
+            _ => shared.knowledge.tables.get(&mut shared.effort)?,
+        };
         if !Arc::ptr_eq(&latest, self.lookup.tables()) {
             self.lookup = Lookup::new(latest);
             self.level = self.level.max(self.lookup.rebase(&shared.start));
-            let samples = if self.uses_file { self.samples(&shared.start, &mut shared.effort)? } else { return Ok(()) };
-            if !file_says_more(&mut *shared.original, &mut self.lookup, &samples) {
+            let samples = if self.uses_file { self.samples() } else { return Ok(()) };
+            if !file_says_more(shared, &mut self.lookup, &samples) {
                 *self = Self::weighted(Extra::Nothing, self.weight, shared)?;
             }
         }
@@ -293,9 +301,16 @@ impl Engine for LazyAstar {
     }
 }
 
+/// Whether a state with this key belongs in a later bucket.
+#[inline]
+fn is_above(level: Cost, key: Cost) -> bool {
+    Key::new(key, 0.0).first() > level
+}
+
 /// Whether the file's heuristic is the greater in more than a few states. An error in one is left for the search to meet.
-fn file_says_more(problem: &mut dyn Problem, lookup: &mut Lookup, samples: &[State]) -> bool {
-    let greater =
-        samples.iter().filter(|state| problem.estimate(state).is_ok_and(|own| is_cheaper(lookup.rebase(state), own)));
+fn file_says_more(shared: &mut Shared, lookup: &mut Lookup, samples: &[State]) -> bool {
+    let greater = samples
+        .iter()
+        .filter(|state| shared.file_estimate(state).is_ok_and(|own| is_cheaper(lookup.rebase(state), own)));
     10 * greater.count() > samples.len()
 }

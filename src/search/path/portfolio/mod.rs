@@ -1,7 +1,12 @@
 //! Searches that use what has been derived from the rules, and the portfolio that gives them turns.
 
 mod alongside;
+mod background;
+mod beam;
 mod bidirectional;
+mod depth_first;
+mod deriving;
+mod ending;
 mod engine;
 mod greedy;
 mod last_resort;
@@ -10,6 +15,7 @@ mod members;
 mod open_list;
 mod schedule;
 mod solo;
+mod stage;
 #[cfg(test)]
 mod tests;
 mod turns;

@@ -7,14 +7,17 @@ use crate::search::path::general::{cost_of, exact_key, rounded};
 
 pub struct OpenList<T>(BTreeMap<Key, VecDeque<T>>);
 
-/// Two numbers, of which the second breaks ties.
+/// Two numbers that are not negative, of which the second breaks ties.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Key(i64, i64);
 
 impl Key {
+    /// Both are rounded down a little, or else real costs would give each item a bucket of its own.
     #[inline]
     pub fn new(first: Cost, second: Cost) -> Self {
-        Self(exact_key(rounded(first)), exact_key(second))
+        let floor =
+            |cost: Cost, bits: u32| exact_key(Cost::from_bits(cost.to_bits() & !0 << (Cost::MANTISSA_DIGITS - bits)));
+        Self(floor(rounded(first), 13), floor(second, if first.fract() == 0.0 { 11 } else { 3 }))
     }
 
     pub fn first(self) -> Cost {

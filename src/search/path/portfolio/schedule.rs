@@ -28,11 +28,6 @@ impl Course {
         }
     }
 
-    /// The work of its next turn.
-    pub fn turn(&self) -> Work {
-        (self.work / 16).max(MILLISECOND / 4)
-    }
-
     pub fn bound(&self) -> Cost {
         self.rises.last().map_or(0.0, |&(_, bound)| bound)
     }
@@ -53,6 +48,11 @@ impl Course {
     }
 }
 
+/// The work of the next turn of a search that has done some.
+pub fn turn(done: Work) -> Work {
+    (done / 16).max(MILLISECOND / 4)
+}
+
 /// For each search, how many times its work counts; 1 for the favourite. No bound need pass `enough`.
 pub fn handicaps(courses: &[&Course], step: Cost, enough: Cost, range: impl Fn(usize) -> Handicaps) -> Vec<f64> {
     let begun = || courses.iter().filter(|course| !course.rises.is_empty());
@@ -70,10 +70,10 @@ pub fn handicaps(courses: &[&Course], step: Cost, enough: Cost, range: impl Fn(u
     forecasts.iter().enumerate().map(handicap).collect()
 }
 
-/// The most work that deriving and the other searches may have done, while the plain search may yet finish. So what it
-/// solves in a second or two takes little longer than it would alone. After that the others' share rises quickly.
+/// The most work that deriving and the other searches may have done, while the plain search may yet finish. At first it
+/// is as much as another thread can do meanwhile with time to spare. After a second or two it rises quickly.
 pub fn allowance_beside(plain: Work) -> Work {
-    const SHARE: f64 = 0.25;
-    const PATIENCE: Work = 2000 * MILLISECOND;
+    const SHARE: f64 = 0.5;
+    const PATIENCE: Work = 1500 * MILLISECOND;
     (SHARE * plain as f64 * (plain as f64 / PATIENCE as f64).powi(3).max(1.0)) as Work
 }

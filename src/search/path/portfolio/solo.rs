@@ -9,7 +9,8 @@ use crate::effort::{MILLISECOND, Work};
 use crate::limits::Halt;
 use crate::search::derived::{DerivedHeuristic, Lookup, Reversed, Wanted};
 use crate::search::path::{best_first, uninformed};
-use crate::search::{Conclusion, Estimator, Optimal, Problem, Run};
+use crate::search::{Conclusion, Estimator, Optimal, Problem, Run, lacks};
+use crate::task::States;
 
 /// Where nothing can be derived, it is greedy search on the file's heuristic, or breadth-first search.
 pub fn any(run: &mut Run) -> Result<Conclusion, Halt> {
@@ -62,7 +63,8 @@ pub fn with_derived_heuristic(
     }
     drop(trial);
     run.notes.push(shared.knowledge.summary());
-    let mut heuristic = DerivedHeuristic(Lookup::new(shared.knowledge.tables.get(&mut shared.effort)?));
+    let lookup = Lookup::new(shared.knowledge.tables.get(&mut shared.effort)?);
+    let mut heuristic = DerivedHeuristic { lookup, encoding: shared.knowledge.task().encoding.clone() };
     run.through(Ok, |guided| {
         guided.heuristic = Estimator::Given(&mut heuristic);
         search(guided)
@@ -76,16 +78,20 @@ pub struct Reversibility {
 }
 
 impl Reversibility {
-    /// An error if the rules cannot be reversed; None if the problem has no rules to derive from.
-    pub fn of(run: &mut Run) -> Result<Option<Self>, Halt> {
-        let Some(launch) = Launch::of_any(run)? else { return Ok(None) };
-        let mut shared = launch.into_shared()?.map_err(misfit)?;
+    /// It gives the error for users if the rules cannot be reversed.
+    pub fn of(run: &mut Run, states: States) -> Result<Result<Self, Diagnostic>, Halt> {
+        let mut launch = Launch::of_any(run)?.ok_or_else(|| lacks("as_reversible"))?;
+        launch.states = states;
+        let mut shared = match launch.into_shared()? {
+            Ok(shared) => shared,
+            Err(obstacle) => return Ok(Err(misfit(obstacle))),
+        };
         let reversal = shared.knowledge.reversal(2000 * MILLISECOND, &mut shared.effort)?;
-        let reversal = reversal.map_err(|why| misfit(why.explained(shared.knowledge.task())))?;
-        Ok(Some(Self { shared, reversal }))
+        let reversal = reversal.map_err(|why| misfit(why.explained(shared.knowledge.task())));
+        Ok(reversal.map(|reversal| Self { shared, reversal }))
     }
 
-    /// Runs a search on the problem with its reversed rules.
+    /// Runs a search on the problem with its reversed rules. The task must share its states.
     pub fn search<T>(&self, run: &mut Run, search: impl FnOnce(&mut Run) -> Result<T, Halt>) -> Result<T, Halt> {
         let mut reversed = None;
         run.through(|problem| Ok(reversed.insert(Reversed::new(problem, &self.reversal)) as &mut dyn Problem), search)
@@ -93,11 +99,11 @@ impl Reversibility {
 
     /// Whether [`meet_quickly`](Self::meet_quickly) applies.
     pub fn has_equal_costs(&self) -> bool {
-        Bidirectional::move_cost(&self.shared).is_some()
+        self.shared.knowledge.move_cost().is_some()
     }
 
     pub fn meet_quickly(mut self, run: &mut Run) -> Result<Conclusion, Halt> {
-        let move_cost = Bidirectional::move_cost(&self.shared).expect("the costs are equal");
+        let move_cost = self.shared.knowledge.move_cost().expect("the costs are equal");
         self.shared.count_elsewhere(run.stats.expanded)?;
         let mut search = Bidirectional::new(&self.reversal, move_cost, &mut self.shared)?;
         let conclusion = to_the_end(&mut search, &mut self.shared, run);

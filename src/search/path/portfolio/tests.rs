@@ -17,7 +17,9 @@ use crate::{Halt, Limit, Options, Watch};
 
 /// A turn of a few steps, so that every search is paused often.
 const TURN: Work = 3000;
-const METHODS: [Method; 5] = [
+const METHODS: [Method; 7] = [
+    Method::DepthFirst,
+    Method::Beam,
     Method::Astar(Extra::Nothing),
     Method::Astar(Extra::LandmarkCut),
     Method::Bidirectional,
@@ -53,6 +55,10 @@ fn finds_least(method: Method, shared: &mut Shared, graph: &Graph) -> bool {
             return false;
         }
         assert_bound(member.bound(), shared, graph);
+        // With no memory of states, it may take very long even here.
+        if method == Method::DepthFirst && member.searched > 300 * TURN {
+            return false;
+        }
     }
     graph.assert_least(shared.best_cost());
     true
@@ -60,19 +66,20 @@ fn finds_least(method: Method, shared: &mut Shared, graph: &Graph) -> bool {
 
 #[test]
 fn each_search_finds_the_least_cost() {
-    let tally = for_each(96, Specimen::whole, |specimen, _, tally| {
+    let tally = for_each(128, Specimen::whole, |specimen, _, tally| {
         let mut shared = shared(specimen);
         let graph = &specimen.graph;
         let first_tables = shared.knowledge.tables.get(&mut effort()).unwrap();
         for method in METHODS {
             tally.note(format!("{method:?}"), finds_least(method, &mut shared, graph));
         }
-        let samples: Vec<_> = graph.states.iter().cloned().collect();
+        let samples: Vec<_> = graph.states.iter().map(|state| shared.knowledge.task().encoding.encode(state)).collect();
         let pruning = StatePruning::new(&shared.knowledge, &samples, &mut effort()).unwrap();
         tally.note("symmetries", pruning.as_ref().is_some_and(|it| !it.symmetries.is_empty()));
         tally.note("stubborn sets", pruning.is_some_and(|it| it.stubborn_sets.is_some()));
         tally.note("tables grown", !Arc::ptr_eq(&first_tables, &shared.knowledge.tables.latest().unwrap()));
         tally.note("relaxed", !shared.knowledge.task().is_exact());
+        tally.note("resources", !shared.knowledge.analysed.resources.is_empty());
         tally.note("no path", shared.best.is_none());
     });
     tally.expect_each(2);
@@ -125,8 +132,8 @@ fn idastar_with_move_pruning_and_a_perimeter_finds_the_least_cost() {
 /// The random tasks come with a heuristic that overestimates, which must never lead to a claim without its condition.
 #[test]
 fn a_portfolio_with_short_turns_claims_only_what_is_so() {
-    let tally = for_each(96, Specimen::whole, |specimen, seed, tally| {
-        let mut portfolio = Portfolio::new(shared(specimen), seed % 3 == 0);
+    let tally = for_each(128, Specimen::whole, |specimen, seed, tally| {
+        let mut portfolio = Portfolio::new(shared(specimen), seed % 8 < 3);
         let Portfolio { members, shared, .. } = &mut portfolio;
         // On so small a problem, the first to have a turn would otherwise be the only one.
         members.retain_mut(|member| member.method != Method::Plain && member.advance(1, shared).unwrap());

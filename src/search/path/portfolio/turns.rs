@@ -6,7 +6,7 @@ use super::bidirectional::Perimeter;
 use super::engine::Shared;
 use super::lazy_astar::Extra;
 use super::members::{Member, Method};
-use super::schedule::{Course, Handicaps, handicaps};
+use super::schedule::{Course, Handicaps, handicaps, turn};
 use crate::effort::{MILLISECOND, Work};
 use crate::limits::{Halt, Limit};
 use crate::platform::resident_bytes;
@@ -49,10 +49,12 @@ impl Portfolio {
         let methods = [
             Method::Plain,
             Method::Astar(extra),
+            Method::DepthFirst,
             Method::Bidirectional,
             Method::Astar(Extra::LandmarkCut),
             Method::Greedy { uses_file },
             Method::Weighted(extra),
+            Method::Beam,
         ];
         let costs = shared.knowledge.task().operators.iter().map(|operator| operator.cost);
         let step = costs.filter(|&cost| cost > 0.0).reduce(Cost::min).unwrap_or(1.0);
@@ -75,20 +77,33 @@ impl Portfolio {
     }
 
     /// Whether the plain search would take too long to be worth waiting for: it is far from the bound that the others
-    /// have proved, and the space is too large for it to run out of states first.
-    pub fn is_plain_hopeless(&self, plain: &Course) -> bool {
-        const TOO_LONG: f64 = (20_000 * MILLISECOND) as f64;
+    /// have proved, and the space is too large for it to run out of states first. Or it is blind, and a search from both
+    /// ends is well ahead.
+    pub fn is_plain_far_behind(&self, plain: &Course) -> bool {
+        const TOO_LONG: f64 = (8000 * MILLISECOND) as f64;
         let states: f64 = self.shared.knowledge.task().variables.iter().map(|it| f64::from(it.size)).product();
         let exhausting = states * plain.work as f64 / self.plain_stored.max(1) as f64;
+        let is_overtaken = |it: &Member| it.method == Method::Bidirectional && it.bound() > 1.25 * plain.bound();
         exhausting.min(plain.forecast(self.proved_bound, self.step).exp2()) > TOO_LONG
+            || !self.plain_trusts_file && self.members.iter().any(is_overtaken)
     }
 
     pub fn total_work(&self) -> Work {
-        self.members.iter().map(|member| member.course.work).sum()
+        self.members.iter().filter(|it| it.method == Method::Plain).map(|it| it.course.work).sum::<Work>()
+            + self.shared.effort.spent()
     }
 
     /// Goes on until the shared effort has come to `until`, or there is another reason to pause.
     pub fn take_turns(&mut self, until: Work) -> Result<Pause, Halt> {
+        self.take_turns_among(until, |_| true)
+    }
+
+    /// The same for some work, while the plain search runs too.
+    pub fn take_turns_beside_plain(&mut self, work: Work) -> Result<Pause, Halt> {
+        self.take_turns_among(self.shared.effort.spent() + work, |method| method != Method::Plain)
+    }
+
+    fn take_turns_among(&mut self, until: Work, takes_part: fn(Method) -> bool) -> Result<Pause, Halt> {
         let had_plain = self.plain().is_some();
         loop {
             if let Some(optimal) = self.verdict() {
@@ -105,13 +120,21 @@ impl Portfolio {
                 self.members.remove(needless);
                 continue;
             }
+            // The searches on the tables answer for their growth only against a favourite that does without.
+            let is_for_tables =
+                self.members.iter().zip(&handicaps).any(|(it, &handicap)| handicap == 1.0 && it.method.grows_tables());
+            let growth = |member: &Member| {
+                if member.method.grows_tables() && !is_for_tables { self.shared.table_work } else { 0 }
+            };
             let debts = self
                 .members
                 .iter()
                 .zip(&handicaps)
-                .map(|(member, handicap)| member.charge(&self.shared) as f64 * handicap);
-            let next = debts.position_min_by(f64::total_cmp).expect("there is a member");
-            let work = self.members[next].course.turn();
+                .map(|(member, handicap)| (member.charge(&self.shared) + growth(member)) as f64 * handicap)
+                .enumerate();
+            let debts = debts.filter(|&(position, _)| takes_part(self.members[position].method));
+            let Some((next, _)) = debts.min_by(|a, b| a.1.total_cmp(&b.1)) else { return Ok(Pause::AllowanceSpent) };
+            let work = turn(self.members[next].course.work);
             if self.members[next].method == Method::Plain {
                 return Ok(Pause::PlainsTurn(work));
             }
@@ -123,7 +146,7 @@ impl Portfolio {
                 Ok(false) => drop(self.members.remove(next)),
                 Err(Halt::Limit(Limit::Memory)) => self.drop_for_memory(next),
                 // It strays into states that a search for the cheapest path may never come to.
-                Err(Halt::Error(_)) if matches!(self.members[next].method, Method::Greedy { .. }) => {
+                Err(Halt::Error(_)) if matches!(self.members[next].method, Method::Greedy { .. } | Method::Beam) => {
                     self.members.remove(next);
                 }
                 Err(limit @ Halt::Limit(_)) => return Err(limit),
@@ -189,19 +212,32 @@ impl Portfolio {
             .iter()
             .zip(handicaps(&courses, self.step, self.shared.best_cost(), range))
             .for_each(|(&position, it)| all[position] = it);
-        let is_plain_ahead =
-            self.members.iter().zip(&all).any(|(it, &handicap)| it.method == Method::Plain && handicap == 1.0);
+        let favourite =
+            seekers.iter().find(|&&position| all[position] == 1.0).map(|&position| self.members[position].method);
+        let is_plain_ahead = favourite == Some(Method::Plain);
+        let gain = self.shared.knowledge.tables.gain();
         for (member, handicap) in self.members.iter().zip(&mut all) {
             // What has not paid off in a few tenths of a second gets less and less.
             let patient =
                 if is_plain_ahead { 8.0 } else { 2.0 } + member.course.work as f64 / (100 * MILLISECOND) as f64;
             match member.method {
                 Method::Greedy { .. } if self.shared.best.is_none() => *handicap = (2.0 * patient).min(25.0),
-                Method::Weighted(_) if self.shared.best.is_none() => *handicap = (4.0 * patient).min(25.0),
-                Method::Greedy { .. } | Method::Weighted(_) => *handicap = 35.0,
+                Method::Weighted(_) | Method::Beam if self.shared.best.is_none() => {
+                    *handicap = (4.0 * patient).min(25.0)
+                }
+                // One that has lately found a better plan is likely to find another.
+                Method::Greedy { .. } | Method::Weighted(_) | Method::Beam => {
+                    *handicap = (6.0 * member.course.work.max(1) as f64 / member.last_success as f64).min(50.0);
+                }
                 // Its bound says little while its tables are small, and growing them may change everything.
-                Method::Astar(Extra::Nothing | Extra::FileHeuristic) if self.shared.knowledge.tables.are_gaining() => {
-                    *handicap = handicap.min(patient.min(10.0));
+                Method::Astar(Extra::Nothing | Extra::FileHeuristic)
+                    if gain > 0.25 && !favourite.is_some_and(Method::grows_tables) =>
+                {
+                    *handicap = handicap.min(if gain > 2.0 && self.shared.table_work < 1000 * MILLISECOND {
+                        2.0
+                    } else {
+                        patient.min(10.0)
+                    });
                 }
                 _ => {}
             }
@@ -238,7 +274,8 @@ impl Portfolio {
     fn report(&self, next: usize) {
         let phase = match self.members[next].method {
             Method::Bidirectional => "bidirectional",
-            Method::Greedy { .. } | Method::Weighted(_) => "any",
+            Method::DepthFirst => "idastar",
+            Method::Greedy { .. } | Method::Weighted(_) | Method::Beam => "any",
             Method::Plain | Method::Astar(_) => "astar",
         };
         let best =

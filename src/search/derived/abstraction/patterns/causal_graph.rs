@@ -16,7 +16,7 @@ pub struct CausalGraph {
 impl CausalGraph {
     pub fn new(factored: &FactoredTask) -> Self {
         let task = &factored.analysed.task;
-        // A variable that tokens cover stands for them.
+        // A variable that tokens cover stands for them, and one that another determines stands for that.
         let mut readers = factored
             .of_variable
             .iter()
@@ -27,6 +27,13 @@ impl CausalGraph {
                 let is_covered = factored.of_variable[variable.index()].is_some_and(|own| factored[own].is_covered);
                 readers[variable.index()].extend(is_covered.then_some(id));
             }
+        }
+        for (reader, id) in readers
+            .iter_mut()
+            .flat_map(|it| it.first_mut())
+            .filter_map(|it| factored.determiner(*it).map(|id| (it, id)))
+        {
+            *reader = id;
         }
         let mut counts = vec![0_usize; factored.factors.len()];
         let mut predecessors_of = |id: FactorId| {
@@ -54,6 +61,12 @@ impl CausalGraph {
             predecessors[goal.0].iter().for_each(|&(predecessor, _)| goal_successors[predecessor.0].push(goal));
         }
         Self { predecessors, goal_successors, goals }
+    }
+
+    /// The factors that patterns are made of: the goals, and the causes of any factor.
+    pub fn factors(&self, factored: &FactoredTask) -> impl Iterator<Item = FactorId> {
+        let causes = factored.ids().flat_map(|id| &self.predecessors[id.0]).map(|&(cause, _)| cause);
+        self.goals.iter().copied().chain(causes).unique()
     }
 
     /// The factors that can be added to a pattern with any effect: causes of its factors, and goals that they cause.

@@ -11,29 +11,30 @@ use crate::limits::Limit;
 use crate::search::derived::abstraction::cost_partitioning::CostPartition;
 use crate::search::derived::abstraction::factors::FactorId;
 
-/// The first pattern is the largest, since it has most costs to work with.
+/// Adds patterns to a partition. The first is the largest, since it has most costs to work with.
 pub fn partition(
     context: &Context,
+    partition: &mut CostPartition,
     largest: usize,
     rng: &mut Rng,
     effort: &mut Effort,
-) -> Result<CostPartition, Limit> {
-    let mut partition = CostPartition::new(&context.factored.costs);
+) -> Result<(), Limit> {
+    let base = &partition.clone();
     let mut left = context.graph.goals.clone();
     left.shuffle(rng);
     let mut most = largest;
     while let Some(seed) = left.pop() {
-        let pattern = grown(context, &partition, seed, &left, most, rng, effort)?;
-        context.extend(&mut partition, &pattern, effort)?;
+        let pattern = grown(context, [base, partition], seed, &left, most, rng, effort)?;
+        context.extend(partition, &pattern, effort)?;
         left.retain(|id| !pattern.contains(id));
         most -= context.size_of(&pattern).min(most) / 2;
     }
-    Ok(partition)
+    Ok(())
 }
 
 fn grown(
     context: &Context,
-    partition: &CostPartition,
+    partitions: [&CostPartition; 2],
     seed: FactorId,
     goals: &[FactorId],
     most: usize,
@@ -57,21 +58,19 @@ fn grown(
             .iter()
             .filter(|&(id, _)| !pattern.contains(id) && context.factored[*id].size() <= room)
             .sorted_by(|a, b| b.1.total_cmp(a.1));
-        match candidates.find(|&(&id, _)| !is_exhausted(context, partition, id)) {
+        match candidates.find(|&(&id, _)| !is_exhausted(context, partitions, id)) {
             Some((&best, _)) => pattern.push(best),
             None => return Ok(pattern),
         }
     }
 }
 
-/// Whether earlier patterns have taken nearly all the cost of changing a factor.
-fn is_exhausted(context: &Context, partition: &CostPartition, id: FactorId) -> bool {
-    let costs = context.factored[id]
-        .operators
-        .iter()
-        .map(|it| (context.factored.costs.of_operators[it.index()], partition.remaining[it.index()]));
+/// Whether earlier patterns have taken nearly all the cost of changing a factor, or its cost terms.
+fn is_exhausted(context: &Context, [base, partition]: [&CostPartition; 2], id: FactorId) -> bool {
+    let costs =
+        context.factored[id].operators.iter().map(|it| (base.remaining[it.index()], partition.remaining[it.index()]));
     let (full, left) = costs.fold((0, 0), |(full, left), (cost, remaining)| {
         (full + u64::from(cost), left + u64::from(remaining.min(cost)))
     });
-    10 * left < full
+    10 * left < full || partition.parts.iter().any(|part| part.charged.contains(&id))
 }

@@ -1,8 +1,6 @@
 //! Divides the goal factors into disjoint patterns, keeping together those that get in each other's way. This finds the
 //! additive databases of sliding tiles (Korf and Felner, 2002), of agents on a map and of towers.
 
-use std::sync::Arc;
-
 use itertools::Itertools;
 use rand::RngExt;
 use rand::seq::SliceRandom;
@@ -10,10 +8,9 @@ use rand::seq::SliceRandom;
 use super::{Context, Rng};
 use crate::effort::Effort;
 use crate::limits::Limit;
-use crate::search::derived::abstraction::cost_partitioning::{CostPartition, INFINITE};
+use crate::search::derived::abstraction::cost_partitioning::CostPartition;
+use crate::search::derived::abstraction::distances::INFINITE;
 use crate::search::derived::abstraction::factors::FactorId;
-use crate::search::derived::abstraction::pattern::Pattern;
-use crate::search::derived::abstraction::projection::Projection;
 
 pub struct Clusters {
     factors: Vec<FactorId>,
@@ -38,18 +35,18 @@ impl Clusters {
     /// Measures the synergy of the pairs that are still unknown. What it has measured stays if the effort ends.
     pub fn measure(&mut self, context: &Context, effort: &mut Effort) -> Result<(), Limit> {
         const LARGEST_PAIR: usize = 1 << 18;
-        let project = |factors: &[FactorId], effort: &mut Effort| {
-            Projection::new(context.factored, Pattern::new(context.factored, factors), effort).map(Arc::new)
-        };
-        let singles: Vec<_> = self.factors.iter().map(|&id| project(&[id], effort)).try_collect()?;
+        const LARGEST_WITH_HUB: usize = 1 << 13;
+        let singles: Vec<_> = self.factors.iter().map(|&id| context.project(&[id], effort)).try_collect()?;
         for later in self.synergy.len()..self.factors.len() {
             let mut row = Vec::new();
             for earlier in 0..later {
-                let pair = [self.factors[earlier], self.factors[later]];
                 let mut partitions = [(); 2].map(|()| CostPartition::new(&context.factored.costs));
-                if context.size_of(&pair) <= LARGEST_PAIR {
-                    partitions[0].extend(&project(&pair, effort)?, effort)?;
-                    [earlier, later].iter().try_for_each(|&single| partitions[1].extend(&singles[single], effort))?;
+                if context.size_of(&[self.factors[earlier], self.factors[later]]) <= LARGEST_PAIR {
+                    self.extend(context, &mut partitions[0], &[earlier, later], LARGEST_WITH_HUB, effort)?;
+                    [earlier, later]
+                        .iter()
+                        .flat_map(|&single| &singles[single])
+                        .try_for_each(|single| partitions[1].extend(single, effort))?;
                 }
                 effort.spend(30 * context.samples.0.len())?;
                 row.push(synergy(context, &partitions));
@@ -59,15 +56,15 @@ impl Clusters {
         Ok(())
     }
 
-    /// Grows each pattern from a random factor, by the synergy with what it has.
-    pub fn partition(
+    /// Grows each cluster from a random factor, by the synergy with what it has. Its members are positions among those.
+    pub fn grown(
         &self,
         context: &Context,
         largest: usize,
         rng: &mut Rng,
         effort: &mut Effort,
-    ) -> Result<CostPartition, Limit> {
-        let mut partition = CostPartition::new(&context.factored.costs);
+    ) -> Result<Vec<Vec<usize>>, Limit> {
+        let mut clusters = Vec::new();
         let hub_size = context.size_of(self.hub.as_slice());
         let mut left = (0..self.factors.len()).collect_vec();
         left.shuffle(rng);
@@ -83,18 +80,57 @@ impl Clusters {
                 size *= context.size_of(&[self.factors[left[best]]]);
                 members.push(left.remove(best));
             }
-            let mut factors = members.iter().map(|&member| self.factors[member]).collect_vec();
-            let hub = self.hub.filter(|_| size <= largest);
-            factors.extend(hub);
-            match (context.project(&factors, effort)?, hub) {
-                (Some(projection), Some(hub)) => {
-                    partition.extend_sharing(context.factored, &projection, hub, effort)?
+            clusters.push(members);
+        }
+        Ok(clusters)
+    }
+
+    /// Exchanges members of one size between clusters for as long as that adds to the synergy within them.
+    pub fn improve(&self, context: &Context, clusters: &mut [Vec<usize>], effort: &mut Effort) -> Result<(), Limit> {
+        let places = clusters
+            .iter()
+            .enumerate()
+            .flat_map(|(cluster, own)| (0..own.len()).map(move |at| (cluster, at)))
+            .collect_vec();
+        loop {
+            effort.spend(40 * places.len().pow(2) * clusters.first().map_or(0, Vec::len))?;
+            let mut has_changed = false;
+            for [&(a, i), &(b, j)] in places.iter().array_combinations().filter(|[a, b]| a.0 != b.0) {
+                let [ours, theirs] = [clusters[a][i], clusters[b][j]];
+                let in_place_of = |new, old, cluster: usize| {
+                    let others = clusters[cluster].iter().copied().filter(|&it| it != old).collect_vec();
+                    self.affinity(new, &others) - self.affinity(old, &others)
+                };
+                let fits = context.size_of(&[self.factors[ours]]) == context.size_of(&[self.factors[theirs]]);
+                if fits && in_place_of(theirs, ours, a) + in_place_of(ours, theirs, b) > 1e-4 {
+                    clusters[a][i] = theirs;
+                    clusters[b][j] = ours;
+                    has_changed = true;
                 }
-                (Some(projection), None) => partition.extend(&projection, effort)?,
-                (None, _) => {}
+            }
+            if !has_changed {
+                return Ok(());
             }
         }
-        Ok(partition)
+    }
+
+    /// Adds the pattern of a cluster, with the hub if there is room for that.
+    pub fn extend(
+        &self,
+        context: &Context,
+        partition: &mut CostPartition,
+        members: &[usize],
+        largest: usize,
+        effort: &mut Effort,
+    ) -> Result<(), Limit> {
+        let mut factors = members.iter().map(|&member| self.factors[member]).collect_vec();
+        let hub = self.hub.filter(|&hub| context.size_of(&factors) * context.size_of(&[hub]) <= largest);
+        factors.extend(hub);
+        match (context.project(&factors, effort)?, hub) {
+            (Some(projection), Some(hub)) => partition.extend_sharing(context.factored, &projection, hub, effort),
+            (Some(projection), None) => partition.extend(&projection, effort),
+            (None, _) => Ok(()),
+        }
     }
 
     /// Where no synergy shows, factors that are declared near each other go together.
@@ -114,7 +150,7 @@ fn synergy(context: &Context, [joint, apart]: &[CostPartition; 2]) -> f64 {
     };
     let on_samples =
         context.samples.0.iter().map(|values| gain(values)).sum::<f64>() / context.samples.0.len().max(1) as f64;
-    let pattern = &pair.projection.pattern;
+    let pattern = &pair.pattern;
     let mut values = vec![0; context.factored.factors.len()];
     let on_state = |rank: u32| {
         pattern.digits.iter().for_each(|digit| values[digit.factor.0] = rank / digit.weight % digit.radix);

@@ -14,11 +14,11 @@ use side::Side;
 use super::engine::{Engine, Shared};
 use crate::effort::{MILLISECOND, Work};
 use crate::kind::Kind;
-use crate::limits::Halt;
+use crate::limits::{Halt, Limit};
 use crate::search::path::replay::fickle;
-use crate::search::{Cost, Facts};
-use crate::task::CompiledTask;
+use crate::search::{Cost, Facts, StateVariable};
 use crate::task::analysis::Reversal;
+use crate::task::{CompiledTask, Variable};
 
 pub struct Bidirectional {
     /// From the start, and from the goals.
@@ -30,28 +30,22 @@ pub struct Bidirectional {
 }
 
 impl Bidirectional {
-    /// The cost of every move, if there is one.
-    pub fn move_cost(shared: &Shared) -> Option<Cost> {
-        let task = shared.knowledge.task();
-        task.operators
-            .iter()
-            .map(|operator| operator.cost)
-            .all_equal_value()
-            .ok()
-            .filter(|&cost| cost > 0.0 && task.is_exact())
-    }
-
     pub fn new(reversal: &Reversal, move_cost: Cost, shared: &mut Shared) -> Result<Self, Halt> {
         let Shared { knowledge, effort, start, .. } = shared;
         // The sides can only meet if each orbit has a single representative.
-        let symmetries = Arc::new(knowledge.symmetries(effort)?.stabiliser(knowledge.task(), start));
+        let symmetries = Arc::new(knowledge.symmetries(effort)?.with_unique_representatives(knowledge.task(), start));
         effort.spend(150 * reversal.task.size())?;
-        let facts = Facts::new(Kind::Path, start.len());
+        let choice =
+            |it: &Variable| StateVariable::Choice { field: it.field, last: u64::from(it.size - 1), ordered: false };
+        let facts = Facts {
+            variables: knowledge.task().variables.iter().map(choice).collect(),
+            ..Facts::new(Kind::Path, start.len())
+        };
         let backwards = Arc::new(CompiledTask::new(&reversal.task));
         let ahead = Side::new(
             &facts,
             std::slice::from_ref(start),
-            knowledge.compiled(effort)?,
+            knowledge.runner(effort)?,
             symmetries.clone(),
             effort.watch(),
         )?;
@@ -68,10 +62,7 @@ impl Bidirectional {
             )
         };
         let (expanded, generated) = counts(&self.sides);
-        let most = (shared.most_expanded - shared.stats.expanded) / 2;
-        if most == 0 {
-            return Err(crate::limits::Limit::Nodes.into());
-        }
+        let most = Some(shared.expansions_left()? / 2).filter(|&most| most > 0).ok_or(Limit::Nodes)?;
         let result = threads.map(self.sides.iter_mut().collect(), &mut shared.effort, |side, effort| {
             side.expand(work as usize, most as usize, effort)
         });
@@ -127,7 +118,7 @@ impl Bidirectional {
             .collect();
         let [ahead, behind] = <[_; 2]>::try_from(ways.ok_or_else(fickle)?).expect("there are two sides");
         let stored = ahead.into_iter().rev().chain(behind.into_iter().skip(1)).collect_vec();
-        let (mut problem, _) = shared.problem()?;
+        let mut problem = shared.space(false)?.problem;
         let states = super::real_states(self.sides[0].symmetries(), &mut *problem, &stored, shared)?;
         shared.offer(states.ok_or_else(fickle)?, "bidirectional")
     }

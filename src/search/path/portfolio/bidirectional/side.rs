@@ -69,6 +69,10 @@ impl Side {
         let until = effort.spent() + work as u64;
         let last = self.expanded.saturating_add(most);
         let step = self.moves.work();
+        // The bitmap is quicker too, so it is taken early where there is memory to spare.
+        let expected =
+            self.reached.len() * if effort.watch().spare_memory().is_none_or(|spare| spare > 1 << 30) { 8 } else { 1 };
+        self.reached.compact_for(expected, effort.watch())?;
         let mut states = Vec::new();
         let mut batch = Successors::new(self.width);
         while effort.spent() < until && self.expanded < last && !self.is_exhausted() {
@@ -81,7 +85,8 @@ impl Side {
             self.generated += batch.len() as u64;
             effort.spend(
                 (end - self.expanded) * (20 + step.per_state)
-                    + batch.len() * (14 + step.per_move + self.symmetries.work()),
+                    + batch.len() * (14 + step.per_move + self.symmetries.work())
+                        / if matches!(self.reached, ReachedSet::Bitmap(_)) { 2 } else { 1 },
             )?;
             self.add(&mut batch)?;
             self.expanded = end;

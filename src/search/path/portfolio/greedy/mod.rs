@@ -16,7 +16,7 @@ use itertools::Itertools;
 use moves::Moves;
 use novelty::Novelty;
 
-use super::engine::{Engine, Shared, finite};
+use super::engine::{Engine, Shared, Space, finite};
 use super::open_list::Key;
 use crate::effort::{MILLISECOND, Work};
 use crate::limits::{Halt, Limit};
@@ -29,6 +29,7 @@ pub struct Greedy {
     relaxed: Arc<RelaxedTask>,
     planner: RelaxedPlanner,
     moves: Moves,
+    start: State,
     step_work: StepWork,
     uses_file: bool,
     phase: Phase,
@@ -78,17 +79,19 @@ impl Greedy {
         let landmarks = shared
             .effort
             .within(300 * MILLISECOND, |effort| Landmarks::new(knowledge.task(), &relaxed, &shared.start, effort))?;
+        let Space { problem, start, step_work } = shared.space(uses_file)?;
         Ok(Self {
             planner: RelaxedPlanner::new(&relaxed, |_| 1),
             relaxed,
-            moves: Moves::new(shared)?,
-            step_work: shared.step_work()?,
+            moves: Moves::new(problem, uses_file, shared)?,
+            step_work,
             uses_file,
             phase: Phase::FirstPlan {
                 landmarks: landmarks.unwrap_or_default(),
                 novelty: Novelty::new(knowledge.task()),
             },
-            tree: Tree::new(shared),
+            tree: Tree::new(&start, shared),
+            start,
             to_beat: Cost::INFINITY,
             bound: 0.0,
         })
@@ -97,7 +100,7 @@ impl Greedy {
     /// Takes the next move, and says whether there was one.
     fn step(&mut self, shared: &mut Shared) -> Result<bool, Halt> {
         if self.tree.nodes.is_empty() {
-            return self.visit(&shared.start.clone(), None, 0.0, shared).map(|()| true);
+            return self.visit(&self.start.clone(), None, 0.0, shared).map(|()| true);
         }
         if let Some(id) = self.tree.promising.take() {
             return self.look_ahead(id, shared).map(|()| true);
@@ -177,7 +180,7 @@ impl Greedy {
                 self.tree.open_lists.push(0, Key::new(novel.into(), needed.into()), id, moves.clone(), 0);
                 estimates.extend([(length, Key::new(length, 0.0)), (needed.into(), Key::new(needed.into(), 0.0))]);
                 if self.uses_file {
-                    let own = shared.original.estimate(state)?;
+                    let own = shared.file_estimate(state)?;
                     estimates.push((own, Key::new(own, 0.0)));
                 }
             }
@@ -204,14 +207,14 @@ impl Greedy {
         self.phase = Phase::Improving(Self::WEIGHTS.into_iter().find(|&weight| weight < last).unwrap_or(last));
         self.planner =
             RelaxedPlanner::new(&self.relaxed, |operator| self.relaxed.costs.of_operators[operator.index()] + 1);
-        self.tree = Tree::new(shared);
+        self.tree = Tree::new(&self.start, shared);
         self.to_beat = shared.best_cost();
     }
 }
 
 impl Tree {
-    fn new(shared: &Shared) -> Self {
-        let registry = StateRegistry::new(shared.start.len(), shared.effort.watch());
+    fn new(start: &[Word], shared: &Shared) -> Self {
+        let registry = StateRegistry::new(start.len(), shared.effort.watch());
         Self {
             registry,
             nodes: Vec::new(),

@@ -17,15 +17,11 @@ pub enum Moves {
 }
 
 impl Moves {
-    pub fn new(shared: &mut Shared) -> Result<Self, Halt> {
-        if shared.knowledge.task().is_exact() {
+    pub fn new(problem: Box<dyn Problem + Send>, uses_file: bool, shared: &mut Shared) -> Result<Self, Halt> {
+        if shared.runs_task(uses_file) {
             return Ok(Self::Operators(shared.knowledge.compiled(&mut shared.effort)?));
         }
-        Ok(Self::Choices {
-            problem: shared.problem()?.0,
-            state: State::default(),
-            successors: Successors::new(shared.start.len()),
-        })
+        Ok(Self::Choices { successors: Successors::new(problem.facts().width), state: State::default(), problem })
     }
 
     pub fn is_goal(&mut self, state: &[Word]) -> Result<bool, Halt> {

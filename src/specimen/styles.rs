@@ -1,0 +1,133 @@
+//! Random programs in the styles that the translation rewrites. `COST` stands for the cost of a rule.
+
+use rand::RngExt;
+
+use super::puzzles::{numbers, pick, shuffled};
+use crate::search::derived::Rng;
+
+pub const KINDS: [fn(&mut Rng) -> String; 5] = [searched_board, route, tubes, schedule, errands];
+
+/// A piece is found by searching the board. It may be missing, doubled or destroyed, and is then no token.
+fn searched_board(rng: &mut Rng) -> String {
+    let pieces = [1, 2, rng.random_range(2..5), 3].into_iter().skip(usize::from(rng.random_ratio(1, 8)));
+    format!(
+        "state {{ board: array[0..9] of 0..4 }}
+         start {{ board: {:?} }}
+         goal when {}
+         fn find(piece: int): 0..9 {{
+           for at in 0..9 {{ if board[at] == piece {{ return at }} }}
+           return 0
+         }}
+         operator step(piece in 1..2, by in [-1, 1, 3]) cost COST {{
+           let at = find(piece)
+           require at + by in 0..9 and {}
+           {}
+         }}",
+        shuffled(rng, pieces.chain([0; 7]).take(10)),
+        pick(
+            rng,
+            &["board[9] == 1 and board[0] == 2", "3 not in board", "board[4] in [1, 3]", "find(1) > find(2) + 4"]
+        ),
+        pick(rng, &["board[at + by] == 0", "board[at + by] in [0, 3]", "board[at + by] != 4"]),
+        pick(rng, &["board[at], board[at + by] = 0, piece", "board[at], board[at + by] = board[at + by], board[at]"]),
+    )
+}
+
+/// The state holds its own history, of which the rules may read little.
+fn route(rng: &mut Rng) -> String {
+    format!(
+        "const km = {:?}
+         state {{ route: list[5] of 0..3, moves: {} }}
+         start {{ route: [{}], moves: 0 }}
+         goal when {}
+         operator visit(to in 0..3) when {} and len(route) < 5 cost COST * km[{}][to] {{ route += [to]; moves += 1 }}
+         operator home when len(route) == 4 cost COST {{ route += [route[0]] }}",
+        [(); 4].map(|()| numbers(rng, 4, 9)),
+        pick(rng, &["0..9", "int"]),
+        rng.random_range(0..4),
+        pick(rng, &["len(route) == 5", "all(it in route for it in 0..3)", "set(route) == {0, 1, 2} and moves > 1"]),
+        pick(rng, &["to not in route", "to != last(route)", "to not in route[1..]"]),
+        pick(rng, &["last(route)", "route[len(route) - 1]"]),
+    )
+}
+
+/// Like lists, of which some begin empty.
+fn tubes(rng: &mut Rng) -> String {
+    let balls = shuffled(rng, [0, 0, 1, 1]);
+    format!(
+        "state {{ tubes: array[0..3] of list[2] of 0..1 }}
+         start {{ tubes: [{:?}, [], {:?}, []] }}
+         goal when {}
+         operator pour(a in 0..3, b in 0..3) when a != b and len(tubes[a]) > 0 and len(tubes[b]) < 2 cost COST {{
+           let [..rest, ball] = tubes[a]
+           require {}
+           tubes[a] = rest
+           tubes[b] += [ball]
+         }}",
+        &balls[..2],
+        &balls[2..],
+        pick(
+            rng,
+            &[
+                "all(it in [[], [0, 0], [1, 1]] for it in tubes)",
+                "all(len(it) == 1 for it in tubes)",
+                "tubes[3] == [1, 0]"
+            ]
+        ),
+        pick(rng, &["len(tubes[b]) == 0 or last(tubes[b]) == ball", "true"]),
+    )
+}
+
+/// Costs, tests and goals that read a sum.
+fn schedule(rng: &mut Rng) -> String {
+    format!(
+        "const hours = {:?}
+         state {{ done: set of 0..5 }}
+         start {{ done: set({:?}) }}
+         fn clock() {{
+           let total = 0
+           for job in 0..5 {{ if job in done {{ total += 2 * hours[job] }} }}
+           return total
+         }}
+         goal when {}
+         operator run(job in 0..5) when job not in done and {} cost COST * {} {{ done += {{job}} }}
+         operator undo(job in done) when job % 2 == 0 cost COST {{ done = done - {{job}} + {{(job + 3) % 6}} }}",
+        numbers(rng, 6, 5).iter().map(|&hours| hours as i64 - 1).collect::<Vec<_>>(),
+        numbers(rng, 1, 6),
+        pick(rng, &["len(done) == 6", "clock() >= 8", "len(done) >= 4 and 1 in done"]),
+        pick(rng, &["true", "9 - clock() > hours[job]", "len(done) % 3 != job"]),
+        pick(
+            rng,
+            &[
+                "max(0, clock() - job)",
+                "len(done)",
+                "abs(3 - clock())",
+                "sum(0.3 * it for it in 0..5 if it not in done)"
+            ]
+        ),
+    )
+}
+
+/// A level of which more may be better, or less, or neither.
+fn errands(rng: &mut Rng) -> String {
+    format!(
+        "const km = {:?}
+         state {{ at: 0..3, level: 0..7, done: set of 0..3 }}
+         start {{ at: 0, level: {}, done: {{}} }}
+         goal when len(done) == 4 and {}
+         operator go(to in 0..3) when to != at and {}; at = to; done += {{to}} }}
+         operator rest when at == 1 and level != 6 cost COST * {} {{ level = {} }}",
+        [(); 4].map(|()| numbers(rng, 4, 4)),
+        rng.random_range(0..8),
+        pick(rng, &["true", "true", "level >= 2", "level == 3"]),
+        pick(
+            rng,
+            &[
+                "level >= km[at][to] cost COST { level -= km[at][to]",
+                "level + km[at][to] <= 7 cost COST * level { level += km[at][to]"
+            ]
+        ),
+        pick(rng, &["1", "1", "(7 - level)", "level"]),
+        pick(rng, &["6", "max(level, 6)", "min(level, 1)"]),
+    )
+}

@@ -1,0 +1,82 @@
+//! Keeps a cost that adds up over many variables, such as a rent for each item in store, as a table for each.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+
+use super::terms::{Node, Op, Term, Terms};
+use crate::task::{CostTerm, VariableId};
+
+/// The least entry of each term is 0, among the values that its variable may have.
+pub struct AdditiveCost {
+    pub constant: f64,
+    pub terms: Vec<CostTerm>,
+}
+
+#[derive(Clone, Copy)]
+enum Number {
+    Int,
+    Float,
+}
+
+impl AdditiveCost {
+    /// A sum with no more cases is split instead, which keeps the task exact.
+    const MOST_CASES: usize = if cfg!(test) { 4 } else { 256 };
+    const MOST_PARTS: usize = 1 << 12;
+
+    /// None unless a simplified float is a sum of functions of single variables, with many cases.
+    pub fn of(terms: &mut Terms, cost: Term) -> Option<Self> {
+        let mut constant = 0.0;
+        let mut tables = BTreeMap::<VariableId, Vec<f64>>::new();
+        let mut pending = vec![(1.0, cost, Number::Float)];
+        for _ in 0..Self::MOST_PARTS {
+            let Some((factor, term, number)) = pending.pop() else { return Self::normalised(terms, constant, tables) };
+            terms.add_work(40);
+            match terms.node(term) {
+                None => constant += factor * number.read(term.constant()?),
+                Some(Node::Table(variable, entries)) => {
+                    let table = tables.entry(*variable).or_insert_with(|| vec![0.0; entries.len()]);
+                    let parts = entries.iter().map(|entry| factor * entry.map_or(0.0, |bits| number.read(bits)));
+                    table.iter_mut().zip(parts).for_each(|(sum, part)| *sum += part);
+                }
+                Some(&Node::Apply(Op::ToFloat, whole, _)) => pending.push((factor, whole, Number::Int)),
+                Some(&Node::Apply(Op::Add | Op::FloatAdd, a, b)) => {
+                    pending.extend([(factor, a, number), (factor, b, number)])
+                }
+                Some(&Node::Apply(Op::Multiply | Op::FloatMultiply, a, b)) => {
+                    let (scale, other) =
+                        a.constant().map(|scale| (scale, b)).or(b.constant().map(|scale| (scale, a)))?;
+                    pending.push((factor * number.read(scale), other, number));
+                }
+                Some(_) => return None,
+            }
+        }
+        None
+    }
+
+    /// Parts that are negative, or huge, could cancel with a rounding error that is large beside the cost.
+    fn normalised(terms: &Terms, constant: f64, tables: BTreeMap<VariableId, Vec<f64>>) -> Option<Self> {
+        let is_safe = |part: f64| (0.0..1e15).contains(&part);
+        let mut cost = Self { constant: Some(constant).filter(|&it| is_safe(it))?, terms: Vec::new() };
+        let mut cases = 1_usize;
+        for (variable, table) in tables {
+            let possible = terms.domain(variable).iter().map(|value| table[value as usize]).collect_vec();
+            let least = possible.iter().copied().reduce(f64::min).filter(|_| possible.iter().all(|&it| is_safe(it)))?;
+            cases = cases.saturating_mul(possible.iter().map(|it| it.to_bits()).unique().count());
+            cost.constant += least;
+            let entry =
+                |(value, entry): (u32, &f64)| if terms.domain(variable).contains(value) { entry - least } else { 0.0 };
+            cost.terms.push(CostTerm { variable, table: (0..).zip(&table).map(entry).collect() });
+        }
+        (cases > Self::MOST_CASES && cost.terms.len() > 2).then_some(cost)
+    }
+}
+
+impl Number {
+    fn read(self, bits: i64) -> f64 {
+        match self {
+            Self::Int => bits as f64,
+            Self::Float => f64::from_bits(bits as u64),
+        }
+    }
+}

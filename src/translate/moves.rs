@@ -1,0 +1,137 @@
+//! Runs the goals and the rules on the symbolic state.
+
+use foldhash::HashSet;
+use itertools::Itertools;
+
+use super::execute::{Executor, Flow, Stop};
+use super::precision::{Precision, most_precisely};
+use super::split::Move;
+use super::state::{Changes, Part};
+use super::terms::{Junction, Mark, Op, Term};
+use super::{MOST_OPERATORS, Translated, too_hard};
+use crate::diagnostic::Span;
+use crate::effort::Effort;
+use crate::ir::{self, Expr, Rule, Type};
+use crate::task::Conjunction;
+
+/// A problem as terms over the variables.
+#[derive(Clone)]
+pub struct SymbolicTask {
+    pub goal: Term,
+    pub goal_span: Span,
+    pub rules: Vec<(Span, Vec<Case>)>,
+}
+
+/// A rule with its arguments fixed, in the states that take one way through it.
+#[derive(Clone)]
+pub struct Case {
+    pub conditions: Conjunction,
+    pub made: Move,
+}
+
+const PRECISIONS: [Precision; 2] = [Precision::Structure, Precision::None];
+
+impl SymbolicTask {
+    pub fn new(executor: &mut Executor, state: &Part) -> Translated<Self> {
+        let space = executor.source.space;
+        let goal = most_precisely(executor, &PRECISIONS, |executor, _| goal(executor, &space.goals))?;
+        let goal_span = executor.span;
+        let Some(goal) = goal else { return too_hard(space.goals.last().map_or(goal_span, |goal| goal.span)) };
+        let invariants =
+            most_precisely(executor, &[Precision::None], |executor, _| invariants(executor))?.unwrap_or_default();
+        let mut task = Self { goal, goal_span, rules: Vec::new() };
+        for rule in &space.rules {
+            executor.span = rule.span;
+            let most = MOST_OPERATORS - task.cases().count();
+            let cases =
+                most_precisely(executor, &PRECISIONS, |executor, _| cases(executor, rule, state, &invariants, most))?;
+            let Some(cases) = cases else { return too_hard(rule.span) };
+            task.rules.push((rule.span, cases));
+        }
+        Ok(Ok(task))
+    }
+
+    pub fn cases(&self) -> impl Iterator<Item = &Case> {
+        self.rules.iter().flat_map(|(_, cases)| cases)
+    }
+
+    pub fn cases_mut(&mut self) -> impl Iterator<Item = &mut Case> {
+        self.rules.iter_mut().flat_map(|(_, cases)| cases)
+    }
+}
+
+impl Case {
+    /// Runs `body` in the states of this case.
+    pub fn assuming<T>(&self, executor: &mut Executor, body: impl FnOnce(&mut Executor) -> Flow<T>) -> Flow<T> {
+        executor.tentatively(|executor| {
+            executor.spend(30 * self.conditions.len())?;
+            self.conditions.iter().for_each(|it| executor.terms.restrict(it.variable, it.values.clone()));
+            body(executor)
+        })
+    }
+}
+
+fn goal(executor: &mut Executor, goals: &[ir::Goal]) -> Flow<Term> {
+    let mut truths = Vec::new();
+    for goal in goals {
+        executor.span = goal.span;
+        truths.push(executor.merged(&|executor| match executor.admits(&goal.clauses) {
+            Err(Stop::Unknown) => Ok(executor.unknown_here().term()),
+            other => other,
+        })?);
+    }
+    Ok(executor.terms.any(truths))
+}
+
+/// The conjuncts of the constraints. They hold in every state, and so need no test until a move changes them.
+fn invariants(executor: &mut Executor) -> Flow<HashSet<Term>> {
+    let known = executor.first_unknown;
+    let conjuncts = conjuncts(executor, &executor.source.space.constraints);
+    executor.first_unknown = known;
+    Ok(conjuncts?.into_iter().filter(|&conjunct| executor.terms.is_known(conjunct)).collect())
+}
+
+fn cases(
+    executor: &mut Executor,
+    rule: &Rule,
+    state: &Part,
+    invariants: &HashSet<Term>,
+    most: usize,
+) -> Flow<Vec<Case>> {
+    let mut cases = Vec::new();
+    executor.each_instance(&rule.clauses, &mut |executor, ()| {
+        executor.in_cases(&|executor| execute(executor, rule, state, invariants), &mut |executor, made| {
+            cases.push(Case { conditions: executor.terms.assumptions(Mark::default()), made });
+            if cases.len() > most { Err(Effort::EXHAUSTED.into()) } else { Ok(()) }
+        })
+    })?;
+    Ok(cases)
+}
+
+fn execute(executor: &mut Executor, rule: &Rule, state: &Part, invariants: &HashSet<Term>) -> Flow<Move> {
+    let cost = match &rule.cost {
+        Some(cost) if matches!(cost.ty, Type::Float(_)) => executor.term(cost)?,
+        whole => {
+            let cost = whole.as_ref().map_or(Ok(Term::TRUE), |cost| executor.term(cost))?;
+            executor.terms.apply(Op::ToFloat, cost, Term::FALSE)
+        }
+    };
+    match &rule.effect {
+        ir::Effect::Statements(body) => _ = executor.run(body)?,
+        ir::Effect::Parts { parts, .. } => executor.frame.state = executor.expr(&parts[0].value)?,
+    }
+    let mut changes = Changes::new();
+    state.change(executor, &executor.frame.state.clone(), &mut changes)?;
+    let constraints = conjuncts(executor, &executor.source.space.constraints)?;
+    constraints
+        .into_iter()
+        .filter(|it| !invariants.contains(it))
+        .try_for_each(|conjunct| executor.require(conjunct))?;
+    Ok(Move { tests: executor.frame.tests.clone(), changes, cost })
+}
+
+/// The conjuncts of some truths about the frame's state.
+fn conjuncts(executor: &mut Executor, truths: &[Expr]) -> Flow<Vec<Term>> {
+    let truths: Vec<_> = truths.iter().map(|truth| executor.term(truth)).try_collect()?;
+    Ok(truths.into_iter().flat_map(|truth| executor.terms.parts(Junction::All, truth)).collect())
+}

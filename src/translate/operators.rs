@@ -1,0 +1,120 @@
+//! Turns the cases of a rule into operators.
+
+use itertools::Itertools;
+
+use super::cost_terms::AdditiveCost;
+use super::execute::{Executor, Flow, Stop};
+use super::moves::Case;
+use super::precision::Precision;
+use super::split::{FEW_VARIABLES, Move, Splitter};
+use super::terms::{Mark, Term};
+use crate::effort::Effort;
+use crate::task::{Assignment, Effect, Operator, VariableId};
+
+/// The most parts into which one case is split.
+const MOST_CASES: usize = 12_000;
+
+pub fn of_cases(executor: &mut Executor, cases: &[Case], precision: Precision, most: usize) -> Flow<Vec<Operator>> {
+    let mut operators = Vec::new();
+    for case in cases {
+        case.assuming(executor, |executor| {
+            Splitter { executor, precision, cases_left: MOST_CASES }.split(&case.made, &mut |executor, part| {
+                operators.extend(operator(executor, part, precision)?);
+                if operators.len() > most { Err(Effort::EXHAUSTED.into()) } else { Ok(()) }
+            })
+        })?;
+    }
+    Ok(operators)
+}
+
+/// The operator of a case, with whatever has not been split relaxed. None if the case is an error, or changes nothing.
+fn operator(executor: &mut Executor, case: &Move, precision: Precision) -> Flow<Option<Operator>> {
+    if !case.tests.is_empty() || case.cost.constant().is_none() {
+        executor.unknown_here();
+    }
+    // The bits of a negative float are negative, and a negative cost is an error.
+    let least = f64::from_bits(executor.terms.bounds(case.cost).low.max(0) as u64);
+    let AdditiveCost { constant: cost, terms: cost_terms } =
+        AdditiveCost::of(&mut executor.terms, case.cost).unwrap_or(AdditiveCost { constant: least, terms: Vec::new() });
+    let mut effects = Vec::new();
+    for &(_, term) in &case.changes {
+        if let Some((source, entries)) = executor.terms.as_table(term)
+            && !executor.terms.keep(source, &entries, |entry| entry.is_some())
+        {
+            return Ok(None);
+        }
+    }
+    for &(variable, term) in &case.changes {
+        let term = executor.terms.simplify(term);
+        add_effects(executor, variable, term, precision, &mut effects)?;
+    }
+    effects.sort_by_key(|effect| (!effect.conditions.is_empty(), effect.variable));
+    let conditions = executor.terms.assumptions(Mark::default());
+    executor.spend(100 * (conditions.len() + effects.len()))?;
+    let is_possible = cost.is_finite() && case.cost.constant().is_none_or(|bits| bits >= 0);
+    Ok((is_possible && !effects.is_empty()).then_some(Operator { conditions, effects, cost, cost_terms }))
+}
+
+fn add_effects(
+    executor: &mut Executor,
+    variable: VariableId,
+    term: Term,
+    precision: Precision,
+    effects: &mut Vec<Effect>,
+) -> Flow<()> {
+    let terms = &executor.terms;
+    let assignment = match (term, terms.as_table(term)) {
+        (Term::Constant(value), _) if terms.domain(variable).single() == Some(value as u32) => return Ok(()),
+        (Term::Constant(value), _) => Assignment::Constant(value as u32),
+        (_, Some((source, entries))) => {
+            let table = entries.iter().map(|entry| entry.unwrap_or(0) as u32).collect_vec();
+            if source == variable && terms.domain(source).iter().all(|value| table[value as usize] == value) {
+                return Ok(());
+            }
+            Assignment::Map { source, table: table.into() }
+        }
+        _ => match conditional_effects(executor, variable, term, precision)? {
+            Some(cases) => {
+                effects.extend(cases);
+                return Ok(());
+            }
+            None => {
+                executor.unknown_here();
+                Assignment::Unknown
+            }
+        },
+    };
+    effects.push(Effect { conditions: Vec::new(), variable, assignment });
+    Ok(())
+}
+
+/// An effect for each case of a term that reads few variables, unless one of the cases is unknown.
+fn conditional_effects(
+    executor: &mut Executor,
+    variable: VariableId,
+    term: Term,
+    precision: Precision,
+) -> Flow<Option<Vec<Effect>>> {
+    const MOST_EFFECTS: usize = 256;
+    if precision == Precision::None || executor.terms.variables(term, 2 * FEW_VARIABLES).is_none() {
+        return Ok(None);
+    }
+    let mark = executor.terms.mark();
+    let mut effects = Vec::new();
+    let mut splitter = Splitter { executor, precision: Precision::Full, cases_left: usize::MAX };
+    let result = splitter.split(&Move::value(term), &mut |executor, case| {
+        let value = case.cost.constant().filter(|_| effects.len() < MOST_EFFECTS).ok_or(Stop::Unknown)? as u32;
+        if executor.terms.domain(variable).single() != Some(value) {
+            effects.push(Effect {
+                conditions: executor.terms.assumptions(mark),
+                variable,
+                assignment: Assignment::Constant(value),
+            });
+        }
+        Ok(())
+    });
+    match result {
+        Err(Stop::Unknown) => Ok(None),
+        other => other.map(|()| Some(effects)),
+    }
+}
