@@ -152,3 +152,10 @@ fn a_table_may_come_as_a_spreadsheet_or_a_form_saves_it() {
     }
     assert_eq!(first_wrong_steps(problem, "student;cost\n1;2,5 km\n2;25\n3;2.4\n"), [0, 99, 99]);
 }
+
+#[test]
+fn descent_with_a_fixed_step_is_the_one_worked_by_hand() {
+    let folder = Folder::with(&[("a.space", "state -9.0..9.0; start 3; minimize = state * state")]);
+    assert_eq!(folder.json("run a.space -s gradient --step 0.1 --node-limit 2")["best"], 1.92);
+    assert!(folder.run("run a.space -s gradient --step 1.5").err.contains("does not converge"));
+}

@@ -3,6 +3,8 @@
 //! The last few steps show how the gradient changes, so the descent follows a curved valley instead of crossing it to
 //! and fro. A float that is pressed against its bound is held there.
 
+mod fixed_step;
+
 use std::collections::VecDeque;
 
 use super::OptimisationRun;
@@ -26,7 +28,13 @@ pub fn gradient(run: &mut OptimisationRun, space: &Candidates) -> Result<(), Hal
         let error = Diagnostic::error("strategy-misfit", format!("`gradient` has no slope to follow: {why}"));
         return Err(error.help("these fit: auto, hill, anneal, tabu, genetic").into());
     }
-    climbs(run, space, descend)
+    match run.options.step {
+        None => climbs(run, space, descend),
+        Some(step) if step.is_finite() && step > 0.0 => climbs(run, space, fixed_step::descend),
+        Some(step) => {
+            Err(Diagnostic::error("bad-option", format!("--step must be a number above 0, not {step}")).into())
+        }
+    }
 }
 
 pub fn applies(space: &Candidates) -> bool {
