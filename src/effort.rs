@@ -20,7 +20,7 @@ pub struct Effort {
 }
 
 /// Lets one thread see how much work another has done, hold it at an allowance, and end it.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Meter {
     spent: AtomicU64,
     allowed: AtomicU64,
@@ -89,10 +89,6 @@ impl Effort {
 }
 
 impl Meter {
-    pub fn new(allowed: Work) -> Self {
-        Self { spent: AtomicU64::new(0), allowed: AtomicU64::new(allowed), is_closed: AtomicBool::new(false) }
-    }
-
     pub fn spent(&self) -> Work {
         self.spent.load(Relaxed)
     }

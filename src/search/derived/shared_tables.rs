@@ -55,6 +55,10 @@ impl SharedTables {
         self.account().reuse = factor.max(1.0);
     }
 
+    pub fn will_be_reused(&self) -> bool {
+        self.account().reuse > 1.0
+    }
+
     /// How many times the latest rounds have halved a search, up to a few. The next are likely to do the same.
     pub fn gain(&self) -> f64 {
         self.account().gain

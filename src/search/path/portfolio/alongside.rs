@@ -129,7 +129,7 @@ impl Alongside {
         if let (Stage::Deriving(deriving), Phase::Alone, true) = (&mut self.stage, &self.phase, self.favours_plain) {
             deriving.start();
             self.phase = Phase::Accompanied;
-            return Ok(Pause::PlainsTurn(work / 2));
+            return Ok(derive_meanwhile(deriving, work));
         }
         if let ending @ (Pause::Decided(_) | Pause::PlainDropped) = self.join()? {
             return Ok(ending);
@@ -138,7 +138,7 @@ impl Alongside {
         self.stage.derive(allowance)?;
         let portfolio = match &mut self.stage {
             Stage::Running(portfolio) => portfolio,
-            Stage::Deriving(_) => return Ok(Pause::PlainsTurn(work / 2)),
+            Stage::Deriving(deriving) => return Ok(derive_meanwhile(deriving, work)),
             Stage::Underivable => return Ok(Pause::PlainsTurn(Work::MAX)),
         };
         portfolio.plain().into_iter().for_each(|plain| plain.course.clone_from(&self.course));
@@ -213,4 +213,11 @@ impl Alongside {
         };
         ending::conclude(run, portfolio, pause)
     }
+}
+
+/// The next turn of a plain search that has done some work, while the rules are still being analysed.
+fn derive_meanwhile(deriving: &Deriving, work: Work) -> Pause {
+    let turn = work / 2;
+    deriving.run_ahead(allowance_beside(work + turn));
+    Pause::PlainsTurn(turn)
 }

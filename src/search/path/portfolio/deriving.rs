@@ -23,7 +23,7 @@ enum Job {
     Finished(Derived, Effort),
 }
 
-/// With one thread, it runs only while the search waits for it.
+/// It waits whenever it has done the work that it is allowed.
 struct Worker {
     thread: Option<Background<Result<(Derived, Effort), Limit>>>,
     meter: Arc<Meter>,
@@ -36,7 +36,7 @@ impl Deriving {
 
     /// Gives the work a thread, if there are any, so that none of it is done twice.
     pub fn start(&mut self) {
-        let meter = Arc::new(Meter::new(if self.launch.threads.are_several() { Work::MAX } else { 0 }));
+        let meter = Arc::new(Meter::default());
         let mut effort = self.launch.effort.metered(meter.clone());
         let derive = self.launch.deriver();
         let thread = Background::start(Threads::of_system(), move || {
@@ -44,6 +44,16 @@ impl Deriving {
         });
         if let Background::Running(_) = thread {
             self.job = Job::Running(Worker { thread: Some(thread), meter });
+        }
+    }
+
+    /// Lets it go on meanwhile, up to some work in all, if there is a thread to spare.
+    pub fn run_ahead(&self, allowance: Work) {
+        if let (Job::Running(Worker { thread: Some(thread), meter }), true) =
+            (&self.job, self.launch.threads.are_several())
+        {
+            meter.allow(allowance);
+            thread.wake();
         }
     }
 

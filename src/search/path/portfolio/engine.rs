@@ -2,15 +2,11 @@
 
 use std::sync::Arc;
 
-use rand::SeedableRng;
-
 use super::bidirectional::Perimeter;
 use crate::diagnostic::Diagnostic;
 use crate::effort::{Effort, Work};
 use crate::limits::{Halt, Limit};
-use crate::search::derived::{
-    Derivation, EncodedProblem, Knowledge, Lookup, Rng, Tables, TaskProblem, Threads, Wanted, decoded, random_walks,
-};
+use crate::search::derived::{Derivation, EncodedProblem, Knowledge, TaskProblem, Threads, Wanted, decoded};
 use crate::search::path::replay::{Parallel, fickle, path_through};
 use crate::search::{Cost, Options, Path, Problem, Run, Solution, State, Stats, Word, is_cheaper};
 use crate::task::analysis::Analysed;
@@ -208,27 +204,6 @@ impl Shared {
     #[inline]
     pub fn count_expansion(&mut self) -> Result<(), Limit> {
         self.expansions_left().map(|_| self.stats.expanded += 1)
-    }
-
-    /// The latest tables, after another round if one is due. That is tuned on the start, on states that a search has met,
-    /// and on some from further away.
-    pub fn grown_tables(&mut self, met: impl FnOnce() -> Vec<State>) -> Result<Arc<Tables>, Halt> {
-        const SAMPLES: usize = 256;
-        let knowledge = self.knowledge.clone();
-        let tables = knowledge.tables.get(&mut self.effort)?;
-        if !knowledge.tables.is_round_due(self.effort.watch()) {
-            return Ok(tables);
-        }
-        let began = self.effort.spent();
-        let Space { mut problem, start, .. } = self.space(false)?;
-        let mut samples = [vec![self.start.clone()], met()].concat();
-        let walked = (SAMPLES / 2).saturating_sub(samples.len()).max(SAMPLES / 4);
-        let rng = &mut Rng::seed_from_u64(began);
-        samples.extend(random_walks(&mut *problem, &mut Lookup::new(tables), &start, walked, rng, &mut self.effort)?);
-        let symmetries = knowledge.symmetries(&mut self.effort)?;
-        knowledge.tables.grow(&samples, &symmetries, self.threads, &mut self.effort)?;
-        self.table_work += self.effort.spent() - began;
-        Ok(knowledge.tables.get(&mut self.effort)?)
     }
 
     /// Whether a search can run the task in place of the problem. The file's heuristic reads the problem's own states.

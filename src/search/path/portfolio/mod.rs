@@ -9,6 +9,7 @@ mod deriving;
 mod ending;
 mod engine;
 mod greedy;
+mod growth;
 mod last_resort;
 mod lazy_astar;
 mod members;

@@ -1,0 +1,49 @@
+//! Lets the pattern databases grow between the turns of the searches that use them.
+
+use std::sync::Arc;
+
+use rand::SeedableRng;
+
+use super::engine::{Shared, Space};
+use crate::limits::Halt;
+use crate::search::State;
+use crate::search::derived::{Lookup, Rng, Tables, random_walks};
+
+const SAMPLES: usize = 256;
+
+impl Shared {
+    /// The latest tables, after another round if one is due. `met` gives some states that a search has met.
+    pub fn grown_tables(&mut self, met: impl FnOnce() -> Vec<State>) -> Result<Arc<Tables>, Halt> {
+        let knowledge = self.knowledge.clone();
+        let tables = knowledge.tables.get(&mut self.effort)?;
+        if !knowledge.tables.is_round_due(self.effort.watch()) {
+            return Ok(tables);
+        }
+        let began = self.effort.spent();
+        let samples = self.samples(met, tables)?;
+        let symmetries = knowledge.symmetries(&mut self.effort)?;
+        knowledge.tables.grow(&samples, &symmetries, self.threads, &mut self.effort)?;
+        self.table_work += self.effort.spent() - began;
+        Ok(knowledge.tables.get(&mut self.effort)?)
+    }
+
+    /// The start, states that the search has met, and some from further away. Tables that will serve other starts too are
+    /// tuned on states from all over, which walks reach by going on from one another.
+    fn samples(&mut self, met: impl FnOnce() -> Vec<State>, tables: Arc<Tables>) -> Result<Vec<State>, Halt> {
+        const WALKS_IN_A_ROW: usize = 16;
+        let serves_others = self.knowledge.tables.will_be_reused();
+        let Space { mut problem, start, .. } = self.space(false)?;
+        let mut samples = [vec![self.start.clone()], if serves_others { Vec::new() } else { met() }].concat();
+        let wanted = if serves_others { SAMPLES } else { (SAMPLES / 2).max(samples.len() + SAMPLES / 4) };
+        let mut lookup = Lookup::new(tables);
+        let mut rng = Rng::seed_from_u64(self.effort.spent());
+        for walk in 0.. {
+            let from = if serves_others && walk % WALKS_IN_A_ROW != 0 { &samples[samples.len() - 1] } else { &start };
+            samples.extend(random_walks(&mut *problem, &mut lookup, from, 1, &mut rng, &mut self.effort)?);
+            if samples.len() >= wanted {
+                break;
+            }
+        }
+        Ok(samples)
+    }
+}
