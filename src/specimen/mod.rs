@@ -22,7 +22,7 @@ use crate::effort::{Effort, MILLISECOND};
 use crate::search::Problem;
 use crate::search::derived::Rng;
 use crate::task::{States, Task};
-use crate::{Engine, Inputs, Model, Refusal, Watch};
+use crate::{Engine, Inputs, Model, Watch};
 
 pub struct Specimen {
     /// What is shown if a test fails.
@@ -41,7 +41,7 @@ pub struct Tally {
 impl Specimen {
     /// A program that may use any part of the language. Its graph may be incomplete.
     pub fn program(seed: u64) -> Option<Self> {
-        // Once in a while, the checker sees an error that the generator has left for run time.
+        // Once in a while, the checker or the start meets an error that the generator has left for run time.
         Self::of_text(programs::random(seed), 40).ok()
     }
 
@@ -67,11 +67,12 @@ impl Specimen {
         Self { text: format!("{problem:?}"), graph: Graph::of(&mut problem, 2000), problem: Box::new(problem) }
     }
 
-    fn of_text(text: String, most_states: usize) -> Result<Self, Refusal> {
+    fn of_text(text: String, most_states: usize) -> Result<Self, Box<dyn std::error::Error>> {
         let watch = Watch::unlimited();
         let inputs = Inputs { engine: Some(Engine::Interpreter), ..Inputs::default() };
         let model = Model::from_text("random.space", &text, &inputs, &watch)?;
         let mut problem = model.problem(Some(Model::DERIVED_HEURISTIC), &watch).unwrap();
+        problem.start()?;
         Ok(Self { text, graph: Graph::of(&mut *problem, most_states), problem })
     }
 

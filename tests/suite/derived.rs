@@ -1,5 +1,7 @@
 //! What the command does with the knowledge that it derives from the rules.
 
+mod styles;
+
 use insta::assert_snapshot;
 use itertools::Itertools;
 use serde_json::{Value as Json, json};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::lookup::Tables;
+use super::tables::Tables;
 use crate::search::Word;
 use crate::search::store::prefetch;
 

@@ -25,7 +25,9 @@ mod race;
 mod samples;
 mod selection;
 mod surcharges;
+mod tables;
 
 pub use builder::TableBuilder;
 pub use dense::{DenseLookup, DenseTables, Ranks};
-pub use lookup::{Lookup, Tables};
+pub use lookup::Lookup;
+pub use tables::Tables;

@@ -15,6 +15,7 @@ mod lazy_astar;
 mod members;
 mod open_list;
 mod schedule;
+mod shares;
 mod solo;
 mod stage;
 #[cfg(test)]

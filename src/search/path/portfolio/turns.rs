@@ -6,8 +6,8 @@ use super::bidirectional::Perimeter;
 use super::engine::Shared;
 use super::lazy_astar::Extra;
 use super::members::{Member, Method};
-use super::schedule::{Course, Handicaps, handicaps, turn};
-use crate::effort::{MILLISECOND, Work};
+use super::schedule::turn;
+use crate::effort::Work;
 use crate::limits::{Halt, Limit};
 use crate::platform::resident_bytes;
 use crate::search::{Cost, Optimal, is_cheaper};
@@ -16,7 +16,7 @@ pub struct Portfolio {
     pub shared: Shared,
     pub members: Vec<Member>,
     /// Whether the plain search uses the file's heuristic.
-    plain_trusts_file: bool,
+    pub plain_trusts_file: bool,
     pub plain_stored: usize,
     /// Whether a path has been found that costs less than the file's heuristic allows.
     pub is_file_refuted: bool,
@@ -26,7 +26,7 @@ pub struct Portfolio {
     pub file_helps: bool,
     pub perimeter: Option<Perimeter>,
     /// The least that a bound can rise by, roughly.
-    step: Cost,
+    pub step: Cost,
 }
 
 /// Why the turns have stopped.
@@ -74,18 +74,6 @@ impl Portfolio {
 
     pub fn plain(&mut self) -> Option<&mut Member> {
         self.members.iter_mut().find(|member| member.method == Method::Plain)
-    }
-
-    /// Whether the plain search would take too long to be worth waiting for: it is far from the bound that the others
-    /// have proved, and the space is too large for it to run out of states first. Or it is blind, and a search from both
-    /// ends is well ahead.
-    pub fn is_plain_far_behind(&self, plain: &Course) -> bool {
-        const TOO_LONG: f64 = (8000 * MILLISECOND) as f64;
-        let states: f64 = self.shared.knowledge.task().variables.iter().map(|it| f64::from(it.size)).product();
-        let exhausting = states * plain.work as f64 / self.plain_stored.max(1) as f64;
-        let is_overtaken = |it: &Member| it.method == Method::Bidirectional && it.bound() > 1.25 * plain.bound();
-        exhausting.min(plain.forecast(self.proved_bound, self.step).exp2()) > TOO_LONG
-            || !self.plain_trusts_file && self.members.iter().any(is_overtaken)
     }
 
     pub fn total_work(&self) -> Work {
@@ -195,54 +183,6 @@ impl Portfolio {
             members.push(Member::new(Method::Astar(Extra::Nothing)));
         }
         self.members = members;
-    }
-
-    /// For each member, how many times its work counts when turns are given. None if none seeks the cheapest path.
-    fn handicaps(&self) -> Option<Vec<f64>> {
-        let seekers = self.members.iter().positions(|member| member.method.proves()).collect_vec();
-        let courses = seekers.iter().map(|&position| &self.members[position].course).collect_vec();
-        // What the plain search solves best must not take much longer than without the others.
-        let range = |favourite: usize| match self.members[seekers[favourite]].method {
-            Method::Plain => Handicaps { least: 10.0, most: 50.0 },
-            _ => Handicaps { least: 3.0, most: 50.0 },
-        };
-        seekers.first()?;
-        let mut all = vec![1.0; self.members.len()];
-        seekers
-            .iter()
-            .zip(handicaps(&courses, self.step, self.shared.best_cost(), range))
-            .for_each(|(&position, it)| all[position] = it);
-        let favourite =
-            seekers.iter().find(|&&position| all[position] == 1.0).map(|&position| self.members[position].method);
-        let is_plain_ahead = favourite == Some(Method::Plain);
-        let gain = self.shared.knowledge.tables.gain();
-        for (member, handicap) in self.members.iter().zip(&mut all) {
-            // What has not paid off in a few tenths of a second gets less and less.
-            let patient =
-                if is_plain_ahead { 8.0 } else { 2.0 } + member.course.work as f64 / (100 * MILLISECOND) as f64;
-            match member.method {
-                Method::Greedy { .. } if self.shared.best.is_none() => *handicap = (2.0 * patient).min(25.0),
-                Method::Weighted(_) | Method::Beam if self.shared.best.is_none() => {
-                    *handicap = (4.0 * patient).min(25.0)
-                }
-                // One that has lately found a better plan is likely to find another.
-                Method::Greedy { .. } | Method::Weighted(_) | Method::Beam => {
-                    *handicap = (6.0 * member.course.work.max(1) as f64 / member.last_success as f64).min(50.0);
-                }
-                // Its bound says little while its tables are small, and growing them may change everything.
-                Method::Astar(Extra::Nothing | Extra::FileHeuristic)
-                    if gain > 0.25 && !favourite.is_some_and(Method::grows_tables) =>
-                {
-                    *handicap = handicap.min(if gain > 2.0 && self.shared.table_work < 1000 * MILLISECOND {
-                        2.0
-                    } else {
-                        patient.min(10.0)
-                    });
-                }
-                _ => {}
-            }
-        }
-        Some(all)
     }
 
     /// When memory grows short, the least promising of the other large searches makes room for the favourite.
