@@ -22,6 +22,11 @@ pub trait Observer {
     fn wants_more(&self) -> bool {
         true
     }
+
+    /// How many nodes of the frontier the next [`Step`] is to list. Describing them is most of the cost of a trace.
+    fn frontier_length(&self) -> usize {
+        Nodes::MOST_SHOWN
+    }
 }
 
 impl Observer for Vec<Event> {

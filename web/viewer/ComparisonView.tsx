@@ -1,6 +1,6 @@
 import { Cells, columnsOf, Headings } from "./common/cells";
 import { Scroller } from "./common/Scroller";
-import type { Comparison } from "./data";
+import { type Comparison, hasCosts } from "./data";
 import { tickLabel } from "./picture/axis";
 import { type Ranked, ranking } from "./ranking";
 import { useWords } from "./words";
@@ -11,14 +11,19 @@ export function ComparisonView({ comparison }: { comparison: Comparison }) {
   const { headings, rows } = comparison.table;
   const columns = columnsOf(comparison.table);
   const most = Math.max(1, ...comparison.runs.map((run) => run.stats?.expanded ?? 0));
-  const hasCosts = comparison.kind === "path" || comparison.kind === "reduction";
   return (
     <Scroller label={words.ranking} class="comparison">
       <h2>{words.ranking}</h2>
       <p class="remark">{comparison.kind === "game" ? words.gameRankingOrder : words.rankingOrder}</p>
       <table class="ranking">
         <Headings
-          headings={["", words.strategy, hasCosts ? words.facts.cost : words.facts.value, words.proof, words.work]}
+          headings={[
+            "",
+            words.strategy,
+            hasCosts(comparison.kind) ? words.facts.cost : words.facts.value,
+            words.proof,
+            words.work,
+          ]}
           columns={["number", "wide", "number", "wide", "wide"]}
         />
         <tbody>
@@ -51,7 +56,7 @@ function Row({ run, isBeaten, place, most, isGame }: Ranked & { place: number; m
   const standing = run.status !== "solved" ? run.status : isBeaten ? "beaten" : (run.optimal ?? "unknown");
   return (
     <tr class={`standing-${standing}`}>
-      <td class="number place">{amount !== null && place}</td>
+      <td class="number place">{run.status === "solved" && place}</td>
       <th scope="row">
         {run.strategy} <span class="by">{run.heuristic}</span>
       </th>

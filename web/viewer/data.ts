@@ -6,9 +6,10 @@ export type Amount = string;
 export type StateId = number;
 export type MoveId = number;
 
-export type Kind = "path" | "reduction" | "optimisation" | "game";
+export type Kind = "path" | "reduction" | "optimisation" | "game" | "satisfaction" | "policy";
 export type Status = "solved" | "unsolvable" | "gave-up" | "limit";
 export type Player = "max" | "min";
+export type Mover = Player | "chance";
 export type Window = [alpha: Amount, beta: Amount];
 export type List = "main" | "backward" | "local";
 export type Verdict = "terminal" | "solvable" | "revised" | "unsolvable" | "cycle" | "provisional";
@@ -49,14 +50,28 @@ export interface Rule {
   parts: number[];
 }
 
+export interface Scored {
+  state: StateId;
+  value: Amount;
+}
+
+export type LocalStep = { type: "local"; step: number } & (
+  | { action: "weigh"; current: Scored; neighbours: Scored[]; chosen: number | null }
+  | { action: "propose"; current: Scored; neighbour: Scored; temperature: Amount; chance: number; isAccepted: boolean }
+  | { action: "population"; generation: number; members: Scored[] }
+  | { action: "breed"; parents: [Scored, Scored]; crossed: Scored | null; mutated: Scored | null; child: Scored }
+  | { action: "slope"; current: Scored; gradient: Amount[] }
+);
+
 export type Event =
   | Step
+  | LocalStep
   | { type: "round"; limit: string; value: Amount }
   | { type: "reduce"; depth: number; state: StateId; rules: Rule[] }
   | { type: "estimate"; state: StateId; cost: Amount }
   | { type: "try"; depth: number; move: MoveId; parts: StateId[] }
   | { type: "mark"; depth: number; state: StateId; mark: Verdict; move: MoveId | null; cost: Amount | null }
-  | { type: "enter"; depth: number; state: StateId; move: MoveId; player: Player; window: Window | null }
+  | { type: "enter"; depth: number; state: StateId; move: MoveId; player: Mover; window: Window | null }
   | { type: "leave"; value: Amount; isLeaf: boolean; window: Window | null; pruned: StateId[] }
   | { type: "settle"; state: StateId; player: Player; value: Amount }
   | { type: "improve"; step: number; value: Amount; bound: Amount | null; state: StateId | null }
@@ -129,18 +144,23 @@ export interface Figure {
 
 export type Page = Search | Comparison | Figure;
 
+export const fromBase64 = (text: string) => Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
+export const inflated = (base64: string) =>
+  new Blob([fromBase64(base64)]).stream().pipeThrough(new DecompressionStream("deflate"));
+
 /** Reads the text of a page's data element. */
 export async function readPage(json: string): Promise<Page> {
   const { recording, ...page } = JSON.parse(json);
   if (!recording) return page;
-  const bytes = Uint8Array.from(atob(recording), (character) => character.charCodeAt(0));
-  const inflated = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
-  const [events, rest] = await new Response(inflated).json();
+  const [events, rest] = await new Response(inflated(recording)).json();
   return { ...page, ...rest, events };
 }
 
 /** The text of the data element in a whole page. */
 export const dataIn = (html: string) => /id="data">([^<]*)/.exec(html)?.[1] ?? "";
+
+/** Whether the amount of its solutions is a cost, and not a value. */
+export const hasCosts = (kind: Kind) => kind === "path" || kind === "reduction" || kind === "policy";
 
 export const numeric = (amount: Amount | number) => Number(String(amount).replace(/∞|inf/, "Infinity"));
 export const nameOf = (recording: Recording, state: StateId) => recording.states[state]?.[0] ?? "";

@@ -14,7 +14,8 @@ export function ranking({ runs, kind, maximises }: Comparison): Ranked[] {
   // The value of a game is right or wrong, but no value is better than another.
   const loss = (run: Contender) => {
     const amount = run.cost ?? run.value;
-    return amount === null ? Infinity : kind === "game" ? 0 : (maximises ? -1 : 1) * numeric(amount);
+    if (run.status !== "solved") return Infinity;
+    return amount === null || kind === "game" ? 0 : (maximises ? -1 : 1) * numeric(amount);
   };
   const least = Math.min(...runs.map(loss));
   const isBeaten = (run: Contender) => run.status === "solved" && loss(run) - least > 1e-10 * Math.abs(least);

@@ -10,6 +10,7 @@ pub use super::interrupt::interrupt;
 use super::output::{Exit, OutputArgs};
 use super::{Arguments, Command, host, interrupt, usage};
 use crate::data::FileSystem;
+use crate::diagnostic::Diagnostic;
 use crate::model::Refusal;
 use crate::platform::HOST;
 pub use crate::platform::Host;
@@ -20,9 +21,19 @@ pub fn install(host: Host) {
     HOST.get_or_init(|| host);
 }
 
-/// Runs the command with these arguments. The result has its exit `code`, and its streams as `out` and `err`.
+/// Runs `run`, `check`, `compare` or `draw` with these arguments. The result has its exit `code`, and its streams as `out` and `err`.
 pub fn execute(arguments: &[String], files: FileSystem) -> Json {
-    with_command(arguments, files, |command| Ok(command.execute()))
+    with_command(arguments, files, |command| {
+        // Only what is named here becomes part of the playground, whose size is limited.
+        let (output, result) = match &command {
+            Command::Run(run) => (&run.output, run.execute()),
+            Command::Check(check) => (&check.output, check.execute()),
+            Command::Compare(compare) => (&compare.output, compare.execute()),
+            Command::Draw(draw) => (&draw.output, draw.execute()),
+            _ => return Err(not_embedded()),
+        };
+        Ok(result.unwrap_or_else(|refusal| output.refuse(&refusal)))
+    })
 }
 
 /// As [`execute`], for the arguments of `run`. In place of a search, `out` has the JSON that an editor needs: the
@@ -30,7 +41,7 @@ pub fn execute(arguments: &[String], files: FileSystem) -> Json {
 pub fn outline(arguments: &[String], files: FileSystem) -> Json {
     with_command(arguments, files, |command| match command {
         Command::Run(run) => outline::write(&run),
-        other => Ok(other.execute()),
+        _ => Err(not_embedded()),
     })
 }
 
@@ -40,8 +51,12 @@ pub fn play(arguments: &[String], files: FileSystem, moves: &[usize], wants_advi
     let moves: Vec<_> = moves.iter().copied().map(Choice).collect();
     with_command(arguments, files, |command| match command {
         Command::Play(play) => play.write_turn(&moves, wants_advice),
-        other => Ok(other.execute()),
+        _ => Err(not_embedded()),
     })
+}
+
+fn not_embedded() -> Refusal {
+    Diagnostic::error("bad-usage", "this command cannot be run from here").into()
 }
 
 fn with_command(arguments: &[String], files: FileSystem, work: impl FnOnce(Command) -> Result<Exit, Refusal>) -> Json {

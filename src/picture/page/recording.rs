@@ -69,7 +69,9 @@ impl Index {
     /// Every form of solution is a tree: a path has no branches, and a best state is a leaf.
     fn solution(&mut self, solution: &Solution<Described, Move>) -> Json {
         let tree = match solution {
-            Solution::Path(path) | Solution::Play { line: path, .. } => path.clone().into(),
+            Solution::Path(path) | Solution::Play { line: path, .. } | Solution::Best { path: Some(path), .. } => {
+                path.clone().into()
+            }
             Solution::Tree(tree) => tree.clone(),
             Solution::Best { state, .. } => Tree { nodes: vec![TreeNode { state: state.clone(), reduced: None }] },
         };

@@ -6,7 +6,7 @@ mod rows;
 
 use crate::limits::Watch;
 use crate::locale::{Language, say};
-use crate::search::{Described, Event, Node, Observer};
+use crate::search::{Described, Event, Node, Nodes, Observer};
 use crate::value::Value;
 
 const MOST_EVENTS: usize = 20_000;
@@ -107,6 +107,10 @@ impl Observer for Trace {
 
     fn wants_more(&self) -> bool {
         !self.is_cut
+    }
+
+    fn frontier_length(&self) -> usize {
+        if self.events.len() < FULL_EVENTS { Nodes::MOST_SHOWN } else { SHORT_FRONTIER }
     }
 }
 

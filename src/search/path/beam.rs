@@ -5,7 +5,8 @@ use std::num::NonZeroUsize;
 
 use super::cost_bound::CostBound;
 use super::general::{
-    BestFirstOpenList, NodeId, OnGoal, OpenEntry, OpenList, Order, Reopening, Search, SearchConfig, SearchTree,
+    BestFirstOpenList, NodeId, OnGoal, OpenEntry, OpenList, Order, Reopening, Replaced, Search, SearchConfig,
+    SearchTree,
 };
 use crate::limits::Halt;
 use crate::search::{Conclusion, Cost, Event, Optimal, Repeats, Run};
@@ -115,5 +116,15 @@ impl OpenList for BeamOpenList {
 
     fn len(&self) -> usize {
         self.current.len() + self.next.len().min(self.width)
+    }
+
+    /// A node that has been replaced takes up none of the width.
+    fn head(&self, most: usize, replaced: Replaced) -> (Vec<NodeId>, usize) {
+        let is_live = |id: &NodeId| !(replaced.contains)(*id);
+        let next = self.next.iter().filter(is_live).take(self.width);
+        let mut live = self.current.iter().copied().filter(is_live).chain(next);
+        let head: Vec<_> = live.by_ref().take(most).collect();
+        let count = head.len() + live.count();
+        (head, count)
     }
 }

@@ -26,7 +26,7 @@ export function Cells({ row, columns }: { row: string[]; columns: Column[] }) {
     if (isAligned(text)) return <td class="lines">{text}</td>;
     const items = text.split(/(?<=,)\s/);
     return (
-      <td>
+      <td class={text.length > 3 * LONGEST_UNBROKEN ? "list long-list" : "list"}>
         {items.flatMap((item) => [<span class={item.length < LONGEST_UNBROKEN ? "item" : ""}>{item}</span>, " "])}
       </td>
     );

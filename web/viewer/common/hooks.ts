@@ -1,4 +1,4 @@
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
 /** A reference for an element, and its size, which is zero until it has been laid out. */
 export function useSize<Target extends HTMLElement>() {
@@ -46,7 +46,7 @@ export type Theme = "light" | "dark";
 export function useTheme(chosen?: Theme): Theme {
   const [query] = useState(() => matchMedia("(prefers-color-scheme: dark)"));
   const [isDark, setDark] = useState(query.matches);
-  useEffect(() => {
+  useLayoutEffect(() => {
     query.onchange = () => setDark(query.matches);
   }, [query]);
   const theme = chosen ?? (isDark ? "dark" : "light");

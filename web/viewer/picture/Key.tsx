@@ -1,14 +1,15 @@
 import type { Kind } from "../data";
 import type { KeyEntry } from "../replay/frame";
 import { useWords } from "../words";
-import { TRIANGLES } from "./NodeShape";
+import { MOVER_SIGNS } from "./NodeShape";
 
-const EDGES = ["solution", "bestLine", "bestTree", "trying", "meeting"];
+const EDGES = ["solution", "bestLine", "bestTree", "trying", "chosen"];
 const CURVES = ["bestValue", "gameValue", "currentValue"];
 const SIGNS: Partial<Record<KeyEntry, string>> = { repeat: "↻", costs: "≈ =" };
 const BADGES: Partial<Record<KeyEntry, string>> = {
   dropped: "×",
   pruned: "×",
+  refused: "×",
   solvable: "✓",
   unsolvable: "×",
   provisional: "?",
@@ -34,12 +35,12 @@ export function Key({ entries, kind }: { entries: Set<KeyEntry>; kind: Kind }) {
 }
 
 function Sample({ entry }: { entry: KeyEntry }) {
-  if (entry === "max" || entry === "min") {
-    return <path class={`player ${entry}`} d={TRIANGLES[entry]} transform="translate(13 9)" />;
+  if (entry === "max" || entry === "min" || entry === "chance") {
+    return <path class={`player ${entry}`} d={MOVER_SIGNS[entry]} transform="translate(13 9)" />;
   }
   if (entry === "and") return <path class="arc" d="M3 17L13 1L23 17M7.5 10A10 10 0 0 0 18.5 10" />;
-  if (EDGES.includes(entry))
-    return <path class={`edge bold ${entry === "meeting" ? "solution " : ""}${entry}`} d="M2 9H24" />;
+  if (entry === "meeting" || entry === "mate") return <path class={`edge ${entry}`} d="M2 9H24" />;
+  if (EDGES.includes(entry)) return <path class={`edge bold ${entry}`} d="M2 9H24" />;
   if (CURVES.includes(entry))
     return <path class={`curve ${entry === "gameValue" ? "bestValue" : entry}`} d="M1 9H25" />;
   const isGoal = entry === "goal" || entry === "terminal";

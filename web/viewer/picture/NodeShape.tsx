@@ -29,7 +29,7 @@ export function NodeShape({ recording, placed, isCurrent, onChoose }: Props) {
       {look.isGoal && <rect class="inner" x={3} y={3} width={width - 6} height={height - 6} rx={radius - 3} />}
       <Lines recording={recording} look={look} width={width} />
       {look.badge && <Badge text={look.badge} x={width} />}
-      {look.player && <path class={`player ${look.player}`} d={TRIANGLES[look.player]} />}
+      {look.player && <path class={`player ${look.player}`} d={MOVER_SIGNS[look.player]} />}
       {isDetached && <Aside text="⋮" x={width / 2} y={-12} />}
       {look.isRepeat && <Aside text="↻" x={width / 2} y={height + 11} />}
       {hidden > 0 && <Aside text={`+${hidden}`} x={width / 2 + (shown.children.length ? 24 : 0)} y={height + 11} />}
@@ -37,7 +37,11 @@ export function NodeShape({ recording, placed, isCurrent, onChoose }: Props) {
   );
 }
 
-export const TRIANGLES = { max: "M-8 6h16L0-8z", min: "M-8-6h16L0 8z" };
+export const MOVER_SIGNS = {
+  max: "M-8 6h16L0-8z",
+  min: "M-8-6h16L0 8z",
+  chance: "M-7 0a7 7 0 0 0 14 0a7 7 0 0 0-14 0",
+};
 
 /** The rows of a drawing keep their alignment, and are centred as one block. */
 function Lines({ recording, look, width }: { recording: Recording; look: Look; width: number }) {

@@ -9,7 +9,7 @@ import { neighbourhood } from "./neighbourhood";
 import { Stage } from "./Stage";
 import { extentOf, FONTS } from "./text";
 
-const MARGIN = 22;
+const MARGIN = 18;
 const ARC_RADIUS = 17;
 
 interface Props {
@@ -27,10 +27,10 @@ export function TreePicture({ recording, tree, hasCurrent }: Props) {
     const nodes = layOut(neighbourhood(tree, focus), (shown) => extentOf(recording, shown));
     return { nodes, subject: subjectOf(nodes, focus, hasCurrent) };
   }, [recording, tree, focus, hasCurrent]);
-  const [from, to] = tree.meeting?.map((node) => nodes.find((placed) => placed.shown.node === node)) ?? [];
+  const [from, to] = [tree.link?.from, tree.link?.to].map((node) => nodes.find((placed) => placed.shown.node === node));
   return (
     <Stage subject={subject}>
-      {from && to && <path class="edge bold solution meeting" d={bridge(from, to)} />}
+      {from && to && <path class={`edge ${tree.link?.kind}`} d={bridge(from, to)} />}
       {nodes.map((node) => node.parent && <Edge key={node.shown.node.key} from={node.parent} to={node} />)}
       {nodes.map(
         (node) => node.shown.look.state === undefined && <Arc key={`arc ${node.shown.node.key}`} rule={node} />,
@@ -97,8 +97,11 @@ function Arc({ rule }: { rule: Placed }) {
   return <path class="arc" d={`M${towards(first)}A${ARC_RADIUS} ${ARC_RADIUS} 0 0 0 ${towards(last)}`} />;
 }
 
+/** It comes to a node from above if that lies lower, and otherwise from below. */
 function bridge(from: Placed, to: Placed): string {
-  const [start, end] = [from, to].map((node) => `${middleOf(node)} ${node.y + node.height}`);
-  const low = Math.max(from.y + from.height, to.y + to.height) + 28;
-  return `M${start}C${middleOf(from)} ${low} ${middleOf(to)} ${low} ${end}`;
+  const start = from.y + from.height;
+  const isLower = to.y > start;
+  const end = isLower ? to.y : to.y + to.height;
+  const bend = isLower ? (start + end) / 2 : Math.max(start, end) + 22;
+  return `M${middleOf(from)} ${start}C${middleOf(from)} ${bend} ${middleOf(to)} ${bend} ${middleOf(to)} ${end}`;
 }

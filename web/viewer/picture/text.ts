@@ -13,7 +13,7 @@ export const FONTS = {
   drawing: { font: `15px ${MONO}`, height: 17 },
   note: { font: `13px ${SANS}`, height: 15 },
 };
-export const PADDING = { x: 11, y: 6 };
+export const PADDING = { x: 10, y: 5 };
 const EMPTY_RULE = 10;
 
 export interface Line {
@@ -50,6 +50,6 @@ export function extentOf(recording: Recording, { look }: Shown): Extent {
     };
   }
   const across = widthOf({ text: look.label, kind: "note" }) + 8;
-  const above = look.label ? 48 : 30;
+  const above = look.label ? 44 : 30;
   return { width: Math.max(width + 2 * PADDING.x, 38), height: height + 2 * PADDING.y, across, above };
 }

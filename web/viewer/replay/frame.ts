@@ -1,6 +1,6 @@
 // What is shown at one step. A replay works it out from the events; nothing here knows of the screen.
 
-import type { MoveId, Player, StateId } from "../data";
+import type { MoveId, Mover, StateId } from "../data";
 import type { Words } from "../words";
 
 /** What a node is at some step. Each has its own border and colour, and its own entry in the key. */
@@ -16,10 +16,11 @@ export type Mark =
   | "provisional"
   | "entered"
   | "valued"
+  | "refused"
   | "untraced";
 
 /** Why a node and the edge to it are bold. */
-export type Emphasis = "solution" | "bestLine" | "bestTree" | "trying";
+export type Emphasis = "solution" | "bestLine" | "bestTree" | "trying" | "chosen";
 
 export type KeyEntry = Mark | Emphasis | keyof Words["key"];
 
@@ -31,7 +32,7 @@ export interface Look {
   label: string;
   notes?: string[];
   badge?: string;
-  player?: Player;
+  player?: Mover;
   emphasis?: Emphasis;
   isGoal?: boolean;
   /** Whether it is drawn in full elsewhere. */
@@ -43,6 +44,12 @@ export interface Keyed {
   key: number;
 }
 
+export interface Link<Node> {
+  from: Node;
+  to: Node;
+  kind: "meeting" | "mate";
+}
+
 /** A forest that may be far too large to draw, so it is asked only about the nodes near the one in focus. */
 export interface Tree<Node extends Keyed = Keyed> {
   roots: Node[];
@@ -50,8 +57,8 @@ export interface Tree<Node extends Keyed = Keyed> {
   parent(node: Node): Node | undefined;
   children(node: Node): Node[];
   look(node: Node): Look;
-  /** The two nodes of the state at which the halves of a bidirectional search meet. */
-  meeting?: [Node, Node];
+  /** An edge across the tree: between the two nodes where a bidirectional search meets, or from a second parent. */
+  link?: Link<Node>;
 }
 
 export interface Point {

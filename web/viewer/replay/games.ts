@@ -34,7 +34,8 @@ export function replayGame(search: Search): Replay {
     tree.change(branch, time, { mark: "valued", notes: [`= ${value}`, ...(isLeaf ? [] : notesOf(window))] });
     for (const state of pruned) tree.add(branch, time, { state, label: "", mark: "pruned", badge: "×" });
     const parent = calls.at(-1);
-    if (parent) tree.change(parent.branch, time, { notes: backUp(parent, value) });
+    if (parent && parent.entered.player !== "chance")
+      tree.change(parent.branch, time, { notes: backUp(parent, value) });
     const cut = pruned.map((state) => nameOf(search, state)).join("\n");
     const facts = [...factsOf(entered, window), ...known({ value, cut })];
     return [
@@ -81,7 +82,7 @@ function backUp(call: Call, value: Amount): string[] {
 
 const notesOf = (window: Window | null) => (window ? [`α=${window[0]} β=${window[1]}`] : []);
 
-export const PLAYERS = { max: "▲ Max", min: "▼ Min" };
+export const PLAYERS = { max: "▲ Max", min: "▼ Min", chance: "●" };
 
 function factsOf({ player, depth }: EventOf<"enter">, window: Window | null) {
   return known({ player: PLAYERS[player], depth, alpha: window?.[0], beta: window?.[1] });

@@ -39,13 +39,13 @@ export class OpenLists {
   }
 
   /** The entries that must leave a list for it to have this size: those replaced by a better path, then the worst. */
-  excess(list: List, size: number, mayLeave: (entry: Entry) => boolean): { replaced: Entry[]; worst: Entry[] } {
+  excess(list: List, size: number, mayLeave: (entry: Entry) => boolean): Entry[] {
     const count = Math.max(0, this.lists[list].size - size);
-    const replaced = this.superseded.filter(mayLeave).slice(0, count);
+    const replaced = this.superseded.filter((entry) => entry.list.latest === list).slice(0, count);
     this.superseded = [];
-    if (replaced.length === count) return { replaced, worst: [] };
+    if (replaced.length === count) return replaced;
     const others = this.entries(list).filter((entry) => mayLeave(entry) && !replaced.includes(entry));
-    return { replaced, worst: others.sort(byPromise).slice(replaced.length - count) };
+    return [...replaced, ...others.sort(byPromise).slice(replaced.length - count)];
   }
 }
 

@@ -1,6 +1,6 @@
 // Grows the tree of a path search from its steps.
 
-import { labelOf, type Node, type Search, type Step } from "../data";
+import { drawingOf, labelOf, type Node, type Search, type Step } from "../data";
 import { type Entry, OpenLists } from "./open-lists";
 import { type Branch, SearchTree } from "./search-tree";
 import { Timeline } from "./timeline";
@@ -20,6 +20,8 @@ export class PathGrowth {
   readonly taken = new Timeline<Taken>();
   readonly goals: Entry[] = [];
   readonly backwardRoots = new Set<Branch>();
+  /** Backtracking keeps no open list, so its successors just wait for their turn. */
+  readonly hasFrontier: boolean;
   private byId = new Map<number, Entry>();
   private open = new OpenLists();
   /** The nodes below which every round of a hybrid searches. */
@@ -28,6 +30,7 @@ export class PathGrowth {
 
   constructor(private readonly search: Search) {
     this.tree = new SearchTree(search);
+    this.hasFrontier = search.kind === "path" || search.kind === "reduction";
     for (const [time, event] of search.events.entries()) {
       if (event.type !== "step") continue;
       if (event.node.id === 0 && event.list !== "backward") this.startAfresh(time);
@@ -40,7 +43,6 @@ export class PathGrowth {
     this.tree.remove(this.tree.roots, time);
     this.byId = new Map();
     this.open = new OpenLists();
-    this.goals.length = 0;
     this.count = 0;
   }
 
@@ -58,9 +60,12 @@ export class PathGrowth {
     const { node, list } = step;
     const entry = this.find(node, step, time);
     this.close(entry, step, time);
-    if (list !== "local") for (const left of this.open.entries("local")) this.open.move(left, "main", time);
+    // A local search that has only this node's successors on its list has just begun.
+    const leavesLocal = list !== "local" || step.frontier.length + step.omitted === step.successors.length;
+    if (leavesLocal) for (const left of this.open.entries("local")) this.open.move(left, "main", time);
     for (const successor of step.successors) {
-      this.open.addSuccessor(this.plant(entry.branch, successor, time), list, time);
+      const child = this.plant(entry.branch, successor, time);
+      if (this.hasFrontier) this.open.addSuccessor(child, list, time);
     }
     const frontier = step.frontier.map(([id, state]) => this.find({ id, state }, step, time));
     for (const listed of frontier) this.open.move(listed, list, time);
@@ -71,7 +76,7 @@ export class PathGrowth {
 
   private close(entry: Entry, { action, node }: Step, time: number) {
     this.open.move(entry, undefined, time);
-    const notes = notesOf(node);
+    const notes = notesOf(this.search, node);
     if (action === "prune") return this.tree.change(entry.branch, time, { mark: "pruned", badge: "×", notes });
     const isGoal = action === "goal";
     this.tree.change(entry.branch, time, { mark: "expanded", badge: String(++this.count), isGoal, notes });
@@ -82,17 +87,10 @@ export class PathGrowth {
   private trim({ step, entry, frontier }: Taken, time: number) {
     const shallowest = BEAMS.includes(this.search.strategy) && step.omitted > 0 ? entry.branch.depth + 1 : 0;
     const mayLeave = (other: Entry) => other.branch.depth >= shallowest && !frontier.includes(other);
-    const { replaced, worst } = this.open.excess(step.list, frontier.length + step.omitted, mayLeave);
-    for (const dropped of replaced) this.drop(dropped, time);
-    for (const left of worst) {
-      if (step.list === "local") this.open.move(left, "main", time);
-      else this.drop(left, time);
+    for (const dropped of this.open.excess(step.list, frontier.length + step.omitted, mayLeave)) {
+      this.open.move(dropped, undefined, time);
+      this.tree.change(dropped.branch, time, { mark: "dropped", badge: "×" });
     }
-  }
-
-  private drop(entry: Entry, time: number) {
-    this.open.move(entry, undefined, time);
-    this.tree.change(entry.branch, time, { mark: "dropped", badge: "×" });
   }
 
   /** A node that no step has generated is a root. */
@@ -106,7 +104,12 @@ export class PathGrowth {
 
   private plant(parent: Branch | undefined, node: Node, time: number): Entry {
     const label = node.by ? labelOf(this.search, node.by.move, node.by.cost) : "";
-    const branch = this.tree.add(parent, time, { state: node.state, label, mark: "frontier", notes: notesOf(node) });
+    const branch = this.tree.add(parent, time, {
+      state: node.state,
+      label,
+      mark: this.hasFrontier ? "frontier" : "unexpanded",
+      notes: notesOf(this.search, node),
+    });
     const entry: Entry = { branch, node, list: new Timeline() };
     this.byId.set(node.id, entry);
     this.entries.set(branch, entry);
@@ -114,7 +117,9 @@ export class PathGrowth {
   }
 }
 
-function notesOf({ g, h, f }: Node): string[] {
-  if (g != null && h != null && f != null) return [`g=${g} h=${h}`, `f=${f}`];
-  return Object.entries({ g, h, f }).flatMap(([name, amount]) => (amount == null ? [] : [`${name}=${amount}`]));
+/** Under a name the measures fit one line; under a board, which is narrow, f has its own. */
+function notesOf(search: Search, { state, g, h, f }: Node): string[] {
+  const notes = Object.entries({ g, h, f }).flatMap(([name, amount]) => (amount == null ? [] : [`${name}=${amount}`]));
+  const lines = drawingOf(search, state).includes("\n") ? [notes.slice(0, 2), notes.slice(2)] : [notes];
+  return lines.map((line) => line.join(" ")).filter(Boolean);
 }

@@ -1,47 +1,56 @@
 // A path search: its tree, its frontier, and at the end its solution.
 
 import { type List, nameOf, numeric, type Search, type Solution } from "../data";
-import { type Frame, known, type Look, type Replay, type Tree } from "./frame";
+import { type Frame, known, type Link, type Look, type Replay, type Tree } from "./frame";
 import { type Entry, measureOf } from "./open-lists";
 import { PathGrowth, type Taken } from "./path-growth";
+import { replayProgress } from "./progress";
 import type { Branch } from "./search-tree";
 
 interface Ending {
   focus?: Branch;
-  meeting?: [Branch, Branch];
+  link?: Link<Branch>;
 }
 
 export function replayPaths(search: Search): Replay {
   const growth = new PathGrowth(search);
-  const ending = search.solutions[0] ? markSolution(growth, search, search.solutions[0]) : {};
+  const solution = search.solutions[0] && search.kind !== "path" ? bestTracedPath(growth, search) : search.solutions[0];
+  const ending = solution ? markSolution(growth, solution) : {};
+  const progress = replayProgress(search);
   growth.tree.key.add("taken");
   return {
     key: growth.tree.key,
     frameAt(time) {
       const taken = growth.taken.at(time);
       const event = search.events[time];
-      if (!taken) return { action: "step", facts: [] };
-      const frame = stepFrame(search, taken, treeAt(growth, time, taken.entry.branch, taken.step.list));
-      if (event?.type !== "improve") return frame;
-      return { ...frame, action: "improve", facts: known({ best: event.value, bound: event.bound }) };
+      if (!taken) return progress.frameAt(time);
+      const tree = treeAt(growth, time, taken.entry.branch, taken.step.list);
+      if (event?.type === "step") return stepFrame(search, taken, tree, growth.hasFrontier);
+      return { ...progress.frameAt(time), tree, chart: undefined };
     },
     answer() {
       const last = growth.taken.latest;
       const focus = ending.focus ?? last?.entry.branch;
-      const tree = focus && { ...treeAt(growth, growth.tree.end, focus, last?.step.list), meeting: ending.meeting };
+      const tree = focus && { ...treeAt(growth, growth.tree.end, focus, last?.step.list), link: ending.link };
       return { action: "answer", facts: [], tree };
     },
   };
 }
 
-function stepFrame(search: Search, { step, entry, frontier }: Taken, tree: Tree): Frame {
+function stepFrame(search: Search, { step, entry, frontier }: Taken, tree: Tree, hasFrontier: boolean): Frame {
   const keyed = ({ node }: Entry) => nameOf(search, node.state) + (measureOf(node) ? ` (${measureOf(node)})` : "");
   const { g, h, f, state } = step.node;
   return {
     action: step.list === "backward" && step.action === "expand" ? "expandBackward" : step.action,
     state,
     move: entry.node.by?.move,
-    facts: known({ g, h, f, frontier: frontier.length + step.omitted, next: frontier[0] && keyed(frontier[0]) }),
+    facts: known({
+      g,
+      h,
+      f,
+      frontier: hasFrontier ? frontier.length + step.omitted : null,
+      next: frontier[0] && keyed(frontier[0]),
+    }),
     tree,
   };
 }
@@ -56,9 +65,8 @@ function treeAt(growth: PathGrowth, time: number, focus: Branch, list?: List): T
   return { ...tree, look };
 }
 
-function markSolution(growth: PathGrowth, search: Search, solution: Solution): Ending {
+function markSolution(growth: PathGrowth, solution: Solution): Ending {
   const { tree, backwardRoots } = growth;
-  if (search.kind === "reduction") return markCheapestGoal(growth);
   const states = solution.nodes.map((node) => node.state);
   const forwardRoots = tree.roots.filter((root) => !backwardRoots.has(root));
   const ahead = tree.follow(forwardRoots, states);
@@ -68,19 +76,25 @@ function markSolution(growth: PathGrowth, search: Search, solution: Solution): E
   if (last && twin && ahead.length < states.length) {
     tree.emphasise([...ahead.slice(0, meetsAt + 1), ...behind], "solution");
     tree.key.add("meeting");
-    return { focus: last, meeting: [last, twin] };
+    return { focus: last, link: { from: last, to: twin, kind: "meeting" } };
   }
   const line = tree.complete(ahead, solution);
   tree.emphasise(line, "solution");
   const end = line.at(-1);
-  if (end && search.kind === "path" && solution.size === line.length) tree.change(end, tree.end, { isGoal: true });
+  if (end && solution.size === line.length) tree.change(end, tree.end, { isGoal: true });
   return { focus: end };
 }
 
-/** On a reduction the nodes are lists of subproblems, which the solution tree does not name. */
-function markCheapestGoal({ goals, tree }: PathGrowth): Ending {
-  const [cheapest] = goals.toReversed().sort((a, b) => numeric(a.node.g ?? 0) - numeric(b.node.g ?? 0));
-  const line = cheapest?.branch.lineage() ?? [];
-  if (line.every((node) => node.removed === Infinity)) tree.emphasise(line, "solution");
-  return {};
+/** The nodes are lists of subproblems, or decisions. The solution does not name those, so the trace must. */
+function bestTracedPath({ goals, entries }: PathGrowth, { kind }: Search): Solution | undefined {
+  // Each goal that an optimisation reaches is better than the last.
+  const ordered = kind === "satisfaction" ? goals : goals.toReversed();
+  const [best] = ordered.toSorted((a, b) => numeric(a.node.g ?? 0) - numeric(b.node.g ?? 0));
+  const line = best?.branch.lineage().reverse() ?? [];
+  const nodes = line.map(({ state }, depth) => {
+    const next = line[depth + 1];
+    const by = next && entries.get(next)?.node.by;
+    return { state, rule: by ? { ...by, parts: [depth + 1] } : null };
+  });
+  return best && { amount: best.node.g ?? "", size: nodes.length, nodes };
 }

@@ -10,7 +10,7 @@ interface Props {
 /** The solutions, written out. */
 export function Answer({ search }: { search: Search }) {
   const words = useWords();
-  const Written = search.kind === "reduction" ? Outline : Line;
+  const Written = search.kind === "reduction" || search.kind === "policy" ? Outline : Line;
   return (
     <Scroller label={words.answer} class="answer">
       {search.answer !== null && <pre class="yielded">{search.answer}</pre>}

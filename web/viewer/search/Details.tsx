@@ -1,5 +1,5 @@
 import { Scroller } from "../common/Scroller";
-import { drawingOf, type Search } from "../data";
+import { drawingOf, hasCosts, type Search } from "../data";
 import { type Fact, type Frame, known } from "../replay/frame";
 import { useWords, type Words } from "../words";
 
@@ -7,7 +7,10 @@ import { useWords, type Words } from "../words";
 export function Details({ search, frame }: { search: Search; frame: Frame }) {
   const words = useWords();
   const isAnswer = frame.action === "answer";
-  const best = search.kind === "optimisation" ? search.solutions[0]?.nodes.at(-1)?.state : undefined;
+  const best =
+    search.kind === "optimisation" || search.kind === "satisfaction"
+      ? search.solutions[0]?.nodes.at(-1)?.state
+      : undefined;
   const state = isAnswer ? best : frame.state;
   const drawing = state === undefined ? undefined : drawingOf(search, state);
   const source = frame.move === undefined ? undefined : search.moves[frame.move]?.source;
@@ -16,7 +19,11 @@ export function Details({ search, frame }: { search: Search; frame: Frame }) {
     <Scroller label={words.thisStep} class="details">
       <div class="subject" aria-live="polite">
         <h2>{words.actions[frame.action]}</h2>
-        {drawing !== undefined && <pre class={drawing.includes("\n") ? "state" : "state name"}>{drawing}</pre>}
+        {drawing !== undefined && (
+          <pre class={drawing.includes("\n") ? "state" : "state name"} style={{ "--columns": widthOf(drawing) }}>
+            {drawing}
+          </pre>
+        )}
       </div>
       <dl>
         {(isAnswer ? totals(search, words) : frame.facts).map(([name, value]) => (
@@ -39,9 +46,11 @@ export function Details({ search, frame }: { search: Search; frame: Frame }) {
   );
 }
 
+const widthOf = (drawing: string) => Math.max(...drawing.split("\n").map((row) => row.length));
+
 function totals({ kind, solutions, stats }: Search, words: Words): Fact[] {
   return known({
-    [kind === "path" || kind === "reduction" ? "cost" : "value"]: solutions[0]?.amount,
+    [hasCosts(kind) ? "cost" : "value"]: kind === "satisfaction" ? null : solutions[0]?.amount,
     expanded: words.number(stats.expanded),
     generated: words.number(stats.generated),
     time: words.duration(stats.seconds),

@@ -33,7 +33,7 @@ export function SearchView({
   const steps = useMemo(() => stepsOf(search), [search]);
   const [position, setPosition] = useState(opensAtAnswer && !hidesFuture ? steps.last : 0);
   const [prefersTable, setPrefersTable] = useState(false);
-  const [share, setShare] = useState(62);
+  const [share, setShare] = useState(66);
   const frame = useMemo(() => steps.frame(position), [steps, position]);
   const isAtAnswer = position === steps.last;
   const showsAnswer = isAtAnswer && !prefersTable;
@@ -57,17 +57,15 @@ export function SearchView({
       {steps.last > 0 && (
         <div class="transport">
           <Transport position={position} last={steps.last} onMove={setPosition} />
-          <label class="switch">
-            <input type="checkbox" checked={hidesFuture} onChange={(event) => hide(event.currentTarget.checked)} />
-            {words.hideFuture}
-          </label>
         </div>
       )}
       <div class="panels" style={{ "--share": `${share}%` }}>
         <div class="scene">
-          {frame.tree && <TreePicture recording={search} tree={frame.tree} hasCurrent={!isAtAnswer} />}
-          {frame.chart && <ChartPicture chart={frame.chart} hidesFuture={hidesFuture} />}
-          {!frame.tree && !frame.chart && <p class="stage empty">{words.nothingToDraw}</p>}
+          <div class="stages">
+            {frame.tree && <TreePicture recording={search} tree={frame.tree} hasCurrent={!isAtAnswer} />}
+            {frame.chart && <ChartPicture chart={frame.chart} hidesFuture={hidesFuture} />}
+            {!frame.tree && !frame.chart && <p class="stage empty">{words.nothingToDraw}</p>}
+          </div>
           <Key entries={steps.key} kind={search.kind} />
           <Details search={search} frame={frame} />
         </div>
@@ -83,6 +81,12 @@ export function SearchView({
               {words.answer}
             </button>
           </div>
+          {steps.last > 0 && (
+            <label class="switch">
+              <input type="checkbox" checked={hidesFuture} onChange={(event) => hide(event.currentTarget.checked)} />
+              {words.hideFuture}
+            </label>
+          )}
           {showsAnswer ? (
             <Answer search={search} />
           ) : (

@@ -13,7 +13,7 @@ mod trace;
 pub use config::{OnGoal, SearchConfig};
 pub use duplicates::{DuplicateTable, Reopening};
 pub use node_order::{OpenEntry, Order, cost_of, exact_key, rounded, sort_key, total};
-pub use open_list::{BestFirstOpenList, FifoOpenList, LifoOpenList, OpenList, RandomOpenList};
+pub use open_list::{BestFirstOpenList, FifoOpenList, LifoOpenList, OpenList, RandomOpenList, Replaced};
 pub use search_tree::{Node, NodeId, SearchTree};
 
 use super::cost_bound::CostBound;
@@ -191,7 +191,9 @@ impl Search<'_> {
         if run.options.convention.is_some() && action == Action::Expand {
             self.stop_if_circling(run, id, open_list);
         }
-        run.emit(|problem| self.step(problem, action, id, open_list))?;
+        if let Some(listed) = run.observer.as_ref().map(|observer| observer.frontier_length()) {
+            run.emit(|problem| self.step(problem, action, id, open_list, listed))?;
+        }
         if improved && self.config.on_goal != OnGoal::Stop {
             let step = run.stats.expanded;
             let value = self.tree[id].g;

@@ -19,6 +19,12 @@ pub trait OpenList {
 
     fn len(&self) -> usize;
 
+    /// The first `most` nodes that have not been replaced, and how many of those there are in all.
+    fn head(&self, most: usize, replaced: Replaced) -> (Vec<NodeId>, usize) {
+        let live = self.iter().filter(|&id| !(replaced.contains)(id));
+        (live.take(most).collect(), self.len().saturating_sub(replaced.count))
+    }
+
     /// Whether the order of the successors is the order in which they will be taken: the textbook's list L1.
     fn stacks(&self) -> bool {
         false
@@ -28,6 +34,13 @@ pub trait OpenList {
     fn is_fifo(&self) -> bool {
         false
     }
+}
+
+/// The nodes of an open list whose states have since been reached by a better path.
+#[derive(Clone, Copy)]
+pub struct Replaced<'a> {
+    pub contains: &'a dyn Fn(NodeId) -> bool,
+    pub count: usize,
 }
 
 /// The oldest first.

@@ -1,11 +1,11 @@
 //! Tells a step of the loop as an event.
 
-use super::{Node, NodeId, OnGoal, OpenList, Order, Search};
+use super::{Node, NodeId, OnGoal, OpenList, Order, Replaced, Search};
 use crate::limits::Halt;
 use crate::search::{self, Action, Choice, Event, List, Move, Nodes, Problem, Step, Word};
 
 impl Search<'_> {
-    /// The step that has just been made.
+    /// The step that has just been made, with `listed` nodes of the open list.
     #[cold]
     pub(super) fn step(
         &self,
@@ -13,13 +13,15 @@ impl Search<'_> {
         action: Action,
         id: NodeId,
         open_list: &dyn OpenList,
+        listed: usize,
     ) -> Result<Event, Halt> {
         let (successors, dropped) = self.show_moves(problem, id)?;
         let is_sorted = open_list.stacks() && matches!(self.config.order, Order::Estimate | Order::Total { .. });
         let sorted = is_sorted.then(|| self.show_all(problem, self.children.iter().map(|child| child.node)));
-        let waiting = open_list.iter().filter(|&id| !self.is_replaced(id));
-        let first = self.show_all(problem, waiting.take(Nodes::MOST_SHOWN))?;
-        let omitted = open_list.len().saturating_sub(self.duplicates.replaced + Nodes::MOST_SHOWN);
+        let replaced = Replaced { contains: &|id| self.is_replaced(id), count: self.duplicates.replaced };
+        let (head, waiting) = open_list.head(listed, replaced);
+        let first = self.show_all(problem, head.into_iter())?;
+        let omitted = waiting.saturating_sub(listed);
         Ok(Event::Step(Box::new(Step {
             action,
             node: self.show(problem, &self.tree[id], self.tree.state(id))?,
