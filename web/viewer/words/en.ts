@@ -60,7 +60,7 @@ export const en = {
     goal: "Goal reached",
     prune: "Prune",
     improve: "Best so far",
-    stage: "Searching",
+    stage: "Searching; best so far",
     reduce: "List the rules of",
     try: "Try a rule of",
     terminal: "Terminal",
