@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 use itertools::Itertools;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::input::{ProblemArgs, failure, with_warnings};
 use super::language::language;
@@ -19,7 +19,7 @@ use crate::limits::{Halt, Watch};
 use crate::locale::say;
 use crate::model::{Model, Refusal};
 use crate::picture::{Figure, search_page};
-use crate::report::{PathColumns, Trace};
+use crate::report::{PathColumns, Shown, Trace};
 use crate::search::{Described, Move, Observer, Options, Outcome, Problem, Solution, Status, Strategy};
 
 const EXAMPLES: &str = "\
@@ -44,6 +44,9 @@ pub struct Run {
     /// Show every step: a table, or in a picture the whole search
     #[arg(long)]
     pub trace: bool,
+    /// Show a path's moves without its states
+    #[arg(long)]
+    moves: bool,
     /// Run once for each line's params, and write one result a line
     #[arg(long, value_name = "FILE.jsonl")]
     instances: Option<PathBuf>,
@@ -58,14 +61,28 @@ pub struct Run {
 }
 
 /// The result of one search.
-#[derive(Serialize)]
 pub struct Searched {
-    #[serde(flatten)]
     pub outcome: Outcome,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    solutions: Option<Vec<Solution<Described, Move>>>,
-    #[serde(flatten)]
+    lists_solutions: bool,
+    columns: PathColumns,
     trace: Option<Trace>,
+}
+
+impl Serialize for Searched {
+    fn serialize<S: Serializer>(&self, json: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Fields<'a> {
+            #[serde(flatten)]
+            outcome: Shown<'a, Outcome>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            solutions: Option<Vec<Shown<'a, Solution<Described, Move>>>>,
+            #[serde(flatten)]
+            trace: &'a Option<Trace>,
+        }
+        let solutions = self.outcome.solutions.iter().map(|solution| Shown(solution, self.columns));
+        let solutions = self.lists_solutions.then(|| solutions.collect());
+        Fields { outcome: Shown(&self.outcome, self.columns), solutions, trace: &self.trace }.serialize(json)
+    }
 }
 
 impl Run {
@@ -128,8 +145,8 @@ impl Run {
         let observer = trace.as_mut().map(|trace| trace as &mut dyn Observer);
         let mut outcome = strategy.run(&mut *problem, &options, watch, observer)?;
         outcome.notes.iter_mut().for_each(|note| *note = language().translate(&note));
-        let solutions = options.solutions.map(|_| outcome.solutions.clone());
-        Ok((Searched { outcome, solutions, trace }, problem))
+        let columns = if self.moves { PathColumns::Moves } else { PathColumns::MovesAndStates };
+        Ok((Searched { outcome, lists_solutions: options.solutions.is_some(), columns, trace }, problem))
     }
 
     /// A page steps through a search, and the picture of an optimisation is its course.
@@ -152,7 +169,7 @@ impl Run {
             let lines = trace.omission(language).map(String::from).into_iter().chain(closing).collect_vec();
             format.table(&trace.table(language)) + &format.of_tables().paragraphs(&lines)
         };
-        let columns = if model.translation().is_some() { PathColumns::Moves } else { PathColumns::MovesAndStates };
+        let columns = if model.translation().is_some() { PathColumns::Moves } else { searched.columns };
         Ok(match (format, trace) {
             (Format::Plan, _) => outcome.plan(),
             (Format::Dot, _) => figure().dot(),

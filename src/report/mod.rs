@@ -15,6 +15,7 @@ mod tree;
 pub use amount::Amount;
 pub use comparison::{Comparison, Contender, Ending};
 
+pub(crate) use json::Shown;
 pub use table::{Table, TableFormat};
 pub(crate) use text::PathColumns;
 pub use trace::Trace;

@@ -285,6 +285,9 @@ fn what_users_see() {
 fn a_move_has_its_rule_and_arguments() {
     let text = "state 0..9; start 0; goal 5; operator put(k in [5], xs in [[1, 2]]) { state = k + xs[0] - 1 }";
     let folder = Folder::with(&[("put.space", text)]);
-    let step = json!({ "state": 5, "operator": "put(5)", "rule": "put", "arguments": [5, [1, 2]], "cost": 1 });
+    let mut step = json!({ "state": 5, "operator": "put(5)", "rule": "put", "arguments": [5, [1, 2]], "cost": 1 });
     assert_eq!(folder.json("run put.space")["path"][1], step);
+    step.as_object_mut().unwrap().remove("state");
+    assert_eq!(folder.json("run put.space --moves")["path"][1], step);
+    assert!(folder.transcript(&["run put.space --moves"]).contains("Step  Move\n────  ──────\n   1  put(5)\n"));
 }
