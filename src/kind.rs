@@ -13,6 +13,10 @@ pub enum Kind {
     Optimisation,
     /// The value of a position, and the best line of play.
     Game,
+    /// A state that meets the constraints.
+    Satisfaction,
+    /// A move for each state, where chance picks what a move leads to.
+    Policy,
 }
 
 /// Which way an objective is to go.
@@ -45,6 +49,8 @@ impl std::fmt::Display for Kind {
             Self::Reduction => "a reduction",
             Self::Optimisation => "an optimisation",
             Self::Game => "a game",
+            Self::Satisfaction => "a constraint problem",
+            Self::Policy => "a problem with chance",
         })
     }
 }

@@ -57,12 +57,12 @@ pub fn explore(problem: &mut dyn Problem, options: &Options, watch: &Watch) -> R
 fn count(run: &mut Run, layers: &mut Vec<u64>, counts: &mut Counts) -> Result<(), Halt> {
     let Facts { kind, has_rules, .. } = *run.problem.facts();
     let at_goal = match kind {
-        Kind::Optimisation if !has_rules || run.problem.start()?.is_none() => {
+        Kind::Optimisation | Kind::Satisfaction if !has_rules || run.problem.start()?.is_none() => {
             *layers = vec![0];
             return count_candidates(run, &mut layers[0]);
         }
-        Kind::Path | Kind::Optimisation => AtGoal::GoOn,
-        Kind::Reduction | Kind::Game => AtGoal::TurnBack,
+        Kind::Path | Kind::Optimisation | Kind::Satisfaction => AtGoal::GoOn,
+        Kind::Reduction | Kind::Game | Kind::Policy => AtGoal::TurnBack,
     };
     let mut search = BreadthFirstSearch::new(run, at_goal);
     let outcome = search.run(run);

@@ -1,5 +1,7 @@
 //! Tests a heuristic against the true costs: on every state where there are few enough, else on a sample.
 
+mod expected;
+
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
@@ -43,7 +45,7 @@ impl HeuristicTest {
     }
 }
 
-/// Tests the heuristic of a path problem, a reduction or an optimisation. Of the options it reads the node limit.
+/// Tests the heuristic of a path problem, a reduction, an optimisation or a problem with chance. Of the options it reads the node limit.
 ///
 /// ```
 /// use spacec::{Model, Options, Watch};
@@ -62,6 +64,9 @@ pub fn test_heuristic(
 ) -> Result<HeuristicTest, Halt> {
     if problem.facts().kind == Kind::Optimisation {
         return super::claims::test_bound(name, problem, options, watch);
+    }
+    if problem.facts().kind == Kind::Policy {
+        return expected::test(name, problem, options, watch);
     }
     let mut test = Test { name, sample: ExplicitGraph::new(problem, watch)?, problem, estimates: Vec::new() };
     match test.grow(options.node_limit.unwrap_or(u64::MAX), watch) {

@@ -7,9 +7,9 @@ use super::MOST_NAMED;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::kind::Kind;
 use crate::limits::{Halt, Watch};
-use crate::search::Problem;
 use crate::search::explicit_graph::{ExplicitGraph, Vertex};
-use crate::search::store::StateId;
+use crate::search::store::{AdjacencyLists, StateId};
+use crate::search::{Options, Problem, Run, as_optimisation, clash};
 use crate::text::{counted, listed};
 
 /// A warning about a problem that a search found unsolvable, if there is anything to add.
@@ -22,8 +22,39 @@ pub fn explain_unsolvable(problem: &mut dyn Problem, watch: &Watch) -> Result<Op
         Kind::Path => unmet_goal(problem, &sample, watch).map(Some),
         Kind::Optimisation if has_goals => unmet_goal(problem, &sample, watch).map(Some),
         Kind::Reduction => dead_ends(problem, &sample, watch),
-        Kind::Optimisation | Kind::Game => Ok(None),
+        Kind::Policy if !sample.states.contains(&Vertex::Goal) => unmet_goal(problem, &sample, watch).map(Some),
+        Kind::Policy => traps(problem, &sample, watch),
+        Kind::Optimisation | Kind::Satisfaction => clashing_constraints(problem, watch),
+        Kind::Game => Ok(None),
     }
+}
+
+fn clashing_constraints(problem: &mut dyn Problem, watch: &Watch) -> Result<Option<Diagnostic>, Halt> {
+    let parts = as_optimisation(&mut Run::new(problem, &Options::default(), watch, "explain"), clash)?;
+    let message =
+        if parts.len() == 1 { "no state meets this constraint" } else { "no state meets these constraints together" };
+    let labelled = |warning: Diagnostic, (span, variables): &(Span, Vec<String>)| match variables.len() {
+        0 => warning.at(*span),
+        count => warning.label(*span, format!("on {}", listed(variables.iter().take(MOST_NAMED), count))),
+    };
+    let warning = parts.iter().take(2 * MOST_NAMED).fold(Diagnostic::warning("no-solution", message), labelled);
+    Ok((!parts.is_empty()).then_some(warning))
+}
+
+/// Names the states from which not even luck leads to a goal.
+fn traps(problem: &mut dyn Problem, sample: &ExplicitGraph, watch: &Watch) -> Result<Option<Diagnostic>, Halt> {
+    let arcs = || sample.rules.list.iter().flat_map(|rule| sample.parts(rule).iter().map(|&to| (to, rule.head.0)));
+    let predecessors = AdjacencyLists::new(sample.states.len(), watch, arcs)?;
+    let mut has_hope = sample.states.iter().map(|vertex| !matches!(vertex, Vertex::Expanded(_))).collect_vec();
+    let mut pending = sample.ids().filter(|id| has_hope[id.index()]).collect_vec();
+    while let Some(state) = pending.pop() {
+        let earlier = predecessors.of(state).iter().map(|&from| StateId(from));
+        pending.extend(earlier.filter(|from| !std::mem::replace(&mut has_hope[from.index()], true)));
+    }
+    let traps = sample.ids().filter(|id| !has_hope[id.index()]).collect_vec();
+    let message =
+        format!("every policy risks a state from which no goal can be reached: {}", names(problem, sample, &traps)?);
+    Ok((!traps.is_empty()).then(|| Diagnostic::warning("no-solution", message)))
 }
 
 fn unmet_goal(problem: &mut dyn Problem, sample: &ExplicitGraph, watch: &Watch) -> Result<Diagnostic, Halt> {

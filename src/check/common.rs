@@ -26,6 +26,10 @@ impl Checker<'_> {
         )
     }
 
+    pub(super) fn chance(&mut self, part: &ast::Part) -> Checking<Option<Expr>> {
+        part.chance.as_deref().map(|chance| self.number(chance)).transpose()
+    }
+
     /// The names after `as`, and the `yields` that may use them.
     pub(super) fn answers(&mut self, alternative: &ast::Alternative) -> Checking<(Vec<Option<LocalId>>, Option<Expr>)> {
         let names = self.each(&alternative.parts, |checker, part| {

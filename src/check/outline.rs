@@ -29,8 +29,10 @@ pub struct Outline<'a> {
     pub show: Option<Keyed<'a, ast::Measure>>,
     pub preferences: Vec<&'a ast::Preference>,
     pub canonical: Option<&'a ast::Expr>,
-    /// The first alternative with `,` or `each`.
+    /// The first alternative with `,` or `each` that does not give every part a chance.
     pub conjunction: Option<Span>,
+    /// The first `with`.
+    chance: Option<Span>,
     /// Where a message about the whole file points.
     pub top: Span,
     /// Whether there are rules between named states.
@@ -57,13 +59,16 @@ impl<'a> Outline<'a> {
     pub fn new(checker: &mut Checker, declarations: &'a [Declaration], graph: Option<&GraphBuilder>) -> Self {
         let conjunction = graph.and_then(|graph| graph.conjunction);
         let has_edges = graph.is_some_and(|graph| !graph.edges.is_empty());
-        let mut outline = Self { conjunction, has_edges, top: checker.file.span(0..0), ..Self::default() };
+        let chance = graph.and_then(|graph| graph.chance);
+        let mut outline = Self { conjunction, chance, has_edges, top: checker.file.span(0..0), ..Self::default() };
         declarations.iter().for_each(|declaration| outline.add(checker, declaration));
         outline.kind = match (&outline.payoff, &outline.objective, outline.conjunction) {
             _ if outline.is_broken(Keyword::Payoff) => Kind::Game,
             (Some(_), _, _) => Kind::Game,
             (_, Some(_), _) => Kind::Optimisation,
+            _ if outline.chance.is_some() => Kind::Policy,
             (_, _, Some(_)) => Kind::Reduction,
+            _ if outline.has_only_constraints() && checker.replacements.goal.is_none() => Kind::Satisfaction,
             _ => Kind::Path,
         };
         outline.given_goal = checker.replacements.goal.clone();
@@ -87,6 +92,13 @@ impl<'a> Outline<'a> {
         let has_start = self.start.is_some() || checker.replacements.start.is_some() || self.is_broken(Keyword::Start);
         has_start
             && (self.has_edges || !self.rules.is_empty() || self.has_broken_rule() || self.is_broken(Keyword::Operator))
+    }
+
+    fn has_only_constraints(&self) -> bool {
+        let has_constraints = !self.constraints.is_empty() || self.is_broken(Keyword::Constraint);
+        let may_seek = [Keyword::Goal, Keyword::Terminal, Keyword::Operator, Keyword::Minimize, Keyword::Maximize];
+        let may_seek = self.has_broken_rule() || may_seek.into_iter().any(|keyword| self.is_broken(keyword));
+        has_constraints && self.goals.is_empty() && self.rules.is_empty() && !self.has_edges && !may_seek
     }
 
     pub fn has_broken_rule(&self) -> bool {
@@ -137,6 +149,7 @@ impl<'a> Outline<'a> {
             DeclarationKind::Operator(_) => self.rules.push(declaration),
             DeclarationKind::Rule(rule) => {
                 self.conjunction = self.conjunction.or_else(|| conjunction(rule));
+                self.chance = self.chance.or_else(|| chance(rule));
                 self.rules.push(declaration);
             }
             DeclarationKind::Measure(measure) => {
@@ -183,7 +196,18 @@ impl<'a> Outline<'a> {
             Diagnostic::warning("unused", format!("`{}` has no effect in {kind}", measure.keyword.text()))
                 .at(measure.keyword_span)
         };
-        if let (Kind::Optimisation | Kind::Game, Some(span)) = (kind, self.conjunction) {
+        if let (Kind::Optimisation, Some(span)) = (kind, self.chance) {
+            let error = unfit("`with` lets chance pick what a move leads to", span);
+            checker.report(error.help("chance belongs in a game, or in a problem with goals and costs"));
+        } else if let (Some(first), Some(span)) = (self.chance, self.conjunction) {
+            let error = Diagnostic::error("missing-chance", "a part of this rule has no chance").at(span);
+            let error = if span.start <= first.start && first.end <= span.end {
+                error
+            } else {
+                error.label(first, "this makes the parts of rules outcomes")
+            };
+            checker.report(error.help("give every part a `with`, or separate a choice of moves with `|`"));
+        } else if let (Kind::Optimisation | Kind::Game, Some(span)) = (kind, self.conjunction) {
             checker.report(
                 unfit("`,` and `each` split a state into subproblems", span)
                     .help("separate a choice of moves with `|`"),
@@ -216,6 +240,9 @@ impl<'a> Outline<'a> {
                 self.heuristics.iter().for_each(|heuristic| _ = checker.report(ignored(heuristic)));
             }
             (_, Some(objective)) => _ = checker.report(ignored(objective)),
+            (Kind::Satisfaction, _) => {
+                self.heuristics.iter().for_each(|heuristic| _ = checker.report(ignored(heuristic)))
+            }
             _ => {}
         }
     }
@@ -223,7 +250,7 @@ impl<'a> Outline<'a> {
     fn check_completeness(&self, checker: &mut Checker) {
         let may_hide = |keywords: &[Keyword]| keywords.iter().any(|keyword| self.is_broken(*keyword));
         let may_optimise = self.kind == Kind::Optimisation || may_hide(&[Keyword::Minimize, Keyword::Maximize]);
-        if may_optimise {
+        if may_optimise || self.kind == Kind::Satisfaction {
             return;
         }
         if self.start.is_none() && checker.replacements.start.is_none() && !may_hide(&[Keyword::Start]) {
@@ -233,7 +260,7 @@ impl<'a> Outline<'a> {
         let has_goal = !self.goals.is_empty()
             || checker.replacements.goal.is_some()
             || may_hide(&[Keyword::Goal, Keyword::Terminal]);
-        if self.kind == Kind::Path && !has_goal && self.maximizers.is_empty() {
+        if matches!(self.kind, Kind::Path | Kind::Policy) && !has_goal && self.maximizers.is_empty() {
             let error = Diagnostic::error("missing-goal", "the file does not say what to look for").at(self.top);
             checker.report(
                 error.help("add a `goal`; or `minimize` or `maximize` for the best state, or `payoff` for a game"),
@@ -250,8 +277,18 @@ impl<'a, T> Keyed<'a, T> {
     }
 }
 
-/// The first alternative of a rule that has `,` or `each`.
+/// The first chance in a rule.
+pub fn chance(rule: &ast::Rule) -> Option<Span> {
+    rule.alternatives
+        .iter()
+        .flat_map(|alternative| &alternative.parts)
+        .find_map(|part| Some(part.chance.as_ref()?.span))
+}
+
+/// The first alternative of a rule that has `,` or `each`, and a part without a chance.
 pub fn conjunction(rule: &ast::Rule) -> Option<Span> {
-    let splits = |parts: &[ast::Part]| parts.len() > 1 || parts[0].each.is_some();
+    let splits = |parts: &[ast::Part]| {
+        (parts.len() > 1 || parts[0].each.is_some()) && parts.iter().any(|part| part.chance.is_none())
+    };
     rule.alternatives.iter().find(|alternative| splits(&alternative.parts)).map(|alternative| alternative.span)
 }

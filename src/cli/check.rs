@@ -104,7 +104,7 @@ impl Check {
         // Compiling, and making the start, may show mistakes too.
         model.trusted_problem(self.heuristic.as_deref(), watch)?.start()?;
         // A game's heuristic estimates no cost, so it is neither right nor wrong.
-        if !matches!(model.kind(), Kind::Path | Kind::Reduction | Kind::Optimisation) {
+        if !matches!(model.kind(), Kind::Path | Kind::Reduction | Kind::Optimisation | Kind::Policy) {
             return Ok(model.heuristics().iter().map(|name| HeuristicTest::undecided(name)).collect());
         }
         let names =
@@ -123,7 +123,7 @@ impl Check {
 /// Where no test of a heuristic has done so, runs the rules near the start. An error that they meet is a warning.
 fn try_rules(model: &Model, options: &Options, watch: &Watch) -> Result<Vec<Diagnostic>, Halt> {
     const MOST_TRIED: u64 = 2000;
-    if model.kind() == Kind::Optimisation || watch.poll().is_err() {
+    if matches!(model.kind(), Kind::Optimisation | Kind::Satisfaction) || watch.poll().is_err() {
         return Ok(Vec::new());
     }
     let options =

@@ -7,8 +7,8 @@ use crate::diagnostic::Diagnostic;
 use crate::kind::Kind;
 use crate::model::Model;
 use crate::search::{
-    AtDepth, Cheaper, Convention, Crossing, Cut, GoalTest, Options, Repeats, Selection, Setting, SolutionCount,
-    Strategy, Ties,
+    AtDepth, Cheaper, Convention, Crossing, Cut, GoalTest, Inference, Options, Repeats, Selection, Setting,
+    SolutionCount, Strategy, Ties, VariableOrder,
 };
 
 #[derive(clap::Args)]
@@ -86,6 +86,12 @@ pub struct SettingArgs {
     /// Move by this multiple of the gradient at each step
     #[arg(long, value_name = "RATE", value_parser = rate)]
     step: Option<f64>,
+    /// Which values backtracking rules out after each assignment
+    #[arg(long)]
+    inference: Option<Inference>,
+    /// Which variable it assigns next
+    #[arg(long, value_name = "ORDER")]
+    variables: Option<VariableOrder>,
 }
 
 impl SettingArgs {
@@ -114,6 +120,8 @@ impl SettingArgs {
             crossing: self.crossing,
             polish: self.polish,
             step: self.step,
+            inference: self.inference,
+            variables: self.variables,
             ..options
         }
     }

@@ -53,11 +53,14 @@ fn by_kind(strategies: &[&Strategy]) -> String {
         let facts = facts.filter(|(_, fact)| !fact.is_empty()).map(|(name, fact)| format!("      {name:10}{fact}\n"));
         format!("  {}: {}\n{}", names(strategy), language().translate(strategy.summary), facts.format(""))
     };
-    let sections = [Kind::Path, Kind::Reduction, Kind::Optimisation, Kind::Game].into_iter().filter_map(|kind| {
-        let entries = strategies.iter().filter(|strategy| strategy.kinds.first() == Some(&kind)).map(entry).join("\n");
-        (!entries.is_empty())
-            .then(|| format!("{}\n\n{entries}", say!(language(), "For {kind}", kind = language().translate(kind))))
-    });
+    let sections = [Kind::Path, Kind::Reduction, Kind::Optimisation, Kind::Game, Kind::Satisfaction, Kind::Policy]
+        .into_iter()
+        .filter_map(|kind| {
+            let entries =
+                strategies.iter().filter(|strategy| strategy.kinds.first() == Some(&kind)).map(entry).join("\n");
+            (!entries.is_empty())
+                .then(|| format!("{}\n\n{entries}", say!(language(), "For {kind}", kind = language().translate(kind))))
+        });
     sections.format("\n").to_string()
 }
 

@@ -63,6 +63,8 @@ pub struct EdgeDetails {
     pub has_no_parts: bool,
     /// An `int` or a `float`.
     pub cost: Option<Arc<Expr>>,
+    /// The chance of each part, if chance picks among them.
+    pub chances: Vec<Expr>,
     /// The name after `as`, for each part; empty if there is no `yields`.
     pub answers: Vec<Option<LocalId>>,
     pub yields: Option<Arc<Expr>>,

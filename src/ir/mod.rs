@@ -26,6 +26,9 @@ use crate::value::Name;
 /// The most items in any collection or string.
 pub const MOST_ITEMS: usize = 1 << 28;
 
+/// By how much rounding may keep the chances of a rule from adding up to 1.
+pub const MOST_CHANCE_ERROR: f64 = 1e-9;
+
 pub fn too_many_items(count: usize) -> Diagnostic {
     Diagnostic::error("too-many-items", format!("this has {count} items; the limit is {MOST_ITEMS}"))
 }
@@ -115,6 +118,8 @@ pub struct Part {
     /// A state or, with [`Arity::Each`], a collection of states.
     pub value: Expr,
     pub arity: Arity,
+    /// An `int` or a `float`: the chance of the state, or of each of them. A rule's parts all have one, or none has.
+    pub chance: Option<Expr>,
     /// The name after `as`.
     pub answer: Option<LocalId>,
 }

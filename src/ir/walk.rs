@@ -171,10 +171,18 @@ impl Rule {
     /// Returns the expressions that decide which moves there are and what they do.
     pub fn exprs(&self) -> Vec<&Expr> {
         let effect: Vec<_> = match &self.effect {
-            Effect::Parts { parts, .. } => parts.iter().map(|part| &part.value).collect(),
+            Effect::Parts { parts, .. } => {
+                parts.iter().flat_map(|part| part.chance.iter().chain([&part.value])).collect()
+            }
             Effect::Statements(body) => Statement::walk(body).flat_map(Statement::exprs).collect(),
         };
         self.clauses.iter().map(Clause::expr).chain(effect).chain(&self.cost).collect()
+    }
+
+    /// Returns the chance of each part, if chance picks among them.
+    pub fn chances(&self) -> impl Iterator<Item = &Expr> {
+        let parts = if let Effect::Parts { parts, .. } = &self.effect { &parts[..] } else { &[] };
+        parts.iter().filter_map(|part| part.chance.as_ref())
     }
 
     /// Returns the locals that its clauses bind, in order.

@@ -7,6 +7,7 @@ use foldhash::HashMap;
 use super::Engine;
 use super::script::Script;
 use crate::diagnostic::{Diagnostic, Sources};
+use crate::effort::Work;
 use crate::engine::runtime::{Context, Heap, Scratch, Stop};
 use crate::engine::{Executor, Procedure};
 use crate::ir::{self, Expr, LocalId, Type, TypedSpace};
@@ -15,6 +16,7 @@ use crate::layout::Types;
 use crate::limits::{Halt, Limit, Watch};
 use crate::lower::{Compiled, Compiler, Entry, Variable, arguments};
 use crate::optimise::Mode;
+use crate::translate::network::Condition;
 use crate::value::Value;
 
 /// The values of a program's constants, and the code made for them.
@@ -31,11 +33,17 @@ pub struct Setting {
     code: Arc<Mutex<Code>>,
 }
 
+/// The conditions of a constraint, and whether later constraints can be reached.
+type Conditions = (Vec<Condition>, bool);
+
 struct Code {
     compiler: Compiler,
     /// They are found by the address of the expression in its program.
     expressions: HashMap<(usize, Vec<Variable>, Mode), Arc<Procedure>>,
     entries: HashMap<(Entry, Option<usize>, Mode), Arc<Compiled>>,
+    varying: Vec<bool>,
+    /// What each constraint that reads no varying constant has been translated to, by its address and the allowance.
+    conditions: HashMap<(usize, Work), Arc<Conditions>>,
 }
 
 impl Setting {
@@ -43,9 +51,14 @@ impl Setting {
     pub fn new(script: &Script, heap: Arc<Heap>, varying: Vec<bool>) -> Self {
         let types = Arc::new(Types::new(script.program.clone()));
         let count = varying.len();
-        let compiler = Compiler::new(types.clone(), heap.clone(), varying);
-        let code =
-            Arc::new(Mutex::new(Code { compiler, expressions: HashMap::default(), entries: HashMap::default() }));
+        let compiler = Compiler::new(types.clone(), heap.clone(), varying.clone());
+        let code = Arc::new(Mutex::new(Code {
+            compiler,
+            expressions: HashMap::default(),
+            entries: HashMap::default(),
+            varying,
+            conditions: HashMap::default(),
+        }));
         let executor = match script.inputs.engine {
             Some(Engine::Native) => Executor::Native,
             Some(Engine::Interpreter) => Executor::Interpreter,
@@ -75,6 +88,24 @@ impl Setting {
         let compiled = Arc::new(code.compiler.entry(space, heuristic, entry, mode, watch)?);
         code.entries.insert(key, compiled.clone());
         Ok(compiled)
+    }
+
+    pub fn shared_conditions(
+        &self,
+        constraint: &Expr,
+        allowance: Work,
+        translate: impl FnOnce() -> Result<Conditions, Limit>,
+    ) -> Result<Arc<Conditions>, Limit> {
+        let key = (std::ptr::from_ref(constraint) as usize, allowance);
+        if let Some(known) = self.code().conditions.get(&key) {
+            return Ok(known.clone());
+        }
+        let conditions = Arc::new(translate()?);
+        let code = &mut *self.code();
+        if !self.types.program.constants_read(vec![constraint]).iter().any(|id| code.varying[id.0]) {
+            code.conditions.insert(key, conditions.clone());
+        }
+        Ok(conditions)
     }
 
     /// The boxed value of one of the program's expressions, checked against a declared type.

@@ -81,6 +81,11 @@ impl SpaceModel {
             Kind::Path => &[Entry::IsGoal, Entry::EstimatedSuccessors, Entry::BoundedDfs],
             Kind::Reduction => &[Entry::IsGoal, Entry::Reductions, Entry::Estimate],
             Kind::Optimisation => &[Entry::Objective, Entry::TryMove],
+            Kind::Satisfaction => &[Entry::Allows],
+            Kind::Policy => &[Entry::IsGoal, Entry::Lotteries, Entry::Estimate],
+            Kind::Game if space.rules.iter().any(|rule| rule.chances().next().is_some()) => {
+                &[Entry::IsGoal, Entry::Lotteries, Entry::Payoff, Entry::Estimate]
+            }
             Kind::Game => &[Entry::IsGoal, Entry::Successors, Entry::Payoff, Entry::Estimate],
         };
         let listing = |&entry| {

@@ -8,19 +8,30 @@ use crate::search::{Described, Event, Outcome, Player, Solution};
 pub fn draw(events: &[Event], outcome: &Outcome, language: Language) -> Figure {
     let legend = say!(language, ["▲ Max to move, ▼ Min to move, with the value. Dashed: pruned. Bold: the best line."]);
     let mut figure = Figure::new(Arrangement::Tree, &legend, language);
-    let last_root = events.iter().rposition(|event| matches!(event, Event::Enter { depth: 0, .. })).unwrap_or(0);
+    let last_root = events
+        .iter()
+        .rposition(|event| matches!(event, Event::Enter { depth: 0, .. } | Event::Chance { depth: 0, .. }))
+        .unwrap_or(0);
     let best_line: Vec<&Described> = match outcome.solutions.first() {
         Some(Solution::Play { line, .. }) => line.states().collect(),
         _ => Vec::new(),
     };
+    if events.iter().any(|event| matches!(event, Event::Chance { .. })) {
+        figure.legend.push(say!(language, "● chance picks, with the mean value.").into());
+    }
     let mut line: Vec<usize> = Vec::new();
     for event in &events[last_root..] {
         match event {
-            Event::Enter { state, by, player, .. } => {
+            Event::Enter { state, by, .. } | Event::Chance { state, by, .. } => {
                 let parent = line.last().copied();
                 let follows = parent.is_none_or(|parent| figure.nodes[parent].in_solution);
                 let node = Node {
-                    note: if *player == Player::Max { "▲" } else { "▼" }.into(),
+                    note: match event {
+                        Event::Enter { player: Player::Max, .. } => "▲",
+                        Event::Enter { .. } => "▼",
+                        _ => "●",
+                    }
+                    .into(),
                     in_solution: follows && best_line.get(line.len()) == Some(&state),
                     rank: line.len(),
                     ..Node::of(state)

@@ -1,8 +1,9 @@
 //! A figure in which each state stands once, and the parts of a rule meet at a junction.
 
 use super::figure::{Arrangement, Edge, Figure, Look, Node};
+use crate::limits::Halt;
 use crate::locale::{Language, say};
-use crate::search::Described;
+use crate::search::{Choice, Described, Lotteries, Problem, Word, chance_text};
 use std::collections::HashMap;
 
 pub fn and_or_legend(language: Language) -> &'static str {
@@ -10,6 +11,14 @@ pub fn and_or_legend(language: Language) -> &'static str {
         language,
         "An arc joins parts that are all needed. Double border: terminal. ✓ solvable, × unsolvable. Bold: the solution."
     )
+}
+
+/// The chances of the outcomes of a move; none in a problem without chance.
+pub fn chances(problem: &mut dyn Problem, state: &[Word], Choice(position): Choice) -> Result<Vec<f64>, Halt> {
+    if problem.as_chance().is_none() {
+        return Ok(Vec::new());
+    }
+    Ok(Lotteries::of(problem, state)?.get(position).outcomes().map(|(chance, _)| chance).collect())
 }
 
 /// A state, a label and parts.
@@ -58,6 +67,16 @@ impl Graph {
             first..self.figure.edges.len()
         };
         self.rules.insert(key, edges);
+    }
+
+    /// As [`rule`](Self::rule), where chance picks one of the parts. With no chances, it is a plain rule.
+    pub fn lottery(&mut self, from: usize, label: String, parts: Vec<usize>, chances: &[f64]) {
+        let first = self.figure.edges.len();
+        self.rule(from, label, parts);
+        if let ([to_junction, outcomes @ ..], 2..) = (&mut self.figure.edges[first..], chances.len()) {
+            self.figure.nodes[to_junction.to].needs_all = false;
+            outcomes.iter_mut().zip(chances).for_each(|(edge, &chance)| edge.label = chance_text(chance));
+        }
     }
 
     /// A move and its reverse share an edge.

@@ -36,7 +36,7 @@ impl Figure {
         let drawn = events.iter().find_map(|event| match event {
             Event::Step(_) => Some(search_tree::draw(events, language)),
             Event::Reduce { .. } => Some(and_or::draw(events, outcome, language)),
-            Event::Enter { .. } => Some(game_tree::draw(events, outcome, language)),
+            Event::Enter { .. } | Event::Chance { .. } => Some(game_tree::draw(events, outcome, language)),
             Event::Improve { .. } | Event::Stage { .. } if outcome.kind == Kind::Optimisation => {
                 Some(chart::draw(events, language))
             }

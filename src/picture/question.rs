@@ -5,14 +5,16 @@ use std::collections::VecDeque;
 use itertools::Itertools;
 
 use super::figure::{Arrangement, Figure, Look, Node, label};
-use super::graph::Graph;
+use super::graph::{Graph, chances};
 use crate::diagnostic::Diagnostic;
 use crate::kind::Kind;
 use crate::limits::{Halt, Watch};
 use crate::locale::{Language, say};
 use crate::report::Amount;
 use crate::search::explicit_graph::{ExplicitGraph, Vertex};
-use crate::search::{Choice, Cost, Game, Options, Player, Position, Problem, Run, Successors, Word, lacks};
+use crate::search::{
+    Choice, Cost, Game, Lotteries, Options, Player, Position, Problem, Run, Successors, Word, chance_text, lacks,
+};
 
 impl Figure {
     /// The graph with its costs and estimates, the AND/OR graph, or the game tree with its players and payoffs. Its
@@ -44,6 +46,7 @@ fn graph(problem: &mut dyn Problem, watch: &Watch, language: Language) -> Result
     let legend = match kind {
         Kind::Path => say!(language, "Double border: goal."),
         Kind::Reduction => say!(language, "An arc joins parts that are all needed. Double border: terminal."),
+        Kind::Policy => say!(language, "A dot parts a move into its outcomes. Double border: goal."),
         _ => say!(language, "An arrow leads to a neighbour."),
     };
     let mut graph = Graph::new(legend, language);
@@ -69,7 +72,8 @@ fn graph(problem: &mut dyn Problem, watch: &Watch, language: Language) -> Result
         let name = label(&problem.describe_move(sample.state(rule.head), rule.choice())?, 1.0);
         let cost = is_priced.then(|| Amount::from(rule.cost).to_string());
         let label = Some(name).filter(|name| !name.is_empty()).into_iter().chain(cost).join(" · ");
-        graph.rule(rule.head.index(), label, sample.parts(rule).iter().map(|part| part.index()).collect());
+        let chances = chances(problem, sample.state(rule.head), rule.choice())?;
+        graph.lottery(rule.head.index(), label, sample.parts(rule).iter().map(|part| part.index()).collect(), &chances);
     }
     Ok(graph.figure.noting_if_partial(!sample.is_whole()))
 }
@@ -130,8 +134,15 @@ fn game_tree(game: &mut dyn Game, root: Position, watch: &Watch, language: Langu
         let index = figure.add_child(parent, by, Node { note, look, ..Node::of(&game.describe(&position.state)?) });
         for choice in (0..moves).filter(|_| is_unfolded).map(Choice) {
             let by = label(&game.describe_move(&position.state, choice)?, 1.0);
-            let line = line.iter().chain([&position]).cloned().collect();
-            waiting.push_back((Some(index), by, line, position.after(game, choice)?.0));
+            let line = line.iter().chain([&position]).cloned().collect_vec();
+            let lotteries = Lotteries::of(game, &position.state)?;
+            let lottery = lotteries.get(choice.0);
+            let dot = || Node { look: Look::Junction, ..Node::default() };
+            let parent = if lottery.is_certain() { index } else { figure.add_child(Some(index), by.clone(), dot()) };
+            for (chance, state) in lottery.outcomes() {
+                let by = if lottery.is_certain() { by.clone() } else { chance_text(chance) };
+                waiting.push_back((Some(parent), by, line.clone(), position.moved_to(game, state)?));
+            }
         }
     }
     let is_partial = figure.nodes.iter().any(|node| node.look == Look::Faint);

@@ -8,6 +8,9 @@ use super::figure::{Arrangement, Figure, Look, Node, label};
 use crate::locale::{Language, say};
 use crate::report::Amount;
 use crate::search::{self, Action, Cost, Event, Step};
+use crate::text::{clipped, printable};
+
+const MOST_DOMAINS: usize = 12;
 
 pub fn draw(events: &[Event], language: Language) -> Figure {
     let legend = say!(
@@ -47,6 +50,12 @@ impl Growth {
     fn take(&mut self, step: &Step) {
         let index = self.waiting.remove(&key(&step.node)).unwrap_or_else(|| self.plant(None, &step.node));
         let node = &mut self.figure.nodes[index];
+        if !step.domains.is_empty() {
+            let more = (step.domains.len() > MOST_DOMAINS).then(|| "…".to_owned());
+            let lines =
+                step.domains.iter().take(MOST_DOMAINS).map(|domain| clipped(&domain.to_string(), 60).into_owned());
+            node.note = printable(&lines.chain(more).join("\n")).into_owned();
+        }
         self.taken += usize::from(step.action != Action::Prune);
         (node.look, node.badge) = match step.action {
             Action::Expand => (Look::Normal, self.taken.to_string()),

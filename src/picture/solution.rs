@@ -3,8 +3,10 @@
 use std::collections::VecDeque;
 
 use super::figure::{Arrangement, Figure, Look, Node, label};
+use super::graph::Graph;
 use crate::locale::{Language, say};
-use crate::search::{Described, Move, Outcome, Path, Solution, Tree};
+use crate::report::Amount;
+use crate::search::{Described, Move, Outcome, Path, Policy, Solution, Tree};
 
 impl Figure {
     /// A picture of the first solution.
@@ -19,7 +21,8 @@ impl Figure {
             Some(Solution::Play { line, .. }) => chain(line, Look::Normal, language),
             Some(Solution::Tree(solution)) => tree(solution, language),
             Some(Solution::Best { path: Some(path), .. }) => chain(path, Look::Goal, language),
-            Some(Solution::Best { state, .. }) => {
+            Some(Solution::Policy(solution)) => policy(solution, language),
+            Some(Solution::Best { state, .. } | Solution::Assignment(state)) => {
                 chain(&Path { start: state.clone(), steps: Vec::new() }, Look::Normal, language)
             }
             None => Self::new(Arrangement::Chain, &[], language),
@@ -37,6 +40,26 @@ fn chain(path: &Path<Described, Move>, end: Look, language: Language) -> Figure 
     }
     figure.nodes[last].look = end;
     figure
+}
+
+fn policy(policy: &Policy<Described, Move>, language: Language) -> Figure {
+    let mut graph = Graph::new(
+        say!(
+            language,
+            "Under each state is its expected cost. A dot parts a move into its outcomes. Double border: goal."
+        ),
+        language,
+    );
+    for (rank, node) in policy.nodes.iter().enumerate() {
+        let look = if node.decision.is_some() { Look::Normal } else { Look::Goal };
+        graph.figure.add(Node { note: Amount::from(node.expected).to_string(), look, rank, ..Node::of(&node.state) });
+    }
+    for (from, node) in policy.nodes.iter().enumerate() {
+        if let Some(rule) = &node.decision {
+            graph.lottery(from, label(&rule.by, rule.cost), rule.children.clone(), &node.chances);
+        }
+    }
+    graph.figure
 }
 
 /// Level by level, so that a subtree that is used again is drawn in full where it is nearest to the root.

@@ -1,7 +1,7 @@
 //! The state space, or the whole AND/OR graph.
 
 use super::figure::{Figure, Look, Node, label};
-use super::graph::{Graph, and_or_legend};
+use super::graph::{Graph, and_or_legend, chances};
 use crate::diagnostic::Diagnostic;
 use crate::kind::Kind;
 use crate::limits::{Halt, Watch};
@@ -29,7 +29,8 @@ impl Figure {
             Kind::Path => say!(language, "Double border: goal. Bold: the cheapest path among these states."),
             Kind::Reduction => and_or_legend(language),
             Kind::Game => say!(language, "Double border: terminal."),
-            Kind::Optimisation => say!(language, "An arrow leads to a neighbour."),
+            Kind::Policy => say!(language, "A dot parts a move into its outcomes. Double border: goal."),
+            Kind::Optimisation | Kind::Satisfaction => say!(language, "An arrow leads to a neighbour."),
         };
         let mut graph = Graph::new(legend, language);
         for id in sample.ids() {
@@ -47,10 +48,11 @@ impl Figure {
         for rule in &sample.rules.list {
             let label = label(&problem.describe_move(sample.state(rule.head), rule.choice())?, rule.cost);
             let parts = sample.parts(rule).iter().map(|part| part.index()).collect_vec();
-            graph.rule(rule.head.index(), label.clone(), parts.clone());
+            let chances = chances(problem, sample.state(rule.head), rule.choice())?;
+            graph.lottery(rule.head.index(), label.clone(), parts.clone(), &chances);
             keys.push((rule.head.index(), label, parts));
         }
-        let mut needed = if kind == Kind::Game { Vec::new() } else { vec![0] };
+        let mut needed = if matches!(kind, Kind::Game | Kind::Policy) { Vec::new() } else { vec![0] };
         while let Some(state) = needed.pop() {
             let first_time = !graph.figure.nodes[state].in_solution;
             if let Some(rule) = solved[state].and_then(|solved| solved.rule).filter(|_| first_time) {

@@ -17,12 +17,12 @@ pub enum Amount {
 }
 
 impl<S, M> Solution<S, M> {
-    /// The cost of a path or a tree; the value of a best state or a game.
+    /// The cost of a path, a tree or a policy; the value of a best state or a game; 0 for an assignment.
     pub fn amount(&self) -> Amount {
         match self {
             Self::Path(path) => path.total(),
             Self::Tree(tree) => tree.totals()[0],
-            Self::Best { value, .. } | Self::Play { value, .. } => Amount::from(*value),
+            _ => self.cost().into(),
         }
     }
 }

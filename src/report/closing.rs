@@ -35,6 +35,12 @@ fn in_a_line(solution: &Solution<Described, Move>, language: Language) -> String
         Solution::Path(path) => say!(language, "Path: {states}", states = states(path)),
         Solution::Play { line, .. } => say!(language, "Best line: {states}", states = states(line)),
         Solution::Tree(tree) => say!(language, "Solution tree: {rules}", rules = rules(tree)),
+        Solution::Assignment(state) => say!(language, "Solution: {state}", state = state.name()),
+        Solution::Policy(policy) => {
+            let moves = policy.nodes.iter().filter(|node| node.decision.is_some()).collect_vec();
+            let moves = moves.iter().map(|node| format!("({}: {})", node.state.name(), policy.move_name(node)));
+            say!(language, "Policy: {moves}", moves = abridged(moves, MOST_LISTED))
+        }
         Solution::Best { state, .. } => say!(language, "Best state: {state}", state = state.name()),
     }
 }

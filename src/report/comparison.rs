@@ -67,7 +67,8 @@ impl Contender {
             Some(best @ Solution::Path(path)) => {
                 (Some(best.amount()), None, branching(outcome.stats.generated, path.steps.len()))
             }
-            Some(best @ Solution::Tree(_)) => (Some(best.amount()), None, None),
+            Some(best @ (Solution::Tree(_) | Solution::Policy(_))) => (Some(best.amount()), None, None),
+            Some(Solution::Assignment(_)) => (None, None, None),
             best => (None, best.map(Solution::amount), None),
         };
         let stopped = outcome.stopped;

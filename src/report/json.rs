@@ -3,7 +3,7 @@
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::{Amount, PathColumns};
-use crate::search::{Cost, Described, Move, Outcome, Path, Solution, Tree};
+use crate::search::{Cost, Described, Move, Outcome, Path, Policy, Solution, Tree};
 use crate::value::Value;
 
 /// Something whose paths are written with or without their states.
@@ -54,9 +54,16 @@ fn solution_entries<M: SerializeMap>(
     columns: PathColumns,
     object: &mut M,
 ) -> Result<(), M::Error> {
-    let measure = if matches!(solution, Solution::Path(_) | Solution::Tree(_)) { "cost" } else { "value" };
-    object.serialize_entry(measure, &solution.amount())?;
     match solution {
+        Solution::Path(_) | Solution::Tree(_) | Solution::Policy(_) => {
+            object.serialize_entry("cost", &solution.amount())?
+        }
+        Solution::Best { .. } | Solution::Play { .. } => object.serialize_entry("value", &solution.amount())?,
+        Solution::Assignment(_) => {}
+    }
+    match solution {
+        Solution::Assignment(state) => object.serialize_entry("best", &state.value),
+        Solution::Policy(policy) => object.serialize_entry("policy", policy),
         Solution::Path(path) | Solution::Play { line: path, .. } => {
             object.serialize_entry("path", &Shown(path, columns))
         }
@@ -108,6 +115,29 @@ impl Serialize for Shown<'_, Path<Described, Move>> {
                 state: (columns == PathColumns::MovesAndStates || !is_named).then_some(&state.value),
                 by,
                 children: None,
+            }
+        }))
+    }
+}
+
+impl Serialize for Policy<Described, Move> {
+    fn serialize<S: Serializer>(&self, json: S) -> Result<S::Ok, S::Error> {
+        #[derive(serde::Serialize)]
+        struct Decision<'a> {
+            state: &'a Value,
+            expected: Amount,
+            #[serde(flatten)]
+            by: Option<By<'a>>,
+            #[serde(skip_serializing_if = "Vec::is_empty")]
+            outcomes: Vec<serde_json::Value>,
+        }
+        json.collect_seq(self.nodes.iter().map(|node| {
+            let outcomes = node.decision.iter().flat_map(|rule| &rule.children).zip(&node.chances);
+            Decision {
+                state: &node.state.value,
+                expected: node.expected.into(),
+                by: node.decision.as_ref().map(|rule| By::new(&rule.by, rule.cost)),
+                outcomes: outcomes.map(|(to, chance)| serde_json::json!({ "chance": chance, "to": to })).collect(),
             }
         }))
     }

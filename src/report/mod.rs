@@ -6,6 +6,7 @@ mod comparison;
 mod json;
 mod names;
 mod plan;
+mod policy;
 mod rules;
 mod table;
 mod text;

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::search::{Described, Move};
+use crate::search::{Described, Domain, Move};
 use crate::text::clipped;
 
 impl Described {
@@ -16,6 +16,13 @@ impl Described {
         const LONGEST: usize = 120;
         let line = self.drawing().lines().map(|row| row.split_whitespace().join(" ")).join(" / ");
         clipped(&line, LONGEST).into_owned()
+    }
+}
+
+impl std::fmt::Display for Domain {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let more = (self.omitted > 0).then(|| "…".to_owned());
+        write!(out, "{}: {{{}}}", self.variable, self.values.iter().map(ToString::to_string).chain(more).format(", "))
     }
 }
 

@@ -14,8 +14,8 @@ pub fn rules_in_force(outcome: &Outcome, given: &Options, language: Language) ->
         let rules = Rules { strategy, options: &options, language };
         strategy.settings.iter().filter_map(move |&setting| rules.of(setting))
     });
-    let order =
-        (outcome.kind != Kind::Optimisation).then(|| say!(language, "moves are tried in the order of the file"));
+    let order = (!matches!(outcome.kind, Kind::Optimisation | Kind::Satisfaction))
+        .then(|| say!(language, "moves are tried in the order of the file"));
     let is_random = outcome.kind == Kind::Optimisation || ["random", "mcts"].contains(&outcome.strategy);
     let seed = is_random.then(|| format!("--seed {}", options.seed));
     convention

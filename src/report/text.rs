@@ -34,7 +34,10 @@ impl Outcome {
         let count = self.solutions.len();
         let solutions = self.solutions.iter().zip(1..).map(|(solution, number): (_, usize)| {
             let measure = solution.measure_in(language);
-            let heading = say!(language, "Solution {number} of {count}: {measure}", number, count, measure) + "\n\n";
+            let heading = match solution {
+                Solution::Assignment(_) => say!(language, "Solution {number} of {count}", number, count),
+                _ => say!(language, "Solution {number} of {count}: {measure}", number, count, measure),
+            } + "\n\n";
             [if count > 1 { heading } else { String::new() }, solution.text(columns, language), "\n".into()]
         });
         let verdict = [self.summary_in(language)].into_iter().chain(self.answer_in(language));
@@ -94,6 +97,13 @@ impl Outcome {
             _ if self.unshown.is_some() => {
                 say!(language, "Stopped: {strategy} found a solution, but could not show it.", strategy)
             }
+            (Some(_), ..) if self.kind == Kind::Satisfaction => {
+                let solutions = language.counted(self.solutions.len(), say!(language, "solution"));
+                say!(language, "Solved by {strategy}: {solutions}.", strategy, solutions)
+            }
+            (_, Status::Unsolvable, Optimal::Yes) if self.kind == Kind::Policy => {
+                say!(language, "Unsolvable: {strategy} proved that no policy is sure to reach a goal.", strategy)
+            }
             (Some(measure), ..) => {
                 let proof = self.proof(language);
                 say!(language, "Solved by {strategy}: {measure}, {proof}.", strategy, measure, proof)
@@ -143,6 +153,8 @@ impl Solution<Described, Move> {
                 say!(language, "cost {amount} in {steps}", amount, steps)
             }
             Self::Tree(_) => say!(language, "cost {amount}", amount),
+            Self::Policy(_) => say!(language, "expected cost {amount}", amount),
+            Self::Assignment(_) => say!(language, "a state that meets the constraints").into(),
             Self::Best { .. } => say!(language, "value {amount}", amount),
             Self::Play { line, .. } => match line.steps.first() {
                 Some(best) if best.by.label.is_some() => {
@@ -166,8 +178,8 @@ impl Solution<Described, Move> {
                     self.written(if is_named { PathColumns::Moves } else { columns }, TableFormat::Text, language);
                 if is_named { format!("{moves}\n{}\n", printable(&state.drawing())) } else { moves }
             }
-            Self::Best { state, .. } => format!("{}\n", printable(&state.drawing())),
-            Self::Path(_) | Self::Play { .. } => self.written(columns, TableFormat::Text, language),
+            Self::Best { state, .. } | Self::Assignment(state) => format!("{}\n", printable(&state.drawing())),
+            Self::Path(_) | Self::Play { .. } | Self::Policy(_) => self.written(columns, TableFormat::Text, language),
         }
     }
 
@@ -198,6 +210,8 @@ impl Solution<Described, Move> {
             Self::Path(path) => of_path(say!(language, "Step"), path),
             Self::Play { line, .. } => of_path(say!(language, "Ply"), line),
             Self::Tree(tree) => tree::table(tree, language),
+            Self::Policy(policy) => policy.table(language),
+            Self::Assignment(state) => Table::new(say!(language, ["State"]), [[state.drawing()]]),
             Self::Best { state, .. } => {
                 Table::new(say!(language, ["Best state", "Value"]), [[state.drawing(), self.amount().to_string()]])
             }

@@ -1,6 +1,7 @@
 //! What a search tells its observer. Traces and pictures are made of these events alone.
 
 use super::{Cost, Described, Move, Player};
+use crate::value::Value;
 
 /// Receives the events of a search.
 ///
@@ -53,6 +54,8 @@ pub enum Event {
     Mark { depth: usize, state: Described, mark: Mark },
     /// A game search enters a position. `window` is α and β, where it has them.
     Enter { depth: usize, state: Described, by: Move, player: Player, window: Option<(Cost, Cost)> },
+    /// It enters a node whose value is the mean of its children's: a move with several outcomes, or a Min who moves at random.
+    Chance { depth: usize, state: Described, by: Move },
     /// It leaves the position that it entered last, with the moves that a cut spared.
     Leave { depth: usize, value: Cost, leaf: bool, window: Option<(Cost, Cost)>, pruned: Vec<Described> },
     /// Retrograde analysis gives a position its value.
@@ -108,6 +111,18 @@ pub struct Step {
     pub closes: bool,
     /// The cost of the best solution so far, in a strategy that prunes by it.
     pub bound: Option<Cost>,
+    /// In backtracking, what the first of the unassigned variables may still be.
+    pub domains: Vec<Domain>,
+}
+
+/// The values that a variable may still take.
+#[derive(Clone, Debug)]
+pub struct Domain {
+    pub variable: String,
+    /// The least of them, in ascending order.
+    pub values: Vec<Value>,
+    /// How many come after those.
+    pub omitted: usize,
 }
 
 /// One of the open lists of a search. The nodes of the others wait meanwhile.

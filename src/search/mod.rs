@@ -2,6 +2,7 @@
 
 mod admissibility;
 pub(crate) mod breadth_first;
+pub(crate) mod chance;
 pub(crate) mod claims;
 mod closure_problem;
 mod convention;
@@ -34,24 +35,25 @@ mod worker_pool;
 pub use closure_problem::ClosureProblem;
 pub use convention::Convention;
 pub use derived::Derivation;
-pub use event::{Action, Event, List, Mark, Node, Nodes, Observer, Step};
+pub use event::{Action, Domain, Event, List, Mark, Node, Nodes, Observer, Step};
 pub use heuristic::{Estimated, Estimator, Heuristic};
-pub(crate) use optimisation::{as_optimisation, each_value};
+pub use optimisation::{Inference, VariableOrder};
+pub(crate) use optimisation::{as_optimisation, clash, each_value};
 pub use options::{Crossing, Options, Selection, Setting, SolutionCount};
 pub use outcome::{Optimal, Outcome, Stats, Status, Unshown};
 pub use problem::{
-    Assumption, BitField, Choice, Claims, Classifier, Constraints, Cost, Costs, Described, Dive, Dived, Facts,
-    FusedSearch, Game, ItemFields, Move, NO_ESTIMATE, Optimisation, Player, Position, Preference, Problem, Reducible,
-    Reduction, Reductions, Reversible, Scale, State, StateHeap, StateVariable, StaticEvaluation, Successor, Successors,
-    ValueBounds, Word,
+    Assumption, BitField, Chance, Choice, Claims, Classifier, Constraints, Cost, Costs, Described, Dive, Dived, Facts,
+    FusedSearch, Game, ItemFields, Lotteries, Lottery, Move, NO_ESTIMATE, Optimisation, Player, Position, Preference,
+    Problem, Reducible, Reduction, Reductions, Reversible, Scale, State, StateHeap, StateVariable, StaticEvaluation,
+    Successor, Successors, ValueBounds, Word,
 };
-pub(crate) use problem::{Trust, lacks};
+pub(crate) use problem::{Trust, chance_text, lacks};
 pub(crate) use pruning::KeptMove;
 pub use pruning::{Candidates, History, PruningMethod};
 pub use reduction::as_paths;
 pub use run::{Conclusion, Run};
 pub(crate) use scheduler::{Progress, Scheduler, SharedScheduler};
-pub use solution::{Application, Path, PathStep, Solution, Tree, TreeNode};
+pub use solution::{Application, Path, PathStep, Policy, PolicyNode, Solution, Tree, TreeNode};
 pub use solve::solve;
 pub use strategy::Strategy;
 pub(crate) use successor_generator::SuccessorGenerator;

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 
-use super::{AtDepth, Cheaper, Convention, Cut, GoalTest, Position, Repeats, Ties};
+use super::{AtDepth, Cheaper, Convention, Cut, GoalTest, Inference, Position, Repeats, Ties, VariableOrder};
 
 /// How to search. The default leaves every choice to `auto`.
 #[derive(Clone, Debug, Default)]
@@ -54,6 +54,8 @@ pub struct Options {
     pub polish: Option<usize>,
     /// `gradient` moves by this multiple of the gradient, and searches no line.
     pub step: Option<f64>,
+    pub inference: Option<Inference>,
+    pub variables: Option<VariableOrder>,
 }
 
 macro_rules! settings {
@@ -120,6 +122,8 @@ settings! {
     Crossing crossing "--crossing",
     Polish polish "--polish",
     Step step "--step",
+    Inference inference "--inference",
+    Variables variables "--variables",
 }
 
 /// How the genetic algorithm picks a parent.

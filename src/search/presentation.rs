@@ -59,7 +59,7 @@ fn answer(run: &mut Run, solution: Solution) -> Result<Option<Value>, Halt> {
             run.problem.answer(&path.into())
         }
         Solution::Tree(tree) => run.problem.answer(&tree),
-        Solution::Best { .. } | Solution::Play { .. } => Ok(None),
+        Solution::Best { .. } | Solution::Play { .. } | Solution::Assignment(_) | Solution::Policy(_) => Ok(None),
     }
 }
 
@@ -72,6 +72,8 @@ fn describe(run: &mut Run, solution: &Solution) -> Result<Solution<Described, Mo
             Solution::Best { state: run.problem.describe(state)?, value: *value, path }
         }
         Solution::Play { value, line } => Solution::Play { value: *value, line: describe_path(run, line)? },
+        Solution::Assignment(state) => Solution::Assignment(run.problem.describe(state)?),
+        Solution::Policy(policy) => Solution::Policy(describe_policy(run, policy)?),
         Solution::Path(path) if is_reduction => Solution::Tree(describe_path(run, path)?.into()),
         Solution::Path(path) => Solution::Path(describe_path(run, path)?),
         Solution::Tree(tree) if is_reduction => Solution::Tree(describe_tree(run, tree)?),
@@ -97,15 +99,25 @@ fn describe_tree(run: &mut Run, tree: &Tree) -> Result<Tree<Described, Move>, Ha
     reserve::<TreeNode<Described, Move>>(run.watch, tree.nodes.len())?;
     let mut nodes = Vec::with_capacity(tree.nodes.len());
     for TreeNode { state, reduced } in &tree.nodes {
-        run.watch.poll()?;
-        let describe_rule = |rule: &Application| {
-            let by = run.problem.describe_move(state, rule.by)?;
-            Ok::<_, Halt>(Application { by, cost: rule.cost, children: rule.children.clone() })
-        };
-        let reduced = reduced.as_ref().map(describe_rule).transpose()?;
+        let reduced = describe_rule(run, state, reduced.as_ref())?;
         nodes.push(TreeNode { state: run.problem.describe(state)?, reduced });
     }
     Ok(Tree { nodes })
+}
+
+fn describe_policy(run: &mut Run, policy: &Policy) -> Result<Policy<Described, Move>, Halt> {
+    reserve::<PolicyNode<Described, Move>>(run.watch, policy.nodes.len())?;
+    let node = |PolicyNode { state, expected, decision, chances }: &PolicyNode| {
+        let decision = describe_rule(run, state, decision.as_ref())?;
+        Ok(PolicyNode { state: run.problem.describe(state)?, expected: *expected, decision, chances: chances.clone() })
+    };
+    Ok(Policy { nodes: policy.nodes.iter().map(node).collect::<Result<_, Halt>>()? })
+}
+
+fn describe_rule(run: &mut Run, state: &[Word], rule: Option<&Application>) -> Result<Option<Application<Move>>, Halt> {
+    run.watch.poll()?;
+    let Some(Application { by, cost, children }) = rule else { return Ok(None) };
+    Ok(Some(Application { by: run.problem.describe_move(state, *by)?, cost: *cost, children: children.clone() }))
 }
 
 fn reserve<T>(watch: &Watch, count: usize) -> Result<(), Halt> {

@@ -46,7 +46,7 @@ pub enum Conclusion {
 impl<'a> Run<'a> {
     /// A run with the problem's own heuristic, no pruning method and no observer.
     pub fn new(problem: &'a mut dyn Problem, options: &'a Options, watch: &'a Watch, strategy: &'static str) -> Self {
-        let is_guided = matches!(problem.facts().kind, Kind::Path | Kind::Reduction);
+        let is_guided = matches!(problem.facts().kind, Kind::Path | Kind::Reduction | Kind::Policy);
         let heuristic = if is_guided { Estimator::of(problem) } else { Estimator::Blind };
         Self { heuristic, ..Self::blind(problem, options, watch, strategy) }
     }

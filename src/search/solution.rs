@@ -21,6 +21,27 @@ pub enum Solution<S = State, M = Choice> {
         value: Cost,
         line: Path<S, M>,
     },
+    /// A state that meets the constraints.
+    Assignment(S),
+    Policy(Policy<S, M>),
+}
+
+/// What to do in each state that chance may lead to. The start comes first.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Policy<S = State, M = Choice> {
+    pub nodes: Vec<PolicyNode<S, M>>,
+}
+
+/// A state that a policy can reach.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PolicyNode<S = State, M = Choice> {
+    pub state: S,
+    /// The expected cost from here on.
+    pub expected: Cost,
+    /// The move to make, whose children are its outcomes. A goal has none.
+    pub decision: Option<Application<M>>,
+    /// The chance of each outcome.
+    pub chances: Vec<f64>,
 }
 
 /// A start, and the moves made from it.
@@ -57,7 +78,7 @@ pub struct TreeNode<S = State, M = Choice> {
 pub struct Application<M = Choice> {
     pub by: M,
     pub cost: Cost,
-    /// They are positions in [`Tree::nodes`].
+    /// They are positions in [`Tree::nodes`] or [`Policy::nodes`].
     pub children: Vec<usize>,
 }
 
@@ -67,6 +88,8 @@ impl<S, M> Solution<S, M> {
         match self {
             Self::Path(path) => path.cost(),
             Self::Tree(tree) => tree.cost(),
+            Self::Assignment(_) => 0.0,
+            Self::Policy(policy) => policy.nodes[0].expected,
             Self::Best { value, .. } | Self::Play { value, .. } => *value,
         }
     }

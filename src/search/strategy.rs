@@ -31,8 +31,14 @@ pub struct Strategy {
 }
 
 /// Each family lists its own. A name, such as `auto` or `hill`, may stand once for each kind of problem.
-static FAMILIES: &[&[Strategy]] =
-    &[super::path::STRATEGIES, super::reduction::STRATEGIES, super::optimisation::STRATEGIES, super::game::STRATEGIES];
+static FAMILIES: &[&[Strategy]] = &[
+    super::path::STRATEGIES,
+    super::reduction::STRATEGIES,
+    super::optimisation::STRATEGIES,
+    super::game::STRATEGIES,
+    super::optimisation::SATISFACTION_STRATEGIES,
+    super::chance::STRATEGIES,
+];
 
 impl Strategy {
     /// The strategies of every family.
@@ -45,9 +51,10 @@ impl Strategy {
         Self::all().filter(move |strategy| strategy.kinds.contains(&kind))
     }
 
-    /// The strategies for a kind of problem, without `auto`, which only chooses among them.
+    /// The strategies for a kind of problem, without `auto`, which only chooses among them, and `expectimax`, which
+    /// answers another question.
     pub(crate) fn comparable(kind: Kind) -> impl Iterator<Item = &'static Strategy> {
-        Self::fitting(kind).filter(|strategy| strategy.name != "auto")
+        Self::fitting(kind).filter(|strategy| !["auto", "expectimax"].contains(&strategy.name))
     }
 
     /// The strategy that the options name, if it fits the problem and uses all of them.

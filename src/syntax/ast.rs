@@ -94,6 +94,8 @@ pub struct Alternative {
 pub struct Part {
     pub each: Option<Span>,
     pub value: Expr,
+    /// What follows `with`.
+    pub chance: Option<Box<Expr>>,
     pub answer: Option<Word>,
 }
 

@@ -40,7 +40,7 @@ fn alternative(source: &Source, tokens: &[Token]) -> Option<Alternative> {
         _ => (tokens, None),
     };
     let part = |tokens: &[Token]| match tokens {
-        [name] => Some(Part { each: None, value: atom(source, name)?, answer: None }),
+        [name] => Some(Part { each: None, value: atom(source, name)?, chance: None, answer: None }),
         _ => None,
     };
     let parts = names.split(|token| token.text == ",").map(part).collect::<Option<_>>()?;

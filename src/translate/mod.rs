@@ -12,6 +12,7 @@ mod cost_terms;
 mod execute;
 mod goal;
 mod moves;
+pub mod network;
 mod operators;
 mod precision;
 mod relevance;

@@ -46,8 +46,17 @@ pub fn most_precisely<T>(
 
 /// None if the work does not keep to its budget.
 pub fn attempt<T>(executor: &mut Executor, work: impl FnOnce(&mut Executor) -> Flow<T>) -> Result<Option<T>, Limit> {
+    within(executor, ATTEMPT, work)
+}
+
+/// None if the work stops, or does not keep to an allowance.
+pub fn within<T>(
+    executor: &mut Executor,
+    allowance: Work,
+    work: impl FnOnce(&mut Executor) -> Flow<T>,
+) -> Result<Option<T>, Limit> {
     let mut effort = executor.effort.clone();
-    let result = effort.within(ATTEMPT, |effort| {
+    let result = effort.within(allowance, |effort| {
         std::mem::swap(effort, &mut executor.effort);
         let result = executor.tentatively(work);
         std::mem::swap(effort, &mut executor.effort);

@@ -3,10 +3,12 @@
 mod accepted;
 mod analysis;
 mod built_ins;
+mod chance;
 mod checker;
 mod claims;
 mod codes;
 mod command;
+mod constraints;
 mod conventions;
 mod data;
 mod derivable;

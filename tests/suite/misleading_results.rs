@@ -60,8 +60,9 @@ fn a_long_path_keeps_to_the_memory_limit() {
 fn a_failed_optimisation_names_the_strategy_that_ran_and_keeps_to_the_node_limit() {
     let text = "state array[0..<200] of 0..3; constraint sum(state) * sum(state) == 2; minimize = sum(state)";
     for (name, limit) in iproduct!(["auto", "anneal"], [10, 10_500]) {
+        let ran = if (name, limit) == ("auto", 10) { "backtrack" } else { "anneal" };
         let outcome = run(text, &Options { node_limit: Some(limit), ..Options::using(name) });
-        assert_eq!((outcome.status, outcome.stopped, outcome.strategy), (Status::Limit, Some(Limit::Nodes), "anneal"));
+        assert_eq!((outcome.status, outcome.stopped, outcome.strategy), (Status::Limit, Some(Limit::Nodes), ran));
         assert_eq!(outcome.stats.expanded, limit);
     }
 }

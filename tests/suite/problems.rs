@@ -192,8 +192,8 @@ fn a_search_ends_at_zero_only_if_nothing_can_be_less() {
         (run["value"].as_i64().unwrap(), run["optimal"] == "yes", run["stats"]["expanded"].as_u64() < Some(20_000))
     };
     assert_eq!(run("minimize = count(x != 1 for x in state) + sum((x - 1)^2 for x in state)"), (0, true, true));
-    assert_eq!(run("minimize = count(x != 1 for x in state) - 1"), (-1, false, false));
-    assert_eq!(run("maximize = count(x == 1 for x in state)"), (20, false, false));
+    assert_eq!(run("minimize = count(x != 1 for x in state) - 1"), (-1, true, true));
+    assert_eq!(run("maximize = count(x == 1 for x in state)"), (20, true, true));
 }
 
 /// Each engine finds the answer, and no strategy fails or claims another.

@@ -74,8 +74,8 @@ impl Key {
         let path = match outcome.solutions.first() {
             Some(Solution::Path(path) | Solution::Play { line: path, .. }) => path.states().cloned().collect(),
             Some(Solution::Tree(tree)) => preorder(tree),
-            Some(Solution::Best { state, .. }) => vec![state.clone()],
-            None => Vec::new(),
+            Some(Solution::Best { state, .. } | Solution::Assignment(state)) => vec![state.clone()],
+            Some(Solution::Policy(_)) | None => Vec::new(),
         };
         Ok(Self { outcome, order, path })
     }

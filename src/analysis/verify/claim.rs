@@ -120,8 +120,13 @@ pub fn agrees(a: Cost, b: Cost) -> bool {
     !is_cheaper(a, b) && !is_cheaper(b, a)
 }
 
+/// For values that have been iterated, and so are right to nine digits.
+pub fn agrees_roughly(a: Cost, b: Cost) -> bool {
+    a == b || (a - b).abs() <= 1e-8 * a.abs().min(b.abs()).max(1e-4)
+}
+
 /// The keys of an object and the items of a set may come in any order.
-fn stands_for(json: &Json, value: &Value) -> bool {
+pub fn stands_for(json: &Json, value: &Value) -> bool {
     let all = |json: &Json, parts: &[Value]| {
         let items = json.as_array().filter(|items| items.len() == parts.len());
         items.is_some_and(|items| items.iter().zip(parts).all(|(item, part)| stands_for(item, part)))

@@ -3,6 +3,7 @@
 mod best;
 mod claim;
 mod play;
+mod policy;
 mod replay;
 
 use serde_json::Value as Json;
@@ -38,7 +39,7 @@ pub struct Finding {
     pub untested: Option<&'static str>,
 }
 
-/// `solution` is an object with a `path`, a `tree` or a `best`. Whatever else it gives must be right. Of the options
+/// `solution` is an object with a `path`, a `tree`, a `best` or a `policy`. Whatever else it gives must be right. Of the options
 /// this reads the node limit and threads.
 ///
 /// ```
@@ -57,6 +58,8 @@ pub fn verify(model: &Model, solution: &Json, options: &Options, watch: &Watch) 
     let run = &mut Run::new(&mut *problem, options, watch, "verify");
     let finding = match model.kind() {
         Kind::Optimisation => best::verify(run, model, solution),
+        Kind::Satisfaction => best::verify(run, model, solution).map(|_| Finding::default()),
+        Kind::Policy => policy::verify(run, solution),
         Kind::Game => play::verify(run, solution),
         Kind::Path | Kind::Reduction => replay::replay(run, &Claim::read(solution)?)
             .map(|replayed| Finding { cost: Some(replayed.cost), ..Finding::default() }),

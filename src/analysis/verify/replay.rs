@@ -134,7 +134,14 @@ impl Replay<'_, '_> {
                 reduction.states().map(|part| Ok::<_, Halt>((part.into(), self.run.problem.describe(part)?.value)));
             Ok(Offer { choice: Choice(index), cost: reduction.cost, parts: parts.try_collect()? })
         });
-        offers.collect()
+        let offers: Vec<Offer> = offers.collect::<Result<_, Halt>>()?;
+        if self.run.problem.as_chance().is_none() {
+            return Ok(offers);
+        }
+        // A line of play goes on from any one outcome of a move.
+        let each =
+            |Offer { choice, cost, parts }| parts.into_iter().map(move |it| Offer { choice, cost, parts: vec![it] });
+        Ok(offers.into_iter().flat_map(each).collect())
     }
 }
 
@@ -162,7 +169,7 @@ impl std::fmt::Display for Offer {
 }
 
 /// A label may be given without its arguments, and with other spacing.
-fn names(claimed: &str, label: &str) -> bool {
+pub fn names(claimed: &str, label: &str) -> bool {
     let claimed = normal(claimed).replace(' ', "");
     label.replace(' ', "") == claimed || label.split('(').next() == Some(&claimed)
 }

@@ -21,6 +21,7 @@ pub struct GraphBuilder {
     pub non_names: Vec<Span>,
     pub diagnostics: Vec<Diagnostic>,
     pub conjunction: Option<Span>,
+    pub chance: Option<Span>,
     pub index: Option<Index>,
 }
 
@@ -31,6 +32,7 @@ impl GraphBuilder {
 
     pub fn add_rule(&mut self, rule: ast::Rule) {
         self.conjunction = self.conjunction.or_else(|| outline::conjunction(&rule));
+        self.chance = self.chance.or_else(|| outline::chance(&rule));
         if let Some(warning) = lints::lone_clause(&rule).filter(|_| self.diagnostics.len() < MAX_ERRORS) {
             self.diagnostics.push(warning);
         }
@@ -54,7 +56,9 @@ impl GraphBuilder {
             });
             self.edges.extend(std::iter::once(edge).chain(back));
             let has_formula = alternative.cost.as_ref().is_some_and(|cost| literal_cost(cost).is_none());
-            if has_formula || alternative.yields.is_some() || alternative.parts.iter().any(|part| part.answer.is_some())
+            if has_formula
+                || alternative.yields.is_some()
+                || alternative.parts.iter().any(|part| part.answer.is_some() || part.chance.is_some())
             {
                 self.unchecked.push((alternative, first..self.edges.len()));
             }
@@ -110,9 +114,15 @@ impl GraphBuilder {
 /// Replaces `each [a, b]` with the parts `a, b`. An `each` of anything else stays, and is refused.
 fn spell_out_each(parts: &mut Vec<ast::Part>) {
     let spelt_out = |part: ast::Part| match part {
-        ast::Part { each: Some(_), value: ast::Expr { kind: ast::ExprKind::List(names), .. }, answer: None } => {
-            names.into_iter().map(|value| ast::Part { each: None, value, answer: None }).collect()
-        }
+        ast::Part {
+            each: Some(_),
+            value: ast::Expr { kind: ast::ExprKind::List(names), .. },
+            chance,
+            answer: None,
+        } if chance.is_none() || !names.is_empty() => names
+            .into_iter()
+            .map(|value| ast::Part { each: None, value, chance: chance.clone(), answer: None })
+            .collect(),
         part => vec![part],
     };
     if parts.iter().any(|part| part.each.is_some()) {

@@ -95,11 +95,13 @@ impl Checker<'_> {
             let cost = checker.cost(alternative.cost.as_ref());
             let (answers, yields) = checker.scoped(|checker| checker.answers(alternative))?;
             let cost = cost?;
+            let chances: Vec<_> = checker.each(&alternative.parts, Checker::chance)?.into_iter().flatten().collect();
             for edge in &mut graph.edges[edges.clone()] {
                 let details = edge.details.get_or_insert_default();
                 details.cost = cost.clone().map(Arc::new);
                 details.yields = yields.clone().map(Arc::new);
                 details.answers = answers.clone();
+                details.chances = chances.clone();
             }
             Ok(())
         });

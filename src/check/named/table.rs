@@ -41,7 +41,7 @@ impl RequiredStates {
         self.met[state]
             && match (keyword, self.kind) {
                 (Keyword::Payoff, _) => self.ends[state],
-                (Keyword::Show, _) | (Keyword::Heuristic, Kind::Path | Kind::Reduction) => true,
+                (Keyword::Show, _) | (Keyword::Heuristic, Kind::Path | Kind::Reduction | Kind::Policy) => true,
                 (Keyword::Heuristic, _) => false,
                 (_, kind) => kind == Kind::Optimisation,
             }

@@ -78,8 +78,9 @@ impl Checker<'_> {
             let given = self.given_value(source, *state == Type::Str)?;
             return self.expr_as(&given, state).map(Some);
         }
-        let starts_at_random =
-            own.is_none() && outline.kind == Kind::Optimisation && !outline.is_broken(Keyword::Start);
+        let starts_at_random = own.is_none()
+            && matches!(outline.kind, Kind::Optimisation | Kind::Satisfaction)
+            && !outline.is_broken(Keyword::Start);
         if starts_at_random && !self.is_bounded(state, Floats::BoundedByRange, &mut HashMap::default())? {
             let error =
                 Diagnostic::error("missing-start", "this type has no bounds, so no state can be drawn at random");

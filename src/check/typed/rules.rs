@@ -51,11 +51,15 @@ impl Checker<'_> {
 
     fn alternative(&mut self, alternative: &ast::Alternative, state: &Checking<Type>) -> Checking<Rule> {
         let clauses = self.rule_clauses(&alternative.clauses);
-        let values = self.each(&alternative.parts, |checker, part| checker.part(part, state));
+        let values =
+            self.each(&alternative.parts, |checker, part| Ok((checker.part(part, state)?, checker.chance(part)?)));
         let cost = self.cost(alternative.cost.as_ref());
         let (answers, yields) = self.answers(alternative)?;
-        let parts =
-            values?.into_iter().zip(answers).map(|((value, arity), answer)| Part { value, arity, answer }).collect();
+        let parts = values?
+            .into_iter()
+            .zip(answers)
+            .map(|(((value, arity), chance), answer)| Part { value, arity, chance, answer })
+            .collect();
         Ok(Rule {
             label: None,
             clauses: clauses?,

@@ -71,6 +71,10 @@ enum Starter {
     Optimisation,
     /// Two players
     Game,
+    /// A state that meets some constraints
+    Constraints,
+    /// Moves whose outcome chance picks
+    Chance,
     /// A small problem to work by hand, for the strategy after --for
     Exercise,
 }
@@ -98,6 +102,8 @@ impl New {
             (Starter::Reduction, _) => include_str!("reduction.space"),
             (Starter::Optimisation, _) => include_str!("optimisation.space"),
             (Starter::Game, _) => include_str!("game.space"),
+            (Starter::Constraints, _) => include_str!("constraints.space"),
+            (Starter::Chance, _) => include_str!("chance.space"),
         };
         Ok(starter.lines().map(|line| language().translate(line) + "\n").collect())
     }

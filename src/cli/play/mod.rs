@@ -100,12 +100,14 @@ impl Play {
 
     fn check(&self, kind: Kind) -> Result<(), Diagnostic> {
         match kind {
-            Kind::Reduction | Kind::Optimisation => {
+            Kind::Reduction | Kind::Optimisation | Kind::Satisfaction => {
                 Err(Diagnostic::error("not-playable", format!("{kind} cannot be played"))
                     .help("`play` is for games and path problems; `spacec run` solves this one"))
             }
-            Kind::Path if self.side.is_some() => Err(Diagnostic::error("unused-option", "--as is for games")),
-            Kind::Path | Kind::Game => Ok(()),
+            Kind::Path | Kind::Policy if self.side.is_some() => {
+                Err(Diagnostic::error("unused-option", "--as is for games"))
+            }
+            Kind::Path | Kind::Policy | Kind::Game => Ok(()),
         }
     }
 }

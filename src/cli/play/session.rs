@@ -4,6 +4,9 @@ mod turn;
 
 use std::time::Duration;
 
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
 use super::menu::Menu;
 use crate::cli::language::language;
 use crate::cli::output::{Reader, print};
@@ -11,7 +14,9 @@ use crate::kind::Kind;
 use crate::limits::{Halt, Limit, Watch};
 use crate::locale::say;
 use crate::report::Amount;
-use crate::search::{Choice, Conclusion, Cost, Optimal, Options, Player, Position, Problem, Run, Solution, Strategy};
+use crate::search::{
+    Choice, Conclusion, Cost, Lotteries, Optimal, Options, Player, Position, Problem, Run, Solution, Strategy,
+};
 use crate::text::printable;
 
 /// A longer list of moves is shown only on request.
@@ -134,8 +139,12 @@ impl<'a> Session<'a> {
 
     fn make(&mut self, choice: Choice) -> Result<(), Halt> {
         let (position, so_far) = &self.history[self.history.len() - 1];
-        let (next, cost) = position.after(&mut *self.problem, choice)?;
-        self.history.push((next, so_far + cost));
+        // Each ply has its own throw, so a move that is taken back and made again comes out the same.
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(self.options.seed.rotate_left(32) ^ self.history.len() as u64);
+        let lotteries = Lotteries::of(&mut *self.problem, &position.state)?;
+        let lottery = lotteries.get(choice.0);
+        let next = position.moved_to(&mut *self.problem, lottery.pick(rng.random()).1)?;
+        self.history.push((next, so_far + lottery.cost()));
         Ok(())
     }
 
@@ -154,6 +163,10 @@ impl<'a> Session<'a> {
             Some(Solution::Tree(tree)) => tree.into_path().map(Solution::Path),
             other => other,
         };
+        if let Some(Solution::Policy(policy)) = &solution {
+            let reason = say!(language(), "the expected cost is {cost}", cost = Amount::from(policy.nodes[0].expected));
+            return Ok(Advice { choice: policy.nodes[0].decision.as_ref().map(|decision| decision.by), reason });
+        }
         let (line, reason) = match &solution {
             Some(Solution::Play { value, line }) => (
                 Some(line),
@@ -166,6 +179,9 @@ impl<'a> Session<'a> {
                 Some(path),
                 say!(language(), "it reaches the goal in {moves}", moves = moves_in_words(path.steps.len())),
             ),
+            _ if is_proved && self.problem.as_chance().is_some() => {
+                (None, say!(language(), "no policy is sure to reach the goal from here").into())
+            }
             _ if is_proved => (None, say!(language(), "the goal cannot be reached from here").into()),
             _ => (None, say!(language(), "the search found nothing within its limits").into()),
         };

@@ -44,14 +44,19 @@ impl Lowerer<'_> {
     pub(super) fn list_reductions(&mut self, space: &TypedSpace, parent: &Parent) -> Flow<Reg> {
         let out = self.output();
         self.each_move(space, from_ref(&out), &mut |this, made| {
-            let counts = this.part_counts(&made)?;
-            let count = counts.iter().fold(this.code.int(0), |sum, count| this.code.binary(Add, sum, count.reg()));
-            let header: [Reg; HEADER] = [this.real(&made.cost), count];
-            this.append_words(&out, &header)?;
+            this.append_header(&out, &made)?;
             let append = &mut |this: &mut Self, state| this.append_state(&out, parent, &state);
             made.parts.iter().try_for_each(|part| this.each_state(part, from_ref(&out), append))
         })?;
         Ok(self.get(&out).reg())
+    }
+
+    /// Appends the cost of a move, and how many states its parts make.
+    pub(super) fn append_header(&mut self, out: &Carry, made: &Move) -> Flow {
+        let counts = self.part_counts(&made.parts)?;
+        let count = counts.iter().fold(self.code.int(0), |sum, count| self.code.binary(Add, sum, count.reg()));
+        let header: [Reg; HEADER] = [self.real(&made.cost), count];
+        self.append_words(out, &header)
     }
 
     pub(super) fn list_objectives(&mut self, space: &TypedSpace, parent: &Parent) -> Flow<Reg> {
@@ -71,7 +76,7 @@ impl Lowerer<'_> {
 
     pub(super) fn inspect(&mut self, space: &TypedSpace) -> Flow<Reg> {
         self.at_chosen_move(space, &mut |this, made| {
-            let counts = this.part_counts(&made)?;
+            let counts = this.part_counts(&made.parts)?;
             this.describe_move(&space.rules[made.rule], made.rule, counts)
         })
     }
@@ -150,12 +155,12 @@ impl Lowerer<'_> {
         self.write_successor(parent, difference, parent.address)
     }
 
-    fn part_counts(&mut self, made: &Move) -> Flow<Vec<Val>> {
+    pub(super) fn part_counts(&mut self, parts: &[Part]) -> Flow<Vec<Val>> {
         let count = |part: &Part| match part {
             Part::One(_) => Ok(self.int(1)),
             Part::Each(states, _) => self.size(states).map(Val::Int),
         };
-        made.parts.iter().map(count).collect()
+        parts.iter().map(count).collect()
     }
 
     /// Converts a measure that is known to be a whole number to an integer.
@@ -169,12 +174,12 @@ impl Lowerer<'_> {
     }
 
     /// Returns the end of the list so far.
-    fn output(&mut self) -> Carry {
+    pub(super) fn output(&mut self) -> Carry {
         let Listing { first, .. } = self.arguments();
         self.accumulator(Val::Int(first), Shape::INT)
     }
 
-    fn append_words(&mut self, out: &Carry, words: &[Reg]) -> Flow {
+    pub(super) fn append_words(&mut self, out: &Carry, words: &[Reg]) -> Flow {
         let place = self.take_room(out, words.len())?;
         words
             .iter()
@@ -183,7 +188,7 @@ impl Lowerer<'_> {
         Ok(())
     }
 
-    fn append_state(&mut self, out: &Carry, parent: &Parent, state: &Val) -> Flow {
+    pub(super) fn append_state(&mut self, out: &Carry, parent: &Parent, state: &Val) -> Flow {
         let difference = self.difference(parent, state)?;
         if let Some(words) = parent.words_after(&difference) {
             return self.append_words(out, &words);

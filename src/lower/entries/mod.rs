@@ -3,6 +3,7 @@
 
 pub mod arguments;
 mod bounded_dfs;
+mod chances;
 mod handles;
 mod listings;
 mod measures;
@@ -47,10 +48,11 @@ pub enum Entry {
     CanMove,
     /// Takes [`arguments::BoundsQuery`].
     ValueBounds,
-    /// These four take [`arguments::Listing`], and give the new end of the list, or [`Signal::NeedsRoom`].
+    /// These five take [`arguments::Listing`], and give the new end of the list, or [`Signal::NeedsRoom`].
     Successors,
     EstimatedSuccessors,
     Reductions,
+    Lotteries,
     MoveObjectives,
     /// Takes [`arguments::Chosen`]. Gives a block: the move's rule, how many states each part makes, and its locals.
     Inspect,
@@ -150,6 +152,7 @@ impl Lowerer<'_> {
             Successors => self.list_successors(ProblemSource { heuristic: None, ..source }, parent),
             EstimatedSuccessors => self.list_successors(source, parent),
             Reductions => self.list_reductions(space, parent),
+            Lotteries => self.list_lotteries(space, parent),
             MoveObjectives => self.list_objectives(space, parent),
             Inspect => self.inspect(space),
             Apply => self.apply(space, parent),

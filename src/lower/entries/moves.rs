@@ -21,6 +21,8 @@ pub struct Move {
     /// An `int` or a `float`.
     pub cost: Val,
     pub parts: Vec<Part>,
+    /// A float for each part, if chance picks among them.
+    pub chances: Vec<Reg>,
 }
 
 pub enum Part {
@@ -66,7 +68,8 @@ impl Lowerer<'_> {
                         this.each_state(part, &[], &mut |this, state| this.test_constraints(space, &state, no_move))?;
                     }
                     let cost = this.cost(rule.cost.as_ref())?;
-                    body(this, Move { rule: position, cost, parts })
+                    let chances = this.chances(rule, &parts)?;
+                    body(this, Move { rule: position, cost, parts, chances })
                 })
             })
         })

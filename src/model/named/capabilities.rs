@@ -15,6 +15,16 @@ impl Reducible for Named {
     }
 }
 
+impl Chance for Named {
+    fn lotteries(&mut self, state: &[Word], out: &mut Lotteries) -> Result<(), Halt> {
+        let state = self.id(state)?;
+        for ((edge, cost), chances) in self.moves.from(state).zip(self.moves.chances_from(state)) {
+            out.push(cost, chances.iter().copied().zip(edge.parts().map(words)));
+        }
+        Ok(())
+    }
+}
+
 impl Reversible for Named {
     fn goals(&mut self) -> Result<Vec<State>, Halt> {
         let goals = self.formulas.graph.goals.iter().enumerate().filter(|(at, goal)| self.goals[&goal.state] == *at);

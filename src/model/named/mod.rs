@@ -150,6 +150,9 @@ impl Problem for Named {
     }
 
     fn successors(&mut self, state: &[Word], out: &mut Successors) -> Result<(), Halt> {
+        if self.moves.has_chance() {
+            return Lotteries::of(self, state).map(|lotteries| lotteries.append_likeliest(out));
+        }
         let state = self.id(state)?;
         self.moves.from(state).for_each(|(edge, cost)| out.push(cost, &words(edge.to)));
         Ok(())
@@ -211,6 +214,10 @@ impl Problem for Named {
 
     fn as_optimisation(&mut self) -> Option<&mut dyn Optimisation> {
         if self.facts.kind == Kind::Optimisation { Some(self) } else { None }
+    }
+
+    fn as_chance(&mut self) -> Option<&mut dyn Chance> {
+        if self.moves.has_chance() { Some(self) } else { None }
     }
 
     fn as_game(&mut self) -> Option<&mut dyn Game> {

@@ -2,19 +2,23 @@
 
 use std::sync::{Arc, OnceLock};
 
+use foldhash::HashMap;
 use itertools::Itertools;
 
 use super::{Formulas, number};
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Edge, Graph, StateId};
+use crate::ir::{Edge, Expr, ExprKind, Graph, MOST_CHANCE_ERROR, StateId};
 use crate::limits::{Halt, Limit, Watch};
 use crate::search::store::{self, AdjacencyLists};
 use crate::search::{Choice, Cost, Costs};
+use crate::value::Value;
 
 pub struct Moves {
     graph: Arc<Graph>,
     /// It holds the cost of every edge, if any edge has a formula.
     costs: Option<Vec<Cost>>,
+    /// The chances of the parts of each edge that has any.
+    chances: HashMap<usize, Vec<f64>>,
     outgoing: AdjacencyLists,
     incoming: OnceLock<AdjacencyLists>,
 }
@@ -25,7 +29,22 @@ impl Moves {
         let has_formulas = graph.edges.iter().flat_map(|edge| &edge.details).any(|details| details.cost.is_some());
         let costs = has_formulas.then(|| graph.edges.iter().map(|edge| price(edge, formulas)).collect()).transpose()?;
         let outgoing = group(&graph, |edge| edge.from, &formulas.watch)?;
-        Ok(Self { graph, costs, outgoing, incoming: OnceLock::new() })
+        let written =
+            graph.edges.iter().enumerate().filter_map(|(at, edge)| Some((at, edge, &edge.details.as_ref()?.chances)));
+        let written = written.filter(|(.., written)| !written.is_empty());
+        let chances =
+            written.map(|(at, edge, written)| chances(edge, written, formulas).map(|it| (at, it))).try_collect()?;
+        Ok(Self { graph, costs, chances, outgoing, incoming: OnceLock::new() })
+    }
+
+    pub fn has_chance(&self) -> bool {
+        !self.chances.is_empty()
+    }
+
+    /// The chances of the parts of each edge from a state.
+    pub fn chances_from(&self, state: StateId) -> impl Iterator<Item = &[f64]> {
+        let edges = self.outgoing.of(store::StateId(state.0)).iter();
+        edges.map(|&at| self.chances.get(&(at as usize)).map_or(&[1.0][..], Vec::as_slice))
     }
 
     pub fn from(&self, state: StateId) -> impl Iterator<Item = (&Edge, Cost)> {
@@ -66,6 +85,22 @@ fn price(edge: &Edge, formulas: &Formulas) -> Result<Cost, Halt> {
     }
     let error = Diagnostic::error("bad-cost", format!("this cost is {value}")).at(formula.span);
     Err(error.help("a cost is finite, and 0 or more").into())
+}
+
+fn chances(edge: &Edge, written: &[Expr], formulas: &Formulas) -> Result<Vec<f64>, Halt> {
+    let chance = |formula: &Expr| {
+        let value = match formula.kind {
+            ExprKind::Float(literal) => Value::Float(literal),
+            _ => formulas.value(formula, edge.from, &[])?,
+        };
+        let error = || Diagnostic::error("bad-chance", format!("this chance is {value}, not from 0 to 1"));
+        Some(number(&value)).filter(|&chance| chance >= 0.0).ok_or_else(|| Halt::from(error().at(formula.span)))
+    };
+    let chances: Vec<_> = written.iter().map(chance).try_collect()?;
+    let total: f64 = chances.iter().sum();
+    let error =
+        || Diagnostic::error("bad-chance", format!("these chances add up to {}, not to 1", Value::Float(total)));
+    if (total - 1.0).abs() <= MOST_CHANCE_ERROR { Ok(chances) } else { Err(error().at(edge.span).into()) }
 }
 
 fn group(graph: &Graph, end: fn(&Edge) -> StateId, watch: &Watch) -> Result<AdjacencyLists, Limit> {

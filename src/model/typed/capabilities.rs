@@ -6,10 +6,17 @@ use crate::limits::Halt;
 use crate::lower::Entry;
 use crate::lower::arguments::{self, BoundsQuery, Chosen, RandomMove};
 use crate::search::*;
+use crate::translate::network::Network;
 
 impl Reducible for Typed {
     fn reductions(&mut self, state: &[Word], out: &mut Reductions) -> Result<(), Halt> {
         self.list(Entry::Reductions, state, 0.0, &mut out.words)
+    }
+}
+
+impl Chance for Typed {
+    fn lotteries(&mut self, state: &[Word], out: &mut Lotteries) -> Result<(), Halt> {
+        self.list(Entry::Lotteries, state, 0.0, &mut out.moves.words)
     }
 }
 
@@ -54,6 +61,9 @@ impl Game for Typed {
     }
 
     fn value_bounds(&mut self, state: &[Word]) -> Result<ValueBounds, Halt> {
+        if self.has_chance {
+            return Ok(ValueBounds::OPEN);
+        }
         let mut best: [Cost; 2] = [0.0; 2];
         self.ask(Entry::ValueBounds, state, BoundsQuery { out: &raw mut best as Word, last_to_move: 0 }.into())?;
         Ok(ValueBounds { low: Player::Min.worth(best[1]), high: best[0] })
@@ -68,11 +78,11 @@ impl StaticEvaluation for Typed {
 
 impl Optimisation for Typed {
     fn objective(&mut self, state: &[Word]) -> Result<Cost, Halt> {
-        self.measure(Entry::Objective, state, Player::Max)
+        if self.space.objective.is_some() { self.measure(Entry::Objective, state, Player::Max) } else { Ok(0.0) }
     }
 
     fn direction(&self) -> Direction {
-        self.space.objective.as_ref().expect("an optimisation has an objective").0
+        self.space.objective.as_ref().map_or(Direction::Minimize, |&(direction, _)| direction)
     }
 
     fn has_goals(&self) -> bool {
@@ -81,6 +91,10 @@ impl Optimisation for Typed {
 
     fn floor(&self) -> Cost {
         self.floor
+    }
+
+    fn network(&mut self, allowance: u64) -> Result<Option<Network>, Halt> {
+        Ok(self.find_network(allowance)?)
     }
 
     fn constraints(&mut self) -> Option<&mut dyn Constraints> {

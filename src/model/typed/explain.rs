@@ -18,7 +18,7 @@ impl Typed {
         use Entry::*;
         let found = match (stop, entry) {
             (Stop::Limit(limit), _) => return limit.into(),
-            (_, Successors | Reductions | CanMove | Inspect | Apply) => self.retry_moves(state).map(drop),
+            (_, Successors | Reductions | Lotteries | CanMove | Inspect | Apply) => self.retry_moves(state).map(drop),
             (_, EstimatedSuccessors) => self.retry_successors(state, Estimate),
             (_, MoveObjectives | TryMove) => self.retry_successors(state, Objective),
             (_, Start | Unpack) => self.retry(entry, &mut state.to_vec(), more),
@@ -37,7 +37,8 @@ impl Typed {
     }
 
     fn retry_moves(&mut self, state: &[Word]) -> Result<Successors, Halt> {
-        let entry = if self.facts.kind == Kind::Reduction { Entry::Reductions } else { Entry::Successors };
+        let entry =
+            if self.facts.kind == Kind::Reduction || self.has_chance { Entry::Reductions } else { Entry::Successors };
         let compiled = self.compile(entry, Mode::Unoptimised)?;
         let mut moves = Successors::new(state.len());
         self.context.current_move = 0;

@@ -6,6 +6,7 @@ mod describe;
 mod dive;
 mod explain;
 mod facts;
+mod network;
 mod rules;
 mod validate;
 
@@ -35,6 +36,7 @@ pub struct Typed {
     trust: Trust,
     /// Whether states have unbounded parts, which lie on the heap.
     has_heap_parts: bool,
+    has_chance: bool,
     /// The objective is never below this.
     floor: Cost,
     evaluator: Evaluator,
@@ -52,6 +54,7 @@ impl Typed {
         Self {
             facts: facts::of(space, kind, heuristic, &evaluator.setting.types),
             has_heap_parts: shape.has_pointers(),
+            has_chance: space.rules.iter().any(|rule| rule.chances().next().is_some()),
             shape,
             trust: Trust::NONE,
             derivation: None,
@@ -214,6 +217,9 @@ impl Problem for Typed {
     }
 
     fn successors(&mut self, state: &[Word], out: &mut Successors) -> Result<(), Halt> {
+        if self.has_chance {
+            return Lotteries::of(self, state).map(|lotteries| lotteries.append_likeliest(out));
+        }
         self.list(Entry::Successors, state, 0.0, &mut out.words)
     }
 
@@ -281,7 +287,11 @@ impl Problem for Typed {
     }
 
     fn as_optimisation(&mut self) -> Option<&mut dyn Optimisation> {
-        if self.facts.kind == Kind::Optimisation { Some(self) } else { None }
+        if matches!(self.facts.kind, Kind::Optimisation | Kind::Satisfaction) { Some(self) } else { None }
+    }
+
+    fn as_chance(&mut self) -> Option<&mut dyn Chance> {
+        if self.has_chance { Some(self) } else { None }
     }
 
     fn as_game(&mut self) -> Option<&mut dyn Game> {

@@ -28,7 +28,10 @@ pub struct TypedRules {
 impl Rules for TypedRules {
     fn task(&self, start: &[Word], states: States, effort: &mut Effort) -> Result<Result<Task, Diagnostic>, Limit> {
         let types = &self.evaluator.setting.types;
-        translate(&Source { space: &self.space, types, start, states, constant: &|id| self.constant(id) }, effort)
+        translate(
+            &Source { space: &self.space, types, start, states, constant: &|id| constant(&self.evaluator, id) },
+            effort,
+        )
     }
 
     /// The instructions that the interpreter runs for it, of which native code runs about four in a unit of work.
@@ -55,21 +58,19 @@ impl Rules for TypedRules {
     }
 }
 
-impl TypedRules {
-    /// None for one that is so large that no rule which reads it could be followed within its budget.
-    fn constant(&self, id: ConstantId) -> Result<Option<Value>, Limit> {
-        const MOST_ITEMS: usize = 1 << 16;
-        let setting = &self.evaluator.setting;
-        let ty = &setting.types.program[id].ty;
-        let word = setting.words[id.0];
-        // SAFETY: the word is the boxed value of the constant, which for a collection is a block.
-        if ty.item().is_some() && unsafe { Block(word).len() } > MOST_ITEMS {
-            return Ok(None);
-        }
-        // SAFETY: as above; the setting keeps the value alive.
-        match unsafe { setting.context(&self.evaluator.watch).decode(word, ty) } {
-            Err(Stop::Limit(limit)) => Err(limit),
-            decoded => Ok(decoded.ok()),
-        }
+/// None for one that is so large that no rule which reads it could be followed within its budget.
+pub fn constant(evaluator: &Evaluator, id: ConstantId) -> Result<Option<Value>, Limit> {
+    const MOST_ITEMS: usize = 1 << 16;
+    let setting = &evaluator.setting;
+    let ty = &setting.types.program[id].ty;
+    let word = setting.words[id.0];
+    // SAFETY: the word is the boxed value of the constant, which for a collection is a block.
+    if ty.item().is_some() && unsafe { Block(word).len() } > MOST_ITEMS {
+        return Ok(None);
+    }
+    // SAFETY: as above; the setting keeps the value alive.
+    match unsafe { setting.context(&evaluator.watch).decode(word, ty) } {
+        Err(Stop::Limit(limit)) => Err(limit),
+        decoded => Ok(decoded.ok()),
     }
 }

@@ -29,6 +29,10 @@ impl Index {
                 "type": "enter", "depth": depth, "state": self.state(state), "move": self.rule(by), "player": player,
                 "window": pair(window),
             }),
+            Event::Chance { depth, state, by } => json!({
+                "type": "enter", "depth": depth, "state": self.state(state), "move": self.rule(by), "player": "chance",
+                "window": null,
+            }),
             Event::Leave { value, leaf, window, pruned, .. } => json!({
                 "type": "leave", "value": amount(*value), "isLeaf": leaf, "window": pair(window),
                 "pruned": self.states(pruned),

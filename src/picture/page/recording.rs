@@ -9,7 +9,7 @@ use crate::diagnostic::{Sources, Span};
 use crate::locale::Language;
 use crate::picture::figure::Node;
 use crate::report::{Amount, Trace};
-use crate::search::{Cost, Described, Move, Outcome, Solution, Tree, TreeNode};
+use crate::search::{Cost, Described, Move, Outcome, PolicyNode, Solution, Tree, TreeNode};
 use crate::text::{clipped, printable};
 
 const MOST_SOLUTIONS: usize = 100;
@@ -73,7 +73,23 @@ impl Index {
                 path.clone().into()
             }
             Solution::Tree(tree) => tree.clone(),
-            Solution::Best { state, .. } => Tree { nodes: vec![TreeNode { state: state.clone(), reduced: None }] },
+            Solution::Policy(policy) => {
+                let node = |node: &PolicyNode<Described, Move>| TreeNode {
+                    state: node.state.clone(),
+                    reduced: node.decision.clone(),
+                };
+                let mut nodes = policy.nodes.iter().map(node).collect_vec();
+                // A policy may lead back, which a tree does not.
+                for (position, rule) in
+                    nodes.iter_mut().enumerate().filter_map(|(at, node)| Some((at, node.reduced.as_mut()?)))
+                {
+                    rule.children.retain(|&child| child > position);
+                }
+                Tree { nodes }
+            }
+            Solution::Best { state, .. } | Solution::Assignment(state) => {
+                Tree { nodes: vec![TreeNode { state: state.clone(), reduced: None }] }
+            }
         };
         let nodes = tree.nodes.iter().take(MOST_IN_SOLUTION).map(|node| {
             let rule = node

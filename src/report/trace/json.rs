@@ -54,6 +54,9 @@ fn steps(event: &Event, left: Option<&Described>) -> Vec<Json> {
             "action": "expand", "state": state.value, "depth": depth, "operator": by.label, "player": player,
             "alpha": alpha(window), "beta": beta(window),
         }),
+        Event::Chance { depth, state, by } => {
+            json!({ "action": "expand", "state": state.value, "depth": depth, "operator": by.label, "player": "chance" })
+        }
         Event::Leave { depth, value, leaf, window, pruned } => {
             let cuts =
                 pruned.iter().map(|state| json!({ "action": "prune", "state": state.value, "depth": depth + 1 }));
@@ -82,11 +85,16 @@ fn step(step: &Step) -> Json {
     let nodes = |nodes: &[Node]| nodes.iter().map(node).collect::<Json>();
     let Node { state, g, h, f, .. } = &step.node;
     let [g, h, f, bound] = [g, h, f, &step.bound].map(|measure| measure.map(Amount::from));
-    json!({
+    let domains = step.domains.iter().map(|domain| (domain.variable.clone(), json!(domain.values)));
+    let mut json = json!({
         "action": step.action, "state": state.value, "g": g, "h": h, "f": f, "bound": bound,
         "successors": nodes(&step.successors),
         "frontier": nodes(&step.frontier.first), "frontier_omitted": step.frontier.omitted,
-    })
+    });
+    if !step.domains.is_empty() {
+        json["domains"] = Json::Object(domains.collect());
+    }
+    json
 }
 
 fn node(node: &Node) -> Json {

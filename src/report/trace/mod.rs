@@ -50,7 +50,7 @@ impl Trace {
     fn positions_left(&self) -> Vec<Option<&Described>> {
         let mut line = Vec::new();
         let left = self.events.iter().map(|event| match event {
-            Event::Enter { state, .. } => {
+            Event::Enter { state, .. } | Event::Chance { state, .. } => {
                 line.push(state);
                 None
             }
@@ -62,7 +62,10 @@ impl Trace {
 
     /// Whether the event enters a position that the next one scores, so that the two make one step.
     fn enters_leaf(&self, index: usize) -> bool {
-        matches!(self.events[index..], [Event::Enter { .. }, Event::Leave { leaf: true, .. }, ..])
+        matches!(
+            self.events[index..],
+            [Event::Enter { .. } | Event::Chance { .. }, Event::Leave { leaf: true, .. }, ..]
+        )
     }
 
     /// Keeps the first events whole, and of the others a few hundred of each sort, evenly spread.
@@ -144,12 +147,15 @@ fn weight(event: &Event) -> usize {
         Event::Reduce { state, rules, .. } => rules.iter().flat_map(|(.., parts)| parts).chain([state]).collect(),
         Event::Try { parts: states, .. } | Event::Leave { pruned: states, .. } => states.iter().collect(),
         Event::Mark { state, .. } | Event::Enter { state, .. } | Event::Settle { state, .. } => vec![state],
-        Event::Estimate { state, .. } => vec![state],
+        Event::Estimate { state, .. } | Event::Chance { state, .. } => vec![state],
         Event::Improve { state, .. } => state.iter().collect(),
         Event::Round { .. } | Event::Stage { .. } => Vec::new(),
     };
     let mut bytes = states.iter().map(|state| size_of::<Node>() + state.picture.as_ref().map_or(0, String::len)).sum();
     let mut values: Vec<&Value> = states.iter().map(|state| &state.value).collect();
+    if let Event::Step(step) = event {
+        values.extend(step.domains.iter().flat_map(|domain| &domain.values));
+    }
     while let Some(value) = values.pop() {
         bytes += size_of::<Value>() + if let Value::Str(text) = value { text.len() } else { 0 };
         values.extend(value.parts());

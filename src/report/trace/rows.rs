@@ -9,10 +9,12 @@ use super::columns::{self, Column};
 use crate::locale::{Language, say};
 use crate::report::{Amount, Table};
 use crate::search::{Action, Cost, Described, Event, Mark, Move, Node, Nodes, Player, Step};
+use crate::text::clipped;
 
 /// Lists are wrapped at this width, and all but the frontier are cut after this many lines.
 const LIST_WIDTH: usize = 40;
 const LIST_LINES: usize = 6;
+const MOST_DOMAINS: usize = 12;
 const DEEPEST_INDENT: usize = 20;
 
 impl Trace {
@@ -83,6 +85,10 @@ impl Writer {
                 self.position(*depth, Some(state), *window);
                 self.put(Column::Player, if *player == Player::Max { "Max" } else { "Min" });
             }
+            Event::Chance { depth, state, .. } => {
+                self.position(*depth, Some(state), None);
+                self.put(Column::Player, say!(self.language, "Chance"));
+            }
             Event::Leave { depth, value, leaf, window, pruned } => {
                 self.position(*depth, left, *window);
                 self.amount(Column::Value, Some(*value));
@@ -124,6 +130,9 @@ impl Writer {
             self.closed.insert(step.node.state.name());
         }
         self.put(Column::Closed, self.list(self.closed.iter().cloned()));
+        let domains =
+            step.domains.iter().take(MOST_DOMAINS).map(|it| clipped(&it.to_string(), 2 * LIST_WIDTH).into_owned());
+        self.put(Column::Domains, domains.chain(self.more(step.domains.len().saturating_sub(MOST_DOMAINS))).join("\n"));
         self.amount(Column::Bound, step.bound);
         match step.action {
             Action::Expand => {}

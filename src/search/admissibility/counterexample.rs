@@ -97,6 +97,6 @@ fn remaining_costs(solution: &Solution) -> Box<dyn Iterator<Item = (&[Word], Cos
             )
         }
         Solution::Tree(tree) => Box::new(tree.nodes.iter().map(|node| &*node.state).zip(tree.totals::<Cost>()).rev()),
-        Solution::Best { .. } | Solution::Play { .. } => unreachable!("only paths and trees rest on admissibility"),
+        _ => unreachable!("only paths and trees are tested against their heuristic"),
     }
 }

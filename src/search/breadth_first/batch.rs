@@ -85,7 +85,7 @@ impl Batch {
         settings: BatchSettings,
         counts: &mut Counts,
     ) -> Result<Option<usize>, Halt> {
-        let reduces = generator.problem.facts().kind == Kind::Reduction;
+        let reduces = generator.problem.facts().kind == Kind::Reduction || generator.problem.as_chance().is_some();
         let allowed = settings.allowed.unwrap_or(u64::MAX);
         for (position, state) in (self.first..).zip(self.states.chunks_exact(self.width)) {
             let is_goal = generator.problem.is_goal(state)?;

@@ -7,7 +7,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use super::position::{CurrentLine, Key, next_player, report};
 use super::{GameRun, evaluate};
 use crate::limits::Halt;
-use crate::search::{Choice, Conclusion, Cost, Event, Optimal, Player, Position, Successors};
+use crate::search::{Choice, Conclusion, Cost, Event, Lotteries, Optimal, Player, Position, Successors};
 
 /// Without a time limit, it stops after this many games or this many moves listed.
 const USUAL_GAMES: u32 = 100_000;
@@ -20,7 +20,8 @@ pub fn mcts(run: &mut GameRun) -> Result<Conclusion, Halt> {
     let mut tree = Tree::new(run, &root);
     let result = tree.grow(run, &root);
     if tree.nodes[0].games > 0 {
-        let line: Vec<_> = tree.likeliest_line().collect();
+        let plies = if tree.lotteries.is_some() { 1 } else { usize::MAX };
+        let line: Vec<_> = tree.likeliest_line().take(plies).collect();
         let choices: Vec<_> = line.iter().map(|node| Choice(node.choice as usize)).collect();
         let value = line.first().unwrap_or(&&tree.nodes[0]).mean;
         run.watch.with_grace(|| report(run, &root, value, &choices))?;
@@ -35,6 +36,8 @@ struct Tree {
     high: Cost,
     rng: Xoshiro256PlusPlus,
     moves: Successors,
+    /// The same moves with their outcomes, in a game with chance. The node of such a move has a child for each outcome.
+    lotteries: Option<Lotteries>,
     /// The positions of the current game that lie within the tree.
     line: CurrentLine,
 }
@@ -49,11 +52,20 @@ struct Node {
 }
 
 impl Tree {
-    fn new(run: &GameRun, root: &Position) -> Self {
+    fn new(run: &mut GameRun, root: &Position) -> Self {
+        let lotteries = run.problem.as_chance().map(|_| Lotteries::new(root.state.len()));
         let rng = Xoshiro256PlusPlus::seed_from_u64(run.options.seed);
         let moves = Successors::new(root.state.len());
         let line = CurrentLine::new(root.state.len());
-        Self { nodes: vec![Node::default()], low: Cost::INFINITY, high: Cost::NEG_INFINITY, rng, moves, line }
+        Self {
+            nodes: vec![Node::default()],
+            low: Cost::INFINITY,
+            high: Cost::NEG_INFINITY,
+            rng,
+            moves,
+            lotteries,
+            line,
+        }
     }
 
     fn grow(&mut self, run: &mut GameRun, root: &Position) -> Result<(), Halt> {
@@ -90,7 +102,7 @@ impl Tree {
         let mut node = Some(0);
         self.line.clear();
         for ply in 0..LONGEST_GAME {
-            if ply < visited.len() {
+            if ply < visited.len() && self.lotteries.is_none() {
                 let key = Key::new(&at.state, at.player);
                 if self.line.find(key).is_some() {
                     break;
@@ -100,7 +112,10 @@ impl Tree {
             self.moves.clear();
             run.count_expansion()?;
             if !run.problem.is_goal(&at.state)? {
-                run.problem.successors(&at.state, &mut self.moves)?;
+                match &mut self.lotteries {
+                    Some(all) => all.list(run.problem, &at.state).map(|()| all.append_likeliest(&mut self.moves))?,
+                    None => run.problem.successors(&at.state, &mut self.moves)?,
+                }
             }
             run.stats.generated += self.moves.len() as u64;
             if self.moves.is_empty() {
@@ -117,10 +132,26 @@ impl Tree {
                 }
                 None => self.rng.random_range(0..self.moves.len()),
             };
-            at.state.copy_from_slice(self.moves.get(choice).state);
+            match self.lotteries.as_ref().map(|all| all.get(choice).pick(self.rng.random())) {
+                Some((outcome, state)) => {
+                    at.state.copy_from_slice(state);
+                    node = node.map(|parent| self.outcome(parent, outcome));
+                    visited.extend(node);
+                }
+                None => at.state.copy_from_slice(self.moves.get(choice).state),
+            }
             at.player = next_player(run.problem, &at.state, at.player)?;
         }
         Ok(0.0)
+    }
+
+    fn outcome(&mut self, parent: usize, position: usize) -> usize {
+        while self.nodes[parent].children.len() <= position {
+            let new = self.nodes.len() as u32;
+            self.nodes[parent].children.push(new);
+            self.nodes.push(Node::default());
+        }
+        self.nodes[parent].children[position] as usize
     }
 
     /// A new child while some move is untried, else the one that might be best.

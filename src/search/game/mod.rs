@@ -1,6 +1,7 @@
 //! Strategies for games of two players. Values are from Max's side; endless play is worth 0.
 
 mod auto;
+mod expectation;
 mod mcts;
 mod minimax;
 mod mtdf;
@@ -12,14 +13,18 @@ mod retrograde;
 mod tempo;
 mod transposition_table;
 
-use super::{Conclusion, Cost, Game, Player, Run, Setting, Strategy, Word, lacks};
+use super::{Conclusion, Cost, Game, Player, Problem, Run, Setting, Strategy, Word, lacks};
 use crate::kind::Kind;
 use crate::limits::Halt;
 
 type GameRun<'a> = Run<'a, dyn Game + 'a>;
 
 fn as_game(run: &mut Run, search: fn(&mut GameRun) -> Result<Conclusion, Halt>) -> Result<Conclusion, Halt> {
-    run.through(|problem| problem.as_game().ok_or_else(|| lacks("as_game")), search)
+    run.through(game_of, search)
+}
+
+fn game_of(problem: &mut dyn Problem) -> Result<&mut dyn Game, Halt> {
+    problem.as_game().ok_or_else(|| lacks("as_game"))
 }
 
 /// What an unfinished position seems worth to Max.
@@ -43,9 +48,9 @@ const MINIMAX: Strategy = Strategy {
 pub(super) const STRATEGIES: &[Strategy] = &[
     Strategy {
         name: "auto",
-        summary: "pvs, or retrograde where positions repeat and fit in memory",
+        summary: "pvs, or retrograde where positions repeat and fit in memory; with chance, value-iteration",
         memory: "as the one chosen",
-        search: |run| as_game(run, auto::auto),
+        search: |run| if run.problem.as_chance().is_some() { expectation::auto(run) } else { as_game(run, auto::auto) },
         ..MINIMAX
     },
     MINIMAX,
@@ -61,7 +66,7 @@ pub(super) const STRATEGIES: &[Strategy] = &[
         name: "pvs",
         summary: "MTD(f), not principal variation search: null-window searches at a rising depth, with a transposition table",
         memory: "a bounded table",
-        search: |run| as_game(run, mtdf::mtdf),
+        search: |run| as_game(run, |run| expectation::refuse_chance(run).and_then(|()| mtdf::mtdf(run))),
         ..MINIMAX
     },
     Strategy {
@@ -70,7 +75,23 @@ pub(super) const STRATEGIES: &[Strategy] = &[
         summary: "every position, backwards from the ends",
         optimal: "yes",
         memory: "every position and move",
-        search: |run| as_game(run, retrograde::retrograde),
+        search: |run| as_game(run, |run| expectation::refuse_chance(run).and_then(|()| retrograde::retrograde(run))),
+        ..MINIMAX
+    },
+    Strategy {
+        name: "expectimax",
+        summary: "minimax against a Min whose moves are equally likely",
+        search: |run| as_game(run, minimax::expectimax),
+        ..MINIMAX
+    },
+    Strategy {
+        name: "value-iteration",
+        aliases: &["vi"],
+        settings: &[],
+        summary: "bounds on the expected value of every state, tightened until they meet",
+        optimal: "yes",
+        memory: "every state and outcome",
+        search: expectation::value_iteration,
         ..MINIMAX
     },
     Strategy {

@@ -14,15 +14,18 @@ impl Position {
         Ok(Self { player: stated.unwrap_or(unless_stated), state })
     }
 
-    /// The position that a move leads to, and the move's cost.
+    /// The position that a move leads to, or is likeliest to, and the move's cost.
     pub fn after(&self, problem: &mut dyn Problem, choice: Choice) -> Result<(Self, Cost), Halt> {
         let mut moves = Successors::new(self.state.len());
         problem.successors(&self.state, &mut moves)?;
         let successor = moves.get(choice.0);
-        let player = problem
-            .as_game()
-            .map_or(Ok(self.player.other()), |game| next_player(game, successor.state, self.player))?;
-        Ok((Self { state: successor.state.into(), player }, successor.cost))
+        Ok((self.moved_to(problem, successor.state)?, successor.cost))
+    }
+
+    /// The position once the player has moved to a state.
+    pub fn moved_to(&self, problem: &mut dyn Problem, state: &[Word]) -> Result<Self, Halt> {
+        let player = problem.as_game().map_or(Ok(self.player.other()), |game| next_player(game, state, self.player))?;
+        Ok(Self { state: state.into(), player })
     }
 }
 

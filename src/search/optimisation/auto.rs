@@ -6,7 +6,7 @@ use super::budget::Budget;
 use super::candidates::{Candidates, best_loss, is_unbeatable};
 use super::parallel_tasks::{TaskRunner, attempts_in_time};
 use super::walker::Walker;
-use super::{annealing, exhaustive, gradient, hill_climbing, locally};
+use super::{annealing, constraints, exhaustive, gradient, hill_climbing, locally};
 use crate::limits::{Halt, Limit};
 use crate::search::{Assumption, Conclusion, Optimal, StateVariable};
 
@@ -15,23 +15,28 @@ const EFFORT_A_SECOND: f64 = 5e6;
 
 pub fn auto(run: &mut OptimisationRun) -> Result<Conclusion, Halt> {
     run.strategy = "exhaustive";
-    let proved =
-        if follows_rules(run)? { prove_over_paths(run)? } else { exhaustive::list_all(run, effort(run, 1.0, 0.25))? };
+    let proved = if follows_rules(run)? { prove_over_paths(run)? } else { choose_among_all(run)? };
     if let Some(conclusion) = proved {
         return Ok(conclusion);
     }
     let earlier = (std::mem::replace(&mut run.strategy, "anneal"), best_loss(run));
     let conclusion = locally(run, search_locally);
-    if let ("anytime", loss) = earlier
+    if let (strategy @ ("anytime" | "backtrack"), loss) = earlier
         && loss == best_loss(run)
+        && loss.is_finite()
     {
-        run.strategy = "anytime";
+        run.strategy = strategy;
     }
     if is_unbeatable(run, best_loss(run)) && conclusion.is_ok() {
         Ok(Conclusion::Solved(Optimal::Yes))
     } else {
         conclusion
     }
+}
+
+/// Concludes nothing if the rest is for annealing.
+fn choose_among_all(run: &mut OptimisationRun) -> Result<Option<Conclusion>, Halt> {
+    exhaustive::list_all(run, effort(run, 1.0, 0.25))?.map_or_else(|| constraints::optimise(run), |it| Ok(Some(it)))
 }
 
 /// The effort of some seconds, or of a share of the time given if that is less.

@@ -42,6 +42,7 @@ impl Candidates {
             .variables
             .retain(|variable| variables::can_draw(variable) || matches!(variable, StateVariable::Opaque { .. }));
         let has_start = start.is_some();
+        let start = start.or_else(|| best(run).map(|(state, _)| state.into()));
         let Some(state) = start.map_or_else(|| some_candidate(run, &facts.variables), |start| Ok(Some(start)))? else {
             return Ok(None);
         };

@@ -6,6 +6,7 @@ mod auto;
 mod beam;
 mod budget;
 mod candidates;
+mod constraints;
 mod crossover;
 mod evolution_strategy;
 mod exhaustive;
@@ -21,6 +22,7 @@ mod tabu;
 mod variables;
 mod walker;
 
+pub use constraints::{Inference, VariableOrder, clash};
 pub use exhaustive::each_value;
 
 use super::{Conclusion, Optimal, Optimisation, Run, Setting, Strategy, lacks};
@@ -49,6 +51,30 @@ const LOCAL: Strategy = Strategy {
     memory: "one state",
     search: |run| as_optimisation(run, |run| locally(run, hill_climbing::hill)),
 };
+
+const BACKTRACK: Strategy = Strategy {
+    name: "backtrack",
+    aliases: &[],
+    kinds: &[Kind::Satisfaction],
+    settings: &[Setting::Inference, Setting::Variables, Setting::Solutions],
+    summary: "assigns one variable at a time, and rules out the values that no longer fit",
+    complete: "yes",
+    optimal: "yes",
+    memory: "the domains along one branch",
+    search: |run| as_optimisation(run, constraints::backtrack),
+};
+
+pub(super) const SATISFACTION_STRATEGIES: &[Strategy] = &[
+    Strategy {
+        name: "auto",
+        settings: &[Setting::Solutions],
+        summary: "backtrack with stronger inference and restarts, by turns with local search",
+        complete: "if finite",
+        search: |run| as_optimisation(run, constraints::satisfy),
+        ..BACKTRACK
+    },
+    BACKTRACK,
+];
 
 pub(super) const STRATEGIES: &[Strategy] = &[
     Strategy {
@@ -106,6 +132,21 @@ pub(super) const STRATEGIES: &[Strategy] = &[
         optimal: "if the heuristic is a bound",
         memory: "width × depth",
         search: |run| as_optimisation(run, anytime::anytime),
+        ..LOCAL
+    },
+    Strategy {
+        kinds: &[Kind::Optimisation],
+        settings: &[Setting::Inference, Setting::Variables],
+        summary: "branch and bound on the variables of the state",
+        ..BACKTRACK
+    },
+    Strategy {
+        name: "lns",
+        settings: &[],
+        summary: "frees some variables of the best state, and solves for them",
+        complete: "yes",
+        memory: "the domains along one branch",
+        search: |run| as_optimisation(run, constraints::lns),
         ..LOCAL
     },
     Strategy {

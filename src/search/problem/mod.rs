@@ -4,6 +4,7 @@
 //! method. No such trait has a default that stands in for a missing answer.
 
 mod buffers;
+mod chance;
 mod claims;
 mod facts;
 mod fused;
@@ -11,6 +12,8 @@ mod game;
 mod optimisation;
 
 pub use buffers::{Reduction, Reductions, Successor, Successors};
+pub(crate) use chance::chance_text;
+pub use chance::{Chance, Lotteries, Lottery};
 pub use claims::{Assumption, Claims, Classifier, Preference, Scale};
 pub use facts::{BitField, Costs, Facts, ItemFields, StateVariable};
 pub use fused::{Dive, Dived, FusedSearch};
@@ -116,13 +119,18 @@ pub trait Problem {
         None
     }
 
-    /// The objective, which a problem of [`Kind::Optimisation`] must have.
+    /// The objective, which a problem of [`Kind::Optimisation`] or [`Kind::Satisfaction`] must have.
     fn as_optimisation(&mut self) -> Option<&mut dyn Optimisation> {
         None
     }
 
     /// The payoffs, which a problem of [`Kind::Game`] must have.
     fn as_game(&mut self) -> Option<&mut dyn Game> {
+        None
+    }
+
+    /// The outcomes of moves, which a problem of [`Kind::Policy`] must have, and a game may.
+    fn as_chance(&mut self) -> Option<&mut dyn Chance> {
         None
     }
 
@@ -179,8 +187,11 @@ pub trait StateHeap {
 }
 
 impl Reductions {
-    /// Appends the rule applications of a state in any problem. A move is a reduction to one part.
+    /// Appends the rule applications of a state in any problem. A move is a reduction to its outcomes.
     pub fn append_from(&mut self, problem: &mut dyn Problem, state: &[Word]) -> Result<(), Halt> {
+        if problem.as_chance().is_some() {
+            return Lotteries::of(problem, state).map(|lotteries| lotteries.append_parts(self));
+        }
         if let Some(rules) = problem.as_reducible() {
             return rules.reductions(state, self);
         }

@@ -3,6 +3,7 @@
 use super::{Choice, Cost, Problem, Successors, Word};
 use crate::kind::Direction;
 use crate::limits::Halt;
+use crate::translate::network::Network;
 
 /// A search for the state with the best objective. The last three methods only offer quicker ways to the same results.
 pub trait Optimisation: Problem {
@@ -20,6 +21,12 @@ pub trait Optimisation: Problem {
     /// A value that the objective is never below.
     fn floor(&self) -> Cost {
         Cost::NEG_INFINITY
+    }
+
+    /// The constraints and the objective as data, as far as some work can tell. Only a model's problem has them.
+    #[doc(hidden)]
+    fn network(&mut self, _allowance: u64) -> Result<Option<Network>, Halt> {
+        Ok(None)
     }
 
     /// Without constraints, every value of the state variables is a candidate.

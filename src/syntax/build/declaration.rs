@@ -93,6 +93,10 @@ impl Builder<'_> {
         let part = |mut part: Parts| Part {
             each: part.optional(Rule::each).map(|each| self.span(&each)),
             value: self.expr(part.one()),
+            chance: part
+                .optional(Rule::chance)
+                .and_then(|chance| Parts::of(chance).last())
+                .map(|it| self.expr(it).into()),
             answer: part.next().map(|name| self.word(name)),
         };
         Alternative {

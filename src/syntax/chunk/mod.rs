@@ -57,10 +57,20 @@ pub fn closer_of(opener: &str) -> &'static str {
     }
 }
 
+fn follows_part(tokens: &[Token]) -> bool {
+    let is_value = |last: &Token| match last.kind {
+        TokenKind::Word => !is_reserved(last.text),
+        kind => matches!(kind, TokenKind::Number | TokenKind::Str | TokenKind::Close),
+    };
+    tokens.last().is_some_and(is_value) && tokens.iter().any(|token| token.kind == TokenKind::Arrow)
+}
+
 /// Whether the last of these tokens ends a value, so that a `-` after it would subtract.
 pub fn ends_operand(tokens: &[Token]) -> bool {
     match tokens {
         [.., dot, last] if dot.text == "." => last.kind == TokenKind::Word,
+        // `with` is not reserved, but no name follows a value in a rule.
+        [.., _, last] if last.text == "with" && follows_part(&tokens[..tokens.len() - 1]) => false,
         [.., last] => match last.kind {
             TokenKind::Word => !is_reserved(last.text) || matches!(last.text, "true" | "false"),
             kind => matches!(kind, TokenKind::Number | TokenKind::Str | TokenKind::Close),

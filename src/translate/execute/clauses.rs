@@ -52,7 +52,7 @@ impl Executor<'_> {
     }
 
     /// Runs `body` for each way through the clauses, with the truth under which that way is taken.
-    fn each_way(&mut self, clauses: &[Clause], guard: Term, body: Body<Self, Term>) -> Flow<()> {
+    pub fn each_way(&mut self, clauses: &[Clause], guard: Term, body: Body<Self, Term>) -> Flow<()> {
         if guard.is_false() {
             return Ok(());
         }

@@ -78,7 +78,7 @@ impl Executor<'_> {
         }
     }
 
-    pub(super) fn equal(&mut self, a: &Symbolic, b: &Symbolic) -> Flow<Term> {
+    pub fn equal(&mut self, a: &Symbolic, b: &Symbolic) -> Flow<Term> {
         use Symbolic::*;
         self.spend(20)?;
         match (a, b) {

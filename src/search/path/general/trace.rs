@@ -23,6 +23,7 @@ impl Search<'_> {
         let first = self.show_all(problem, head.into_iter())?;
         let omitted = waiting.saturating_sub(listed);
         Ok(Event::Step(Box::new(Step {
+            domains: Vec::new(),
             action,
             node: self.show(problem, &self.tree[id], self.tree.state(id))?,
             successors,
