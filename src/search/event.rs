@@ -1,6 +1,6 @@
 //! What a search tells its observer. Traces and pictures are made of these events alone.
 
-use super::{Cost, Described, Move, Player};
+use super::{Cost, Described, LocalStep, Move, Player};
 use crate::value::Value;
 
 /// Receives the events of a search.
@@ -27,6 +27,11 @@ pub trait Observer {
     /// How many nodes of the frontier the next [`Step`] is to list. Describing them is most of the cost of a trace.
     fn frontier_length(&self) -> usize {
         Nodes::MOST_SHOWN
+    }
+
+    /// While this is true, a local search of a small problem sends each [`Event::Local`].
+    fn wants_details(&self) -> bool {
+        false
     }
 }
 
@@ -62,6 +67,8 @@ pub enum Event {
     Settle { state: Described, player: Player, value: Cost, leaf: bool },
     /// An improving search has a better answer.
     Improve { step: u64, value: Cost, state: Option<Described>, bound: Option<Cost> },
+    /// A local search weighs its next move.
+    Local { step: u64, detail: Box<LocalStep> },
     /// Annealing reaches a `temperature`, or evolution a `generation`, or the like.
     Stage { step: u64, name: &'static str, level: f64, current: Cost, best: Cost },
 }

@@ -31,6 +31,7 @@ mod hints;
 mod language;
 mod large_paths;
 mod lecturers;
+mod local_traces;
 mod manual;
 mod misleading_results;
 mod mistakes;

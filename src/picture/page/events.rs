@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde_json::{Value as Json, json};
 
 use super::recording::{Index, amount};
-use crate::search::{Cost, Described, Event, Mark, Node, Step};
+use crate::search::{Cost, Described, Event, LocalStep, Mark, Node, Scored, Step};
 
 impl Index {
     pub fn event(&mut self, event: &Event) -> Json {
@@ -44,6 +44,7 @@ impl Index {
                 "type": "improve", "step": step, "value": amount(*value), "bound": bound.map(amount),
                 "state": state.as_ref().map(|state| self.state(state)),
             }),
+            Event::Local { step, detail } => self.local(*step, detail),
             Event::Stage { step, current, best, .. } => {
                 json!({ "type": "stage", "step": step, "value": amount(*current), "best": amount(*best) })
             }
@@ -57,6 +58,34 @@ impl Index {
             "successors": step.successors.iter().map(|node| self.node(node)).collect_vec(),
             "frontier": frontier, "omitted": step.frontier.omitted,
         })
+    }
+
+    fn local(&mut self, step: u64, detail: &LocalStep) -> Json {
+        let mut one = |Scored { state, value }: &Scored| json!({ "state": self.state(state), "value": amount(*value) });
+        let mut event = match detail {
+            LocalStep::Weigh { current, neighbours, chosen } => json!({
+                "action": "weigh", "current": one(current), "chosen": chosen,
+                "neighbours": neighbours.iter().map(one).collect_vec(),
+            }),
+            LocalStep::Propose { current, neighbour, temperature, chance, is_accepted } => json!({
+                "action": "propose", "current": one(current), "neighbour": one(neighbour),
+                "temperature": amount(*temperature), "chance": chance, "isAccepted": is_accepted,
+            }),
+            LocalStep::Population { generation, members } => json!({
+                "action": "population", "generation": generation, "members": members.iter().map(one).collect_vec(),
+            }),
+            LocalStep::Breed { parents, crossed, mutated, child, .. } => json!({
+                "action": "breed", "parents": parents.each_ref().map(&mut one), "child": one(child),
+                "crossed": crossed.as_ref().map(&mut one), "mutated": mutated.as_ref().map(one),
+            }),
+            LocalStep::Slope { current, gradient } => json!({
+                "action": "slope", "current": one(current),
+                "gradient": gradient.iter().copied().map(amount).collect_vec(),
+            }),
+        };
+        event["type"] = json!("local");
+        event["step"] = json!(step);
+        event
     }
 
     fn node(&mut self, node: &Node) -> Json {

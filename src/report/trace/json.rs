@@ -3,7 +3,7 @@
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Value as Json, json};
 
-use super::Trace;
+use super::{MOST_DETAILS, Trace};
 use crate::report::Amount;
 use crate::search::{Cost, Described, Event, Mark, Node, Step};
 
@@ -11,7 +11,7 @@ impl Serialize for Trace {
     fn serialize<S: Serializer>(&self, json: S) -> Result<S::Ok, S::Error> {
         let mut object = json.serialize_map(None)?;
         object.serialize_entry("trace", &Steps(self))?;
-        object.serialize_entry("trace_complete", &!(self.is_cut || self.is_thinned))?;
+        object.serialize_entry("trace_complete", &!(self.is_cut || self.is_thinned || self.details == MOST_DETAILS))?;
         object.end()
     }
 }
@@ -74,6 +74,7 @@ fn steps(event: &Event, left: Option<&Described>) -> Vec<Json> {
             "action": "improve", "state": state.as_ref().map(|state| &state.value), "step": step,
             "value": Amount::from(*value), "bound": bound.map(Amount::from),
         }),
+        Event::Local { step, detail } => super::local::json(*step, detail),
         Event::Stage { step, name, level, current, best } => json!({
             "action": "stage", "step": step, *name: Amount::from(*level),
             "value": Amount::from(*current), "best": Amount::from(*best),

@@ -2,11 +2,12 @@
 
 mod columns;
 mod json;
+mod local;
 mod rows;
 
 use crate::limits::Watch;
 use crate::locale::{Language, say};
-use crate::search::{Described, Event, Node, Nodes, Observer};
+use crate::search::{Described, Event, LocalStep, Node, Nodes, Observer};
 use crate::value::Value;
 
 const MOST_EVENTS: usize = 20_000;
@@ -16,6 +17,8 @@ const FULL_EVENTS: usize = 200;
 const SHORT_FRONTIER: usize = 8;
 /// An optimiser's events are thinned when there are this many, so that its whole course stays in view.
 const MOST_SAMPLES: usize = 2_000;
+/// A local search is told in detail for this many events.
+const MOST_DETAILS: usize = 150;
 
 /// An observer that keeps the events of a search, as far as it has room.
 #[derive(Debug)]
@@ -26,13 +29,14 @@ pub struct Trace {
     is_thinned: bool,
     /// How many events report the progress of an improving search.
     samples: usize,
+    details: usize,
 }
 
 impl Trace {
     /// It takes only a small part of the memory that the search has.
     pub fn new(watch: &Watch) -> Self {
         let bytes_left = watch.spare_memory().map_or(MOST_BYTES, |spare| MOST_BYTES.min(spare / 8));
-        Self { events: Vec::new(), bytes_left, is_cut: false, is_thinned: false, samples: 0 }
+        Self { events: Vec::new(), bytes_left, is_cut: false, is_thinned: false, samples: 0, details: 0 }
     }
 
     pub fn events(&self) -> &[Event] {
@@ -68,12 +72,20 @@ impl Trace {
         )
     }
 
+    /// A child is known only once it is polished, but belongs before the improvements that it brought.
+    fn place_of(&self, event: &Event) -> usize {
+        let is_child = matches!(event, Event::Local { detail, .. } if matches!(**detail, LocalStep::Breed { .. }));
+        let brought =
+            self.events.iter().rev().take_while(|earlier| is_child && matches!(earlier, Event::Improve { .. }));
+        self.events.len() - brought.count()
+    }
+
     /// Keeps the first events whole, and of the others a few hundred of each sort, evenly spread.
     fn thin(&mut self) {
         let end = self.events.iter().filter_map(sample).map(|(_, step)| step).max().unwrap_or(0);
         let gap = end / (MOST_SAMPLES as u64 / 8) + 1;
         let mut last_kept = [None; 2];
-        let mut later = self.events.split_off(FULL_EVENTS);
+        let mut later = self.events.split_off(FULL_EVENTS + self.details);
         // From the end, so that the last improvement is among those kept.
         later.reverse();
         later.retain(|event| {
@@ -92,7 +104,10 @@ impl Observer for Trace {
         {
             return;
         }
-        if self.events.len() >= FULL_EVENTS {
+        if matches!(event, Event::Local { .. }) && !self.wants_details() {
+            return;
+        }
+        if self.events.len() >= FULL_EVENTS + self.details {
             shorten(&mut event);
         }
         let bytes = weight(&event);
@@ -102,7 +117,8 @@ impl Observer for Trace {
         }
         self.bytes_left -= bytes;
         self.samples += usize::from(sample(&event).is_some());
-        self.events.push(event);
+        self.details += usize::from(matches!(event, Event::Local { .. }));
+        self.events.insert(self.place_of(&event), event);
         if self.samples == MOST_SAMPLES {
             self.thin();
         }
@@ -114,6 +130,10 @@ impl Observer for Trace {
 
     fn frontier_length(&self) -> usize {
         if self.events.len() < FULL_EVENTS { Nodes::MOST_SHOWN } else { SHORT_FRONTIER }
+    }
+
+    fn wants_details(&self) -> bool {
+        !self.is_cut && self.details < MOST_DETAILS
     }
 }
 
@@ -148,6 +168,7 @@ fn weight(event: &Event) -> usize {
         Event::Try { parts: states, .. } | Event::Leave { pruned: states, .. } => states.iter().collect(),
         Event::Mark { state, .. } | Event::Enter { state, .. } | Event::Settle { state, .. } => vec![state],
         Event::Estimate { state, .. } | Event::Chance { state, .. } => vec![state],
+        Event::Local { detail, .. } => detail.states(),
         Event::Improve { state, .. } => state.iter().collect(),
         Event::Round { .. } | Event::Stage { .. } => Vec::new(),
     };

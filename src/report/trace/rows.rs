@@ -4,11 +4,11 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
-use super::Trace;
 use super::columns::{self, Column};
+use super::{MOST_DETAILS, Trace, local};
 use crate::locale::{Language, say};
 use crate::report::{Amount, Table};
-use crate::search::{Action, Cost, Described, Event, Mark, Move, Node, Nodes, Player, Step};
+use crate::search::{Action, Cost, Described, Event, LocalStep, Mark, Move, Node, Nodes, Player, Step};
 use crate::text::clipped;
 
 /// Lists are wrapped at this width, and all but the frontier are cut after this many lines.
@@ -16,6 +16,7 @@ const LIST_WIDTH: usize = 40;
 const LIST_LINES: usize = 6;
 const MOST_DOMAINS: usize = 12;
 const DEEPEST_INDENT: usize = 20;
+const EMPTY_ROW: [String; columns::COUNT] = [const { String::new() }; columns::COUNT];
 
 impl Trace {
     /// The steps, as a textbook tabulates them.
@@ -25,7 +26,7 @@ impl Trace {
 
     /// The table, and for each row the position of its event.
     pub(crate) fn indexed_table(&self, language: Language) -> (Table, Vec<usize>) {
-        let mut writer = Writer { language, row: Default::default(), closed: IndexSet::new() };
+        let mut writer = Writer { language, row: EMPTY_ROW, closed: IndexSet::new(), details: 0 };
         let mut rows = Vec::new();
         let mut events = Vec::new();
         let mut numbers = 1_usize..;
@@ -33,13 +34,13 @@ impl Trace {
             writer.event(event, left);
             // These share a row with the event that follows.
             if !matches!(event, Event::Round { .. } | Event::Estimate { .. }) && !self.enters_leaf(index) {
-                match super::sample(event) {
+                match own_step(event) {
                     None => writer.put(Column::Step, numbers.next().unwrap_or_default()),
                     // An optimiser counts its own steps; among numbered rows, that count would confuse.
-                    Some((_, step)) if numbers.start == 1 => writer.put(Column::Step, step),
+                    Some(step) if numbers.start == 1 => writer.put(Column::Step, step),
                     Some(_) => {}
                 }
-                rows.push(std::mem::take(&mut writer.row));
+                rows.push(std::mem::replace(&mut writer.row, EMPTY_ROW));
                 events.push(index);
             }
         }
@@ -51,6 +52,7 @@ struct Writer {
     language: Language,
     row: [String; columns::COUNT],
     closed: IndexSet<String>,
+    details: usize,
 }
 
 impl Writer {
@@ -109,11 +111,25 @@ impl Writer {
                 self.put(Column::State, state.as_ref().map(Described::name).unwrap_or_default());
                 self.put(Column::Remark, say!(self.language, "best so far"));
             }
+            Event::Local { detail, .. } => self.local(detail),
             Event::Stage { name, level, current, best, .. } => {
                 self.put(Column::Stage, format!("{} {}", self.language.translate(name), Amount::from(*level)));
                 self.amount(Column::Value, Some(*current));
                 self.amount(Column::Best, Some(*best));
             }
+        }
+    }
+
+    fn local(&mut self, detail: &LocalStep) {
+        for (column, cell) in
+            local::cells(detail, self.language, |states| self.wrapped(states.into_iter(), 0, usize::MAX))
+        {
+            self.put(column, cell);
+        }
+        self.details += 1;
+        if self.details == MOST_DETAILS {
+            let last = say!(self.language, "the later steps are not shown in detail");
+            self.put(Column::Remark, format!("{}\n{last}", self.row[Column::Remark as usize]).trim_start());
         }
     }
 
@@ -231,6 +247,10 @@ impl Writer {
     fn leaf_or_backed_up(&self, is_leaf: bool) -> &'static str {
         if is_leaf { say!(self.language, "leaf") } else { say!(self.language, "backed up") }
     }
+}
+
+fn own_step(event: &Event) -> Option<u64> {
+    if let Event::Local { step, .. } = event { Some(*step) } else { super::sample(event).map(|(_, step)| step) }
 }
 
 /// A state with the measure that orders it: `D(13)`.

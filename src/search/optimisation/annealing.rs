@@ -11,6 +11,7 @@ use rand::RngExt;
 use super::OptimisationRun;
 use super::budget::Budget;
 use super::candidates::{Candidates, stage};
+use super::details;
 use super::parallel_tasks::{TaskRunner, attempts, attempts_in_time};
 use super::walker::Walker;
 use crate::limits::{Halt, Limit};
@@ -90,24 +91,46 @@ fn typical_change(walker: &mut Walker) -> Result<Cost, Halt> {
 
 /// Walks at one temperature, and counts the moves taken that made things worse.
 fn hold(walker: &mut Walker, temperature: f64, budget: Budget) -> Result<u64, Halt> {
+    /// The first moves at each temperature stand for the rest in a trace.
+    const MOVES_TOLD: u64 = 10;
     /// Evenly spaced values of -ln(u), since a logarithm would cost as much as a move.
     static THRESHOLDS: LazyLock<[f64; 1024]> =
         LazyLock::new(|| std::array::from_fn(|index| -((index as f64 + 0.5) / 1024.0).ln()));
     let thresholds = &*THRESHOLDS;
+    // Short of a goal every move is made, so no chance explains it.
+    let mut to_tell = if walker.run.problem.has_goals() { 0 } else { MOVES_TOLD };
     let mut rises = 0;
     while let batch @ 1.. = budget.batch(walker.run)
         && walker.can_improve()
     {
-        for _ in 0..batch {
-            let before = walker.at().loss;
-            let rng = walker.rng.random::<u64>();
-            let worst = before + temperature * thresholds[rng as usize % thresholds.len()];
-            if walker.try_drawn(rng, worst)?.is_none() {
-                walker.leave_dead_end()?;
-            }
-            rises += u64::from(walker.at().loss > before);
+        let told = if details::are_wanted(walker.run, walker.space) { batch.min(to_tell) } else { 0 };
+        to_tell -= told;
+        for _ in 0..told {
+            rises += u64::from(try_move::<true>(walker, temperature, thresholds)?);
+        }
+        for _ in told..batch {
+            rises += u64::from(try_move::<false>(walker, temperature, thresholds)?);
         }
     }
     stage(walker.run, "temperature", temperature, walker.at().loss)?;
     Ok(rises)
+}
+
+/// Says whether it made things worse.
+#[inline(always)]
+fn try_move<const IS_TOLD: bool>(
+    walker: &mut Walker,
+    temperature: f64,
+    thresholds: &[f64; 1024],
+) -> Result<bool, Halt> {
+    let before = walker.at().loss;
+    let rng = walker.rng.random::<u64>();
+    let worst = before + temperature * thresholds[rng as usize % thresholds.len()];
+    if IS_TOLD {
+        details::propose(walker, rng, worst, temperature)?;
+    }
+    if walker.try_drawn(rng, worst)?.is_none() {
+        walker.leave_dead_end()?;
+    }
+    Ok(walker.at().loss > before)
 }

@@ -6,16 +6,26 @@ use rand::RngExt;
 use super::variables::{Rng, fields, set_float};
 use crate::search::{BitField, Crossing, ItemFields, StateVariable, Word};
 
-/// Gives `child`, which begins as one parent, some variables of the other.
-pub fn cross(variables: &[StateVariable], crossing: Crossing, child: &mut [Word], other: &[Word], rng: &mut Rng) {
+/// Gives `child`, which begins as one parent, some variables of the other. A one-point crossover says where it cut.
+pub fn cross(
+    variables: &[StateVariable],
+    crossing: Crossing,
+    child: &mut [Word],
+    other: &[Word],
+    rng: &mut Rng,
+) -> Option<usize> {
     match crossing {
-        Crossing::Mixed => mix(variables, child, other, rng),
+        Crossing::Mixed => {
+            mix(variables, child, other, rng);
+            None
+        }
         Crossing::OnePoint => {
             let cut = rng.random_range(1..variables.iter().map(loci).sum::<usize>().max(2));
             variables.iter().fold(cut, |kept, variable| {
                 splice(variable, kept.min(loci(variable)), child, other);
                 kept.saturating_sub(loci(variable))
             });
+            Some(cut)
         }
     }
 }

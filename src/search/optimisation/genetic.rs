@@ -7,6 +7,7 @@ use rand::RngExt;
 use super::OptimisationRun;
 use super::candidates::{Candidate, Candidates, best_loss, is_unbeatable, stage};
 use super::crossover::cross;
+use super::details::{self, Pedigree};
 use super::parallel_tasks::TaskRunner;
 use super::variables::Rng;
 use super::walker::Walker;
@@ -42,16 +43,20 @@ pub fn genetic(run: &mut OptimisationRun, space: &Candidates) -> Result<(), Halt
         let first = generation * size as u64;
         let wheel = wheel(&population);
         let children = runner.map(run, first..first + size as u64, &|run, number| {
-            let mut walker = match &population[..] {
-                [] => Walker::for_attempt(run, space, number)?,
-                parents => breed(Walker::new(run, space, number), parents, &wheel)?,
-            };
+            let is_first = population.is_empty();
+            let mut walker =
+                if is_first { Walker::for_attempt(run, space, number)? } else { Walker::new(run, space, number) };
+            let pedigree = if is_first { None } else { breed(&mut walker, &population, &wheel)? };
             walker.run.count_expansion()?;
             (0..polish).try_for_each(|_| walker.try_move(walker.at().loss).map(drop))?;
+            pedigree.into_iter().try_for_each(|pedigree| details::breed(&mut walker, pedigree))?;
             Ok(walker.at().clone())
         })?;
         population = survivors(children, population, size);
         run.stats.stored = size as u64;
+        if details::are_wanted(run, space) {
+            details::population(run, generation, &population)?;
+        }
         let mean = population.iter().map(|point| point.loss).sum::<Cost>() / size as Cost;
         stage(run, "generation", generation as f64, if mean.is_nan() { least } else { mean })?;
         if is_unbeatable(run, best_loss(run)) {
@@ -67,17 +72,19 @@ pub fn genetic(run: &mut OptimisationRun, space: &Candidates) -> Result<(), Halt
 }
 
 /// Takes the walker to a child. A crossing that is no candidate leaves the first parent as it was.
-fn breed<'w, 'r>(mut walker: Walker<'w, 'r>, parents: &[Candidate], wheel: &[f64]) -> Result<Walker<'w, 'r>, Halt> {
+/// The pedigree is kept only for a trace.
+fn breed(walker: &mut Walker, parents: &[Candidate], wheel: &[f64]) -> Result<Option<Pedigree>, Halt> {
     const TRIES: usize = 8;
     let options = walker.run.options;
     let space = walker.space;
     let selection = options.selection.unwrap_or(Selection::Tournament);
     let [mother, father] = [(); 2].map(|()| &parents[select(selection, wheel, &mut walker.rng)]);
+    let mut pedigree = details::are_wanted(walker.run, space).then(|| Pedigree::new(walker, mother, father));
     walker.jump(&mother.state, mother.loss)?;
     let crosses = !space.reachable_only && walker.rng.random::<f64>() < options.crossover.unwrap_or(CROSSOVER);
     for _ in 0..if crosses { TRIES } else { 0 } {
         let mut child = mother.state.clone();
-        cross(
+        let cut = cross(
             &space.variables,
             options.crossing.unwrap_or(Crossing::Mixed),
             &mut child,
@@ -85,14 +92,16 @@ fn breed<'w, 'r>(mut walker: Walker<'w, 'r>, parents: &[Candidate], wheel: &[f64
             &mut walker.rng,
         );
         if walker.try_jump(&child)? {
+            pedigree.iter_mut().for_each(|it| (it.cut, it.crossed) = (cut, Some(walker.at().clone())));
             break;
         }
     }
     let usual_chance = if walker.at().state == mother.state { 1.0 } else { MUTATION };
     if walker.rng.random::<f64>() < options.mutation.unwrap_or(usual_chance) {
-        (0..TRIES).find_map(|_| walker.try_move(Cost::INFINITY).transpose()).transpose()?;
+        let moved = (0..TRIES).find_map(|_| walker.try_move(Cost::INFINITY).transpose()).transpose()?;
+        pedigree.iter_mut().for_each(|it| it.mutated = moved.map(|_| walker.at().clone()));
     }
-    Ok(walker)
+    Ok(pedigree)
 }
 
 /// A position in a population that is sorted, the best first.

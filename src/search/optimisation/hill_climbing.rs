@@ -2,6 +2,7 @@
 
 use super::OptimisationRun;
 use super::candidates::{Candidates, stage};
+use super::details;
 use super::evolution_strategy::follow_constraints;
 use super::parallel_tasks::{TaskRunner, attempts};
 use super::walker::Walker;
@@ -39,7 +40,11 @@ pub fn climb(walker: &mut Walker, most_evaluated: u64) -> Result<(), Halt> {
         walker.evaluate_neighbours(&mut losses)?;
         evaluated += losses.len() as u64;
         let better = losses.iter().enumerate().filter(|&(_, &loss)| loss < walker.at().loss);
-        let Some((index, &loss)) = better.min_by(|a, b| a.1.total_cmp(b.1)) else { break };
+        let best = better.min_by(|a, b| a.1.total_cmp(b.1));
+        if details::are_wanted(walker.run, walker.space) {
+            details::weigh(walker, &losses, best.map(|(index, _)| index))?;
+        }
+        let Some((index, &loss)) = best else { break };
         let neighbour = walker.neighbour(index)?;
         walker.jump(&neighbour, loss)?;
     }

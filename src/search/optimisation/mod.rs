@@ -8,6 +8,7 @@ mod budget;
 mod candidates;
 mod constraints;
 mod crossover;
+mod details;
 mod evolution_strategy;
 mod exhaustive;
 mod first_candidate;

@@ -2,6 +2,7 @@
 
 use super::Descent;
 use crate::limits::Halt;
+use crate::search::optimisation::details;
 use crate::search::optimisation::float_axes::axes;
 use crate::search::optimisation::walker::Walker;
 
@@ -17,6 +18,9 @@ pub fn descend(walker: &mut Walker) -> Result<(), Halt> {
     for _ in 0..MOST_STEPS {
         // Differences are good to about eight digits. Without the rest, the steps are those that are worked by hand.
         let gradient: Vec<f64> = descent.gradient(walker)?.into_iter().map(|part| rounded(part, 8)).collect();
+        if details::are_wanted(walker.run, walker.space) {
+            details::slope(walker, &gradient)?;
+        }
         let mut state = walker.at().state.clone();
         let mut is_settled = true;
         for (axis, slope) in axes.iter().zip(gradient) {
