@@ -11,6 +11,7 @@ pub struct Scored {
 
 /// One step of `hill`, `anneal`, `genetic`, or `gradient` with a fixed step.
 #[derive(Clone, Debug)]
+#[expect(clippy::large_enum_variant, reason = "an event holds the whole step in a box")]
 pub enum LocalStep {
     /// Hill climbing weighs every neighbour, and moves to the one at `chosen`, if any is better.
     Weigh { current: Scored, neighbours: Vec<Scored>, chosen: Option<usize> },
