@@ -66,6 +66,17 @@ pub fn release_freed_memory() {
     }
 }
 
+/// Lets the allocator reserve address space for only this many threads; the others share theirs. Only glibc reserves
+/// much. No thread may have been started yet.
+#[cfg(all(feature = "cli", target_os = "linux", target_env = "gnu"))]
+pub fn limit_arenas(threads: NonZeroUsize) {
+    const M_ARENA_MAX: std::ffi::c_int = -8;
+    unsafe extern "C" {
+        safe fn mallopt(option: std::ffi::c_int, value: std::ffi::c_int) -> std::ffi::c_int;
+    }
+    mallopt(M_ARENA_MAX, threads.get().try_into().unwrap_or(std::ffi::c_int::MAX));
+}
+
 /// Zeroed bytes, aligned for any word.
 #[cfg(not(target_family = "wasm"))]
 pub type ZeroedMemory = memmap2::MmapMut;

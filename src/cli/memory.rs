@@ -31,6 +31,11 @@ pub fn allowed_threads() -> Option<NonZeroUsize> {
     Some(NonZeroUsize::MIN.saturating_add(usize::try_from(more).ok()?))
 }
 
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+pub fn is_limited() -> bool {
+    ulimits().any(|limit| limit.bytes != rlimit::INFINITY)
+}
+
 struct Ulimit {
     bytes: u64,
     /// What a thread takes of it before doing any work.

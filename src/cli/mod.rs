@@ -69,6 +69,9 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
+    // Under `ulimit`, the threads that watch the clock and Ctrl-C would otherwise take the room that a search needs.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    memory::allowed_threads().filter(|_| memory::is_limited()).into_iter().for_each(crate::platform::limit_arenas);
     let exit = match (Arguments::try_parse(), language::check_environment()) {
         (Err(error), _) => usage::report(&error),
         (_, Err(mistake)) => usage::refuse(mistake),
