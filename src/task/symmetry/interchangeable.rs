@@ -92,6 +92,14 @@ impl Interchangeable {
         self.groups.iter().flatten().contains(&variable)
     }
 
+    /// Whether an operator changes two groups at once, as one that moves something between them does.
+    pub fn interact(&self, task: &Task) -> bool {
+        let group_of = |variable| self.groups.iter().position(|group| group.contains(&variable));
+        task.operators
+            .iter()
+            .any(|operator| !operator.effects.iter().filter_map(|it| group_of(it.variable)).all_equal())
+    }
+
     /// The exchanges of neighbouring groups that generate it.
     pub fn generator_count(&self) -> usize {
         self.groups.len() - 1

@@ -184,7 +184,9 @@ pub fn symmetric_starts(analysed: &Analysed, effort: &mut Effort) -> Result<Vec<
     let task = &analysed.task;
     let numbering = FactNumbering::of_all(task);
     let mut starts = vec![task.start.clone()];
-    for groups in interchangeable::find(task, &mut Verifier::new(analysed, &numbering), effort)? {
+    let interchangeable = interchangeable::find(task, &mut Verifier::new(analysed, &numbering), effort)?;
+    // Groups that pass nothing to one another each keep to their own contents, which is worth more than the symmetry.
+    for groups in interchangeable.iter().filter(|groups| groups.interact(task)) {
         for images in groups.pairwise_arrangements() {
             effort.spend(20 * numbering.len())?;
             starts.push(groups.permutation(&numbering, &images).of_state(task, &numbering, &task.start));
