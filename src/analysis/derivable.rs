@@ -73,7 +73,7 @@ fn survey(knowledge: &Knowledge, effort: &mut Effort) -> Result<Derivable, Limit
     // A reversal that outruns its own allowance counts as impossible, so only the outer one may end it.
     let reversal = effort.within(REVERSAL, |effort| knowledge.reversal(Work::MAX, effort))?;
     let derived = DerivedTask {
-        variables: task.variables.iter().filter(|variable| variable.size > 1).count(),
+        variables: task.variable_count(),
         operators: task.operators.len(),
         exact: task.is_exact(),
         reversible: reversal.as_ref().map(Result::is_ok),

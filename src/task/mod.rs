@@ -96,6 +96,11 @@ impl Task {
         (0..self.operators.len() as u32).map(OperatorId)
     }
 
+    /// The variables that can have more than one value. The others stand for parts of the state that nothing reads.
+    pub fn variable_count(&self) -> usize {
+        self.variables.iter().filter(|variable| variable.size > 1).count()
+    }
+
     pub fn is_exact(&self) -> bool {
         self.relaxed.is_none()
     }

@@ -90,7 +90,9 @@ fn with_lists(source: &Source, lists: Lists, effort: &mut Effort) -> Translated<
         unknown if !is_complete && (unknown.is_some() || source.states == States::Shared) => Some(unbounded(source)),
         unknown => unknown.map(too_intricate),
     };
-    Ok(task.map(|task| Task { relaxed, ..task }).map(|mut task| {
+    Ok(task.map(|mut task| {
+        task.relaxed = relaxed;
+        // The parts that it leaves out must not tell its states apart.
         if !is_complete && task.is_exact() && task.encoding.states() == States::Shared {
             task.repack(task.present_features());
         }

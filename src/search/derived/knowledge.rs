@@ -54,8 +54,8 @@ impl Knowledge {
 
     /// The cost of every move, if there is one and it is not 0.
     pub fn move_cost(&self) -> Option<Cost> {
-        let costs = self.task().operators.iter().map(|operator| operator.cost);
-        costs.into_iter().all_equal_value().ok().filter(|&cost| cost > 0.0 && self.task().is_exact())
+        let mut costs = self.task().operators.iter().map(|operator| operator.cost);
+        costs.all_equal_value().ok().filter(|&cost| cost > 0.0 && self.task().is_exact())
     }
 
     /// The task must be exact.
@@ -105,7 +105,7 @@ impl Knowledge {
         let kind = if task.is_exact() { "a task" } else { "a relaxed task" };
         let mut parts = vec![format!(
             "{kind} of {} and {}",
-            counted(task.variables.iter().filter(|variable| variable.size > 1).count(), "variable"),
+            counted(task.variable_count(), "variable"),
             counted(task.operators.len(), "operator")
         )];
         if let Some(tables) = self.tables.latest() {

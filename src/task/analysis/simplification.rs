@@ -21,14 +21,15 @@ pub fn simplify(
         return Ok(());
     }
     let mutexes = found.insert(h2::forward(task, starts, None, effort)?);
-    let written = task.clone();
+    // Only an operator that reads a variable into an effect can be split, so any other task needs no copy.
+    let written = task.operators.iter().any(|operator| operator.sources().next().is_some()).then(|| task.clone());
     tighten(task, mutexes, effort)?;
     // A backward mutex may hold in a state that can be reached, so only forward ones make a condition needless.
     drop_needless_conditions(task, mutexes);
     // The conditions that have been added only make operators slower to match, unless they have ruled out many.
-    let before = if written.operators.len() < 2 * task.operators.len() { written } else { task.clone() };
+    let before = written.map(|it| if it.operators.len() < 2 * task.operators.len() { it } else { task.clone() });
     ground(task, mutexes, effort)?;
-    *lifted = (2 * before.operators.len() < task.operators.len()).then_some(before);
+    *lifted = before.filter(|it| 2 * it.operators.len() < task.operators.len());
     if !task.operators.iter().all(Operator::is_ground) {
         return Ok(());
     }

@@ -67,7 +67,9 @@ impl Beam {
             let g = finite(pass.nodes[id.index()].g + successor.cost);
             let estimate = pass.lookup.estimate_announced(position);
             if !shared.would_improve(g + estimate) {
-            } else if estimate == 0.0 && space.problem.is_goal(successor.state)? {
+                continue;
+            }
+            if estimate == 0.0 && space.problem.is_goal(successor.state)? {
                 shared.offer(pass.states_to(id, successor.state), "any")?;
             } else {
                 let estimate = pass.lookup.unrounded();
@@ -127,8 +129,8 @@ impl Pass {
 
     /// The states after the start on the way through a node to a goal.
     fn states_to(&self, last: StateId, goal: &[Word]) -> Vec<State> {
-        let ids: Vec<_> = std::iter::successors(Some(last), |id| self.nodes[id.index()].parent).collect();
-        ids.into_iter().rev().skip(1).map(|id| self.registry.get(id)).chain([goal]).map(State::from).collect()
+        let branch = super::branch(&self.registry, last, |id| self.nodes[id.index()].parent);
+        branch.into_iter().skip(1).chain([goal.into()]).collect()
     }
 }
 

@@ -235,10 +235,7 @@ impl LazyAstar {
 
     /// The states after the start on the way to a node.
     fn real_states_to(&mut self, last: StateId, shared: &Shared) -> Result<Vec<State>, Halt> {
-        let mut ids: Vec<_> =
-            std::iter::successors(Some(last), |&id| (id != ROOT).then(|| self.nodes[id.index()].parent)).collect();
-        ids.reverse();
-        let stored: Vec<_> = ids.into_iter().map(|id| State::from(self.registry.get(id))).collect();
+        let stored = super::branch(&self.registry, last, |id| (id != ROOT).then(|| self.nodes[id.index()].parent));
         match &self.pruning {
             Some(pruning) => {
                 super::real_states(&pruning.symmetries, &mut *self.problem, &stored, shared)?.ok_or_else(fickle)

@@ -28,8 +28,15 @@ pub use solo::{Reversibility, any, with_derived_heuristic};
 
 use self::engine::Shared;
 use crate::limits::Halt;
+use crate::search::store::{StateId, StateRegistry};
 use crate::search::{Problem, State, Successors};
 use crate::task::symmetry::Symmetries;
+
+/// The stored states from the root of a search tree to one of its nodes.
+fn branch(registry: &StateRegistry, last: StateId, parent: impl Fn(StateId) -> Option<StateId>) -> Vec<State> {
+    let ids: Vec<_> = std::iter::successors(Some(last), |&id| parent(id)).collect();
+    ids.into_iter().rev().map(|id| registry.get(id).into()).collect()
+}
 
 /// The states after the start of a real path, from the representatives on it. None if those are no path.
 fn real_states(

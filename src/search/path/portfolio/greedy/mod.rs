@@ -227,8 +227,7 @@ impl Tree {
 
     /// The states after the start on the way to a node.
     fn states_to(&self, last: StateId) -> Vec<State> {
-        let ids = std::iter::successors(Some(last), |id| self.nodes[id.index()].parent).collect_vec();
-        ids.into_iter().rev().skip(1).map(|id| self.registry.get(id).into()).collect()
+        super::branch(&self.registry, last, |id| self.nodes[id.index()].parent).split_off(1)
     }
 }
 
