@@ -8,7 +8,7 @@ use crate::lower::{Flow, Lowerer, Variable};
 use crate::optimise::Mode;
 
 impl Lowerer<'_> {
-    /// Lowers a loop, and afterwards puts in order the sets that it has left in two runs.
+    /// Lowers a loop, and afterwards puts in order the sets that it has left in runs.
     pub(in crate::lower) fn with_growing_sets(
         &mut self,
         whole: &Statement,
