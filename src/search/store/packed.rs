@@ -1,4 +1,4 @@
-//! Operations on packed states. Most have one or two words, for which these need no loop and no call.
+//! Operations on packed states. Most have a few words, for which these need no loop and no call.
 
 use crate::search::Word;
 
@@ -7,6 +7,8 @@ pub fn same(a: &[Word], b: &[Word]) -> bool {
     match (a, b) {
         ([a], [b]) => a == b,
         ([a0, a1], [b0, b1]) => (a0 ^ b0) | (a1 ^ b1) == 0,
+        ([a0, a1, a2], [b0, b1, b2]) => (a0 ^ b0) | (a1 ^ b1) | (a2 ^ b2) == 0,
+        ([a0, a1, a2, a3], [b0, b1, b2, b3]) => (a0 ^ b0) | (a1 ^ b1) | (a2 ^ b2) | (a3 ^ b3) == 0,
         _ => a.iter().zip(b).all(|(a, b)| a == b),
     }
 }
@@ -16,6 +18,8 @@ pub fn append(list: &mut Vec<Word>, state: &[Word]) {
     match *state {
         [a] => list.push(a),
         [a, b] => list.extend([a, b]),
+        [a, b, c] => list.extend([a, b, c]),
+        [a, b, c, d] => list.extend([a, b, c, d]),
         _ => list.extend_from_slice(state),
     }
 }
@@ -40,6 +44,8 @@ pub fn hash(state: &[Word]) -> u64 {
     let mixed = match *state {
         [a] => mix(ODD, a),
         [a, b] => mix(mix(ODD, a), b),
+        [a, b, c] => [a, b, c].into_iter().fold(ODD, mix),
+        [a, b, c, d] => [a, b, c, d].into_iter().fold(ODD, mix),
         _ => state.iter().copied().fold(ODD, mix),
     };
     mixed.wrapping_mul(ODD)

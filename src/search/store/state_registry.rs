@@ -105,10 +105,11 @@ impl StateRegistry {
         packed::same(&self.states[id.index() * state.len()..(id.index() + 1) * state.len()], state)
     }
 
-    /// Starts to fetch the words of a state.
+    /// Starts to fetch the words of a state, which may lie across two cache lines.
     #[inline(always)]
     pub fn prefetch_words(&self, id: StateId) {
         prefetch(&self.states, id.index() * self.width);
+        prefetch(&self.states, (id.index() + 1) * self.width - 1);
     }
 
     #[inline]
@@ -156,9 +157,12 @@ impl StateRegistry {
     pub fn guess(&self, state: &[Word]) -> StateId {
         let slots = &*self.slots;
         let Place { slot, tag } = self.home(state);
-        let id_at = |slot: usize| slots.get(slot).map_or(u32::MAX, |number| (number ^ tag).wrapping_sub(1));
-        let next = if matches!(self.index, Index::Direct(_)) { slot } else { slot + 1 };
-        StateId(id_at(slot).min(id_at(next)).min(self.len as u32 - 1))
+        let id_in = |number: u32| (number ^ tag).wrapping_sub(1);
+        let id = match (&self.index, slots[slot..].first_chunk::<4>()) {
+            (Index::Hashed { .. }, Some(near)) => near.iter().copied().map(id_in).fold(u32::MAX, u32::min),
+            _ => id_in(slots[slot]),
+        };
+        StateId(id.min(self.len as u32 - 1))
     }
 
     #[inline(always)]
