@@ -8,18 +8,23 @@ use super::{
 
 impl Program {
     /// Returns the constants that some expressions name, or the functions that they call do.
-    pub fn constants_read<'a>(&'a self, mut pending: Vec<&'a Expr>) -> HashSet<ConstantId> {
-        let mut constants = HashSet::default();
+    pub fn constants_read<'a>(&'a self, exprs: Vec<&'a Expr>) -> HashSet<ConstantId> {
+        let constant = |expr: &Expr| if let ExprKind::Constant(id) = expr.kind { Some(id) } else { None };
+        self.exprs_reached(exprs).filter_map(constant).collect()
+    }
+
+    /// Returns some expressions with all their parts, and those of the functions that they call.
+    pub fn exprs_reached<'a>(&'a self, mut pending: Vec<&'a Expr>) -> impl Iterator<Item = &'a Expr> {
         let mut functions = HashSet::default();
-        while let Some(expr) = pending.pop() {
+        std::iter::from_fn(move || {
+            let expr = pending.pop()?;
             match expr.kind {
-                ExprKind::Constant(id) => _ = constants.insert(id),
                 ExprKind::Call(id, _) if functions.insert(id) => pending.extend(self[id].exprs()),
                 _ => {}
             }
             pending.extend(expr.children());
-        }
-        constants
+            Some(expr)
+        })
     }
 }
 

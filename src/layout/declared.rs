@@ -11,6 +11,8 @@ pub struct Types {
     pub program: Arc<Program>,
     /// The boxed value of each constant. A type is used only after its bounds are here.
     pub constants: Vec<OnceLock<Word>>,
+    /// How a state is stored, once the constants all have values.
+    pub state: OnceLock<Shape>,
     enums: Vec<OnceLock<EnumForm>>,
 }
 
@@ -29,7 +31,12 @@ impl Types {
 
     pub fn new(program: Arc<Program>) -> Self {
         let constants = program.constants.iter().map(|_| OnceLock::new()).collect();
-        Self { constants, enums: program.enums.iter().map(|_| OnceLock::new()).collect(), program }
+        Self {
+            constants,
+            state: OnceLock::new(),
+            enums: program.enums.iter().map(|_| OnceLock::new()).collect(),
+            program,
+        }
     }
 
     /// Returns the shape of all the values of a type, which is packed wherever it is bounded.
@@ -57,6 +64,11 @@ impl Types {
                 .into(),
             Type::Set(item) => sequence(Order::Set, any_length, item).packed_within(Self::MOST_WORDS).into(),
         }
+    }
+
+    /// Returns the shape in which a state is stored: that of its type, but for its [guesses](super::Guess).
+    pub fn state_shape(&self) -> &Shape {
+        self.state.get().expect("the state is laid out before it is used")
     }
 
     /// Returns how many values a type has, or `i64::MAX` if more.

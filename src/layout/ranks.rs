@@ -57,7 +57,7 @@ impl Shape {
     pub fn rank_count(&self) -> Option<i64> {
         match self {
             Self::Never => Some(0),
-            Self::Int(range) => range.count().try_into().ok(),
+            _ if let Some(range) = self.digit() => range.count().try_into().ok(),
             Self::Tuple(fields) => fields.iter().try_fold(1_i64, |count, field| count.checked_mul(field.rank_count()?)),
             _ => None,
         }
@@ -83,9 +83,9 @@ impl Shape {
 
     fn rank_next<A: Arithmetic>(&self, arithmetic: &mut A, numbers: &mut &[A::Number]) -> A::Number {
         match self {
-            Self::Int(range) => arithmetic.with(Subtract, next(numbers), range.low),
+            _ if let Some(range) = self.digit() => arithmetic.with(Subtract, next(numbers), range.low),
             Self::Never => arithmetic.int(0),
-            _ => self.digits().iter().fold(arithmetic.int(0), |rank, field| {
+            _ => self.fields().iter().fold(arithmetic.int(0), |rank, field| {
                 let scaled = arithmetic.with(Multiply, rank, field.radix());
                 let digit = field.rank_next(arithmetic, numbers);
                 arithmetic.binary(Add, scaled, digit)
@@ -95,9 +95,9 @@ impl Shape {
 
     fn has_rank_next<A: Arithmetic>(&self, arithmetic: &mut A, numbers: &mut &[A::Number]) -> A::Number {
         match self {
-            Self::Int(range) => arithmetic.lies_in(next(numbers), *range),
+            _ if let Some(range) = self.digit() => arithmetic.lies_in(next(numbers), range),
             Self::Never => arithmetic.int(0),
-            _ => self.digits().iter().fold(arithmetic.int(1), |all, field| {
+            _ => self.fields().iter().fold(arithmetic.int(1), |all, field| {
                 let inside = field.has_rank_next(arithmetic, numbers);
                 arithmetic.binary(And, all, inside)
             }),
@@ -106,11 +106,11 @@ impl Shape {
 
     fn unrank_backwards<A: Arithmetic>(&self, arithmetic: &mut A, rank: A::Number, numbers: &mut Vec<A::Number>) {
         let mut rank = arithmetic.narrow(rank, Interval::below(self.radix()));
-        if let Self::Int(range) = self {
+        if let Some(range) = self.digit() {
             let number = arithmetic.with(Add, rank, range.low);
-            return numbers.push(arithmetic.narrow(number, *range));
+            return numbers.push(arithmetic.narrow(number, range));
         }
-        for field in self.digits().iter().rev() {
+        for field in self.fields().iter().rev() {
             let digit = arithmetic.with(Remainder, rank, field.radix());
             rank = arithmetic.with(Divide, rank, field.radix());
             field.unrank_backwards(arithmetic, digit, numbers);
@@ -121,9 +121,13 @@ impl Shape {
         self.rank_count().expect("only a shape that has ranks is ranked")
     }
 
-    fn digits(&self) -> &[Shape] {
-        let Self::Tuple(fields) = self else { unreachable!("{self:?} has no ranks") };
-        fields
+    /// Returns the range of the integer that stands for it, if one does.
+    pub fn digit(&self) -> Option<Interval> {
+        match self {
+            Self::Int(range) => Some(*range),
+            Self::Symbol(alphabet) => Some(alphabet.ranks()),
+            _ => None,
+        }
     }
 }
 

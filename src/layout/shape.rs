@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+use super::{Alphabet, Guess};
 use crate::ir::{EnumId, MOST_ITEMS};
 use crate::kernel::Interval;
 
@@ -18,6 +19,10 @@ pub enum Shape {
     Collection(Arc<Collection>),
     /// A pointer to a block of a variant's position and its payload.
     Enum(EnumId),
+    /// A string that is held as its rank. It is boxed as any other.
+    Symbol(Arc<Alphabet>),
+    /// A variable of a stored state. No value has this shape.
+    Guessed(Arc<Guess>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -54,6 +59,9 @@ impl Shape {
             (Self::Int(a), Self::Int(b)) => Self::Int(a.hull(*b)),
             (Self::Tuple(a), Self::Tuple(b)) => Self::Tuple(a.iter().zip(b.iter()).map(|(a, b)| a.join(b)).collect()),
             (Self::Collection(a), Self::Collection(b)) => a.join(b).into(),
+            (Self::Symbol(_), Self::Collection(_)) | (Self::Collection(_), Self::Symbol(_)) => {
+                self.boxed().join(&other.boxed())
+            }
             _ => self.clone(),
         }
     }
@@ -69,23 +77,31 @@ impl Shape {
                 let ordered = b.order != Order::Permutation || a.order == Order::Permutation;
                 ordered && a.len.within(b.len) && a.item.within(&b.item)
             }
+            (Self::Symbol(_), Self::Collection(_)) => self.boxed().within(outer),
+            (Self::Collection(_), Self::Symbol(_)) => false,
             _ => true,
         }
     }
 
     /// Returns the shape that the same values have when they are boxed.
     pub fn boxed(&self) -> Self {
-        self.map(&|range| range, &|collection| Collection { home: Home::Heap, ..collection })
+        let spelled = |leaf: &Self| if let Self::Symbol(it) = leaf { it.text.clone().into() } else { leaf.clone() };
+        self.map(&spelled, &|collection| Collection { home: Home::Heap, ..collection })
     }
 
     /// Returns the boxed shape that has this structure, and knows nothing of ranges and lengths.
     pub fn general(&self) -> Self {
-        self.map(&|_| Interval::ALL, &|collection| Collection::on_heap(collection.order.edited(), collection.item))
+        let any = |leaf: &Self| match leaf {
+            Self::Int(_) => Self::INT,
+            Self::Symbol(_) => leaf.boxed().general(),
+            other => other.clone(),
+        };
+        self.map(&any, &|collection| Collection::on_heap(collection.order.edited(), collection.item))
     }
 
     /// Returns the shape that still holds once items are replaced: no sequence is known to be a permutation.
     pub fn edited(&self) -> Self {
-        self.map(&|range| range, &|collection| Collection { order: collection.order.edited(), ..collection })
+        self.map(&Self::clone, &|collection| Collection { order: collection.order.edited(), ..collection })
     }
 
     /// Returns the same packed form, with a number in place of each pointer.
@@ -96,16 +112,16 @@ impl Shape {
             Self::Collection(inner) if inner.home == Home::Packed => {
                 Collection { item: inner.item.with_handles(), ..**inner }.into()
             }
+            Self::Guessed(guess) => guess.raw(),
             _ => Self::INT,
         }
     }
 
-    fn map(&self, int: &dyn Fn(Interval) -> Interval, outer: &dyn Fn(Collection) -> Collection) -> Self {
+    fn map(&self, leaf: &dyn Fn(&Self) -> Self, outer: &dyn Fn(Collection) -> Collection) -> Self {
         match self {
-            Self::Int(range) => Self::Int(int(*range)),
-            Self::Tuple(fields) => Self::Tuple(fields.iter().map(|field| field.map(int, outer)).collect()),
-            Self::Collection(inner) => outer(Collection { item: inner.item.map(int, outer), ..**inner }).into(),
-            other => other.clone(),
+            Self::Tuple(fields) => Self::Tuple(fields.iter().map(|field| field.map(leaf, outer)).collect()),
+            Self::Collection(inner) => outer(Collection { item: inner.item.map(leaf, outer), ..**inner }).into(),
+            other => leaf(other),
         }
     }
 
@@ -119,8 +135,28 @@ impl Shape {
         match self {
             Self::Tuple(fields) => fields.iter().any(Self::has_pointers),
             Self::Collection(inner) => inner.home == Home::Heap || inner.item.has_pointers(),
+            Self::Symbol(_) => false,
             other => !other.is_number(),
         }
+    }
+
+    /// Returns whether it is a symbol, or a tuple with one.
+    pub fn has_symbols(&self) -> bool {
+        if let Self::Tuple(fields) = self {
+            fields.iter().any(Self::has_symbols)
+        } else {
+            matches!(self, Self::Symbol(_))
+        }
+    }
+
+    /// Returns the field at a path through tuples.
+    pub fn at_path(&self, path: &[usize]) -> &Self {
+        path.iter().fold(self, |shape, &field| &shape.fields()[field])
+    }
+
+    pub fn fields(&self) -> &[Self] {
+        let Self::Tuple(fields) = self else { unreachable!("only a tuple has fields, not {self:?}") };
+        fields
     }
 
     pub fn collection(&self) -> Option<&Collection> {

@@ -36,6 +36,8 @@ impl Shape {
             Self::Never => Storage::Bits(1),
             Self::Int(range) => Storage::Bits(range.bits()),
             Self::Float | Self::Enum(_) => Storage::Bits(64),
+            Self::Symbol(alphabet) => Storage::Bits(alphabet.ranks().bits()),
+            Self::Guessed(guess) => Storage::of(64 * guess.words()),
             Self::Tuple(fields) => Storage::of(field_offsets(fields)[fields.len()]),
             Self::Collection(inner) => inner.storage(),
         }

@@ -20,7 +20,9 @@ mod values;
 use std::any::Any;
 use std::sync::Arc;
 
-pub use entries::{Compiled, Entry, PATH_BUCKETS, Signal, arguments, goal_conditions, has_whole_costs, path_bucket_of};
+pub use entries::{
+    Compiled, Entry, Form, PATH_BUCKETS, Signal, Version, arguments, goal_conditions, has_whole_costs, path_bucket_of,
+};
 use foldhash::HashMap;
 
 use crate::dataflow::Dataflow;
@@ -79,6 +81,7 @@ struct Lowerer<'a> {
     watch: &'a Watch,
     mode: Mode,
     frequency: Frequency,
+    form: Form,
 
     // What has been built.
     code: Builder,
@@ -101,7 +104,7 @@ struct Lowerer<'a> {
     memos: Vec<shortcuts::Memo>,
     /// The registers that were loaded from tables.
     readings: HashMap<Reg, shortcuts::Reading>,
-    /// The variables whose sets may lie in two runs.
+    /// The variables whose sets may lie in runs.
     growing_sets: Vec<control::Slot>,
     recursion: shortcuts::Recursion,
     /// What the moves have come to share a procedure for.
@@ -249,6 +252,7 @@ impl<'a> Lowerer<'a> {
             watch,
             mode,
             frequency,
+            form: Form::General,
             code,
             skeleton: Skeleton { body, pool: None, failure, interrupted: None },
             joins: Vec::new(),

@@ -47,7 +47,7 @@ pub fn build(
         answers[at] =
             answer(node, Parts { answers: children(node).iter().map(take).collect(), builder: &mut builder })?;
     }
-    builder.zip(answers.first().copied().flatten()).map(|(builder, word)| builder.finished(word)).transpose()
+    builder.zip(answers.first().copied().flatten()).map(|(mut builder, word)| builder.finished(word)).transpose()
 }
 
 impl<'a> Parts<'a> {
@@ -98,8 +98,8 @@ impl AnswerBuilder {
         Ok(())
     }
 
-    fn finished(&self, answer: Word) -> Result<Value, Halt> {
-        let ty = self.context.types.program.answer.as_ref().ok_or(Stop::Failed)?;
+    fn finished(&mut self, answer: Word) -> Result<Value, Halt> {
+        let ty = self.evaluator.setting.types.program.answer.as_ref().ok_or(Stop::Failed)?;
         // SAFETY: an answer is what a `yields` made in this builder, which frees none that is still needed.
         unsafe { self.context.decode(answer, ty) }.map_err(|stop| self.evaluator.placed(stop))
     }

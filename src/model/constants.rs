@@ -39,7 +39,8 @@ impl Setting {
             }
         }
         due.into_iter().rev().try_for_each(|(_, requirement)| self.insist_on(requirement, files, watch))?;
-        Ok(refuse_huge_state(&self.types)?)
+        refuse_huge_state(&self.types)?;
+        Ok(self.lay_out_state(watch)?)
     }
 
     fn value_of(

@@ -6,15 +6,17 @@ use foldhash::HashMap;
 
 use super::Engine;
 use super::script::Script;
+use crate::dataflow::accumulators;
 use crate::diagnostic::{Diagnostic, Sources};
 use crate::effort::Work;
 use crate::engine::runtime::{Context, Heap, Scratch, Stop};
 use crate::engine::{Executor, Procedure};
 use crate::ir::{self, Expr, LocalId, Type, TypedSpace};
 use crate::kernel::Word;
+use crate::kind::Direction;
 use crate::layout::Types;
 use crate::limits::{Halt, Limit, Watch};
-use crate::lower::{Compiled, Compiler, Entry, Variable, arguments};
+use crate::lower::{Compiled, Compiler, Entry, Form, Variable, Version, arguments};
 use crate::optimise::Mode;
 use crate::translate::network::Condition;
 use crate::value::Value;
@@ -40,7 +42,7 @@ struct Code {
     compiler: Compiler,
     /// They are found by the address of the expression in its program.
     expressions: HashMap<(usize, Vec<Variable>, Mode), Arc<Procedure>>,
-    entries: HashMap<(Entry, Option<usize>, Mode), Arc<Compiled>>,
+    entries: HashMap<Version, Arc<Compiled>>,
     varying: Vec<bool>,
     /// What each constraint that reads no varying constant has been translated to, by its address and the allowance.
     conditions: HashMap<(usize, Work), Arc<Conditions>>,
@@ -69,25 +71,44 @@ impl Setting {
     }
 
     pub fn context(&self, watch: &Watch) -> Context {
-        let mut context = Context::new(self.types.clone(), self.heap.clone(), watch.clone(), self.executor);
+        self.context_on(self.executor, watch)
+    }
+
+    pub fn context_on(&self, executor: Executor, watch: &Watch) -> Context {
+        let mut context = Context::new(self.types.clone(), self.heap.clone(), watch.clone(), executor);
         context.use_instance(self.words.clone());
         context
     }
 
-    pub fn entry(
-        &self,
-        space: &TypedSpace,
-        key: (Entry, Option<usize>, Mode),
-        watch: &Watch,
-    ) -> Result<Arc<Compiled>, Limit> {
+    pub fn entry(&self, space: &TypedSpace, version: Version, watch: &Watch) -> Result<Arc<Compiled>, Limit> {
         let code = &mut *self.code();
-        let (entry, heuristic, mode) = key;
-        if let Some(compiled) = code.entries.get(&key) {
+        if let Some(compiled) = code.entries.get(&version) {
             return Ok(compiled.clone());
         }
-        let compiled = Arc::new(code.compiler.entry(space, heuristic, entry, mode, watch)?);
-        code.entries.insert(key, compiled.clone());
+        let compiled = Arc::new(code.compiler.entry(space, version, watch)?);
+        code.entries.insert(version, compiled.clone());
         Ok(compiled)
+    }
+
+    pub fn with_compiler<T>(&self, work: impl FnOnce(&mut Compiler) -> T) -> T {
+        work(&mut self.code().compiler)
+    }
+
+    /// Returns the form of an entry that is tried first.
+    pub fn first_version(&self, entry: Entry, heuristic: Option<usize>) -> Version {
+        let shape = self.types.state_shape();
+        let is_narrow = self.mode == Mode::Optimised && entry.has_narrow_form() && shape.as_guessed() != *shape;
+        Version { entry, heuristic, mode: self.mode, form: if is_narrow { Form::Narrow } else { Form::General } }
+    }
+
+    /// Returns the fields of the state of which less, or more, is never worse.
+    pub fn accumulators(&self, space: &TypedSpace) -> Vec<(usize, Direction)> {
+        let program = &self.types.program;
+        accumulators(program, space, &|id| match program[id].ty {
+            Type::Int(_) => Some(self.words[id.0] as i64 as f64),
+            Type::Float(_) => Some(f64::from_bits(self.words[id.0])),
+            _ => None,
+        })
     }
 
     pub fn shared_conditions(

@@ -10,6 +10,7 @@ mod named;
 mod planning;
 mod recipe;
 mod refusal;
+mod sampling;
 mod script;
 mod space;
 mod typed;

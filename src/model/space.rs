@@ -108,7 +108,7 @@ impl SpaceModel {
             Kind::Game => &[Entry::IsGoal, Entry::Successors, Entry::Payoff, Entry::Estimate],
         };
         let listing = |&entry| {
-            let compiled = self.setting.entry(space, (entry, heuristic, self.setting.mode), watch)?;
+            let compiled = self.setting.entry(space, self.setting.first_version(entry, heuristic), watch)?;
             Ok(format!("# {entry:?}\n{}\n", compiled.procedure.function().into_iter().format("")))
         };
         entries.iter().map(listing).collect()

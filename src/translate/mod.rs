@@ -66,7 +66,7 @@ const MOST_OPERATORS: usize = 100_000;
 type Translated<T> = Result<Result<T, Diagnostic>, Limit>;
 
 pub fn translate(source: &Source, effort: &mut Effort) -> Translated<Task> {
-    if source.types.shape(&source.space.state).storage().bits() > MOST_STATE_BITS {
+    if source.types.state_shape().storage().bits() > MOST_STATE_BITS {
         return Ok(Err(obstacle(source.space.state_span, format!("a state has more than {MOST_STATE_BITS} bits"))));
     }
     let lists = if source.states == States::Shared { Lists::Packed } else { Lists::Summarised };
@@ -78,9 +78,9 @@ pub fn translate(source: &Source, effort: &mut Effort) -> Translated<Task> {
 }
 
 fn with_lists(source: &Source, lists: Lists, effort: &mut Effort) -> Translated<Task> {
-    let shape = source.types.shape(&source.space.state);
+    let shape = source.types.state_shape();
     let mut builder = Builder::new(lists);
-    let mut state = builder.state(&shape);
+    let mut state = builder.state(shape);
     let objective = match Objective::of(source) {
         Ok(objective) => objective,
         Err(obstacle) => return Ok(Err(obstacle)),

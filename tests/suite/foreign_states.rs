@@ -128,9 +128,9 @@ fn a_made_up_move_or_tree_is_refused() {
 
 #[test]
 fn a_state_that_was_given_back_to_the_heap_is_refused() {
-    let problem = &mut *problem_of(MODELS[4], &Default::default());
+    let problem = &mut *problem_of(MODELS[6], &Default::default());
     let last = own_states(problem).pop().unwrap();
-    let mut moves = Successors::new(1);
+    let mut moves = Successors::new(last.len());
     // Code that is compiled on first use may keep states, so both entries are used beforehand.
     let start = problem.start().unwrap().unwrap();
     problem.successors(&start, &mut moves).unwrap();

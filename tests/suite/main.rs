@@ -27,6 +27,7 @@ mod format;
 mod fuzz;
 mod games;
 mod graph_files;
+mod guessed_bounds;
 mod guidance;
 mod handouts;
 mod hints;

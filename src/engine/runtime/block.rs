@@ -58,7 +58,7 @@ impl Block {
             Shape::Enum(id) => {
                 self.item_shape(&types.enum_form(*id).payloads[self.items()[0] as usize], position - 1, types)
             }
-            Shape::Never | Shape::Int(_) | Shape::Float => unreachable!("a number is not a block"),
+            _ => unreachable!("{shape:?} is not a block"),
         }
     }
 }

@@ -82,6 +82,13 @@ pub(crate) enum Stop {
     Failed,
 }
 
+impl Stop {
+    /// Returns the result of work whose failure is no error, unless a limit ended it.
+    pub fn unless_failed<T>(result: Result<T, Self>) -> Result<Option<T>, Limit> {
+        if let Err(Self::Limit(limit)) = result { Err(limit) } else { Ok(result.ok()) }
+    }
+}
+
 impl From<Limit> for Stop {
     fn from(limit: Limit) -> Self {
         Self::Limit(limit)
@@ -224,13 +231,16 @@ impl Context {
         if len > MOST_ITEMS {
             return Err(Stop::Error(too_many_items(len).at(self.span())));
         }
-        if let Executor::Metered(fuel) = &mut self.executor {
-            *fuel = fuel.saturating_sub(len as u64);
-            if *fuel == 0 {
-                return Err(Stop::Failed);
-            }
-        }
+        self.burn(len)?;
         Ok(self.scratch.allocate(len, spare.min(MOST_ITEMS - len), &self.watch)?)
+    }
+
+    /// Charges a metered executor for work on some items, and fails if it has no fuel left.
+    #[inline]
+    pub(super) fn burn(&mut self, items: usize) -> Result<(), Stop> {
+        let Executor::Metered(fuel) = &mut self.executor else { return Ok(()) };
+        *fuel = fuel.saturating_sub(items as u64);
+        if *fuel == 0 { Err(Stop::Failed) } else { Ok(()) }
     }
 
     pub fn block_of(&mut self, items: &[Word]) -> Result<Block, Stop> {

@@ -13,17 +13,20 @@ const DEEPEST: usize = 2_000;
 impl Context {
     /// # Safety
     /// The word must be a [live](super) value of the type.
-    pub unsafe fn decode(&self, word: Word, ty: &Type) -> Result<Value, Stop> {
+    pub unsafe fn decode(&mut self, word: Word, ty: &Type) -> Result<Value, Stop> {
         self.decode_at(0, word, ty)
     }
 
-    unsafe fn decode_at(&self, depth: usize, word: Word, ty: &Type) -> Result<Value, Stop> {
+    unsafe fn decode_at(&mut self, depth: usize, word: Word, ty: &Type) -> Result<Value, Stop> {
         let items = || Block(word).items();
         Ok(match ty {
             Type::Bool => Value::Bool(word != 0),
             Type::Int(_) => Value::Int(word as i64),
             Type::Float(_) => Value::Float(f64::from_bits(word)),
-            Type::Str => Value::Str(items().iter().map(|&code| character(code)).collect()),
+            Type::Str => {
+                self.burn(items().len())?;
+                Value::Str(items().iter().map(|&code| character(code)).collect())
+            }
             Type::Tuple(fields) => Value::Tuple(self.decode_all(depth, items(), fields.iter())?),
             Type::Record(fields) => of_fields(ty, self.decode_all(depth, items(), fields.iter().map(|(_, ty)| ty))?),
             Type::Set(item) => Value::Set(self.decode_all(depth, items(), std::iter::repeat(&**item))?),
@@ -34,9 +37,10 @@ impl Context {
         })
     }
 
-    unsafe fn decode_variant(&self, depth: usize, word: Word, id: EnumId) -> Result<Value, Stop> {
-        let form = self.types.enum_form(id);
-        let variants = &self.types.program[id].variants;
+    unsafe fn decode_variant(&mut self, depth: usize, word: Word, id: EnumId) -> Result<Value, Stop> {
+        let types = self.types.clone();
+        let form = types.enum_form(id);
+        let variants = &types.program[id].variants;
         let Some(first_ranks) = &form.first_ranks else {
             let variant = &variants[Block(word).items()[0] as usize];
             let payload = deeper(|| self.decode_all(depth, &Block(word).items()[1..], variant.payload.iter()))?;
@@ -50,7 +54,7 @@ impl Context {
 
     /// Makes fields from the numbers that a rank stands for.
     unsafe fn decode_numbers(
-        &self,
+        &mut self,
         numbers: &mut impl Iterator<Item = i64>,
         fields: Vec<&Type>,
     ) -> Result<Vec<Value>, Stop> {
@@ -63,7 +67,7 @@ impl Context {
 
     /// Items may share one block, so their values can be far larger than the memory that they are read from.
     unsafe fn decode_all<'a>(
-        &self,
+        &mut self,
         depth: usize,
         words: &[Word],
         types: impl Iterator<Item = &'a Type>,
@@ -71,6 +75,7 @@ impl Context {
         if depth >= DEEPEST {
             return Err(self.error("too-deep", format!("a value to be shown is nested more than {DEEPEST} deep")));
         }
+        self.burn(words.len())?;
         self.watch.reserve(words.len() * size_of::<Value>())?;
         let mut values = Vec::with_capacity(words.len());
         for (&word, ty) in words.iter().zip(types) {

@@ -20,7 +20,8 @@ pub unsafe fn flatten(word: Word, shape: &Shape, numbers: &mut Vec<i64>) {
             Block(word).items().iter().zip(fields.iter()).for_each(|(&word, field)| flatten(word, field, numbers));
         }
         Shape::Collection(list) => Block(word).items().iter().for_each(|&item| flatten(item, &list.item, numbers)),
-        Shape::Float | Shape::Enum(_) => unreachable!("only values made of integers are flattened"),
+        Shape::Symbol(alphabet) => numbers.push(alphabet.rank_of(Block(word).items())),
+        Shape::Float | Shape::Enum(_) | Shape::Guessed(_) => unreachable!("only values made of integers are flattened"),
     }
 }
 

@@ -53,7 +53,7 @@ enum Balance {
 impl Lowerer<'_> {
     pub(super) fn bounded_dfs(&mut self, source: ProblemSource, entry: Entry) -> Flow<Reg> {
         let space = source.space;
-        let parent = &Parent::read(self, space, self.input(), &self.words_in_registers())?;
+        let parent = &Parent::read(self, self.input(), &self.words_in_registers())?;
         self.declare(Variable::State, parent.val.clone());
         let bucket =
             (entry == Entry::BoundedDfsAvoidingCycles).then(|| self.enter_path_unless_cycle(parent)).transpose()?;

@@ -14,21 +14,29 @@ type Translation<L> = fn(&mut L, &Val, &Shape) -> Flow<Val>;
 impl Lowerer<'_> {
     /// Returns a value as a state stores it, in the shape that [`Shape::with_handles`] gives.
     pub(super) fn with_handles(&mut self, val: &Val, shape: &Shape) -> Flow<Val> {
-        self.translate(val, shape, &shape.with_handles(), |this, part, shape| this.handle_of(part, shape).map(Val::Int))
-    }
-
-    pub(super) fn with_pointers(&mut self, stored: &Val, shape: &Shape) -> Flow<Val> {
-        self.translate(stored, shape, shape, |this, handle, shape| {
-            let chunks = this.word(this.compiler.heap.chunks());
-            let chunk = this.code.with(ShiftRight, handle.reg(), 32);
-            let at = this.element(chunks, chunk, Width::Eight);
-            let offset = this.code.with(And, handle.reg(), u32::MAX.into());
-            let chunk = this.code.load(at, Access::Frozen.memory());
-            Ok(Val::of_word(this.element(chunk, offset, Width::Eight).base, shape, Access::Frozen))
+        self.translate(val, shape, &shape.with_handles(), |this, part, shape| match shape {
+            Shape::Guessed(guess) => this.write_guessed(part, guess),
+            _ => this.handle_of(part, shape).map(Val::Int),
         })
     }
 
-    fn handle_of(&mut self, val: &Val, shape: &Shape) -> Flow<Reg> {
+    pub(super) fn with_pointers(&mut self, stored: &Val, shape: &Shape) -> Flow<Val> {
+        self.translate(stored, shape, shape, |this, part, shape| match shape {
+            Shape::Guessed(guess) => this.read_guessed(part, guess),
+            _ => Ok(Val::of_word(this.block_with_handle(part.reg()), shape, Access::Frozen)),
+        })
+    }
+
+    pub(super) fn block_with_handle(&mut self, handle: Reg) -> Reg {
+        let chunks = self.word(self.compiler.heap.chunks());
+        let chunk = self.code.with(ShiftRight, handle, 32);
+        let at = self.element(chunks, chunk, Width::Eight);
+        let offset = self.code.with(And, handle, u32::MAX.into());
+        let chunk = self.code.load(at, Access::Frozen.memory());
+        self.element(chunk, offset, Width::Eight).base
+    }
+
+    pub(super) fn handle_of(&mut self, val: &Val, shape: &Shape) -> Flow<Reg> {
         let block = self.boxed(val)?;
         let header = self.load(Address::word(block, 0), Access::Borrowed);
         let interned = self.code.with(Less, header, 0);

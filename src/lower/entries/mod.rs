@@ -4,6 +4,7 @@
 pub mod arguments;
 mod bounded_dfs;
 mod chances;
+mod guesses;
 mod handles;
 mod listings;
 mod measures;
@@ -12,6 +13,7 @@ mod states;
 mod value_bounds;
 
 pub use bounded_dfs::{PATH_BUCKETS, has_whole_costs, path_bucket_of};
+pub use guesses::Form;
 pub use measures::goal_conditions;
 
 use super::{Compiler, Diverged, Flow, Frequency, Lowerer, Variable};
@@ -65,6 +67,15 @@ pub enum Entry {
     BoundedDfsAvoidingCycles,
 }
 
+/// One compilation of an entry.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Version {
+    pub entry: Entry,
+    pub heuristic: Option<usize>,
+    pub mode: Mode,
+    pub form: Form,
+}
+
 /// What a procedure may give instead of an address.
 #[derive(Clone, Copy)]
 pub enum Signal {
@@ -84,6 +95,15 @@ pub struct Compiled {
 
 impl Entry {
     pub const COUNT: usize = Self::BoundedDfsAvoidingCycles as usize + 1;
+
+    /// Whether it is called often enough for a [narrow](Form::Narrow) form, and would give just the same in that.
+    pub fn has_narrow_form(self) -> bool {
+        use Entry::*;
+        !matches!(
+            self,
+            Start | Unpack | Show | GoalAnswer | MeetsCondition | Violation | Canonical | ValueBounds | Inspect
+        )
+    }
 }
 
 /// What the entries of one problem are made from.
@@ -97,9 +117,7 @@ impl Compiler {
     pub fn entry(
         &mut self,
         space: &TypedSpace,
-        heuristic: Option<usize>,
-        entry: Entry,
-        mode: Mode,
+        Version { entry, heuristic, mode, form }: Version,
         watch: &Watch,
     ) -> Result<Compiled, Limit> {
         use Entry::*;
@@ -115,6 +133,7 @@ impl Compiler {
         let mut may_fail = false;
         let function = self.function(mode, frequency, watch, |this| {
             this.span = space.state_span;
+            this.form = form;
             let result = this.entry(source, entry);
             room = this.room;
             may_fail = this.failures > 0;
@@ -136,7 +155,7 @@ impl Lowerer<'_> {
             BoundedDfs | BoundedDfsAvoidingCycles => return self.bounded_dfs(source, entry),
             _ => {}
         }
-        let parent = &Parent::read(self, space, self.input(), &[])?;
+        let parent = &Parent::read(self, self.input(), &[])?;
         self.declare(Variable::State, parent.val.clone());
         match entry {
             Unpack => self.boxed(&parent.val),

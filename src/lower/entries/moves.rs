@@ -1,7 +1,8 @@
 //! Gives a rule its meaning: its moves, what each leads to, and what it costs.
 
+use super::Form;
 use crate::engine::runtime::Field;
-use crate::ir::{Arity, Effect, Expr, Rule, Statement, Type, TypedSpace};
+use crate::ir::{Arity, Effect, Expr, Rule, Space, Statement, Type, TypedSpace};
 use crate::kernel::{Interval, Reg};
 use crate::lower::control::Label;
 use crate::lower::failure::ErrorKind;
@@ -78,7 +79,15 @@ impl Lowerer<'_> {
     pub(super) fn each_state(&mut self, part: &Part, carried: &[Carry], body: Body<Self, Val>) -> Flow {
         match part {
             Part::One(state) => body(self, state.clone()),
-            Part::Each(states, ty) => self.each_of(states, ty, carried, body),
+            Part::Each(states, ty) => self.each_of(states, ty, carried, &mut |this, state| {
+                let state = match &this.program.space {
+                    Space::Typed(space) if this.form == Form::Narrow => {
+                        this.check_and_conform(state, &space.state, &this.state_shape(&space.state))?
+                    }
+                    _ => state,
+                };
+                body(this, state)
+            }),
         }
     }
 
@@ -88,11 +97,12 @@ impl Lowerer<'_> {
             Effect::Statements(body) => return Ok(vec![Part::One(self.operate(space, &before, body, no_move)?)]),
             Effect::Parts { parts, .. } => parts,
         };
+        let shape = self.state_shape(&space.state);
         let mut made = Vec::new();
         for part in parts {
             let val = self.expr(&part.value)?;
             made.push(self.at(part.value.span, |this| match part.arity {
-                Arity::One => this.admit_successor(&before, &val, &space.state, |_| true).map(Part::One),
+                Arity::One => this.admit_successor(&before, &val, &space.state, &shape, |_| true).map(Part::One),
                 Arity::Each => {
                     this.each_of(&val, &part.value.ty, &[], &mut |this, state| {
                         this.check(state, &space.state).map(drop)
@@ -110,7 +120,7 @@ impl Lowerer<'_> {
             this.declare(Variable::State, before.clone());
             this.statements(body, Exits { end: no_move, result: &space.state, innermost_loop: None })?;
             let after = this.variable(Variable::State)?;
-            this.admit_successor(before, &after, &space.state, has_permutation)
+            this.admit_successor(before, &after, &space.state, &this.state_shape(&space.state), has_permutation)
         })
     }
 

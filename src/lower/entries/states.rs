@@ -2,6 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use itertools::izip;
+
+use super::Form;
 use crate::ir::{Type, TypedSpace};
 use crate::kernel::BinaryOp::{And, Or, ShiftLeft};
 use crate::kernel::{Address, Interval, Reg};
@@ -41,12 +44,25 @@ pub struct Difference {
 
 impl Parent {
     /// The first words may be given in registers as well.
-    pub fn read(code: &mut Lowerer, space: &TypedSpace, address: Reg, given: &[Reg]) -> Flow<Self> {
-        let shape = code.types.shape(&space.state);
+    pub fn read(code: &mut Lowerer, address: Reg, given: &[Reg]) -> Flow<Self> {
+        let shape = code.types.state_shape();
         let mut variables = Vec::new();
-        add_variables(&shape, Vec::new(), 0, &mut variables);
+        add_variables(shape, Vec::new(), 0, &mut variables);
         let load = |code: &mut Lowerer, position| code.load(Address::word(address, position), Access::Frozen);
         let mut words = BTreeMap::new();
+        for variable in std::mem::take(&mut variables) {
+            let (Shape::Guessed(guess), Form::Narrow) = (&variable.declared, code.form) else {
+                variables.push(variable);
+                continue;
+            };
+            add_variables(&guess.narrow, variable.path, variable.offset, &mut variables);
+            let position = variable.offset / 64 + guess.words() - 1;
+            let last = given.get(position).copied().unwrap_or_else(|| load(code, position));
+            code.insist_on_packed(last)?;
+            if guess.words() > guess.narrow.storage().words() {
+                words.insert(position, (code.code.int(0), 0));
+            }
+        }
         for variable in variables.iter().filter(|variable| variable.bits().is_some_and(|bits| bits > 0)) {
             let position = variable.offset / 64;
             let word = given.get(position).copied().unwrap_or_else(|| load(code, position));
@@ -71,7 +87,10 @@ impl Parent {
             vals.push(code.with_pointers(&stored, &variable.declared)?);
         }
         Ok(Self {
-            val: Val::from_leaves(&shape, &mut vals.into_iter()),
+            val: Val::from_leaves(
+                &if code.form == Form::Narrow { shape.as_guessed() } else { shape.clone() },
+                &mut vals.into_iter(),
+            ),
             address,
             storage: shape.storage(),
             variables,
@@ -131,7 +150,8 @@ impl Lowerer<'_> {
                 })
             })?;
         }
-        let val = self.with_handles(&val, &shape)?;
+        let shape = self.types.state_shape();
+        let val = self.with_handles(&val, shape)?;
         let address = self.input();
         self.write(&val, &shape.with_handles(), address).map(|()| address)
     }
@@ -142,21 +162,22 @@ impl Lowerer<'_> {
         before: &Val,
         after: &Val,
         ty: &Type,
+        shape: &Shape,
         needs_check: fn(&Type) -> bool,
     ) -> Flow<Val> {
         match after {
             _ if before == after => Ok(after.clone()),
             Val::Tuple(fields) => {
-                let fields = before.fields().iter().zip(fields.iter()).zip(ty.fields());
+                let fields = izip!(before.fields(), fields.iter(), ty.fields(), shape.fields());
                 fields
-                    .map(|((before, after), ty)| self.admit_successor(before, after, ty, needs_check))
+                    .map(|(before, after, ty, shape)| self.admit_successor(before, after, ty, shape, needs_check))
                     .collect::<Flow<_>>()
                     .map(Val::Tuple)
             }
-            _ => {
-                let checked = if needs_check(ty) { self.check(after.clone(), ty)? } else { after.clone() };
-                self.conform(&checked, &self.types.shape(ty)).map(|val| val.disowned(Access::Frozen))
+            _ if needs_check(ty) || *shape != self.types.shape(ty) => {
+                Ok(self.check_and_conform(after.clone(), ty, shape)?.disowned(Access::Frozen))
             }
+            _ => Ok(self.conform(after, shape)?.disowned(Access::Frozen)),
         }
     }
 

@@ -9,7 +9,7 @@ use crate::dataflow::declared_type;
 use crate::ir::{Binary, Expr, ExprKind, SliceBounds, Type, Unary};
 use crate::kernel::BinaryOp::{Add, Equal};
 use crate::kernel::Reg;
-use crate::layout::{Collection, Order};
+use crate::layout::{Collection, Order, Shape};
 use crate::lower::control::Slot;
 use crate::lower::failure::ErrorKind;
 use crate::lower::values::{Access, Edited, Val};
@@ -21,7 +21,8 @@ struct Place<'e> {
     steps: Vec<Descent>,
     /// The declared type of what the steps lead to.
     ty: &'e Type,
-    is_state: bool,
+    /// The shape that it is kept in, if it is part of the state.
+    shape: Option<Shape>,
 }
 
 #[derive(Clone, Copy)]
@@ -61,7 +62,7 @@ impl<'a> Lowerer<'a> {
         for ((place, ends), val) in targets.iter().zip(vals) {
             match ends {
                 Some(ends) => {
-                    self.update(place, &mut |this, sequence| this.with_slice(sequence, place.ty, *ends, &val))?
+                    self.update(place, &mut |this, sequence| this.with_slice(sequence, place, *ends, &val))?
                 }
                 None => self.update(place, &mut |this, _| this.admit(val.clone(), place))?,
             }
@@ -121,7 +122,7 @@ impl<'a> Lowerer<'a> {
         }
         self.update(&place, &mut |this, old| {
             let grown = match op {
-                Binary::Concat if place.is_state => this.concat(old.disowned(Access::Borrowed), more.clone())?,
+                Binary::Concat if place.shape.is_some() => this.concat(old.disowned(Access::Borrowed), more.clone())?,
                 Binary::Concat => this.append(&old, &more)?,
                 Binary::Union if this.growing_sets.contains(&place.slot) => this.add_to_growing_set(&old, &more)?,
                 _ => this.combine(op, &old, &more)?,
@@ -133,19 +134,33 @@ impl<'a> Lowerer<'a> {
 
     /// Checks a value for a place. The state is kept in its declared form, which is how it will be stored.
     fn admit(&mut self, val: Val, place: &Place) -> Flow<Val> {
-        let val = self.check(val, place.ty)?;
-        if place.is_state { self.conform(&val, &self.types.shape(place.ty)) } else { Ok(val) }
+        match &place.shape {
+            Some(shape) if !self.may_outgrow_guess(place, shape) => self.check_and_conform(val, place.ty, shape),
+            _ => self.check(val, place.ty),
+        }
     }
 
-    fn with_slice(&mut self, sequence: Val, ty: &Type, ends: Ends, items: &Val) -> Flow<Val> {
+    /// A list that grows at one end and then shrinks at the other need fit its guess only when the move is over. A loop
+    /// relies on the shape, though.
+    fn may_outgrow_guess(&self, place: &Place, shape: &Shape) -> bool {
+        let is_variable = place.steps.iter().all(|step| matches!(step, Descent::Field(_)));
+        let is_list = shape.collection().is_some_and(|list| list.order == Order::Sequence);
+        is_variable && is_list && self.nesting.depth == 0 && *shape != self.types.shape(place.ty)
+    }
+
+    fn with_slice(&mut self, sequence: Val, place: &Place, ends: Ends, items: &Val) -> Flow<Val> {
+        let ty = place.ty;
+        let shape = place.shape.clone().unwrap_or_else(|| self.types.shape(ty));
         let (start, len) = self.segment(&sequence, ends, self.types.first_index(ty))?;
         let given = self.len(items);
         let same = self.code.binary(Equal, len, given);
         self.ensure(same, ErrorKind("wrong-length", None), "a slice of {} items is given {}", &[len, given])?;
         self.scoped(|this| {
-            let whole = this.accumulator(sequence, this.types.shape(ty));
+            let whole = this.accumulator(sequence, shape.clone());
             this.counted(len, std::slice::from_ref(&whole), &mut |this, offset| {
-                let item = this.item(items, offset).and_then(|item| this.check(item, item_type(ty)))?;
+                let item = this
+                    .item(items, offset)
+                    .and_then(|item| this.test_fit(item, item_type(ty), item_shape(&shape), None))?;
                 let position = this.code.binary(Add, start, offset);
                 let changed = this.change_item(&this.get(&whole), position, &mut |_, _| Ok(item.clone()))?;
                 this.set(&whole, changed);
@@ -172,22 +187,21 @@ impl<'a> Lowerer<'a> {
     {
         let (ExprKind::Field(of, _) | ExprKind::Index(of, _)) = &expr.kind else {
             let slot = self.root_slot(expr).expect("an assigned variable is in scope");
-            return Ok(Place {
-                slot,
-                steps: Vec::new(),
-                ty: declared_type(self.program, expr),
-                is_state: expr.kind == ExprKind::State,
-            });
+            let ty = declared_type(self.program, expr);
+            let shape = (expr.kind == ExprKind::State).then(|| self.state_shape(ty));
+            return Ok(Place { slot, steps: Vec::new(), ty, shape });
         };
         let mut place = self.place(of)?;
         match &expr.kind {
             ExprKind::Index(_, index) => {
                 place.steps.push(Descent::Index(self.expr(index)?.reg(), self.types.first_index(place.ty)));
                 place.ty = item_type(place.ty);
+                place.shape = place.shape.map(|shape| item_shape(&shape).clone());
             }
             ExprKind::Field(_, field) => {
                 place.steps.push(Descent::Field(*field));
                 place.ty = place.ty.field(*field);
+                place.shape = place.shape.map(|shape| shape.fields()[*field].clone());
             }
             _ => {}
         }
@@ -220,6 +234,10 @@ fn common_sequence<'e>(a: &'e Expr, b: &Expr) -> Option<&'e Expr> {
     let is_fixed =
         ours.walk().all(|part| matches!(part.kind, ExprKind::Field(..) | ExprKind::Local(_) | ExprKind::State));
     (ours == theirs && is_fixed).then_some(ours)
+}
+
+fn item_shape(sequence: &Shape) -> &Shape {
+    &sequence.collection().expect("the checker lets only a sequence be indexed").item
 }
 
 fn reordered(sequence: Val, order: Order) -> Val {

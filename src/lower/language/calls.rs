@@ -110,7 +110,9 @@ impl<'a> Lowerer<'a> {
             let val = self.variable(variable)?.disowned(Access::Borrowed);
             // The result may point into the arguments.
             let val = if result.is_number() { val } else { self.snapshot(&val)? };
-            let declared = self.types.shape(ty);
+            let guessed = (variable == Variable::State).then(|| self.state_shape(ty));
+            let guessed = guessed.filter(|shape| self.shape_of(&val).within(&shape.edited()));
+            let declared = guessed.unwrap_or_else(|| self.types.shape(ty));
             let declared = if variable == Variable::State { declared.edited() } else { declared };
             passings.push(self.pass_argument(&val, &declared, &mut words)?);
         }

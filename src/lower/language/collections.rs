@@ -106,9 +106,16 @@ impl Lowerer<'_> {
             let (found, position) = self.find_substring(items, wanted)?;
             return self.require_else(found, absent).map(|()| position);
         }
+        let first = self.code.int(0);
+        let sought = if *ty == Type::Str { self.item(wanted, first)? } else { wanted.clone() };
+        if let Some(position) = self.position_in_constant(items, &sought) {
+            let position = position?;
+            let found = self.code.lies_in(position, Interval::NATURAL);
+            self.require_else(found, absent)?;
+            return Ok(Val::Int(self.code.with(Add, position, self.types.first_index(ty))));
+        }
         if let Some(positions) = (*ty != Type::Str).then(|| self.positions_in_constant(items, wanted)).flatten() {
             let positions = positions?;
-            let first = self.code.int(0);
             let count = self.len(&positions);
             let found = self.code.binary(Less, first, count);
             self.require_else(found, absent)?;

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::collections::item_type;
-use crate::dataflow::Write;
+use crate::dataflow::{Write, declared_type};
 use crate::ir::{Expr, ExprKind, Pattern, Statement, Type};
 use crate::limits::deeper;
 use crate::lower::control::{Label, Slot};
@@ -108,7 +108,11 @@ impl Lowerer<'_> {
     /// Returns the variables now in scope, or their fields, that some statements assign to.
     fn assigned_in(&self, body: &[Statement]) -> Vec<Carry> {
         let carry = |Write { variable, path, declared }| {
-            Some(Carry { slot: self.root_slot(variable)?, path, declared: self.types.shape(declared) })
+            let declared = match variable.kind {
+                ExprKind::State => self.state_shape(declared_type(self.program, variable)).at_path(&path).clone(),
+                _ => self.types.shape(declared),
+            };
+            Some(Carry { slot: self.root_slot(variable)?, path, declared })
         };
         let mut carried = self.dataflow.writes_of(body).into_iter().filter_map(carry).collect_vec();
         carried.sort_by(|a, b| (a.slot.0, &a.path).cmp(&(b.slot.0, &b.path)));

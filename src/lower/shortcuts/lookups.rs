@@ -5,9 +5,9 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use crate::engine::runtime::routines::{self, HashIndex};
-use crate::engine::runtime::{Block, Stop, least_shape};
+use crate::engine::runtime::{Block, Stop, least_shape, rank_of};
 use crate::ir::{Clause, Expr, Pattern, Type};
-use crate::kernel::{Interval, Word};
+use crate::kernel::{Interval, Reg, Word};
 use crate::layout::{Collection, Order, Shape};
 use crate::lower::language::item_type;
 use crate::lower::values::{Access, Val};
@@ -84,6 +84,24 @@ impl Lowerer<'_> {
             self.compiler.shortcuts.positions.insert(key, index.clone());
             self.look_up(index, item, Shape::Int(Interval::below(items.len() as i64)))
         })
+    }
+
+    /// Returns where a constant collection first has an item that can have few values, or else -1.
+    pub(in crate::lower) fn position_in_constant(&mut self, collection: &Val, item: &Val) -> Option<Flow<Reg>> {
+        const MOST_ENTRIES: i64 = 1 << 10;
+        let address = self.code.known(collection.block()?.word).filter(|_| self.may_specialise())? as Word;
+        let shape = self.shape_of(item);
+        let count = shape.rank_count().filter(|count| (1..=MOST_ENTRIES).contains(count))?;
+        // SAFETY: only a constant has a constant address, and it lasts as long as the compiler.
+        let items = Some(unsafe { Block(address).items() }).filter(|items| items.len() <= MOST_ENTRIES as usize)?;
+        let mut positions = vec![-1; count as usize];
+        for (position, &word) in items.iter().enumerate().rev() {
+            // SAFETY: the items of the constant have the type of the one that is sought.
+            if let Some(rank) = unsafe { rank_of(word, &shape) } {
+                positions[rank as usize] = position as i64;
+            }
+        }
+        Some(self.rank(item, &shape).map(|rank| self.read_constant(&positions, rank)))
     }
 
     fn look_up(&mut self, index: Arc<HashIndex>, key: &Val, row: Shape) -> Flow<Val> {

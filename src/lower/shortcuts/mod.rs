@@ -108,9 +108,6 @@ impl<'a> Lowerer<'a> {
 
     /// An evaluation at compile time that fails only means that there is no shortcut.
     fn unless_failed<T>(&mut self, result: Result<T, Stop>) -> Flow<Option<T>> {
-        match result {
-            Err(Stop::Failed | Stop::Error(_)) => Ok(None),
-            other => self.precomputed(other).map(Some),
-        }
+        self.precomputed(Stop::unless_failed(result))
     }
 }

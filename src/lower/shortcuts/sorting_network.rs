@@ -18,7 +18,7 @@ impl Lowerer<'_> {
         let mut insert = |position| {
             let position = self.code.int(position);
             let item = self.item(val, position)?;
-            let mut next = if is_int { item.reg() } else { self.rank(&item, &list.item) };
+            let mut next = if is_int { item.reg() } else { self.rank(&item, &list.item)? };
             for place in &mut sorted {
                 (*place, next) = (self.code.binary(Min, *place, next), self.code.binary(Max, *place, next));
             }

@@ -64,7 +64,7 @@ impl Lowerer<'_> {
 
     /// Sets or clears an item's bit, if it has one and `wanted` holds.
     pub(super) fn with_bit(&mut self, set: Stored, item: &Val, wanted: Reg, op: Binary) -> Flow<Stored> {
-        let (has_bit, position) = self.bit_position(&set, item);
+        let (has_bit, position) = self.bit_position(&set, item)?;
         let wanted = self.code.binary(And, wanted, has_bit);
         let set = self.writable(set)?;
         let bit = self.code.binary(ShiftLeft, wanted, position);
@@ -72,19 +72,20 @@ impl Lowerer<'_> {
     }
 
     /// Returns whether an item has a bit in the set, and its position; or else some position that is safe to look at.
-    fn bit_position(&mut self, set: &Stored, item: &Val) -> (Reg, Reg) {
+    fn bit_position(&mut self, set: &Stored, item: &Val) -> Flow<(Reg, Reg)> {
         let items = &set.collection().item;
-        let has_bit = self.has_rank(item, items);
-        let rank = self.rank(item, items);
+        let digits = self.digits(item, items)?;
+        let has_bit = items.has_rank(&mut self.code, &digits);
+        let rank = items.rank(&mut self.code, &digits);
         let zero = self.code.int(0);
-        (has_bit, if set.is_in_register() { rank } else { self.code.select(has_bit, rank, zero) })
+        Ok((has_bit, if set.is_in_register() { rank } else { self.code.select(has_bit, rank, zero) }))
     }
 
-    pub(super) fn has_bit(&mut self, set: &Stored, item: &Val) -> Reg {
-        let (has_bit, position) = self.bit_position(set, item);
+    pub(super) fn has_bit(&mut self, set: &Stored, item: &Val) -> Flow<Reg> {
+        let (has_bit, position) = self.bit_position(set, item)?;
         let word = self.word_holding(set, position);
         let moved = self.code.binary(ShiftRight, word, position);
-        self.code.binary(And, moved, has_bit)
+        Ok(self.code.binary(And, moved, has_bit))
     }
 
     pub(super) fn combine_bits(&mut self, op: Binary, a: &Val, b: &Val, target: &Collection) -> Flow<Val> {

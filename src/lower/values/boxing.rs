@@ -80,6 +80,7 @@ impl Lowerer<'_> {
         let shape = self.shape_of(val).boxed();
         let block = match val {
             Val::Items(items) => self.block_of(items)?,
+            Val::Symbol(symbol) => return Ok(self.spelled(symbol)),
             Val::LazySet(set) => return self.lazy_set_on_heap(set),
             _ => {
                 let len = self.len(val);

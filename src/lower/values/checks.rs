@@ -3,11 +3,13 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use itertools::izip;
+
 use super::{Edit, Edited, LazySet, Stored, Val};
 use crate::ir::{End, Type};
 use crate::kernel::BinaryOp::*;
-use crate::kernel::Reg;
-use crate::layout::{Collection, Order, Shape};
+use crate::kernel::{Interval, Reg};
+use crate::layout::{Collection, Home, Order, Shape};
 use crate::lower::control::Label;
 use crate::lower::failure::ErrorKind;
 use crate::lower::{Flow, Lowerer};
@@ -23,7 +25,7 @@ type Otherwise = Option<Label>;
 impl Lowerer<'_> {
     /// Fails unless the value is one of the type; gives it with that knowledge.
     pub(in crate::lower) fn check(&mut self, val: Val, ty: &Type) -> Flow<Val> {
-        self.test_fit(val, ty, None)
+        self.test_fit(val, ty, &self.types.shape(ty), None)
     }
 
     /// Does as [`check`](Self::check) does for what is to be added to a set, but leaves a few items apart.
@@ -40,33 +42,44 @@ impl Lowerer<'_> {
     }
 
     pub(in crate::lower) fn require_type(&mut self, val: Val, ty: &Type, otherwise: Label) -> Flow {
-        self.test_fit(val, ty, Some(otherwise)).map(drop)
+        self.test_fit(val, ty, &self.types.shape(ty), Some(otherwise)).map(drop)
     }
 
-    fn test_fit(&mut self, val: Val, ty: &Type, otherwise: Otherwise) -> Flow<Val> {
-        match ty {
-            Type::Int(Some(bounds)) => {
-                let range = self.types.int_range(*bounds);
+    /// Fails unless the value has a shape, which is that of its type or narrower; gives it in that form.
+    pub(in crate::lower) fn check_and_conform(&mut self, val: Val, ty: &Type, shape: &Shape) -> Flow<Val> {
+        self.test_fit(val, ty, shape, None).and_then(|val| self.conform(&val, shape))
+    }
+
+    /// The shape is that of the type, or narrower.
+    pub(in crate::lower) fn test_fit(&mut self, val: Val, ty: &Type, shape: &Shape, otherwise: Otherwise) -> Flow<Val> {
+        match (ty, shape) {
+            (Type::Int(_), &Shape::Int(range)) if range != Interval::ALL => {
                 let inside = self.code.lies_in(val.reg(), range);
                 let message = format_args!("{{}} is outside the range {range}");
                 self.insist(inside, otherwise, OUT_OF_RANGE, message, &val, &Type::INT)?;
                 Ok(Val::Int(self.code.narrow(val.reg(), range)))
             }
-            Type::Float(Some(bounds)) => {
+            (Type::Float(Some(bounds)), _) => {
                 let (low, high) = self.types.float_range(*bounds);
                 let inside = self.float_lies_in(val.reg(), low, high);
                 let (dots, high) = if bounds.end == End::Excluded { ("..<", high.next_up()) } else { ("..", high) };
                 let message = format_args!("{{}} is outside the range {low:?}{dots}{high:?}");
                 self.insist(inside, otherwise, OUT_OF_RANGE, message, &val, &Type::FLOAT).map(|()| val.clone())
             }
-            Type::Tuple(_) | Type::Record(_) => {
-                let fields =
-                    val.fields().iter().zip(ty.fields()).map(|(field, ty)| self.test_fit(field.clone(), ty, otherwise));
+            (_, Shape::Tuple(shapes)) => {
+                let fields = izip!(val.fields(), ty.fields(), shapes.iter());
+                let fields = fields.map(|(field, ty, shape)| self.test_fit(field.clone(), ty, shape, otherwise));
                 fields.collect::<Flow<_>>().map(Val::Tuple)
             }
-            Type::List { item, .. } | Type::Array { item, .. } | Type::Permutation(item) | Type::Set(item) => {
-                let Shape::Collection(declared) = self.types.shape(ty) else { unreachable!("{ty:?} is a collection") };
-                self.test_collection(val, ty, item, &declared, otherwise)
+            (_, Shape::Symbol(alphabet)) => {
+                let rank = self.rank_in(&val, alphabet)?;
+                let inside = self.code.lies_in(rank, alphabet.ranks());
+                self.insist(inside, otherwise, OUT_OF_RANGE, "{} is not in the alphabet", &val, ty)?;
+                self.unpack(rank, shape)
+            }
+            (Type::Str, Shape::Collection(text)) if text.home == Home::Heap => Ok(val),
+            (_, Shape::Collection(declared)) => {
+                self.test_collection(val, ty, ty.member().unwrap_or(&Type::INT), declared, otherwise)
             }
             _ => Ok(val),
         }
@@ -121,14 +134,15 @@ impl Lowerer<'_> {
             Val::Items(items) => {
                 return items
                     .iter()
-                    .map(|val| self.test_fit(val.clone(), item, otherwise))
+                    .map(|val| self.test_fit(val.clone(), item, &declared.item, otherwise))
                     .collect::<Flow<_>>()
                     .map(Val::Items);
             }
             Val::Edited(edited) if only_new_items_need_testing(edited, declared) => {
                 for edit in &edited.edits {
                     if let Edit::Set { position, .. } = *edit {
-                        self.item(&val, position).and_then(|last| self.test_fit(last, item, otherwise))?;
+                        self.item(&val, position)
+                            .and_then(|last| self.test_fit(last, item, &declared.item, otherwise))?;
                     }
                 }
             }
@@ -142,11 +156,12 @@ impl Lowerer<'_> {
                 for (present, member) in &set.items {
                     self.block(|this, absent| {
                         this.require(*present, absent)?;
-                        this.test_fit(member.clone(), item, otherwise).map(drop)
+                        this.test_fit(member.clone(), item, &declared.item, otherwise).map(drop)
                     })?;
                 }
             }
-            _ => self.for_each(&val, &[], &mut |this, val| this.test_fit(val, item, otherwise).map(drop))?,
+            _ => self
+                .for_each(&val, &[], &mut |this, val| this.test_fit(val, item, &declared.item, otherwise).map(drop))?,
         }
         Ok(val)
     }

@@ -8,7 +8,7 @@ use super::{Access, FlatCopy, Stored, Val};
 use crate::engine::Executor;
 use crate::engine::runtime::{Block, Context, Field, flatten, least_shape, peek, rank_of};
 use crate::ir::{ConstantId, Type};
-use crate::kernel::{Address, Interval, Reg, Width, Word};
+use crate::kernel::{Address, BinaryOp, Interval, Reg, Width, Word};
 use crate::layout::{Collection, Order, Shape};
 use crate::lower::{Flow, Lowerer};
 use crate::optimise::{Memory, Mode};
@@ -72,6 +72,20 @@ impl Lowerer<'_> {
             entries.iter().enumerate().map(shifted).sum()
         };
         self.constant_words(entries.chunks(per_word).map(pack).collect())
+    }
+
+    /// Returns the entry of a table, which is not empty, at a position that is known to be in it.
+    pub(in crate::lower) fn read_constant(&mut self, entries: &[i64], position: Reg) -> Reg {
+        let range = Interval::spanning(entries.iter().copied());
+        if let Some(position) = self.code.known(position) {
+            return self.code.int(entries.get(position as usize).copied().unwrap_or(range.low));
+        }
+        let (origin, width) = narrowest(range);
+        let table = self.constant_table(entries, origin, width);
+        let at = self.element(table, position, width);
+        let entry = self.load(at, Access::Frozen);
+        let value = self.code.with(BinaryOp::Add, entry, origin);
+        self.code.narrow(value, range)
     }
 
     /// Loads from memory, at compile time if the address is a constant: only constants have such an address.

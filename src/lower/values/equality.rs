@@ -10,13 +10,17 @@ use crate::lower::{Flow, Lowerer};
 impl Lowerer<'_> {
     pub(in crate::lower) fn equal(&mut self, a: &Val, b: &Val) -> Flow<Reg> {
         match (a, self.shape_of(a)) {
+            _ if let Some(same) = self.equal_symbols(a, b) => Ok(same),
             (Val::Int(a), _) => Ok(self.code.binary(Equal, *a, b.reg())),
             (Val::Float(a), _) => Ok(self.code.binary(FloatEqual, *a, b.reg())),
             (Val::Tuple(fields), _) => fields.iter().zip(b.fields()).try_fold(self.code.int(1), |all, (a, b)| {
                 let same = self.equal(a, b)?;
                 Ok(self.code.binary(And, all, same))
             }),
-            (_, Shape::Collection(ours)) => self.equal_collections(a, &ours, b, &self.collection_of(b)),
+            (_, Shape::Collection(_) | Shape::Symbol(_)) => {
+                let [a, b] = &self.in_one_alphabet(a, b)?;
+                self.equal_collections(a, &self.collection_of(a), b, &self.collection_of(b))
+            }
             _ => self.equal_blocks(a, b),
         }
     }
@@ -87,6 +91,7 @@ impl Lowerer<'_> {
     /// Returns whether `a` comes strictly before `b` in ascending order.
     pub(in crate::lower) fn less(&mut self, a: &Val, b: &Val) -> Flow<Reg> {
         match a {
+            _ if let Some(less) = self.less_symbols(a, b) => Ok(less),
             Val::Int(a) => Ok(self.code.binary(Less, *a, b.reg())),
             Val::Float(a) => Ok(self.code.binary(FloatLess, *a, b.reg())),
             Val::Tuple(fields) => fields.iter().zip(b.fields()).rev().try_fold(self.code.int(0), |later, (a, b)| {

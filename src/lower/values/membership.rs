@@ -35,7 +35,7 @@ impl Lowerer<'_> {
         match set {
             Val::LazySet(set) => {
                 let mut found = match &set.bits {
-                    Some(bits) => self.has_bit(bits, item),
+                    Some(bits) => self.has_bit(bits, item)?,
                     None => self.code.int(0),
                 };
                 for (present, member) in &set.items {
@@ -45,7 +45,7 @@ impl Lowerer<'_> {
                 }
                 Ok(found)
             }
-            Val::Stored(bits) if bits.is_packed() => Ok(self.has_bit(bits, item)),
+            Val::Stored(bits) if bits.is_packed() => self.has_bit(bits, item),
             _ if let Some(found) = self.constant_contains(set, item) => found,
             _ => {
                 let shape = self.descriptor(&self.collection_of(set).item.join(&self.shape_of(item)));
@@ -69,7 +69,7 @@ impl Lowerer<'_> {
             let count = self.positions_in_constant(collection, item)?.map(|positions| self.len(&positions));
             return Some(count.map(|count| self.code.with(Min, count, 1)));
         };
-        Some(self.bitset_of(collection, &table).map(|bits| self.has_bit(&bits, item)))
+        Some(self.bitset_of(collection, &table).and_then(|bits| self.has_bit(&bits, item)))
     }
 
     /// Compares an item's bits with those of every item of an array that fits a register, all at once.
@@ -77,8 +77,9 @@ impl Lowerer<'_> {
         let shape = array.collection();
         let has_lanes = array.is_in_register() && shape.item.rank_count().is_some();
         let len = shape.len.single().filter(|_| has_lanes && self.mode == Mode::Optimised)?;
-        Some(self.pack(item, &shape.item).map(|bits| {
-            let possible = self.has_rank(item, &shape.item);
+        Some(self.pack(item, &shape.item).and_then(|bits| {
+            let digits = self.digits(item, &shape.item)?;
+            let possible = shape.item.has_rank(&mut self.code, &digits);
             let bits = self.low_bits(bits, shape.stride());
             let differs = |position| {
                 let position = self.code.int(position);
@@ -89,7 +90,7 @@ impl Lowerer<'_> {
             let tests: Vec<_> = (0..len).map(differs).collect();
             let absent = self.code.merge_tests(&tests).into_iter().reduce(|a, b| self.code.binary(And, a, b));
             let present = absent.map_or(self.code.int(0), |absent| self.code.not(absent));
-            self.code.binary(And, present, possible)
+            Ok(self.code.binary(And, present, possible))
         }))
     }
 }

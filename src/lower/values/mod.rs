@@ -14,6 +14,7 @@ mod packing;
 mod ranks;
 mod sequences;
 mod sets;
+mod symbols;
 mod views;
 mod words;
 
@@ -25,6 +26,7 @@ pub(super) use constants::narrowest;
 pub use edits::Edit;
 
 pub(super) use sets::shape_for_set;
+pub use symbols::Symbol;
 pub use views::Step;
 pub use words::ones;
 
@@ -43,6 +45,7 @@ pub enum Val {
     Stored(Stored),
     /// The remaining forms are collections that are built only if something needs them whole.
     Items(Rc<[Val]>),
+    Symbol(Symbol),
     Range(Rc<Range>),
     View(Rc<View>),
     Concat(Rc<[Val; 2]>),
@@ -117,6 +120,7 @@ impl Val {
         match shape {
             Shape::Float => Self::Float(word),
             Shape::Never | Shape::Int(_) => Self::Int(word),
+            Shape::Symbol(alphabet) => Self::Symbol(Symbol { rank: word, alphabet: alphabet.clone() }),
             _ => Self::Stored(Stored::new(shape.clone(), word, access)),
         }
     }
@@ -125,6 +129,7 @@ impl Val {
     pub fn reg(&self) -> Reg {
         match self {
             Self::Int(reg) | Self::Float(reg) | Self::Stored(Stored { word: reg, .. }) => *reg,
+            Self::Symbol(symbol) => symbol.rank,
             other => unreachable!("the checker lets only a number be used as one, not {other:?}"),
         }
     }
@@ -133,6 +138,7 @@ impl Val {
     pub fn from_leaves(shape: &Shape, leaves: &mut impl Iterator<Item = Val>) -> Self {
         match shape {
             Shape::Tuple(fields) => Self::Tuple(fields.iter().map(|field| Self::from_leaves(field, leaves)).collect()),
+            Shape::Symbol(_) => Self::of_word(Self::from_leaves(&Shape::INT, leaves).reg(), shape, Access::Frozen),
             _ => leaves.next().expect("there is a value for each leaf"),
         }
     }
@@ -188,7 +194,7 @@ impl Val {
         let of_parts = |parts: &mut dyn Iterator<Item = &Val>| parts.map(Self::access).max().unwrap_or(Access::Frozen);
         let lent = match self {
             Self::Stored(stored) => return stored.access,
-            Self::Int(_) | Self::Float(_) | Self::Range(_) | Self::Edited(_) => Access::Frozen,
+            Self::Int(_) | Self::Float(_) | Self::Range(_) | Self::Edited(_) | Self::Symbol(_) => Access::Frozen,
             Self::Tuple(parts) | Self::Items(parts) => of_parts(&mut parts.iter()),
             Self::View(view) => view.base.access(),
             Self::Concat(halves) => of_parts(&mut halves.iter()),
@@ -255,6 +261,7 @@ impl Lowerer<'_> {
             Val::Float(_) => Shape::Float,
             Val::Tuple(fields) => Shape::Tuple(fields.iter().map(|field| self.shape_of(field)).collect()),
             Val::Stored(stored) => stored.shape.clone(),
+            Val::Symbol(symbol) => Shape::Symbol(symbol.alphabet.clone()),
             _ => self.collection_of(val).into(),
         }
     }
@@ -283,6 +290,7 @@ impl Lowerer<'_> {
                 sequence(len, both.item).packed_within(words)
             }
             Val::Edited(edited) => (*edited.shape).clone(),
+            Val::Symbol(symbol) => symbol.alphabet.text.clone(),
             Val::LazySet(set) => {
                 let bits = set.bits.as_ref().map_or(Shape::Never, |bits| bits.collection().item.clone());
                 shape_for_set(&bits.join(&joined(&mut set.items.iter().map(|(_, item)| item))))

@@ -68,6 +68,7 @@ impl Lowerer<'_> {
                 Ok(bits)
             }
             Shape::Collection(packed) if packed.home == Home::Packed => Ok(self.stored_as(val, packed)?.word),
+            Shape::Symbol(alphabet) => self.rank_in(val, alphabet),
             _ => self.boxed_to_keep(val),
         }
     }
@@ -83,6 +84,9 @@ impl Lowerer<'_> {
                 Ok(Val::Tuple(fields.iter().zip(field_offsets(fields)).map(field).collect::<Flow<_>>()?))
             }
             Shape::Collection(packed) if packed.home == Home::Packed => Ok(Val::of_word(bits, shape, Access::Frozen)),
+            Shape::Symbol(alphabet) => {
+                Ok(Val::of_word(self.code.narrow(bits, alphabet.ranks()), shape, Access::Frozen))
+            }
             _ => self.unbox(bits, shape, Access::Frozen),
         }
     }
@@ -236,7 +240,21 @@ impl Lowerer<'_> {
             return self.apply_edits(copy, &edited.edits).map(drop);
         }
         let len = self.len(val);
-        self.write_items(target, address, len, &mut |this, position| this.item(val, position))
+        let built = self.cleared(target, address, len)?;
+        let start = self.code.int(0);
+        self.write_pieces(&built, start, val)
+    }
+
+    /// Each piece of a concatenation has a loop of its own, which need not ask where an item comes from.
+    fn write_pieces(&mut self, built: &Stored, start: Reg, val: &Val) -> Flow {
+        let Val::Concat(halves) = val else {
+            let len = self.len(val);
+            return self.put_items(built, start, len, &mut |this, position| this.item(val, position));
+        };
+        let len = self.len(&halves[0]);
+        let middle = self.code.binary(Add, start, len);
+        self.write_pieces(built, start, &halves[0])?;
+        self.write_pieces(built, middle, &halves[1])
     }
 
     /// Writes a packed sequence of several words, an item at a time.
@@ -247,15 +265,26 @@ impl Lowerer<'_> {
         len: Reg,
         item: ItemAt<Self>,
     ) -> Flow {
+        let built = self.cleared(target, address, len)?;
+        let start = self.code.int(0);
+        self.put_items(&built, start, len, item)
+    }
+
+    /// Makes a packed sequence of several words that has its length, and whose items are still to be written.
+    fn cleared(&mut self, target: &Collection, address: Reg, len: Reg) -> Flow<Stored> {
         self.clear(address, target.storage().words())?;
         if target.len_bits() > 0 {
             self.code.store(Address::word(address, target.len_offset() / 64), len);
         }
-        let built = Stored::new(target.clone().into(), address, Access::Owned);
+        Ok(Stored::new(target.clone().into(), address, Access::Owned))
+    }
+
+    fn put_items(&mut self, built: &Stored, start: Reg, len: Reg, item: ItemAt<Self>) -> Flow {
         self.scoped(|this| {
-            let carried = this.keep_alive(address, &target.item);
-            this.counted(len, &carried, &mut |this, position| {
-                let item = item(this, position)?;
+            let carried = this.keep_alive(built.word, &built.collection().item);
+            this.counted(len, &carried, &mut |this, offset| {
+                let item = item(this, offset)?;
+                let position = this.code.binary(Add, start, offset);
                 this.put_item(built.clone(), position, &item).map(drop)
             })
         })

@@ -1,5 +1,7 @@
 //! Ranks values, and makes and matches the variants of enums, which are held as ranks where they are finite.
 
+use itertools::Itertools;
+
 use super::{Access, Val};
 use crate::ir::EnumId;
 use crate::kernel::BinaryOp::{self, *};
@@ -31,13 +33,24 @@ impl Arithmetic for Builder {
 
 impl Lowerer<'_> {
     /// Returns the rank of a value, which means nothing unless the value has the shape.
-    pub(in crate::lower) fn rank(&mut self, val: &Val, shape: &Shape) -> Reg {
-        shape.rank(&mut self.code, &numbers_in(val, shape))
+    pub(in crate::lower) fn rank(&mut self, val: &Val, shape: &Shape) -> Flow<Reg> {
+        self.digits(val, shape).map(|digits| shape.rank(&mut self.code, &digits))
     }
 
-    /// Returns whether the value has the shape.
-    pub(super) fn has_rank(&mut self, val: &Val, shape: &Shape) -> Reg {
-        shape.has_rank(&mut self.code, &numbers_in(val, shape))
+    /// Returns the integers from which a value is ranked.
+    pub(super) fn digits(&mut self, val: &Val, shape: &Shape) -> Flow<Vec<Reg>> {
+        match shape {
+            Shape::Int(_) => Ok(vec![val.reg()]),
+            Shape::Symbol(alphabet) => Ok(vec![self.rank_in(val, alphabet)?]),
+            Shape::Tuple(fields) => val
+                .fields()
+                .iter()
+                .zip(fields.iter())
+                .map(|(val, field)| self.digits(val, field))
+                .flatten_ok()
+                .collect(),
+            _ => Ok(Vec::new()),
+        }
     }
 
     pub(in crate::lower) fn unrank(&mut self, rank: Reg, shape: &Shape) -> Flow<Val> {
@@ -54,7 +67,7 @@ impl Lowerer<'_> {
             let items = [vec![self.int(position as i64)], payload].concat();
             return Ok(Val::of_word(self.block_of(&items)?, &Shape::Enum(id), Access::Frozen));
         };
-        let rank = self.rank(&Val::Tuple(payload.into()), &form.payloads[position]);
+        let rank = self.rank(&Val::Tuple(payload.into()), &form.payloads[position])?;
         let rank = self.code.with(Add, rank, first_ranks[position]);
         Ok(Val::Int(self.code.narrow(rank, ranks_of_variant(first_ranks, position))))
     }
@@ -76,10 +89,6 @@ impl Lowerer<'_> {
         let rank = self.code.with(Subtract, word, first_ranks[position]);
         self.unrank(rank, payload)
     }
-}
-
-fn numbers_in(val: &Val, shape: &Shape) -> Vec<Reg> {
-    val.numbers(shape).into_iter().map(|(number, _)| number).collect()
 }
 
 fn ranks_of_variant(first_ranks: &[i64], position: usize) -> Interval {

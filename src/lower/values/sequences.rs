@@ -30,6 +30,10 @@ impl Lowerer<'_> {
             }
             Val::Edited(edited) => self.stored_len(&edited.base),
             Val::Stored(stored) => self.stored_len(stored),
+            Val::Symbol(symbol) => {
+                let text = self.spelled(symbol);
+                self.stored_len(&text)
+            }
             other => unreachable!("a lazy set is materialised before it is counted, and {other:?} is no collection"),
         }
     }

@@ -81,6 +81,7 @@ impl Lowerer<'_> {
                 .iter()
                 .try_fold(a.clone(), |set, (present, item)| self.with_member(op, &set, *present, item));
         }
+        let [a, b] = &self.in_one_alphabet(a, b)?;
         let ours = self.collection_of(a);
         let theirs = self.collection_of(b);
         let packed = |side: &Collection| side.home == Home::Packed;
@@ -112,7 +113,7 @@ impl Lowerer<'_> {
             _ if op == Binary::Union => return self.with_block_member(&routines::INSERT, set, present, item),
             _ => return self.with_block_member(&routines::REMOVE, set, present, item),
         };
-        let has_bit = lazy.bits.as_ref().is_some_and(|bits| self.shape_of(item).within(&bits.collection().item));
+        let has_bit = lazy.bits.as_ref().is_some_and(|bits| self.surely_has_rank(item, &bits.collection().item));
         if op == Binary::Difference {
             for (stays, member) in &mut lazy.items {
                 let same = self.equal(member, item)?;

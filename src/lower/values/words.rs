@@ -50,7 +50,7 @@ impl Lowerer<'_> {
         Address { base: self.code.binary(Add, array, offset), offset: 0, width }
     }
 
-    pub(super) fn clear(&mut self, address: Reg, words: usize) -> Flow {
+    pub(in crate::lower) fn clear(&mut self, address: Reg, words: usize) -> Flow {
         let words = self.code.int(words as i64);
         let zero = self.code.int(0);
         self.counted(words, &[], &mut |this, position| {

@@ -1,9 +1,7 @@
 //! A typed problem's `prefer`, `canonical` and accumulators, in terms of its packed states.
 
 use super::Typed;
-use crate::dataflow::accumulators;
 use crate::engine::runtime::Block;
-use crate::ir::{ConstantId, Type};
 use crate::kind::Direction;
 use crate::layout::{Home, Order, Shape, field_offsets};
 use crate::limits::Halt;
@@ -13,7 +11,7 @@ use crate::search::{Assumption, BitField, Claims, Classifier, Preference, Scale,
 impl Typed {
     pub(super) fn find_claims(&self) -> Claims {
         let space = &self.space;
-        let accumulators = accumulators(&self.evaluator.setting.types.program, space, &|id| self.number(id));
+        let accumulators = self.evaluator.setting.accumulators(space);
         let prefer = space.preferences.iter().map(|preference| (Assumption::Prefer, preference.span));
         Claims {
             preferences: space.preferences.iter().flat_map(|it| self.preferences_at(&it.path, it.direction)).collect(),
@@ -26,19 +24,9 @@ impl Typed {
         }
     }
 
-    fn number(&self, id: ConstantId) -> Option<f64> {
-        let setting = &self.evaluator.setting;
-        match setting.types.program[id].ty {
-            Type::Int(_) => Some(setting.words[id.0] as i64 as f64),
-            Type::Float(_) => Some(f64::from_bits(setting.words[id.0])),
-            _ => None,
-        }
-    }
-
     fn preferences_at(&self, path: &[usize], direction: Direction) -> Vec<Preference> {
         let (shape, offset) = path.iter().fold((&self.shape, 0), |(shape, offset), &field| {
-            let Shape::Tuple(fields) = shape else { unreachable!("only a tuple has fields") };
-            (&fields[field], offset + field_offsets(fields)[field])
+            (&shape.fields()[field], offset + field_offsets(shape.fields())[field])
         });
         let fields = ordered_fields(shape, offset).into_iter().filter(|(field, _)| field.bits > 0);
         fields.map(|(field, scale)| Preference { field, scale, direction }).collect()
@@ -66,7 +54,7 @@ fn ordered_fields(shape: &Shape, offset: usize) -> Vec<(BitField, Scale)> {
         Shape::Collection(array) if array.home == Home::Packed => (0..array.capacity())
             .flat_map(|position| ordered_fields(&array.item, offset + position * array.stride()))
             .collect(),
-        Shape::Never | Shape::Collection(_) | Shape::Enum(_) => Vec::new(),
+        Shape::Never | Shape::Collection(_) | Shape::Enum(_) | Shape::Symbol(_) | Shape::Guessed(_) => Vec::new(),
     }
 }
 

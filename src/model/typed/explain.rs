@@ -6,8 +6,8 @@ use super::{Typed, append, call, turn_of};
 use crate::engine::runtime::{Block, Stop};
 use crate::kind::Kind;
 use crate::limits::Halt;
-use crate::lower::Entry;
 use crate::lower::arguments::More;
+use crate::lower::{Entry, Form, Version};
 use crate::optimise::Mode;
 use crate::search::{Choice, Player, Successors, Word};
 
@@ -27,8 +27,12 @@ impl Typed {
         self.evaluator.placed(found.err().unwrap_or_else(|| Stop::Failed.into()))
     }
 
+    fn unoptimised(&self, entry: Entry) -> Version {
+        Version { entry, heuristic: self.heuristic, mode: Mode::Unoptimised, form: Form::General }
+    }
+
     fn retry(&mut self, entry: Entry, state: &mut [Word], more: More) -> Result<(), Halt> {
-        let compiled = self.compile(entry, Mode::Unoptimised)?;
+        let compiled = self.compile(self.unoptimised(entry))?;
         Ok(call(&mut self.context, &compiled, state.as_mut_ptr() as Word, more).map(drop)?)
     }
 
@@ -39,7 +43,7 @@ impl Typed {
     fn retry_moves(&mut self, state: &[Word]) -> Result<Successors, Halt> {
         let entry =
             if self.facts.kind == Kind::Reduction || self.has_chance { Entry::Reductions } else { Entry::Successors };
-        let compiled = self.compile(entry, Mode::Unoptimised)?;
+        let compiled = self.compile(self.unoptimised(entry))?;
         let mut moves = Successors::new(state.len());
         self.context.current_move = 0;
         let error = match append(&mut self.context, &compiled, state.as_ptr() as Word, 0.0, &mut moves.words) {

@@ -10,11 +10,11 @@ use crate::layout::{Collection, Home, Order, Shape, Types, field_offsets};
 use crate::search::{BitField, Costs, Facts, ItemFields, StateVariable};
 
 pub fn of(space: &TypedSpace, kind: Kind, heuristic: Option<usize>, types: &Types) -> Facts {
-    let shape = types.shape(&space.state);
+    let shape = types.state_shape();
     let measures = heuristic.map(|at| &space.heuristics[at]).into_iter();
     let mut measures = measures.chain(space.objective.as_ref().map(|(_, objective)| objective)).chain(&space.payoff);
     let mut variables = Vec::new();
-    add_variables(&space.state, &shape, 0, types, &mut variables);
+    add_variables(&space.state, shape, 0, types, &mut variables);
     Facts {
         costs: costs_of(&space.rules),
 
@@ -99,7 +99,7 @@ fn add_variables(ty: &Type, shape: &Shape, offset: usize, types: &Types, variabl
         (Shape::Collection(packed), _) if let (Home::Packed, Some(item)) = (packed.home, ty.item()) => {
             add_collection_variables(item, packed, offset, types, variables);
         }
-        _ => variables.push(StateVariable::Opaque { word }),
+        _ => variables.extend((word..word + shape.storage().words()).map(|word| StateVariable::Opaque { word })),
     }
 }
 

@@ -20,8 +20,7 @@ use crate::kind::Kind;
 use crate::layout::Shape;
 use crate::limits::Halt;
 use crate::lower::arguments::{self, Chosen, Listing, More, Turn};
-use crate::lower::{Compiled, Entry, Signal, goal_conditions};
-use crate::optimise::Mode;
+use crate::lower::{Compiled, Entry, Form, Signal, Version, goal_conditions};
 use crate::search::derived::{InstanceCache, Wanted};
 use crate::search::*;
 use crate::value::Value;
@@ -34,7 +33,7 @@ pub struct Typed {
     shape: Shape,
     /// Unless it is full, every state and move that comes in is checked.
     trust: Trust,
-    /// Whether states have unbounded parts, which lie on the heap.
+    /// Whether states have unbounded parts, which lie on the heap where no guess packs them.
     has_heap_parts: bool,
     has_chance: bool,
     /// The objective is never below this.
@@ -43,6 +42,8 @@ pub struct Typed {
     context: Context,
     /// The entries used so far, at hand without a lock.
     entries: [Option<Arc<Compiled>>; Entry::COUNT],
+    /// The same for the general forms of those that are narrow.
+    fallbacks: [Option<Arc<Compiled>>; Entry::COUNT],
     conditions: Vec<Span>,
     prices: Vec<Word>,
     marks: Vec<u16>,
@@ -50,7 +51,7 @@ pub struct Typed {
 
 impl Typed {
     pub fn new(space: &Arc<TypedSpace>, kind: Kind, heuristic: Option<usize>, evaluator: Evaluator) -> Self {
-        let shape = evaluator.setting.types.shape(&space.state);
+        let shape = evaluator.setting.types.state_shape().clone();
         Self {
             facts: facts::of(space, kind, heuristic, &evaluator.setting.types),
             has_heap_parts: shape.has_pointers(),
@@ -65,6 +66,7 @@ impl Typed {
             heuristic,
             evaluator,
             entries: std::array::from_fn(|_| None),
+            fallbacks: std::array::from_fn(|_| None),
             prices: Vec::new(),
             marks: Vec::new(),
         }
@@ -93,19 +95,43 @@ impl Typed {
     fn with_entry<T>(
         &mut self,
         entry: Entry,
-        call: impl FnOnce(&mut Context, &Compiled) -> Result<T, Stop>,
+        mut call: impl FnMut(&mut Context, &Compiled) -> Result<T, Stop>,
     ) -> Result<T, Stop> {
         let compiled = match &self.entries[entry as usize] {
             Some(compiled) => compiled,
-            None => self.entries[entry as usize].insert(self.compile(entry, self.evaluator.setting.mode)?),
+            None => self.entries[entry as usize].insert(self.compile(self.first_version(entry))?),
         };
         self.context.scratch.top = 0;
-        call(&mut self.context, compiled)
+        match call(&mut self.context, compiled) {
+            Err(Stop::Failed | Stop::Error(_)) if self.fall_back(entry)? => {
+                call(&mut self.context, self.fallbacks[entry as usize].as_ref().expect("it has just been compiled"))
+            }
+            result => result,
+        }
+    }
+
+    /// Compiles the general form of an entry, unless that is the one which has failed. A depth-first search in compiled
+    /// code cannot be taken up again.
+    #[cold]
+    fn fall_back(&mut self, entry: Entry) -> Result<bool, Stop> {
+        if self.fallbacks[entry as usize].is_none() {
+            let first = self.first_version(entry);
+            if first.form == Form::General || matches!(entry, Entry::BoundedDfs | Entry::BoundedDfsAvoidingCycles) {
+                return Ok(false);
+            }
+            self.fallbacks[entry as usize] = Some(self.compile(Version { form: Form::General, ..first })?);
+        }
+        Ok(true)
     }
 
     #[cold]
-    fn compile(&self, entry: Entry, mode: Mode) -> Result<Arc<Compiled>, Stop> {
-        Ok(self.evaluator.setting.entry(&self.space, (entry, self.heuristic, mode), &self.evaluator.watch)?)
+    fn first_version(&self, entry: Entry) -> Version {
+        self.evaluator.setting.first_version(entry, self.heuristic)
+    }
+
+    #[cold]
+    fn compile(&self, version: Version) -> Result<Arc<Compiled>, Stop> {
+        Ok(self.evaluator.setting.entry(&self.space, version, &self.evaluator.watch)?)
     }
 
     /// Calls an entry for the state at an address, and leaves a failure unexplained.
@@ -132,10 +158,7 @@ impl Typed {
 
     /// As `ask`, for an entry that looks past the guards in the file, so that a failure is no error but gives `None`.
     fn try_asking(&mut self, entry: Entry, state: &[Word], more: More) -> Result<Option<Word>, Halt> {
-        match self.call_at(entry, self.address_of(state)?, more) {
-            Err(Stop::Limit(limit)) => Err(limit.into()),
-            result => Ok(result.ok()),
-        }
+        Ok(Stop::unless_failed(self.call_at(entry, self.address_of(state)?, more))?)
     }
 
     #[inline(always)]

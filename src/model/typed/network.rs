@@ -7,7 +7,7 @@ use crate::effort::{Effort, Work};
 use crate::ir::Type;
 use crate::layout::{Order, Shape, Types, field_offsets};
 use crate::limits::Limit;
-use crate::lower::Entry;
+use crate::lower::{Entry, Version};
 use crate::optimise::Mode;
 use crate::search::BitField;
 use crate::task::States;
@@ -38,9 +38,8 @@ impl Typed {
             objective.map(|(direction, objective)| translator.losses(*direction, &objective.value)).transpose()?;
         let (types, ty, shape) = (setting.types.clone(), self.space.state.clone(), self.shape.clone());
         let naming = Box::new(move |field, code| Namer { types: &types, field, code }.state(&ty, &shape));
-        let may_fail = setting
-            .entry(&self.space, (Entry::Allows, self.heuristic, Mode::Optimised), &self.evaluator.watch)?
-            .may_fail;
+        let allows = Version { mode: Mode::Optimised, ..self.first_version(Entry::Allows) };
+        let may_fail = setting.entry(&self.space, allows, &self.evaluator.watch)?.may_fail;
         Ok(Some(Network {
             variables: translator.variables,
             conditions,

@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::Typed;
 use crate::engine::runtime::Contents;
-use crate::layout::{Collection, Home, Order, Shape, Types, field_offsets};
+use crate::layout::{Collection, Guess, Home, Order, Shape, Types, field_offsets};
 use crate::limits::Halt;
 use crate::search::foreign::foreign_state;
 use crate::search::{BitField, Trust, Word};
@@ -25,7 +25,8 @@ impl Typed {
     }
 }
 
-/// The handles in a packed value, each with the shape of its part; `None` if the words are no value of the shape.
+/// The handles in a packed value, each with the shape of its part; `None` if the words are no value of the shape. The
+/// word that holds a handle may also have the bit [`Guess::OVERFLOW`], which is no part of it.
 pub fn handles_in<'s>(words: &[Word], shape: &'s Shape) -> Option<Vec<(Word, &'s Shape)>> {
     let mut packed = Packed { words, ones_read: 0, handles: Vec::new() };
     let is_valid =
@@ -52,6 +53,16 @@ impl<'s> Packed<'_, 's> {
                 fields.iter().zip(field_offsets(fields)).all(|(field, own)| self.holds(field, offset + own))
             }
             Shape::Collection(collection) if collection.home == Home::Packed => self.holds_items(collection, offset),
+            Shape::Symbol(alphabet) => alphabet.ranks().contains(self.read(offset, alphabet.ranks().bits()) as i64),
+            Shape::Guessed(guess) => {
+                let last = self.words[offset / 64 + guess.words() - 1];
+                if last & Guess::OVERFLOW == 0 {
+                    return self.holds(&guess.narrow, offset);
+                }
+                self.ones_read += last.count_ones();
+                self.handles.push((last & !Guess::OVERFLOW, &guess.declared));
+                true
+            }
             Shape::Collection(_) | Shape::Enum(_) => {
                 let handle = self.read(offset, Word::BITS);
                 self.handles.push((handle, shape));
@@ -134,6 +145,6 @@ fn parts_of<'s>(items: &[Word], shape: &'s Shape, types: &'s Types) -> Option<Ve
             let (&variant, payload) = items.split_first()?;
             parts_of(payload, types.enum_form(*id).payloads.get(usize::try_from(variant).ok()?)?, types)
         }
-        Shape::Never | Shape::Int(_) | Shape::Float => None,
+        Shape::Never | Shape::Int(_) | Shape::Float | Shape::Symbol(_) | Shape::Guessed(_) => None,
     }
 }

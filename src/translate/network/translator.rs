@@ -41,10 +41,9 @@ impl<'a> Translator<'a> {
     /// None unless the whole state has variables.
     pub fn new(source: &'a Source<'a>, effort: Effort, allowance: Work) -> Option<Self> {
         const MOST_STATE_BITS: usize = 1 << 16;
-        let shape =
-            Some(source.types.shape(&source.space.state)).filter(|it| it.storage().bits() <= MOST_STATE_BITS)?;
+        let shape = Some(source.types.state_shape()).filter(|it| it.storage().bits() <= MOST_STATE_BITS)?;
         let mut builder = Builder::new(Lists::Packed);
-        let state = builder.state(&shape);
+        let state = builder.state(shape);
         let Builder { terms, variables, is_complete, .. } = builder;
         let values = |position| terms.domain(VariableId(position)).iter().collect();
         let variables =

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use crate::engine::runtime::Block;
 use crate::ir::{LibraryBody, LibraryFunction, Type};
 use crate::kernel::Word;
+use crate::layout::Alphabet;
 use crate::limits::{Halt, Limit, Watch};
 use crate::value::Value;
 
@@ -20,6 +21,10 @@ routines! {
             context.watch.poll()?;
         }
         Ok(Word::MAX)
+    }
+
+    RANK_OF_STRING(_context, text: Block, alphabet: &Alphabet) {
+        Ok(alphabet.rank_of(text.items()) as Word)
     }
 
     /// Prints a value other than a string.
