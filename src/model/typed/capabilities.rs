@@ -38,6 +38,12 @@ impl StateHeap for Typed {
     fn keep_states(&mut self) {
         self.context.lock_heap().end_trail();
     }
+
+    /// Where there is a guess for every part, only the states that break one come here.
+    fn is_seldom_used(&self) -> bool {
+        const FEW_WORDS: usize = 1 << 17;
+        !self.shape.as_guessed().has_pointers() && self.context.heap.words() < self.first_heap_words + FEW_WORDS
+    }
 }
 
 impl Game for Typed {

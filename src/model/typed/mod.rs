@@ -35,6 +35,8 @@ pub struct Typed {
     trust: Trust,
     /// Whether states have unbounded parts, which lie on the heap where no guess packs them.
     has_heap_parts: bool,
+    /// The size of the heap before it was given any of them.
+    first_heap_words: usize,
     has_chance: bool,
     /// The objective is never below this.
     floor: Cost,
@@ -55,6 +57,7 @@ impl Typed {
         Self {
             facts: facts::of(space, kind, heuristic, &evaluator.setting.types),
             has_heap_parts: shape.has_pointers(),
+            first_heap_words: evaluator.setting.heap.words(),
             has_chance: space.rules.iter().any(|rule| rule.chances().next().is_some()),
             shape,
             trust: Trust::NONE,

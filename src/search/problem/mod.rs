@@ -184,6 +184,11 @@ pub trait StateHeap {
 
     /// Makes every state so far outlast any [`backtrack`](Self::backtrack).
     fn keep_states(&mut self);
+
+    /// Whether so few states have parts here that a search need not give them back, if it is quicker without.
+    fn is_seldom_used(&self) -> bool {
+        false
+    }
 }
 
 impl Reductions {

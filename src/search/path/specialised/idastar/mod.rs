@@ -52,7 +52,7 @@ impl Rounds {
     pub fn search(&mut self, run: &mut Run, bound: CostBound) -> Result<CostBound, Halt> {
         if run.stats.expanded >= Self::LONG
             && run.options.node_limit.is_none()
-            && run.problem.as_state_heap().is_none()
+            && run.problem.as_state_heap().is_none_or(|heap| heap.is_seldom_used())
             && let Some(split) = self.divide(run, bound)
         {
             let after = self.search_divided(run, split)?;
