@@ -12,7 +12,7 @@ pub struct Guesser<'t> {
     pub alphabet: Option<Arc<Alphabet>>,
     /// Whether the rules make strings. If not, a string is quicker kept by its handle than spelled.
     pub makes_strings: bool,
-    /// Whether the fields of a tuple may share one guess, which hides them from the search.
+    /// Whether the parts of a tuple or an array may share one guess, which hides them from the search.
     pub joins_fields: bool,
     /// The most words that a variable may take.
     pub most_words: usize,
@@ -30,8 +30,8 @@ impl Guesser<'_> {
         let declared = self.types.shape(ty);
         match ty {
             Type::Tuple(_) | Type::Record(_) => self.tuple(ty, samples),
-            _ if !declared.has_pointers() || !is_unbounded(&declared) => declared,
-            _ if self.most_words == 1 && declared.storage().words() > 1 => declared,
+            _ if !is_unbounded(&declared) || self.most_words == 1 && declared.storage().words() > 1 => declared,
+            _ if !declared.has_pointers() => self.narrowed(ty, samples, declared),
             Type::Str if self.alphabet_of(samples).is_some() => declared,
             _ => self.guessed(ty, samples).unwrap_or(declared),
         }
@@ -39,8 +39,12 @@ impl Guesser<'_> {
 
     fn tuple(&self, ty: &Type, samples: &Samples) -> Shape {
         let fields = ty.fields().into_iter().zip(0..).map(|(ty, at)| self.state(ty, &samples.field(at)));
-        let apart = Shape::Tuple(fields.collect());
-        let may_join = self.joins_fields && is_unbounded(&self.types.shape(ty));
+        self.narrowed(ty, samples, Shape::Tuple(fields.collect()))
+    }
+
+    /// Returns one guess for all the parts of a value, if that takes fewer words than they do apart.
+    fn narrowed(&self, ty: &Type, samples: &Samples, apart: Shape) -> Shape {
+        let may_join = self.joins_fields && apart.storage().words() > 1 && is_unbounded(&self.types.shape(ty));
         let joined = may_join.then(|| self.guessed(ty, samples)).flatten();
         joined.filter(|joined| joined.storage().words() < apart.storage().words()).unwrap_or(apart)
     }

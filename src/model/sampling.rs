@@ -25,7 +25,7 @@ const INSTRUCTIONS_PER_STEP: u64 = 3_000;
 const MOST_RULES: usize = 256;
 const MOST_SYMBOLS: usize = 256;
 /// The most items and characters of constants in which strings are looked for.
-const MOST_DATA: u64 = 1 << 20;
+const MOST_DATA: u64 = 1 << 19;
 
 impl Setting {
     /// Settles how states are stored. Later instances that share this setting's code keep to that.

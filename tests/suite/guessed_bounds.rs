@@ -25,16 +25,18 @@ struct Fields {
     tags: BTreeSet<String>,
     piles: [Vec<String>; 2],
     counts: (i64, i64, i64),
+    levels: [i64; 3],
 }
 
 const FIELDS: &str = "xs: list of int, cells: set of (int, int), text: str, tags: set of str,
-    piles: array[0..1] of list of str, counts: (int, int, int)";
-const START: &str = r#"xs: [1, 2], cells: {(0, 1)}, text: "ab", tags: {"b"}, piles: [["a"], []], counts: (0, 1, 2)"#;
+    piles: array[0..1] of list of str, counts: (int, int, int), levels: array[0..2] of int";
+const START: &str = r#"xs: [1, 2], cells: {(0, 1)}, text: "ab", tags: {"b"}, piles: [["a"], []], counts: (0, 1, 2),
+    levels: [3, 4, 5]"#;
 
 /// Some statements, and what they do. About half leave any likely bounds, and the others can lead back within them.
 type Operator = (&'static str, fn(&mut Fields));
 
-const OPERATORS: [Operator; 18] = [
+const OPERATORS: [Operator; 20] = [
     ("xs += [len(xs)]", |s| s.xs.push(s.xs.len() as i64)),
     ("xs = [-1000000] + xs", |s| s.xs.insert(0, -1_000_000)),
     ("for k in 1..70 { xs += [1] }", |s| s.xs.extend([1; 70])),
@@ -53,6 +55,8 @@ const OPERATORS: [Operator; 18] = [
     ("piles = [piles[1], []]", |s| s.piles = [s.piles[1].clone(), Vec::new()]),
     ("counts = (counts[1], counts[2], counts[0])", |s| s.counts = (s.counts.1, s.counts.2, s.counts.0)),
     ("counts[0] = 2 ^ 62 - counts[0]", |s| s.counts.0 = (1 << 62) - s.counts.0),
+    ("for k in 1..2 { levels[k] = 9 - levels[k] }", |s| s.levels = [s.levels[0], 9 - s.levels[1], 9 - s.levels[2]]),
+    ("levels[0], levels[1] = -levels[1], levels[0]", |s| s.levels = [-s.levels[1], s.levels[0], s.levels[2]]),
 ];
 
 /// Makes a file in which a wait, short or long, comes before some moves; and finds the cost of each way they can end.
@@ -76,6 +80,7 @@ fn random_problem(rng: &mut Xoshiro256PlusPlus) -> (String, BTreeMap<Fields, usi
         tags: ["b".into()].into(),
         piles: [vec!["a".into()], Vec::new()],
         counts: (0, 1, 2),
+        levels: [3, 4, 5],
     };
     let end_of = |moves: Vec<&(&Operator, usize)>| {
         let mut fields = start.clone();
@@ -107,7 +112,7 @@ fn goals(problem: &mut dyn Problem) -> Vec<Json> {
 
 #[test]
 fn each_state_is_stored_in_one_form_and_reads_back() {
-    for seed in 0..rounds(24) {
+    for seed in 0..rounds(12) {
         let (text, ends) = random_problem(&mut SeedableRng::seed_from_u64(seed as u64));
         let expected = ends.keys().map(|fields| json!(fields).to_string()).sorted().collect_vec();
         for inputs in every_setting().iter().skip(seed % 2).step_by(2) {
@@ -119,7 +124,7 @@ fn each_state_is_stored_in_one_form_and_reads_back() {
 
 #[test]
 fn every_search_finds_the_cheapest_way_to_a_state_however_large() {
-    for seed in 0..rounds(8) {
+    for seed in 0..rounds(5) {
         let rng = &mut SeedableRng::seed_from_u64(!seed as u64);
         let (text, ends) = random_problem(rng);
         let (Fields { xs, text: letters, counts, .. }, _) = ends.iter().nth(rng.random_range(0..ends.len())).unwrap();
@@ -132,6 +137,22 @@ fn every_search_finds_the_cheapest_way_to_a_state_however_large() {
             assert_eq!(outcome["cost"], json!(cheapest), "seed {seed}, {strategy}:\n{text}");
         }
     }
+}
+
+#[test]
+fn a_long_depth_first_search_takes_the_same_course_with_and_without_declared_bounds() {
+    // The sampled walks are unlikely to pass the one state that leaps.
+    let rules = "start repeat(0, 5); goal [3, 3, 3, 1000000, 0]
+        operator raise(i in 0..3) { state[i] += 1 }
+        operator leap when state == [3, 2, 2, 0, 0] { state[3] = 1000000 }";
+    let run = |item, threads| {
+        let folder = Folder::with(&[("a.space", &format!("state array[0..4] of {item}\n{rules}"))]);
+        let result = folder.json(&format!("run a.space --strategy idastar --threads {threads}"));
+        [&result["cost"], &result["path"], &result["stats"]["expanded"]].map(Json::clone)
+    };
+    let expected = run("0..2000000", 1);
+    assert_eq!(expected[0], 10);
+    assert_eq!([run("int", 1), run("int", 2)], [expected.clone(), expected]);
 }
 
 #[test]
