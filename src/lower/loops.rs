@@ -107,9 +107,11 @@ impl Lowerer<'_> {
 
     /// Gives `None`, and makes no code, if the loop is too large to unroll.
     pub(super) fn unrolled(&mut self, count: i64, body: Body<Self, Reg>) -> Option<Flow> {
-        if count > 1 && (count > MOST_ROUNDS_UNROLLED || !self.may_specialise()) {
+        let has_failed = self.failed_unrollings.contains(&(self.span, count));
+        if count > 1 && (count > MOST_ROUNDS_UNROLLED || has_failed || !self.may_specialise()) {
             return None;
         }
+        let effort = self.effort;
         let savepoint = self.savepoint();
         let before = self.code.size();
         for round in 0..count {
@@ -122,10 +124,20 @@ impl Lowerer<'_> {
             let hopeless = made > MOST_UNROLLED / 8 && made * count as usize > 2 * MOST_UNROLLED * done;
             if round + 1 < count && (made > MOST_UNROLLED || hopeless || !self.may_specialise()) {
                 self.roll_back(savepoint);
+                self.note_failed_unrolling(count, self.effort - effort);
                 return None;
             }
         }
         Some(Ok(()))
+    }
+
+    /// Each loop around this one would repeat a costly trial, until no effort was left to unroll the small loops inside
+    /// it, which gain most. So it is made once, and most of its effort is given back.
+    fn note_failed_unrolling(&mut self, count: i64, effort: usize) {
+        const COSTLY: usize = 10_000;
+        if effort >= COSTLY && self.failed_unrollings.insert((self.span, count)) {
+            self.effort -= effort / 4 * 3;
+        }
     }
 
     /// Runs `body` over and over, at most `rounds` times, until it leaves through a label.

@@ -23,7 +23,7 @@ use std::sync::Arc;
 pub use entries::{
     Compiled, Entry, Form, PATH_BUCKETS, Signal, Version, arguments, goal_conditions, has_whole_costs, path_bucket_of,
 };
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use crate::dataflow::Dataflow;
 use crate::diagnostic::Span;
@@ -116,6 +116,8 @@ struct Lowerer<'a> {
     /// The ways to fail.
     failures: usize,
     loops_built: usize,
+    /// The loops that took much effort to find too large, by their place and their rounds.
+    failed_unrollings: HashSet<(Span, i64)>,
 }
 
 /// The way into a function and the way out of a failure, which are written last.
@@ -270,6 +272,7 @@ impl<'a> Lowerer<'a> {
             effort: 0,
             failures: 0,
             loops_built: 0,
+            failed_unrollings: HashSet::default(),
         }
     }
 

@@ -120,6 +120,24 @@ fn the_subsets_of_a_small_set_come_in_order() {
 }
 
 #[test]
+fn a_small_number_is_divided_alike_on_either_side_of_zero() {
+    let text = "state -20..20; start -20; goal 20; n -> n + 1 when n < 20 cost 9 * ((n - 3) % 7) + 9 + n // 6";
+    assert_cost(text, (-20..20_i64).map(|n| 9 * (n - 3).rem_euclid(7) + 9 + n.div_euclid(6)).sum());
+}
+
+#[test]
+fn a_packed_sequence_is_found_among_constants_that_it_could_not_be() {
+    let words = r#"const words = {"", "a", "ab", "abb", "abbb", "ba", "bbbb", "bbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbb", "ế"}
+        state str; start "a"; goal "bbbb"
+        operator grow(letter in "ab") { state += letter; require state in words }
+        operator change(i in 0..<len(state)) { state = state[0..<i] + "b" + state[i + 1..]; require state in words }"#;
+    assert_cost(words, 4);
+    let lists = "const dear = [[1], [1, 1, 1], [1, 9], [1, 1, 1, 1, 1], [0, 1]]
+        state list[4] of 1..2; start []; goal [1, 1, 1, 1]; xs -> xs + [1] cost if xs in dear then 10 else 1";
+    assert_cost(lists, 22);
+}
+
+#[test]
 fn a_digit_and_a_longer_number_are_both_read_from_text() {
     assert_cost(
         r#"const row = ["7", "0", "12", " 3", "+9"]; state int; start 0; goal 5; n -> n + 1 cost int(row[n])"#,

@@ -6,9 +6,23 @@ use crate::layout::{Collection, Immediate, Shape};
 
 /// Returns the rank of a value among those of a shape that has ranks, unless it lies outside the shape.
 pub unsafe fn rank_of(word: Word, shape: &Shape) -> Option<i64> {
+    let rank =
+        |numbers: &[i64]| (shape.has_rank(&mut Immediate, numbers) == 1).then(|| shape.rank(&mut Immediate, numbers));
+    if let Shape::Int(_) = shape {
+        return rank(&[word as i64]);
+    }
     let mut numbers = Vec::new();
     flatten(word, shape, &mut numbers);
-    (shape.has_rank(&mut Immediate, &numbers) == 1).then(|| shape.rank(&mut Immediate, &numbers))
+    rank(&numbers)
+}
+
+/// Returns the packed form of a sequence of integers or symbols that fits a register, unless it lies outside the shape.
+pub unsafe fn packed_bits(word: Word, list: &Collection) -> Option<Word> {
+    let items = Some(Block(word).items()).filter(|items| list.len.contains(items.len() as i64))?;
+    let len = if list.len_bits() > 0 { (items.len() as Word) << list.len_offset() } else { 0 };
+    let placed =
+        |(position, &item): (usize, _)| Some((rank_of(item, &list.item)? as Word) << (position * list.stride()));
+    items.iter().enumerate().map(placed).try_fold(len, |bits, item| Some(bits | item?))
 }
 
 /// Appends the integers in a value, in order.

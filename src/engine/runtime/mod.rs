@@ -22,6 +22,6 @@ mod scratch;
 pub use block::{Block, peek, poke};
 pub(crate) use context::{Context, DfsRecord, Field, Stop};
 pub use encode::VariantId;
-pub use extents::{count_items, flatten, least_shape, rank_of};
+pub use extents::{count_items, flatten, least_shape, packed_bits, rank_of};
 pub use heap::{Contents, Heap};
 pub use scratch::Scratch;

@@ -52,6 +52,9 @@ impl Lowerer<'_> {
         if let (Binary::Modulo, Some(power @ 1..)) = (op, divisors.single().filter(|b| b.count_ones() == 1)) {
             return Ok(self.code.with(And, a, power - 1));
         }
+        if let Some(result) = divisors.single().and_then(|divisor| self.lifted_division(op, a, divisor)) {
+            return Ok(result);
+        }
         // The one quotient that overflows has the remainder 0, as it has with the divisor 1.
         let least = self.code.with(Equal, a, i64::MIN);
         let minus_one = self.code.with(Equal, b, -1);
@@ -75,6 +78,22 @@ impl Lowerer<'_> {
         let wrapped = self.code.binary(Add, rest, b);
         let rest = self.code.select(rounded_up, wrapped, rest);
         Ok(self.code.narrow(rest, Interval::new(divisors.low.min(0), divisors.high.max(1) - 1)))
+    }
+
+    /// Adding a multiple of the divisor makes a dividend natural, and so spares the rounding. This is an index that wraps
+    /// round both ways.
+    fn lifted_division(&mut self, op: Binary, a: Reg, divisor: i64) -> Option<Reg> {
+        let dividends = Some(self.code.range(a)).filter(|range| divisor > 0 && !range.is_empty())?;
+        let least_quotient = dividends.low.div_euclid(divisor);
+        let lift = least_quotient.checked_mul(-divisor)?;
+        let range = Interval::new(dividends.low + lift, dividends.high.checked_add(lift)?);
+        let lifted = self.code.with(Add, a, lift);
+        let lifted = self.code.narrow(lifted, range);
+        if op == Binary::Modulo {
+            return Some(self.code.with(Remainder, lifted, divisor));
+        }
+        let quotient = self.code.with(Divide, lifted, divisor);
+        Some(self.code.with(Add, quotient, least_quotient))
     }
 
     fn int_power(&mut self, base: Reg, exponent: Reg) -> Flow<Reg> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use crate::engine::runtime::routines::{self, HashIndex};
-use crate::engine::runtime::{Block, Stop, least_shape, rank_of};
+use crate::engine::runtime::{Block, Stop, least_shape, packed_bits, rank_of};
 use crate::ir::{Clause, Expr, Pattern, Type};
 use crate::kernel::{Interval, Reg, Word};
 use crate::layout::{Collection, Order, Shape};
@@ -84,6 +84,23 @@ impl Lowerer<'_> {
             self.compiler.shortcuts.positions.insert(key, index.clone());
             self.look_up(index, item, Shape::Int(Interval::below(items.len() as i64)))
         })
+    }
+
+    /// Returns whether a constant collection has a sequence that lies in a register, which need not be unpacked for that.
+    pub(in crate::lower) fn packed_in_constant(&mut self, collection: &Val, item: &Val) -> Option<Reg> {
+        let address = self.code.known(collection.block()?.word).filter(|_| self.may_specialise())? as Word;
+        let Val::Stored(item) = item else { return None };
+        let list = item.shape.collection().filter(|list| list.order != Order::Set && item.is_in_register())?;
+        list.item.digit().and(list.item.rank_count())?;
+        let pack = || {
+            // SAFETY: only a constant has a constant address, and its items have the type of the one that is sought.
+            Arc::new(unsafe { Block(address).items().iter().filter_map(|&word| packed_bits(word, list)) }.collect())
+        };
+        let words =
+            self.compiler.shortcuts.packed_items.entry((address, item.shape.clone())).or_insert_with(pack).clone();
+        let words = self.address_of(words);
+        let found = self.call_infallible(&routines::HAS_WORD, &[words, item.word]);
+        Some(self.code.narrow(found, Interval::TRUTH))
     }
 
     /// Returns where a constant collection first has an item that can have few values, or else -1.

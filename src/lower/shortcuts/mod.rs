@@ -23,7 +23,7 @@ mod term_index;
 
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 pub use memos::{MOST_MEMO_WORDS, Memo};
 pub use recursion::Recursion;
 pub use table_merging::Reading;
@@ -46,6 +46,8 @@ pub struct Precomputed {
     lookups: ByExpr<Option<lookups::Lookup>>,
     /// Where constant collections have each item, by their address and the items' shape.
     positions: HashMap<(Word, Shape), Arc<HashIndex>>,
+    /// The packed items of constant collections, by their address and the shape that they are packed in.
+    packed_items: HashMap<(Word, Shape), Arc<HashSet<Word>>>,
     term_index: ByExpr<Option<Arc<term_index::TermIndex>>>,
     /// How many items of constant data each function reads.
     data_read: HashMap<FunctionId, u128>,

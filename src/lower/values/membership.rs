@@ -57,9 +57,12 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Looks in any constant collection through a table of bits or, if that is too large, an index.
+    /// Looks in any constant collection through a table of bits or, if that is too large, by hashing.
     pub(in crate::lower) fn constant_contains(&mut self, collection: &Val, item: &Val) -> Option<Flow<Reg>> {
         const WIDEST_TABLE: i64 = 1 << 24;
+        if let Some(found) = self.packed_in_constant(collection, item) {
+            return Some(Ok(found));
+        }
         let block =
             collection.block().filter(|block| self.code.known(block.word).is_some() && self.mode == Mode::Optimised)?;
         // A table over all that the item can be needs no test that it is in range.

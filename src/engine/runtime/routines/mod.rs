@@ -3,7 +3,7 @@
 //! Any routine that can run long polls the limits. A routine that stops returns 0. Compiled code does not look for
 //! that after a search or a comparison, where 0 is a harmless result; the call still ends as stopped.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::Block;
 use crate::diagnostic::Diagnostic;
@@ -106,6 +106,10 @@ routines! {
 
     INTERN(context, value: Word, shape: &Shape) {
         context.intern(value, shape)
+    }
+
+    HAS_WORD(_context, words: &HashSet<Word>, word: Word) {
+        Ok(words.contains(&word).into())
     }
 
     LOOK_UP(context, index: &HashIndex, key: Word) {
