@@ -54,6 +54,8 @@ pub struct Watch {
     shared: Arc<Shared>,
     /// Only a [`child`](Self::child) has one.
     scope: Option<Arc<Scope>>,
+    /// How many threads grow their tables at the same moment, and so must not each count on all the spare memory.
+    sharers: usize,
 }
 
 /// What a child does not share with its parent.
@@ -103,7 +105,7 @@ impl Watch {
             status: Mutex::default(),
             polls: AtomicU32::new(0),
         });
-        let watch = Self { shared, scope: None };
+        let watch = Self { shared, scope: None, sharers: 1 };
         if deadline.is_some() || memory.is_some() {
             watch.start_monitor();
         }
@@ -122,7 +124,12 @@ impl Watch {
     pub fn child(&self, node_budget: Option<u64>) -> Self {
         let node_budget = node_budget.into_iter().chain(self.node_budget()).min();
         let scope = Scope { is_cancelled: AtomicBool::new(false), node_budget, parent: self.scope.clone() };
-        Self { shared: self.shared.clone(), scope: Some(Arc::new(scope)) }
+        Self { scope: Some(Arc::new(scope)), ..self.clone() }
+    }
+
+    /// The same watch, for one of several threads that each have an equal part of a table.
+    pub(crate) fn shared_among(&self, sharers: usize) -> Self {
+        Self { sharers, ..self.clone() }
     }
 
     pub(crate) fn node_budget(&self) -> Option<u64> {
@@ -216,7 +223,7 @@ impl Watch {
 
     /// The bytes that may still be taken; `None` if there is no memory limit.
     pub fn spare_memory(&self) -> Option<usize> {
-        self.budget().memory.map(|limit| limit.saturating_sub(resident_bytes()))
+        self.budget().memory.map(|limit| limit.saturating_sub(resident_bytes()) / self.sharers)
     }
 
     /// The byte that compiled code polls; it is not zero once a limit is reached.

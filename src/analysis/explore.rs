@@ -5,6 +5,7 @@ use crate::kind::Kind;
 use crate::limits::{Halt, Limit, Watch};
 use crate::platform::Instant;
 use crate::search::breadth_first::{AtGoal, BreadthFirstSearch, Counts};
+use crate::search::distributed::Cluster;
 use crate::search::{Facts, Options, Problem, Run, StateVariable, as_optimisation, each_value};
 
 /// The shape of a state space or, if a limit `stopped` the count, of the part that was seen.
@@ -39,15 +40,26 @@ pub struct Census {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn explore(problem: &mut dyn Problem, options: &Options, watch: &Watch) -> Result<Census, Diagnostic> {
+    explore_on(None, problem, options, watch)
+}
+
+/// As [`explore`], with the help of other processes if there are any.
+pub(crate) fn explore_on(
+    cluster: Option<&Cluster>,
+    problem: &mut dyn Problem,
+    options: &Options,
+    watch: &Watch,
+) -> Result<Census, Diagnostic> {
     let began = Instant::now();
     let mut layers = Vec::new();
     let mut counts = Counts::default();
-    let stopped =
-        match Run::new(problem, options, watch, "explore").trusting(|run| count(run, &mut layers, &mut counts)) {
-            Ok(()) => None,
-            Err(Halt::Limit(limit)) => Some(limit),
-            Err(Halt::Error(error)) => return Err(error),
-        };
+    let mut run = Run::new(problem, options, watch, "explore");
+    run.cluster = cluster;
+    let stopped = match run.trusting(|run| count(run, &mut layers, &mut counts)) {
+        Ok(()) => None,
+        Err(Halt::Limit(limit)) => Some(limit),
+        Err(Halt::Error(error)) => return Err(error),
+    };
     let Counts { expanded, goals, dead_ends, moves, most_moves, .. } = counts;
     let states = layers.iter().sum();
     let seconds = began.elapsed().as_secs_f64();

@@ -14,6 +14,7 @@ pub use claims::{ClaimTest, test_claims};
 pub use compare::{Pairing, compare};
 pub use derivable::{Derivable, DerivedTask, derivable};
 pub(crate) use exercise::exercise;
+pub(crate) use explore::explore_on;
 pub use explore::{Census, explore};
 pub use heuristic::{HeuristicTest, test_heuristic};
 pub(crate) use marking::mark;

@@ -10,13 +10,15 @@ use super::language::language;
 use super::limits::LimitArgs;
 use super::output::{Exit, Format, OutputArgs};
 use super::progress::progress;
+use super::ranks;
 use super::report::{Formats, Report};
-use crate::analysis::{Census, explore};
+use crate::analysis::{Census, explore_on};
 use crate::limits::{Halt, Watch};
 use crate::locale::say;
 use crate::model::{Model, Refusal};
 use crate::picture::{Figure, figure_page};
 use crate::report::Table;
+use crate::search::distributed::Cluster;
 
 pub const FORMATS: Formats = Formats { of: "a state space", all: Format::GENERAL };
 
@@ -33,20 +35,26 @@ pub struct Explore {
 }
 
 impl Explore {
-    pub fn execute(&self) -> Result<Exit, Refusal> {
+    pub fn execute(&self, cluster: Option<&Cluster>) -> Result<Exit, Refusal> {
         let watch = self.limits.watch();
         let progress = progress(say!(language(), "Exploring"));
         let model = Arc::new(self.problem.open(&watch)?);
         self.output.check(FORMATS.of, FORMATS.all, &self.problem.files(&model))?;
-        let report = self.report(&model, &watch)?;
+        ranks::call_roll(cluster, &self.problem.files(&model))?;
+        let report = self.report(&model, cluster, &watch)?;
         drop(progress);
         report.deliver(&self.output, &watch)
     }
 
-    pub fn report(&self, model: &Arc<Model>, watch: &Watch) -> Result<Report, Refusal> {
+    pub fn follow(&self, cluster: &Cluster) -> Result<(), Refusal> {
+        ranks::follow(cluster, &self.problem, Some(Model::NO_HEURISTIC), &self.limits.watch())
+    }
+
+    pub fn report(&self, model: &Arc<Model>, cluster: Option<&Cluster>, watch: &Watch) -> Result<Report, Refusal> {
         let mut problem =
             model.trusted_problem(Some(Model::NO_HEURISTIC), watch).map_err(|halt| failure(model, halt))?;
-        let census = explore(&mut *problem, &self.limits.options(), watch).map_err(|error| failure(model, error))?;
+        let census =
+            explore_on(cluster, &mut *problem, &self.limits.options(), watch).map_err(|error| failure(model, error))?;
         let (exit, _) = Exit::of_survey(census.stopped);
         let model = model.clone();
         Ok(Report::new(exit, fields(&census).into(), model.warnings().to_vec(), move |_, format, watch| {

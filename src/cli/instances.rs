@@ -14,12 +14,15 @@ use super::interrupt::Caller;
 use super::language::language;
 use super::output::{self, Both, Exit, Format, Reader};
 use super::progress::progress;
+use super::ranks;
 use super::run::{Run, Searched};
 use crate::diagnostic::Diagnostic;
 use crate::limits::Limit;
 use crate::locale::say;
 use crate::model::{Given, Model, Refusal};
+use crate::platform::HAS_THREADS;
 use crate::search::Options;
+use crate::search::distributed::Cluster;
 use crate::text::printable;
 
 const WORKER_STACK: usize = 16 << 20;
@@ -43,35 +46,24 @@ struct Batch<'a> {
 }
 
 impl Run {
-    pub fn run_instances(&self, path: &Path) -> Result<Exit, Refusal> {
+    pub fn run_instances(&self, path: &Path, cluster: Option<&Cluster>) -> Result<Exit, Refusal> {
         let progress = progress(say!(language(), "Solving"));
-        let document = Document::read(path, &self.limits.watch())?;
-        let read = |(line, bytes)| Instance { line, params: JsonText { document: &document, bytes }.params() };
-        let instances = document.source.filled_lines().map(read).collect_vec();
-        if instances.is_empty() {
-            return Err(Diagnostic::error("no-instances", format!("`{}` is empty", document.source.name)).into());
-        }
-        let (base, base_params) = self.base(&instances)?;
+        let instances = self.read_instances(path)?;
+        let batch = self.batch(&instances)?;
+        let base = &batch.base;
         let (what, formats) = match self.trace {
             true => ("a traced run of instances", &[Format::Json][..]),
             false => ("a run of instances", &[Format::Text, Format::Json][..]),
         };
-        self.output.check(what, formats, &[self.problem.files(&base), vec![path]].concat())?;
+        self.output.check(what, formats, &batch.files(path))?;
         self.strategy(base.kind())?;
-        progress.suspend(|| output::show_diagnostics(&with_warnings(&base, self.missing_heuristic(&base))));
+        ranks::call_roll(cluster, &batch.files(path))?;
+        progress.suspend(|| output::show_diagnostics(&with_warnings(base, self.missing_heuristic(base))));
         progress.set_length(instances.len() as u64);
 
         let mut worst = Exit::Answered;
         let mut kept = String::new();
-        let mut options = self.options();
-        let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        let threads = options.threads.map_or(cores, |threads| threads.get().min(4 * cores)).min(instances.len());
-        if instances.len() > 1 {
-            options.threads = Some(NonZeroUsize::MIN);
-        }
-        let base = base.for_instances(instances.len());
-        let batch = Batch { run: self, options, threads, base, base_params, memory: RwLock::new(()) };
-        batch.in_order(&instances, |exit, line| {
+        batch.in_order(&instances, cluster, |exit, line| {
             worst = worst.max(exit);
             progress.inc(1);
             if self.output.file().is_none() {
@@ -82,6 +74,40 @@ impl Run {
         })?;
         self.output.write(&kept)?;
         Ok(worst)
+    }
+
+    /// Solves the lines that the leader hands to this rank.
+    pub fn follow_instances(&self, path: &Path, cluster: &Cluster) -> Result<(), Refusal> {
+        let instances = self.read_instances(path)?;
+        let batch = self.batch(&instances)?;
+        if ranks::answer_roll(cluster, Ok(&batch.files(path))) {
+            while let Some(index) = cluster.next_order::<usize>() {
+                cluster.reply(&batch.written(&instances[index]));
+            }
+        }
+        Ok(())
+    }
+
+    fn read_instances(&self, path: &Path) -> Result<Vec<Instance>, Refusal> {
+        let document = Document::read(path, &self.limits.watch())?;
+        let read = |(line, bytes)| Instance { line, params: JsonText { document: &document, bytes }.params() };
+        let instances = document.source.filled_lines().map(read).collect_vec();
+        if instances.is_empty() {
+            return Err(Diagnostic::error("no-instances", format!("`{}` is empty", document.source.name)).into());
+        }
+        Ok(instances)
+    }
+
+    fn batch<'a>(&'a self, instances: &'a [Instance]) -> Result<Batch<'a>, Refusal> {
+        let (base, base_params) = self.base(instances)?;
+        let mut options = self.options();
+        let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        let threads = options.threads.map_or(cores, |threads| threads.get().min(4 * cores)).min(instances.len());
+        if instances.len() > 1 {
+            options.threads = Some(NonZeroUsize::MIN);
+        }
+        let base = base.for_instances(instances.len());
+        Ok(Batch { run: self, options, threads, base, base_params, memory: RwLock::new(()) })
     }
 
     /// Opens the file as it is or, if it needs params, with those of the first line that lets it be opened.
@@ -102,16 +128,27 @@ impl Run {
 }
 
 impl Batch<'_> {
+    fn files<'a>(&'a self, instances: &'a Path) -> Vec<&'a Path> {
+        [self.run.problem.files(&self.base), vec![instances]].concat()
+    }
+
     /// Gives each result to `report` as soon as those before it have been given.
     fn in_order(
         &self,
         instances: &[Instance],
+        cluster: Option<&Cluster>,
         mut report: impl FnMut(Exit, String) -> Result<Reader, Diagnostic>,
     ) -> Result<(), Diagnostic> {
         let taken = AtomicUsize::new(0);
         let take = || Some(taken.fetch_add(1, Relaxed)).filter(|&index| index < instances.len());
         std::thread::scope(|scope| {
             let (sender, results) = mpsc::channel();
+            if HAS_THREADS && let Some(cluster) = cluster {
+                let sender = sender.clone();
+                let skip_the_rest = |_| taken.store(instances.len(), Relaxed);
+                let pass_on = move |index, result| sender.send((index, result)).unwrap_or_else(skip_the_rest);
+                scope.spawn(move || cluster.hand_out(std::iter::from_fn(take).map(|index| (index, index)), pass_on));
+            }
             // Once nobody receives, sending fails, which ends the work.
             let work = move || {
                 _ = std::iter::from_fn(take).try_for_each(|index| sender.send((index, self.written(&instances[index]))))
@@ -187,7 +224,7 @@ impl Batch<'_> {
         } else {
             self.run.problem.open_with(params, &watch)
         }?;
-        let searched = self.run.search(&model, self.options.clone(), &watch);
+        let searched = self.run.search(&model, self.options.clone(), None, &watch);
         Ok(searched.map_err(|halt| failure(&model, halt))?.0)
     }
 }

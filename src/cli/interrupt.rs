@@ -112,6 +112,12 @@ pub fn forget_interrupt() {
     CTRL_C.running().is_interrupted = false;
 }
 
+/// Takes an interrupt that another rank, or the launcher, has had. It does not count as a second one.
+#[cfg(feature = "mpi")]
+pub fn pass_on_interrupt() {
+    CTRL_C.interrupt();
+}
+
 fn die() -> ! {
     #[cfg(unix)]
     let _ = signal_hook::low_level::emulate_default_handler(signal_hook::consts::SIGINT);

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::interrupt::{Caller, Interruptible};
 use super::memory::{allowed_memory, allowed_threads, most_of_free_memory, most_of_recently_free_memory};
+use super::ranks::NEIGHBOURS;
 use super::settings::{count, positive};
 use crate::limits::Watch;
 use crate::platform::resident_bytes;
@@ -33,8 +34,10 @@ pub struct LimitArgs {
 
 impl LimitArgs {
     pub fn options(&self) -> Options {
-        let wanted = self.threads.or_else(|| std::thread::available_parallelism().ok());
-        let threads = allowed_threads().filter(|&allowed| Some(allowed) < wanted).or(self.threads);
+        // The other cores have ranks of their own.
+        let threads = self.threads.or(NEIGHBOURS.get().map(|_| NonZeroUsize::MIN));
+        let wanted = threads.or_else(|| std::thread::available_parallelism().ok());
+        let threads = allowed_threads().filter(|&allowed| Some(allowed) < wanted).or(threads);
         Options { node_limit: self.node_limit, threads, seed: self.seed, ..Options::default() }
     }
 
@@ -44,7 +47,8 @@ impl LimitArgs {
     }
 
     pub fn watch_for(&self, caller: Caller) -> Interruptible {
-        static AT_FIRST: LazyLock<Option<usize>> = LazyLock::new(most_of_free_memory);
+        static AT_FIRST: LazyLock<Option<usize>> =
+            LazyLock::new(|| Some(most_of_free_memory()? / NEIGHBOURS.get().map_or(1, |ranks| ranks.get())));
         let (held, free): (_, fn() -> _) = match caller {
             Caller::Shell => (0, || *AT_FIRST),
             Caller::Program(_) => (resident_bytes(), most_of_recently_free_memory),

@@ -22,6 +22,7 @@ mod new;
 mod output;
 mod play;
 mod progress;
+mod ranks;
 mod report;
 mod run;
 mod settings;
@@ -35,7 +36,8 @@ use clap::{CommandFactory, Parser};
 
 use crate::locale::Language;
 use crate::model::Refusal;
-use output::{Exit, OutputArgs};
+use crate::search::distributed::Cluster;
+use output::{Exit, Format, OutputArgs};
 
 /// Solves search problems that are written as the textbook writes them
 #[derive(Parser)]
@@ -78,22 +80,51 @@ pub fn main(line: impl IntoIterator<Item = OsString>) -> u8 {
     // Under `ulimit`, the threads that watch the clock and Ctrl-C would otherwise take the room that a search needs.
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     memory::allowed_threads().filter(|_| memory::is_limited()).into_iter().for_each(crate::platform::limit_arenas);
-    let exit = match (Arguments::try_parse_from(line), language::check_environment()) {
-        (Err(error), _) => usage::report(&error),
-        (_, Err(mistake)) => usage::refuse(mistake),
-        (Ok(arguments), _) => stacker::maybe_grow(STACK_BYTES, 2 * STACK_BYTES, || arguments.command.execute()),
-    };
+    let parsed = Arguments::try_parse_from(line);
+    let exit = ranks::with_cluster(|cluster| {
+        stacker::maybe_grow(STACK_BYTES, 2 * STACK_BYTES, || match cluster {
+            Some(cluster) if !cluster.is_leader() => follow(parsed, cluster),
+            _ => lead(parsed, cluster),
+        })
+    });
     interrupt::die_if_interrupted();
     exit as u8
 }
 
+fn lead(parsed: Result<Arguments, clap::Error>, cluster: Option<&Cluster>) -> Exit {
+    let is_search = |command: &Command| match command {
+        Command::Run(run) => run.output.format() != Format::Json,
+        Command::Explore(explore) => explore.output.format() != Format::Json,
+        _ => false,
+    };
+    let reports_traffic = parsed.as_ref().is_ok_and(|arguments| is_search(&arguments.command));
+    let exit = match (parsed, language::check_environment()) {
+        (Err(error), _) => usage::report(&error),
+        (_, Err(mistake)) => usage::refuse(mistake),
+        (Ok(arguments), _) => arguments.command.execute(cluster),
+    };
+    cluster.inspect(|cluster| ranks::dismiss(cluster, reports_traffic && exit != Exit::Error));
+    exit
+}
+
+/// The part of a rank other than the leader, whose exit code is that of the whole run.
+fn follow(parsed: Result<Arguments, clap::Error>, cluster: &Cluster) -> Exit {
+    let followed = match parsed.map(|arguments| arguments.command) {
+        Ok(Command::Run(run)) => run.follow(cluster),
+        Ok(Command::Explore(explore)) => explore.follow(cluster),
+        _ => Err(Refusal::Mistakes(Vec::new())),
+    };
+    followed.unwrap_or_else(|refusal| ranks::stand_by(cluster, &refusal));
+    Exit::Answered
+}
+
 impl Command {
-    fn execute(&self) -> Exit {
+    fn execute(&self, cluster: Option<&Cluster>) -> Exit {
         let as_text = &OutputArgs::default();
         let (output, result) = match self {
-            Self::Run(run) => (&run.output, run.execute()),
+            Self::Run(run) => (&run.output, run.execute(cluster)),
             Self::Check(check) => (&check.output, check.execute()),
-            Self::Explore(explore) => (&explore.output, explore.execute()),
+            Self::Explore(explore) => (&explore.output, explore.execute(cluster)),
             Self::Compare(compare) => (&compare.output, compare.execute()),
             Self::Verify(verify) => (&verify.output, verify.execute()),
             Self::Play(play) => (as_text, play.execute()),

@@ -48,7 +48,7 @@ pub enum Format {
     Plan,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, serde::Deserialize)]
 pub enum Exit {
     Answered,
     /// The problem is unsolvable, or the solution is invalid.

@@ -12,6 +12,7 @@ use super::language::language;
 use super::limits::LimitArgs;
 use super::output::{Exit, Format, OutputArgs, note, remark};
 use super::progress::progress_under;
+use super::ranks;
 use super::report::{Formats, Report};
 use super::settings::{self, SettingArgs};
 use crate::analysis::explain_unsolvable;
@@ -22,6 +23,7 @@ use crate::locale::say;
 use crate::model::{Model, Refusal};
 use crate::picture::{Figure, search_page};
 use crate::report::{PathColumns, Shown, Trace};
+use crate::search::distributed::Cluster;
 use crate::search::{Described, Move, Observer, Options, Outcome, Problem, Solution, Status, Strategy};
 
 const EXAMPLES: &str = "\
@@ -130,16 +132,17 @@ impl Searched {
 }
 
 impl Run {
-    pub fn execute(&self) -> Result<Exit, Refusal> {
+    pub fn execute(&self, cluster: Option<&Cluster>) -> Result<Exit, Refusal> {
         if let Some(instances) = &self.instances {
-            return self.run_instances(instances);
+            return self.run_instances(instances, cluster);
         }
         let watch = self.limits.watch();
         let progress = progress_under(say!(language(), "Solving"), watch.clone());
         let model = self.problem.open(&watch)?;
         let formats = self.formats(&model);
         self.output.check(formats.of, formats.all, &self.problem.files(&model))?;
-        let (report, searched) = self.report(&model, &watch)?;
+        ranks::call_roll(cluster, &self.problem.files(&model))?;
+        let (report, searched) = self.report(&model, cluster, &watch)?;
         drop(progress);
         let exit = report.deliver(&self.output, &watch)?;
         if self.output.format() != Format::Json {
@@ -148,16 +151,28 @@ impl Run {
         Ok(exit)
     }
 
+    pub fn follow(&self, cluster: &Cluster) -> Result<(), Refusal> {
+        match &self.instances {
+            Some(instances) => self.follow_instances(instances, cluster),
+            None => ranks::follow(cluster, &self.problem, self.heuristic.as_deref(), &self.limits.watch()),
+        }
+    }
+
     pub fn formats(&self, model: &Model) -> Formats {
         let all = if model.translation().is_some() { Format::value_variants() } else { Format::GENERAL };
         Formats { of: "a solution", all }
     }
 
     /// The report does not keep the model, whose heap may hold every state of the search.
-    pub fn report(&self, model: &Model, watch: &Watch) -> Result<(Report, Arc<Searched>), Refusal> {
+    pub fn report(
+        &self,
+        model: &Model,
+        cluster: Option<&Cluster>,
+        watch: &Watch,
+    ) -> Result<(Report, Arc<Searched>), Refusal> {
         let options = self.options();
         let (searched, mut problem) =
-            self.search(model, options.clone(), watch).map_err(|halt| failure(model, halt))?;
+            self.search(model, options.clone(), cluster, watch).map_err(|halt| failure(model, halt))?;
         // The verdict stands even if a limit, or an error that the search never met, prevents its explanation.
         let is_unsolvable = searched.outcome.status == Status::Unsolvable;
         let is_explained = model.translation().is_some_and(|translation| translation.impossible_goal().is_some());
@@ -195,14 +210,20 @@ impl Run {
         })
     }
 
-    pub fn search(&self, model: &Model, options: Options, watch: &Watch) -> Result<(Searched, Box<dyn Problem>), Halt> {
+    pub fn search(
+        &self,
+        model: &Model,
+        options: Options,
+        cluster: Option<&Cluster>,
+        watch: &Watch,
+    ) -> Result<(Searched, Box<dyn Problem>), Halt> {
         let strategy = self.strategy(model.kind())?;
         let mut problem = model.trusted_problem(self.heuristic.as_deref(), watch)?;
         let mut trace = self.is_traced(model.kind()).then(|| Trace::new(watch));
         let options =
             if trace.is_some() { Options { threads: Some(std::num::NonZeroUsize::MIN), ..options } } else { options };
         let observer = trace.as_mut().map(|trace| trace as &mut dyn Observer);
-        let mut outcome = strategy.run(&mut *problem, &options, watch, observer)?;
+        let mut outcome = strategy.run_on(cluster, &mut *problem, &options, watch, observer)?;
         outcome.notes.iter_mut().for_each(|note| *note = language().translate(&note));
         let columns = if self.moves { PathColumns::Moves } else { PathColumns::MovesAndStates };
         Ok((Searched { outcome, lists_solutions: options.solutions.is_some(), columns, trace }, problem))

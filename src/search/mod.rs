@@ -8,6 +8,7 @@ mod closure_problem;
 mod convention;
 pub(crate) mod derived;
 mod derived_bound;
+pub(crate) mod distributed;
 mod event;
 pub(crate) mod explicit_graph;
 pub(crate) mod foreign;
@@ -50,7 +51,7 @@ pub use problem::{
     Problem, Reducible, Reduction, Reductions, Reversible, Scale, State, StateHeap, StateVariable, StaticEvaluation,
     Successor, Successors, ValueBounds, Word,
 };
-pub(crate) use problem::{Trust, chance_text, lacks};
+pub(crate) use problem::{PortableStates, Trust, chance_text, lacks};
 pub(crate) use pruning::KeptMove;
 pub use pruning::{Candidates, History, PruningMethod};
 pub use reduction::as_paths;

@@ -1,9 +1,11 @@
 //! One search: what a strategy works with, and what it leaves behind.
 
+use super::distributed::Cluster;
 use super::*;
 use crate::diagnostic::Diagnostic;
 use crate::kind::Kind;
 use crate::limits::{Halt, Limit, Watch};
+use crate::platform::HAS_THREADS;
 
 /// What a strategy works with. What it leaves here is reported even if a limit ends it.
 pub struct Run<'a, P: ?Sized = dyn Problem + 'a> {
@@ -29,6 +31,8 @@ pub struct Run<'a, P: ?Sized = dyn Problem + 'a> {
     /// Whether a goal has been reached, and the path to it is still being put together.
     pub(crate) is_recovering_path: bool,
     pub(crate) scheduler: Option<SharedScheduler>,
+    /// Other processes that have loaded this very problem.
+    pub(crate) cluster: Option<&'a Cluster>,
     /// The lesser of the node limit of the options and the node budget of the watch.
     pub(super) most_expanded: u64,
 }
@@ -70,14 +74,22 @@ impl<'a> Run<'a> {
     /// An unobserved run with the same problem, heuristic and pruning method, whose results are no part of this one's.
     pub fn child<'b>(&'b mut self, options: &'b Options, watch: &'b Watch) -> Run<'b> {
         let strategy = self.strategy;
+        let cluster = self.cluster;
         let SuccessorGenerator { problem, heuristic, pruning } = self.generator();
-        Run { heuristic, pruning, ..Run::blind(problem, options, watch, strategy) }
+        Run { heuristic, pruning, cluster, ..Run::blind(problem, options, watch, strategy) }
     }
 
     #[inline(always)]
     pub(crate) fn generator(&mut self) -> SuccessorGenerator<'_> {
         let pruning = self.pruning.as_mut().map(|method| &mut **method as &mut dyn PruningMethod);
         SuccessorGenerator { problem: self.problem, heuristic: self.heuristic.reborrow(), pruning }
+    }
+
+    /// The cluster, if its ranks can take part. They have the problem and its own heuristic, and nothing else.
+    #[inline(always)]
+    pub(crate) fn ranks(&self) -> Option<&'a Cluster> {
+        let can_help = HAS_THREADS && self.pruning.is_none() && !matches!(self.heuristic, Estimator::Given(_));
+        if can_help { self.cluster } else { None }
     }
 
     /// Begins a path search, and gives the canonical form of the start.
@@ -194,6 +206,7 @@ impl<'a, P: Problem + ?Sized> Run<'a, P> {
             stats: Stats::default(),
             is_recovering_path: false,
             scheduler: None,
+            cluster: None,
             most_expanded: options.node_limit.into_iter().chain(watch.node_budget()).min().unwrap_or(u64::MAX),
         }
     }

@@ -1,5 +1,6 @@
 //! Runs a strategy, and turns its conclusion into an outcome.
 
+use super::distributed::Cluster;
 use super::*;
 use crate::diagnostic::Diagnostic;
 use crate::kind::Kind;
@@ -37,10 +38,22 @@ impl Strategy {
         watch: &Watch,
         observer: Option<&mut dyn Observer>,
     ) -> Result<Outcome, Diagnostic> {
+        self.run_on(None, problem, options, watch, observer)
+    }
+
+    /// As [`run`](Self::run), with the help of other processes if there are any.
+    pub(crate) fn run_on(
+        &self,
+        cluster: Option<&Cluster>,
+        problem: &mut dyn Problem,
+        options: &Options,
+        watch: &Watch,
+        observer: Option<&mut dyn Observer>,
+    ) -> Result<Outcome, Diagnostic> {
         let observer = observer.map(|observer| observer as &mut dyn Observer);
         let options = &self.settle(options);
         let notes = options.convention.and_then(|convention| self.note_on(convention)).into_iter().collect();
-        self.complete(Run { observer, notes, ..Run::new(problem, options, watch, self.name) })
+        self.complete(Run { observer, notes, cluster, ..Run::new(problem, options, watch, self.name) })
     }
 
     /// As [`run`](Self::run), for a run that may have been given a heuristic or a pruning method. A convention

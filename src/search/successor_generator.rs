@@ -12,6 +12,12 @@ pub struct SuccessorGenerator<'a> {
 }
 
 impl SuccessorGenerator<'_> {
+    /// The same, lent for a shorter time.
+    pub fn reborrow(&mut self) -> SuccessorGenerator<'_> {
+        let pruning = self.pruning.as_mut().map(|method| &mut **method as &mut dyn PruningMethod);
+        SuccessorGenerator { problem: self.problem, heuristic: self.heuristic.reborrow(), pruning }
+    }
+
     /// Appends the successors of a state for a search that detects duplicates. They get estimates if it has one.
     #[inline(always)]
     pub fn append(&mut self, state: &[Word], estimate: Option<Cost>, out: &mut Successors) -> Result<(), Halt> {

@@ -12,9 +12,10 @@ use crate::support::graph::Graph;
 const PAGE: &str = include_str!("../../docs/diagnostics.md");
 
 /// Each of these has a test of its own.
-const NEED_MORE_THAN_A_FILE: [&str; 4] = ["file-too-large", "foreign-state", "bad-option", "fickle-problem"];
-/// Only a fault in the program or a library brings these about.
-const FAULTS: [&str; 2] = ["picture-failed", "internal"];
+const NEED_MORE_THAN_A_FILE: [&str; 5] =
+    ["file-too-large", "foreign-state", "bad-option", "fickle-problem", "ranks-differ"];
+/// Only a fault in the program, a library or the network brings these about.
+const FAULTS: [&str; 3] = ["picture-failed", "cluster-failed", "internal"];
 /// Its message is shown only as a part of another, without the code.
 const QUOTED: &str = "not-derivable";
 

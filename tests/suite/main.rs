@@ -51,4 +51,5 @@ mod runtime;
 mod shells;
 pub mod support;
 mod tables;
+mod threads;
 mod vietnamese;

@@ -11,20 +11,24 @@ use crate::race::{Race, Rival, Score, command};
 const CITIES: usize = 20;
 const FILE: &str = "twenty_cities.json";
 
-pub const RACES: &[Race] = &[Race::new("salesman", run, Rival::ByHand(twin))];
+pub const RACES: &[Race] = &[
+    Race::new("salesman", |desk| run(desk, "astar"), Rival::ByHand(twin)),
+    Race::new("threads-salesman", |desk| run(desk, "astar"), Rival::OneThread),
+    Race::new("threads-ucs", |desk| run(desk, "ucs"), Rival::OneThread),
+];
 
 #[derive(Serialize, Deserialize)]
 struct Map {
     distance: [[u32; CITIES]; CITIES],
 }
 
-fn run(desk: &Desk) -> Vec<String> {
+fn run(desk: &Desk, strategy: &str) -> Vec<String> {
     desk.fetch(FILE, |out, dice| {
         let points = [(); CITIES].map(|()| (dice.random_range(0.0..1000.0), dice.random_range(0.0..1000.0)));
         let distance = points.map(|a| points.map(|b| f64::hypot(a.0 - b.0, a.1 - b.1).round() as u32));
         Ok(serde_json::to_writer(out, &Map { distance })?)
     });
-    command("run", "examples/paths/salesman.space", &format!("--data {FILE} --strategy astar"))
+    command("run", "examples/paths/salesman.space", &format!("--data {FILE} --strategy {strategy}"))
 }
 
 /// A state is a bit for each city left, and the current city.

@@ -16,6 +16,7 @@ pub const RACES: &[Race] = &[
     Race::new("tiles-astar", |_| run(SECOND, "astar"), ByHand(|_| best_first())),
     Race::new("tiles-interpreter", |_| run(SECOND, "astar --engine interpreter"), ByHand(|_| best_first())),
     Race::new("threads-idastar", |_| run(FIRST, "idastar"), OneThread),
+    Race::new("threads-astar", |_| run(SECOND, "astar"), OneThread),
 ];
 
 fn run(tiles: [u8; 16], strategy: &str) -> Vec<String> {

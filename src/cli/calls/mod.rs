@@ -85,7 +85,7 @@ impl Call<'_> {
         let run: run::Run = self.parse(&["problem"])?;
         let watch = run.limits.watch_for(self.caller());
         let answer = subject.model(run.problem.engine, Derivations::Shared, &watch).and_then(|model| {
-            let (report, searched) = run.report(&model, &watch)?;
+            let (report, searched) = run.report(&model, None, &watch)?;
             Ok(Answer::new(self, &model, run.formats(&model), report).with_search(searched))
         });
         if let Err(Refusal::Limit(limit)) = answer { Ok(Answer::of_limit(self, limit)) } else { answer }
@@ -102,7 +102,7 @@ impl Call<'_> {
         let explore: explore::Explore = self.parse(&["problem"])?;
         let watch = explore.limits.watch_for(self.caller());
         let model = subject.model(explore.problem.engine, Derivations::Own, &watch)?;
-        Ok(Answer::new(self, &model, explore::FORMATS, explore.report(&model, &watch)?))
+        Ok(Answer::new(self, &model, explore::FORMATS, explore.report(&model, None, &watch)?))
     }
 
     fn compare(&self, subject: Subject) -> Result<Answer, Refusal> {

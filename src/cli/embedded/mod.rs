@@ -31,7 +31,7 @@ pub fn execute(arguments: &[String], files: FileSystem) -> Json {
     with_command(arguments, files, |command| {
         // Only what is named here becomes part of the playground, whose size is limited.
         let (output, result) = match &command {
-            Command::Run(run) => (&run.output, run.execute()),
+            Command::Run(run) => (&run.output, run.execute(None)),
             Command::Check(check) => (&check.output, check.execute()),
             Command::Compare(compare) => (&compare.output, compare.execute()),
             Command::Draw(draw) => (&draw.output, draw.execute()),

@@ -50,13 +50,18 @@ impl Block {
 
     /// Returns the shape of the item at a position, given the shape of the block.
     pub(super) unsafe fn item_shape<'a>(self, shape: &'a Shape, position: usize, types: &'a Types) -> &'a Shape {
+        Self::shape_at(self.items(), shape, position, types)
+    }
+
+    /// The same, given at least the items before that position.
+    pub(super) fn shape_at<'a>(items: &[Word], shape: &'a Shape, position: usize, types: &'a Types) -> &'a Shape {
         match shape {
             Shape::Tuple(fields) => &fields[position],
             Shape::Collection(collection) => &collection.item,
             // The first item of a variant is its position in the enum.
             Shape::Enum(_) if position == 0 => &Shape::INT,
             Shape::Enum(id) => {
-                self.item_shape(&types.enum_form(*id).payloads[self.items()[0] as usize], position - 1, types)
+                Self::shape_at(items, &types.enum_form(*id).payloads[items[0] as usize], position - 1, types)
             }
             _ => unreachable!("{shape:?} is not a block"),
         }

@@ -16,6 +16,7 @@ mod encode;
 mod extents;
 mod heap;
 mod order;
+mod portable;
 pub mod routines;
 mod scratch;
 

@@ -7,6 +7,7 @@ mod dive;
 mod explain;
 mod facts;
 mod network;
+mod portable;
 mod rules;
 mod validate;
 
@@ -326,6 +327,10 @@ impl Problem for Typed {
 
     fn as_fused(&mut self) -> Option<&mut dyn FusedSearch> {
         if self.facts.kind == Kind::Path { Some(self) } else { None }
+    }
+
+    fn as_portable(&mut self) -> Option<&mut dyn PortableStates> {
+        if self.shape.has_pointers() && self.trust == Trust::FULL { Some(self) } else { None }
     }
 
     fn as_state_heap(&mut self) -> Option<&mut dyn StateHeap> {

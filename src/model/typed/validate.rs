@@ -21,13 +21,13 @@ impl Typed {
         let Some(handles) = (words.len() == self.facts.width).then(|| handles_in(words, &self.shape)).flatten() else {
             return false;
         };
-        handles.is_empty() || are_live(&handles, &mut self.context.lock_heap(), &self.context.types)
+        handles.is_empty() || are_live(words, &handles, &mut self.context.lock_heap(), &self.context.types)
     }
 }
 
-/// The handles in a packed value, each with the shape of its part; `None` if the words are no value of the shape. The
-/// word that holds a handle may also have the bit [`Guess::OVERFLOW`], which is no part of it.
-pub fn handles_in<'s>(words: &[Word], shape: &'s Shape) -> Option<Vec<(Word, &'s Shape)>> {
+/// Which words of a packed value hold handles, each with the shape of its part; `None` if the words are no value of the
+/// shape. Such a word may also have the bit [`Guess::OVERFLOW`], which is no part of the handle.
+pub fn handles_in<'s>(words: &[Word], shape: &'s Shape) -> Option<Vec<(usize, &'s Shape)>> {
     let mut packed = Packed { words, ones_read: 0, handles: Vec::new() };
     let is_valid =
         packed.holds(shape, 0) && packed.ones_read == words.iter().map(|word| word.count_ones()).sum::<u32>();
@@ -38,7 +38,7 @@ struct Packed<'w, 's> {
     words: &'w [Word],
     /// Every bit outside the fields must be zero, so the fields must account for all the ones.
     ones_read: u32,
-    handles: Vec<(Word, &'s Shape)>,
+    handles: Vec<(usize, &'s Shape)>,
 }
 
 impl<'s> Packed<'_, 's> {
@@ -55,18 +55,17 @@ impl<'s> Packed<'_, 's> {
             Shape::Collection(collection) if collection.home == Home::Packed => self.holds_items(collection, offset),
             Shape::Symbol(alphabet) => alphabet.ranks().contains(self.read(offset, alphabet.ranks().bits()) as i64),
             Shape::Guessed(guess) => {
-                let last = self.words[offset / 64 + guess.words() - 1];
-                if last & Guess::OVERFLOW == 0 {
+                let last = offset / 64 + guess.words() - 1;
+                if self.words[last] & Guess::OVERFLOW == 0 {
                     return self.holds(&guess.narrow, offset);
                 }
-                self.ones_read += last.count_ones();
-                self.handles.push((last & !Guess::OVERFLOW, &guess.declared));
+                self.ones_read += self.words[last].count_ones();
+                self.handles.push((last, &guess.declared));
                 true
             }
             Shape::Collection(_) | Shape::Enum(_) => {
-                let handle = self.read(offset, Word::BITS);
-                self.handles.push((handle, shape));
-                true
+                self.handles.push((offset / 64, shape));
+                self.read(offset, Word::BITS) & Guess::OVERFLOW == 0
             }
         }
     }
@@ -110,8 +109,9 @@ fn is_number(word: Word, shape: &Shape) -> bool {
 }
 
 /// Whether each handle stands for a block on the heap, and all that it leads to has the right shape.
-fn are_live<'s>(handles: &[(Word, &'s Shape)], heap: &mut Contents, types: &'s Types) -> bool {
-    let addresses = handles.iter().map(|&(handle, shape)| Some((heap.address_of(handle)?, shape)));
+fn are_live<'s>(words: &[Word], handles: &[(usize, &'s Shape)], heap: &mut Contents, types: &'s Types) -> bool {
+    let addresses =
+        handles.iter().map(|&(word, shape)| Some((heap.address_of(words[word] & !Guess::OVERFLOW)?, shape)));
     let Some(mut pending) = addresses.collect::<Option<Vec<_>>>() else { return false };
     let mut seen = HashSet::default();
     while let Some((address, shape)) = pending.pop() {

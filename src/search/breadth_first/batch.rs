@@ -1,10 +1,12 @@
 //! A run of states from the queue, and what came of expanding them.
 
+use serde::{Deserialize, Serialize};
+
 use crate::kind::Kind;
 use crate::limits::{Halt, Limit, Watch};
 use crate::search::{Cost, Problem, Reductions, SuccessorGenerator, Successors, Word};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum AtGoal {
     /// The search ends.
     Stop,
@@ -15,7 +17,7 @@ pub enum AtGoal {
 }
 
 /// Counts of the states that have been taken from the queue.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Counts {
     pub expanded: u64,
     pub goals: u64,
@@ -48,8 +50,13 @@ pub struct BatchSettings<'a> {
     pub watch: &'a Watch,
 }
 
-/// It is aligned so that two threads never write to the same cache line.
-#[repr(align(128))]
+impl BatchSettings<'_> {
+    /// A dominated state has a position in the queue, but does not count against the node limit.
+    pub fn after(self, counts: &Counts) -> Self {
+        Self { allowed: self.allowed.map(|allowed| allowed.saturating_add(counts.dominated)), ..self }
+    }
+}
+
 pub struct Batch {
     /// The position of its first state in the queue.
     pub first: usize,
@@ -63,6 +70,24 @@ pub struct Batch {
 }
 
 impl Batch {
+    /// A large search pauses for its scheduler at each multiple of this position.
+    const PAUSE: usize = 1 << 10;
+
+    /// As many states as will, by the moves so far, keep their successors in the nearest cache.
+    pub fn size(counts: &Counts, width: usize) -> usize {
+        const WORDS: u64 = 2048;
+        let branching = counts.moves / counts.expanded.max(1) + 1;
+        (WORDS / (branching * (Successors::HEADER + width) as u64)).clamp(1, 128) as usize
+    }
+
+    pub fn is_pause(position: usize) -> bool {
+        position.is_multiple_of(Self::PAUSE)
+    }
+
+    pub fn next_pause(position: usize) -> usize {
+        (position + 1).next_multiple_of(Self::PAUSE)
+    }
+
     pub fn new(width: usize) -> Self {
         let moves = Successors::new(width);
         let rules = Reductions::new(width);

@@ -1,20 +1,22 @@
-//! Breadth-first search in parallel, a layer at a time, for `bfs` and `explore`.
+//! Breadth-first search, a layer at a time, for `bfs` and `explore`.
 //!
-//! States are expanded in batches, so that the look-ups of their successors overlap. Batches may be expanded on any
-//! thread, but they are added in order, so the result is that of a single queue. No parent is kept: the batch that
-//! found a state is expanded again.
+//! States are expanded in batches, so that the look-ups of their successors overlap. No parent is kept: the batch that
+//! found a state is expanded again. A search that has grown large is [`divided`], with the result of a single queue.
 
 mod batch;
-
-use std::ops::Range;
-use std::sync::{Mutex, PoisonError};
+mod divided;
+mod origins;
 
 pub use batch::{AtGoal, Counts};
+pub use divided::Plan;
 
+use super::distributed::Team;
 use super::store::ReachedSet;
-use super::{Cost, Costs, Progress, Run, SharedScheduler, SuccessorGenerator, Successors, Word, WorkerPool};
+use super::{Cost, Costs, Progress, Run, SharedScheduler, SuccessorGenerator, Successors, Word};
 use crate::limits::{Halt, Limit, Watch};
+use crate::platform::{HAS_THREADS, resident_bytes};
 use batch::{Batch, BatchSettings};
+use origins::{Origins, first_parent};
 
 pub struct BreadthFirstSearch {
     /// How many states lie at each depth.
@@ -24,220 +26,176 @@ pub struct BreadthFirstSearch {
     pub depth: usize,
     at_goal: AtGoal,
     width: usize,
-    reached: ReachedSet,
-    /// The positions of each batch's first state, and of the first state that it found.
-    origins: Vec<(usize, usize)>,
+    stored: usize,
+    origins: Origins,
     /// The position of the next state to be given to a batch.
     next: usize,
+    /// Whether it has grown large enough to be divided, whether or not there was anybody to divide it among.
+    is_large: bool,
+    /// The position at which threads gave up, because the layers had become too narrow for them.
+    abandoned_at: Option<usize>,
+    has_met_goal: bool,
     /// With the cost of each move.
     scheduler: Option<(SharedScheduler, Cost)>,
 }
 
-/// The batches of one turn of the pool, and those of the turn before, which are added meanwhile.
-struct Pipeline {
-    pool: WorkerPool,
-    expanding: Vec<Batch>,
-    expanded: Vec<Batch>,
-}
-
 impl BreadthFirstSearch {
-    /// A layer smaller than this is not worth waking other threads for.
-    const WIDE: usize = 1 << 13;
-    const BATCHES_A_TURN: usize = 256;
-
     pub fn new(run: &Run, at_goal: AtGoal) -> Self {
         let facts = run.problem.facts();
-        let counts = Counts::default();
-        let reached = ReachedSet::new(facts, run.watch);
+        let move_cost = if let Costs::Constant(cost) = facts.costs { Some(cost) } else { None };
         Self {
             layers: Vec::new(),
-            counts,
+            counts: Counts::default(),
             depth: 0,
             at_goal,
             width: facts.width,
-            reached,
-            origins: Vec::new(),
+            stored: 0,
+            origins: Origins::default(),
             next: 0,
-            scheduler: if let Costs::Constant(cost) = facts.costs {
-                run.scheduler.clone().zip(Some(cost))
-            } else {
-                None
-            },
+            is_large: false,
+            abandoned_at: None,
+            has_met_goal: false,
+            scheduler: run.scheduler.clone().zip(move_cost),
         }
     }
 
-    /// Goes on until every state is expanded, or it stops at a goal, whose position it then returns.
-    pub fn run(&mut self, run: &mut Run) -> Result<Option<usize>, Halt> {
-        let outcome = self.run_layers(run);
-        let unlisted = self.reached.len() as u64 - self.layers.iter().sum::<u64>();
-        self.layers.extend(Some(unlisted).filter(|&states| states > 0));
+    /// Goes on until every state is expanded, or it stops at a goal. It then returns the states from there back to the
+    /// start, which is left out.
+    pub fn run(&mut self, run: &mut Run) -> Result<Option<Vec<Word>>, Halt> {
+        let mut outcome = self.run_layers(run);
+        if self.abandoned_at.is_some() {
+            *self = Self { abandoned_at: self.abandoned_at, ..Self::new(run, self.at_goal) };
+            outcome = self.run_layers(run);
+        }
+        self.layers.extend(Some(self.unlisted()).filter(|&states| states > 0));
+        run.is_recovering_path |= self.has_met_goal;
         run.stats.expanded += self.counts.expanded;
         run.stats.pruned += self.counts.dominated;
         run.stats.generated += self.counts.moves;
-        run.stats.stored = run.stats.stored.max(self.reached.len() as u64);
+        run.stats.stored = run.stats.stored.max(self.stored as u64);
         outcome
     }
 
-    /// The states from a position back to the start, which is left out.
-    pub fn states_back_from(
-        &self,
-        mut position: usize,
-        generator: &mut SuccessorGenerator,
-        watch: &Watch,
-    ) -> Result<Option<Vec<Word>>, Halt> {
-        let mut states = Vec::new();
-        let mut state = Vec::new();
-        let mut scratch = Batch::new(self.width);
-        while position > 0 {
-            watch.poll()?;
-            self.reached.read(position..position + 1, self.width, &mut state);
-            let Some(parent) = self.parent_of(generator, position, &state, &mut scratch)? else { return Ok(None) };
-            states.extend_from_slice(&state);
-            position = parent;
-        }
-        Ok(Some(states))
-    }
-
-    fn parent_of(
-        &self,
-        generator: &mut SuccessorGenerator,
-        position: usize,
-        state: &[Word],
-        scratch: &mut Batch,
-    ) -> Result<Option<usize>, Halt> {
-        let (first, _) = self.origins[self.origins.partition_point(|&(_, found)| found <= position) - 1];
-        for parent in first..position {
-            self.reached.read(parent..parent + 1, self.width, &mut scratch.states);
-            scratch.moves.clear();
-            generator.append(&scratch.states, None, &mut scratch.moves)?;
-            if scratch.moves.iter().any(|successor| successor.state == state) {
-                return Ok(Some(parent));
-            }
-        }
-        Ok(None)
-    }
-
-    fn run_layers(&mut self, run: &mut Run) -> Result<Option<usize>, Halt> {
-        self.add_start(&run.root()?)?;
-        let allowed = run.nodes_left();
-
+    fn run_layers(&mut self, run: &mut Run) -> Result<Option<Vec<Word>>, Halt> {
+        let mut reached = ReachedSet::new(run.problem.facts(), run.watch);
         let mut batch = Batch::new(self.width);
-        let mut pipeline = None;
-        while self.next < self.reached.len() {
-            let layer = self.next..self.reached.len();
-            self.depth = self.layers.len();
-            self.layers.push(layer.len() as u64);
-            let settings = BatchSettings { at_goal: self.at_goal, allowed, depth: self.depth, watch: run.watch };
-            self.reached.compact(run.watch)?;
-            let is_wide = layer.len() >= Self::WIDE;
-            let new_pipeline =
-                || WorkerPool::new(run).map(|pool| Pipeline { pool, expanding: Vec::new(), expanded: Vec::new() });
-            let goal = match is_wide.then(|| pipeline.get_or_insert_with(new_pipeline)) {
-                Some(Some(pipeline)) => self.expand_together(&mut run.generator(), layer, settings, pipeline)?,
-                _ => self.expand_alone(&mut run.generator(), layer, settings, &mut batch)?,
-            };
-            if goal.is_some() {
-                return Ok(goal);
+        batch.moves.push(0.0, &run.root()?);
+        self.add(&mut reached, &mut batch.moves)?;
+        let watch = run.watch;
+        let allowed = run.nodes_left();
+        while self.next < self.stored {
+            if !self.is_large && self.is_worth_dividing(run) {
+                self.is_large = true;
+                if HAS_THREADS && let Some(team) = self.team(run) {
+                    return self.run_divided(run, team, reached);
+                }
+            }
+            self.begin_layer((self.stored - self.next) as u64);
+            reached.compact(watch)?;
+            let settings = BatchSettings { at_goal: self.at_goal, allowed, depth: self.depth, watch };
+            if let Some(goal) = self.expand_layer(&mut run.generator(), &mut reached, settings, &mut batch)? {
+                return self.states_back_from(goal, &reached, &mut run.generator(), watch).map(Some);
             }
         }
         Ok(None)
     }
 
-    fn add_start(&mut self, start: &[Word]) -> Result<(), Limit> {
-        let mut moves = Successors::new(self.width);
-        moves.push(0.0, start);
-        self.reached.preprocessor()(&mut moves);
-        self.reached.add(&mut moves)
+    /// Threads gain only on wide layers, but ranks bring their memory too.
+    fn is_worth_dividing(&self, run: &Run) -> bool {
+        const WIDE: usize = 1 << 12;
+        let is_wide = self.stored - self.next >= WIDE && self.stored >= 8 * WIDE;
+        is_wide || run.ranks().is_some() && self.stored * self.width >= 1 << 20
     }
 
-    fn expand_alone(
+    fn team<'a>(&self, run: &Run<'a>) -> Option<Team<'a>> {
+        // The states are held twice while they are handed over.
+        let has_room = run.watch.spare_memory().is_none_or(|spare| spare > resident_bytes());
+        (run.ranks().is_some() || has_room && self.abandoned_at.is_none()).then(|| Team::of(run)).flatten()
+    }
+
+    fn begin_layer(&mut self, states: u64) {
+        self.depth = self.layers.len();
+        self.layers.push(states);
+    }
+
+    /// The states that have been reached beyond the last layer.
+    fn unlisted(&self) -> u64 {
+        self.stored as u64 - self.layers.iter().sum::<u64>()
+    }
+
+    fn expand_layer(
         &mut self,
         generator: &mut SuccessorGenerator,
-        layer: Range<usize>,
+        reached: &mut ReachedSet,
         settings: BatchSettings,
         batch: &mut Batch,
     ) -> Result<Option<usize>, Halt> {
-        let prepare = self.reached.preprocessor();
+        let layer = self.next..self.stored;
         while self.next < layer.end {
-            self.fill(batch, layer.end);
-            // A dominated state has a position in the queue, but does not count against the node limit.
-            let allowed = settings.allowed.map(|allowed| allowed.saturating_add(self.counts.dominated));
-            batch.expand(generator, BatchSettings { allowed, ..settings });
-            prepare(&mut batch.moves);
-            if let Some(goal) = self.add(batch)? {
+            batch.first = self.next;
+            self.next = layer.end.min(self.next + Batch::size(&self.counts, self.width));
+            if self.is_large {
+                self.next = self.next.min(Batch::next_pause(batch.first));
+            }
+            reached.read(batch.first..self.next, self.width, &mut batch.states);
+            batch.expand(generator, settings.after(&self.counts));
+            self.begin_run(batch.first, self.stored);
+            self.counts.include(&batch.counts);
+            self.add(reached, &mut batch.moves)?;
+            if let Some(goal) = std::mem::replace(&mut batch.ending, Ok(None))? {
                 return Ok(Some(goal));
             }
+            let is_repeated = self.abandoned_at.is_some_and(|position| self.next <= position);
+            if !is_repeated && (!self.is_large || Batch::is_pause(self.next)) {
+                self.pause(self.counts.expanded, self.counts.moves, self.next - layer.start, layer.end)?;
+            }
         }
         Ok(None)
     }
 
-    /// This thread adds the batches of the last turn, and then joins the helpers in expanding those of this one.
-    fn expand_together(
-        &mut self,
-        generator: &mut SuccessorGenerator,
-        layer: Range<usize>,
-        settings: BatchSettings,
-        Pipeline { pool, expanding, expanded }: &mut Pipeline,
-    ) -> Result<Option<usize>, Halt> {
-        let prepare = self.reached.preprocessor();
-        let mut waiting = 0;
-        for batches in [&mut *expanding, &mut *expanded] {
-            batches.resize_with(Self::BATCHES_A_TURN, || Batch::new(self.width));
-        }
-        while self.next < layer.end || waiting > 0 {
-            let mut filled = 0;
-            while filled < expanding.len() && self.next < layer.end {
-                self.fill(&mut expanding[filled], layer.end);
-                filled += 1;
-            }
-            let queue = Mutex::new(expanding[..filled].chunks_mut(4));
-            let claim = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
-            let work = |generator: &mut SuccessorGenerator| {
-                for batch in std::iter::from_fn(claim).flatten() {
-                    batch.expand(generator, settings);
-                    prepare(&mut batch.moves);
-                }
-            };
-            let ending = pool.run_alongside(&|mut generator| work(&mut generator), || {
-                let ending = expanded[..waiting].iter_mut().find_map(|batch| self.add(batch).transpose());
-                work(generator);
-                ending
-            });
-            if ending.is_some() {
-                return ending.transpose();
-            }
-            std::mem::swap(expanding, expanded);
-            waiting = filled;
-        }
-        Ok(None)
+    fn add(&mut self, reached: &mut ReachedSet, moves: &mut Successors) -> Result<(), Limit> {
+        let result = reached.add(moves);
+        self.stored = reached.len();
+        result
     }
 
-    /// Gives a batch as many states as will, by the moves so far, keep its successors in the nearest cache.
-    fn fill(&mut self, batch: &mut Batch, end: usize) {
-        const WORDS: u64 = 2048;
-        let branching = self.counts.moves / self.counts.expanded.max(1) + 1;
-        let size = (WORDS / (branching * (Successors::HEADER + self.width) as u64)).clamp(1, 128) as usize;
-        batch.first = self.next;
-        self.next = end.min(self.next + size);
-        self.reached.read(batch.first..self.next, self.width, &mut batch.states);
-    }
-
-    fn add(&mut self, batch: &mut Batch) -> Result<Option<usize>, Halt> {
+    fn begin_run(&mut self, first: usize, first_reached: usize) {
         if self.at_goal == AtGoal::Stop {
-            self.origins.push((batch.first, self.reached.len()));
+            self.origins.begin_run(first, first_reached);
         }
-        self.counts.include(&batch.counts);
-        self.reached.add(&mut batch.moves)?;
-        let goal = std::mem::replace(&mut batch.ending, Ok(None))?;
-        if let (None, Some((scheduler, cost))) = (goal, &self.scheduler) {
-            let Counts { expanded, moves: generated, .. } = self.counts;
-            scheduler.borrow_mut().pause(Progress {
-                expanded,
-                generated,
-                stored: self.reached.len(),
-                bound: self.depth as Cost * cost,
-            })?;
+    }
+
+    /// A large search pauses at the same positions, and says the same, on any number of threads. Those do not know how
+    /// many states were stored at such a position, so that is estimated from the growth of the layer before.
+    fn pause(&self, expanded: u64, generated: u64, done_in_layer: usize, layer_end: usize) -> Result<(), Limit> {
+        let Some((scheduler, cost)) = &self.scheduler else { return Ok(()) };
+        let stored = match self.layers[..] {
+            [.., before, last] if self.is_large => layer_end + (done_in_layer as u64 * last / before) as usize,
+            _ => self.stored,
+        };
+        scheduler.borrow_mut().pause(Progress { expanded, generated, stored, bound: self.depth as Cost * cost })
+    }
+
+    fn states_back_from(
+        &mut self,
+        mut position: usize,
+        reached: &ReachedSet,
+        generator: &mut SuccessorGenerator,
+        watch: &Watch,
+    ) -> Result<Vec<Word>, Halt> {
+        self.has_met_goal = true;
+        self.begin_run(self.next, self.stored);
+        let mut states = Vec::new();
+        let mut child = Vec::new();
+        let mut candidates = Vec::new();
+        while position > 0 {
+            watch.poll()?;
+            let parents = self.origins.run_before(position);
+            reached.read(position..position + 1, self.width, &mut child);
+            reached.read(parents.clone(), self.width, &mut candidates);
+            position = parents.start + first_parent(generator, candidates.chunks_exact(self.width), &child)?;
+            states.extend_from_slice(&child);
         }
-        Ok(goal)
+        Ok(states)
     }
 }

@@ -14,8 +14,8 @@ mod idastar;
 mod k_shortest;
 mod memory_bounded;
 mod portfolio;
-mod replay;
-mod specialised;
+pub(super) mod replay;
+pub(super) mod specialised;
 mod strategies;
 mod uninformed;
 

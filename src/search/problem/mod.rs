@@ -148,6 +148,12 @@ pub trait Problem {
     fn as_state_heap(&mut self) -> Option<&mut dyn StateHeap> {
         None
     }
+
+    /// The means to send such states to another process, which only the command does.
+    #[doc(hidden)]
+    fn as_portable(&mut self) -> Option<&mut dyn PortableStates> {
+        None
+    }
 }
 
 /// Whether a problem may take the states that it is given for its own. Only this library can name or make one, so no
@@ -189,6 +195,16 @@ pub trait StateHeap {
     fn is_seldom_used(&self) -> bool {
         false
     }
+}
+
+/// States whose words hold handles, which mean nothing to another process.
+#[allow(unnameable_types)]
+pub trait PortableStates: StateHeap {
+    /// Appends the content of a state. Equal states have equal contents, in every process.
+    fn export(&mut self, state: &[Word], out: &mut Vec<Word>);
+
+    /// Appends the state whose content the words begin with, and takes that from them.
+    fn import(&mut self, content: &mut &[Word], out: &mut Vec<Word>) -> Result<(), Halt>;
 }
 
 impl Reductions {

@@ -38,12 +38,23 @@ impl InlineStateSet {
         }
     }
 
-    /// Appends the new states to the log. It leaves the successors in disorder.
-    pub fn add(&mut self, moves: &mut Successors) -> Result<(), Limit> {
+    /// Appends the new states to the log, and notes the first word of their records. It leaves the successors in disorder.
+    pub fn add(&mut self, moves: &mut Successors, note: impl FnMut(Word)) -> Result<(), Limit> {
+        self.reserve(moves.len())?;
         match self.width {
-            1 => self.add_all::<1, 3>(moves.words.as_chunks_mut().0),
-            _ => self.add_all::<2, 4>(moves.words.as_chunks_mut().0),
+            1 => self.add_all::<1, 3>(moves.words.as_chunks_mut().0, note),
+            _ => self.add_all::<2, 4>(moves.words.as_chunks_mut().0, note),
         }
+        Ok(())
+    }
+
+    /// Makes room for this many more states.
+    #[inline]
+    pub fn reserve(&mut self, count: usize) -> Result<(), Limit> {
+        while self.log.len() + count * self.width > self.room {
+            if self.width == 1 { self.grow::<1>() } else { self.grow::<2>() }?;
+        }
+        Ok(())
     }
 
     #[inline]
@@ -75,10 +86,7 @@ impl InlineStateSet {
         true
     }
 
-    fn add_all<const WIDTH: usize, const N: usize>(&mut self, records: &mut [[Word; N]]) -> Result<(), Limit> {
-        while self.log.len() + records.len() * WIDTH > self.room {
-            self.grow::<WIDTH>()?;
-        }
+    fn add_all<const WIDTH: usize, const N: usize>(&mut self, records: &mut [[Word; N]], mut note: impl FnMut(Word)) {
         let doubtful = self.filter_known::<WIDTH, N>(records);
         let lines = &mut *self.lines;
         for record in &records[..doubtful] {
@@ -89,9 +97,9 @@ impl InlineStateSet {
             };
             if is_new {
                 self.log.extend(state);
+                note(record[0]);
             }
         }
-        Ok(())
     }
 
     /// Moves to the front the records whose states are not in their first line, and counts them. This is where memory

@@ -19,6 +19,6 @@ pub use adjacency::AdjacencyLists;
 pub use dominance_table::{DominanceTable, Resources};
 pub use path_set::{Label, PathSet};
 pub use perfect_hash::PerfectHash;
-pub use reached_set::ReachedSet;
+pub use reached_set::{ReachedSet, mark_ranks};
 pub use state_registry::{Interned, StateId, StateRegistry};
 pub use zeroed_array::{ZeroedArray, prefetch};

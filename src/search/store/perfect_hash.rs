@@ -14,6 +14,8 @@ pub struct PerfectHash {
     pub size: usize,
     /// How many of the word's low bits may be set.
     pub bits: usize,
+    /// See [`share`](Self::share).
+    divisor: u32,
 }
 
 #[derive(Clone, Debug)]
@@ -33,7 +35,12 @@ impl PerfectHash {
             return None;
         }
         if let Some(size) = facts.named_states {
-            return Some(Self { digits: Vec::new(), size, bits: (usize::BITS - size.leading_zeros()) as usize });
+            return Some(Self {
+                digits: Vec::new(),
+                size,
+                bits: (usize::BITS - size.leading_zeros()) as usize,
+                divisor: 1,
+            });
         }
         let mut digits = Vec::new();
         facts.variables.iter().try_for_each(|variable| add_digits(variable, true, &mut digits))?;
@@ -43,7 +50,16 @@ impl PerfectHash {
         let size = size.filter(|&size| size <= 1 << u32::BITS.min(usize::BITS - 2))? as usize;
         // Where few words are no state, a larger table is worth the arithmetic that it saves.
         let is_dense = bits <= u32::BITS as usize && 1u64 << bits <= (2 * size as u64).max(1 << 20);
-        Some(if is_dense { Self { digits: Vec::new(), size: 1 << bits, bits } } else { Self { digits, size, bits } })
+        let whole = Self { digits, size, bits, divisor: 1 };
+        Some(if is_dense { Self { digits: Vec::new(), size: 1 << bits, ..whole } } else { whole })
+    }
+
+    /// A perfect hash of any states whose ranks have different quotients by this divisor.
+    pub fn share(mut self, divisor: u32) -> Self {
+        if self.is_identity() {
+            add_field(BitField { offset: 0, bits: self.bits as u32 }, self.size as u64, &mut self.digits);
+        }
+        Self { size: self.size.div_ceil(divisor as usize), divisor, ..self }
     }
 
     /// Whether a state's word is its rank.
@@ -66,7 +82,7 @@ impl PerfectHash {
     fn rank_by_digits(&self, state: Word) -> usize {
         let mut rank = [0];
         self.digits.iter().rev().for_each(|digit| digit.append_to(rank.iter_mut().zip([state])));
-        rank[0] as usize
+        (if self.divisor > 1 { rank[0] / u64::from(self.divisor) } else { rank[0] }) as usize
     }
 
     /// Ranks many states, a digit at a time. Each record ends in a place for the rank, and the state.
@@ -79,6 +95,9 @@ impl PerfectHash {
                     .map(|record| (record[N - 1], record))
                     .map(|(state, record)| (&mut record[N - 2], state)),
             );
+        }
+        if self.divisor > 1 {
+            records.iter_mut().for_each(|record| record[N - 2] /= u64::from(self.divisor));
         }
     }
 }

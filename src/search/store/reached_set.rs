@@ -8,7 +8,7 @@ use super::perfect_hash::PerfectHash;
 use super::zeroed_array::{ZeroedArray, prefetch};
 use super::{StateRegistry, packed};
 use crate::limits::{Limit, Watch};
-use crate::search::{Facts, Successors, Word};
+use crate::search::{Facts, Successor, Successors, Word};
 
 /// A set of states, in the form that suits their width.
 pub enum ReachedSet {
@@ -29,11 +29,18 @@ pub struct RankBitmap {
 
 impl ReachedSet {
     pub fn new(facts: &Facts, watch: &Watch) -> Self {
-        match facts.width {
-            ..=InlineStateSet::WIDEST => {
-                Self::Narrow(InlineStateSet::new(facts.width, watch), PerfectHash::new(facts).map(Arc::new))
-            }
-            _ => Self::Wide(StateRegistry::new(facts.width, watch)),
+        Self::ranked_by(PerfectHash::new(facts), facts.width, watch)
+    }
+
+    /// The set of one of several owners. Where states have ranks, see [`PerfectHash::share`] for which it may hold.
+    pub fn share(facts: &Facts, owners: usize, watch: &Watch) -> Self {
+        Self::ranked_by(PerfectHash::new(facts).map(|whole| whole.share(owners as u32)), facts.width, watch)
+    }
+
+    fn ranked_by(perfect_hash: Option<PerfectHash>, width: usize, watch: &Watch) -> Self {
+        match width {
+            ..=InlineStateSet::WIDEST => Self::Narrow(InlineStateSet::new(width, watch), perfect_hash.map(Arc::new)),
+            _ => Self::Wide(StateRegistry::new(width, watch)),
         }
     }
 
@@ -91,39 +98,55 @@ impl ReachedSet {
         Ok(())
     }
 
-    /// What [`add`](Self::add) needs done to successors first. Any thread can do it.
-    pub fn preprocessor(&self) -> impl Fn(&mut Successors) + Sync + use<> {
-        let perfect_hash = if let Self::Bitmap(marks) = self { Some(marks.perfect_hash.clone()) } else { None };
-        let is_narrow = matches!(self, Self::Narrow(..));
-        move |moves| match &perfect_hash {
-            Some(perfect_hash) => perfect_hash.rank_all(records(moves)),
-            None if is_narrow => InlineStateSet::prepare(moves),
-            None => {}
+    /// Makes room for this many states in all.
+    pub fn expect(&mut self, states: usize) -> Result<(), Limit> {
+        let more = states.saturating_sub(self.len());
+        match self {
+            Self::Wide(table) => table.reserve(more),
+            Self::Narrow(set, _) => set.reserve(more),
+            Self::Bitmap(_) => Ok(()),
         }
     }
 
     /// Appends the states that are new.
     pub fn add(&mut self, moves: &mut Successors) -> Result<(), Limit> {
+        self.prepare(moves);
+        self.add_prepared(moves, drop)
+    }
+
+    /// Puts each successor's hash or rank in the place of its measure.
+    pub fn prepare(&self, moves: &mut Successors) {
         match self {
-            Self::Wide(table) => intern_all(table, moves)?,
-            Self::Narrow(set, _) => set.add(moves)?,
-            Self::Bitmap(marks) => marks.add(records(moves)),
+            Self::Wide(_) => {}
+            Self::Narrow(..) => InlineStateSet::prepare(moves),
+            Self::Bitmap(marks) => marks.perfect_hash.rank_all(records(moves)),
+        }
+    }
+
+    /// Appends the states that are new, and notes the word that each has in the place of its cost.
+    pub fn add_prepared(&mut self, moves: &mut Successors, note: impl FnMut(Word)) -> Result<(), Limit> {
+        match self {
+            Self::Wide(table) => intern_all(table, moves, note)?,
+            Self::Narrow(set, _) => set.add(moves, note)?,
+            Self::Bitmap(marks) => marks.add(records(moves), note),
         }
         Ok(())
     }
 }
 
 /// A look-up waits for memory twice, so it passes through three stages while others are in the other two.
-fn intern_all(table: &mut StateRegistry, moves: &Successors) -> Result<(), Limit> {
+fn intern_all(table: &mut StateRegistry, moves: &Successors, mut note: impl FnMut(Word)) -> Result<(), Limit> {
     const LAG: usize = 12;
     let states = moves.iter_of(moves.width()).map(|successor| successor.state);
-    let mut far = states.clone().take(if table.is_large() { usize::MAX } else { 0 });
+    let mut far = states.take(if table.is_large() { usize::MAX } else { 0 });
     let mut near = far.clone().skip(LAG);
     far.by_ref().take(2 * LAG).for_each(|state| table.prefetch(state));
-    for state in states {
+    for Successor { cost, state, .. } in moves.iter() {
         far.next().inspect(|later| table.prefetch(later));
         near.next().map(|later| table.prefetch_match(later));
-        table.intern(state)?;
+        if table.intern(state)?.is_new {
+            note(cost.to_bits());
+        }
     }
     Ok(())
 }
@@ -143,7 +166,7 @@ impl RankBitmap {
         for states in states.chunks(1 << 10) {
             let mut records: Vec<_> = states.iter().map(|&state| [0, 0, state]).collect();
             marks.perfect_hash.rank_all(&mut records);
-            marks.add(&records);
+            marks.add(&records, drop);
         }
         Ok(marks)
     }
@@ -158,10 +181,27 @@ impl RankBitmap {
         Word::from_le_bytes(bytes) & Word::MAX >> (64 - 8 * self.bytes)
     }
 
-    /// Whether a state is new cannot be foreseen, so this does not branch on it.
-    fn add(&mut self, records: &[Record]) {
-        const CACHED: usize = 1 << 16;
-        let bits = &mut *self.bits;
+    fn add(&mut self, records: &[Record], mut note: impl FnMut(Word)) {
+        let bytes = self.bytes;
+        let mut len = self.len;
+        // The log ends in padding, so that every state can be written and read as a whole word.
+        self.log.resize(self.log.len().max((len + records.len()) * bytes + size_of::<Word>()), 0);
+        let log = &mut self.log[..];
+        mark_ranks(&mut self.bits, records, |&[first, _, state]| {
+            log[len * bytes..][..size_of::<Word>()].copy_from_slice(&state.to_le_bytes());
+            len += 1;
+            note(first);
+        });
+        self.len = len;
+    }
+}
+
+/// Sets the bit of each record's rank, and gives `take` those whose bits were clear. Which they are cannot be foreseen, so
+/// this does not branch on it.
+#[inline(always)]
+pub fn mark_ranks(bits: &mut [u64], records: &[Record], mut take: impl FnMut(&Record)) {
+    const CACHED: usize = 1 << 16;
+    for records in records.chunks(1 << 10) {
         if bits.len() > CACHED {
             records.iter().for_each(|&[_, rank, _]| prefetch(bits, rank as usize / 64));
         }
@@ -172,12 +212,7 @@ impl RankBitmap {
                 fresh |= (!*word >> (rank % 64) & 1) << index;
                 *word |= 1 << (rank % 64);
             }
-            for index in packed::set_bits(fresh) {
-                // The log ends in padding, so that every state can be written and read as a whole word.
-                self.log.truncate(self.len * self.bytes);
-                self.log.extend_from_slice(&records[index as usize][2].to_le_bytes());
-                self.len += 1;
-            }
+            packed::set_bits(fresh).for_each(|index| take(&records[index as usize]));
         }
     }
 }

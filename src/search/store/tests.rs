@@ -51,7 +51,6 @@ fn a_reached_set_keeps_each_state_once_and_in_order() {
             reached.compact(&watch).unwrap();
             let mut moves = Successors::new(facts.width);
             batch.iter().for_each(|state| moves.push(1.0, state));
-            reached.preprocessor()(&mut moves);
             reached.add(&mut moves).unwrap();
         }
         assert_eq!(matches!(reached, ReachedSet::Bitmap(_)), !facts.variables.is_empty());

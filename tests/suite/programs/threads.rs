@@ -12,7 +12,7 @@ use spacec::{Halt, Kind, Model, Options, Watch};
 
 use crate::support::solve;
 
-pub const NODES: Word = (1 << 15) - 1;
+pub const NODES: Word = (1 << 16) - 1;
 
 #[derive(Default)]
 pub struct Log {

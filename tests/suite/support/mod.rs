@@ -4,6 +4,7 @@ pub mod behaviour;
 pub mod command;
 pub mod files;
 pub mod graph;
+pub mod lattice;
 pub mod mutate;
 
 use spacec::search::{self, Problem};

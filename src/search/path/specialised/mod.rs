@@ -6,12 +6,12 @@
 mod astar;
 mod idastar;
 
-pub use astar::best_first;
-pub use idastar::Rounds;
+pub use astar::{BestFirstPlan, best_first};
+pub use idastar::{Rounds, SubtreeTask};
 
 use super::cost_bound::CostBound;
 use super::general::SearchConfig;
-use super::replay::{Parallel, fickle, path_back_through};
+use super::replay::{Parallel, path_back_through};
 use crate::limits::Halt;
 use crate::search::breadth_first::{AtGoal, BreadthFirstSearch};
 use crate::search::{Cheaper, Cost, Costs, Options, Repeats, Run};
@@ -51,15 +51,11 @@ pub fn or_general(
 pub fn breadth_first(run: &mut Run) -> Result<CostBound, Halt> {
     let mut search = BreadthFirstSearch::new(run, AtGoal::Stop);
     let mut bound = CostBound::NONE;
-    let goal = search.run(run);
+    let states = search.run(run);
     if let Costs::Constant(cost) = run.problem.facts().costs {
         run.raise_bound(search.depth as Cost * cost);
     }
-    if let Some(goal) = goal? {
-        run.is_recovering_path = true;
-        let watch = run.watch;
-        let states = search.states_back_from(goal, &mut run.generator(), watch)?.ok_or_else(fickle)?;
-        drop(search);
+    if let Some(states) = states? {
         let path = path_back_through(run, &states, Parallel::First)?;
         bound.improve(run, path);
     }

@@ -101,7 +101,6 @@ impl Side {
         if !self.symmetries.is_empty() {
             batch.states_mut().for_each(|state| self.symmetries.canonicalise(state));
         }
-        self.reached.preprocessor()(batch);
         self.reached.add(batch)
     }
 

@@ -4,17 +4,22 @@
 //! comes up, and the move is then made again. This is partial expansion (Yoshizumi, Miura and Ishida, 2000).
 
 mod bucket;
+mod divided;
 mod generation;
 mod open_list;
 mod prefetch;
 mod search_space;
 
+pub use divided::Plan as BestFirstPlan;
+
 use crate::limits::{Halt, Limit, Watch};
+use crate::platform::HAS_THREADS;
 use crate::search::path::cost_bound::CostBound;
 use crate::search::path::general::Order;
 use crate::search::path::replay::{Parallel, path_back_through};
 use crate::search::store::{PerfectHash, StateId, StateRegistry};
-use crate::search::{Cost, Progress, Run, Stats, SuccessorGenerator, Successors, Word};
+use crate::search::{Cost, Costs, Progress, Run, Stats, SuccessorGenerator, Successors, Word};
+use divided::Trial;
 use generation::Generation;
 use open_list::{BucketEntry, BucketOpenList};
 use prefetch::SuccessorPrefetcher;
@@ -25,6 +30,13 @@ use search_space::{DenseSpace, HashedSpace, NO_PARENT, Node, SearchSpace};
 pub fn best_first(run: &mut Run, order: Order) -> Result<CostBound, Halt> {
     let facts = run.problem.facts();
     let order = if run.heuristic.is_blind() { Order::Cost } else { order };
+    // The order of the costs is then that of a queue.
+    if order == Order::Cost
+        && matches!(facts.costs, Costs::Constant(cost) if cost >= 1.0 && cost.fract() == 0.0)
+        && run.pruning.is_none()
+    {
+        return super::breadth_first(run);
+    }
     let mut dense_states = PerfectHash::new(facts).filter(PerfectHash::is_identity).map(|hash| hash.size);
     let before = run.stats.clone();
     loop {
@@ -70,6 +82,9 @@ struct BestFirst<N, const WIDTH: usize> {
     /// The greatest f taken so far.
     floor: Cost,
     bound: CostBound,
+    trial: Trial,
+    /// Whether a team has made the whole search, and left its result in `bound`.
+    is_divided: bool,
 }
 
 impl<N: SearchSpace, const WIDTH: usize> BestFirst<N, WIDTH> {
@@ -80,6 +95,23 @@ impl<N: SearchSpace, const WIDTH: usize> BestFirst<N, WIDTH> {
         let Stats { expanded, generated, .. } = run.stats;
         let progress = Progress { expanded, generated, stored: self.nodes.len(), bound: self.floor };
         run.scheduler.as_ref().map_or(Ok(()), |scheduler| scheduler.borrow_mut().pause(progress))
+    }
+
+    /// Says whether a team has taken over, and ended the search.
+    #[cold]
+    fn divide(&mut self, run: &mut Run, latest: StateId, expanded: u64) -> Result<bool, Halt> {
+        self.trial.floors.push(self.floor);
+        self.trial.defers = self.generation == Generation::Deferred;
+        // Threads cannot keep up with dense nodes.
+        let is_slow = self.nodes.large().is_some_and(|nodes| nodes.most == usize::MAX) || run.ranks().is_some();
+        if expanded == Trial::EXPANSIONS
+            && is_slow
+            && let Some(bound) = self.trial.divide(run, self.order, self.nodes.state(latest).as_ref())?
+        {
+            self.bound = bound;
+            self.is_divided = true;
+        }
+        Ok(self.is_divided)
     }
 
     /// Gives `None` if the nodes turn out to be unfit for it.
@@ -95,6 +127,8 @@ impl<N: SearchSpace, const WIDTH: usize> BestFirst<N, WIDTH> {
             urgent: Vec::new(),
             floor: 0.0,
             bound: CostBound::NONE,
+            trial: Trial { before: run.stats.clone(), floors: Vec::new(), defers: false },
+            is_divided: false,
         };
         let goal = search.first_goal(run);
         run.stats.stored = run.stats.stored.max(search.nodes.len() as u64);
@@ -103,7 +137,7 @@ impl<N: SearchSpace, const WIDTH: usize> BestFirst<N, WIDTH> {
         }
         let mut bound = search.bound;
         match goal? {
-            None if search.nodes.is_unfit() => return Ok(None),
+            None if search.nodes.is_unfit() && !search.is_divided => return Ok(None),
             None => {}
             Some(goal) => {
                 run.is_recovering_path = true;
@@ -124,7 +158,6 @@ impl<N: SearchSpace, const WIDTH: usize> BestFirst<N, WIDTH> {
         }
         let mut moves = Successors::new(width);
         let mut expanded = 0u64;
-        let before = run.stats.generated;
         while !self.nodes.is_unfit()
             && let Some(entry @ BucketEntry { id, .. }) = self.take(run, &mut moves, width)?
         {
@@ -146,9 +179,12 @@ impl<N: SearchSpace, const WIDTH: usize> BestFirst<N, WIDTH> {
             expanded += 1;
             if expanded.is_multiple_of(Self::EXPANSIONS_A_PAUSE) {
                 self.pause(run)?;
+                if HAS_THREADS && Trial::SAMPLED.contains(&expanded) && self.divide(run, id, expanded)? {
+                    break;
+                }
             }
             if expanded & (expanded - 1) == 0 {
-                self.adapt(run, expanded, run.stats.generated - before);
+                self.adapt(run, expanded, run.stats.generated - self.trial.before.generated);
             }
         }
         Ok(None)

@@ -1,20 +1,24 @@
 //! One round of IDA*, in parallel by tree splitting.
 //!
-//! A long round is split at a depth into subtrees, which any thread may search and the problem may search by itself.
+//! A long round is split at a depth into subtrees, which any thread or rank may search and the problem may search by itself.
 //! The answer and the counts are those of the first subtree with a goal and all before it, on any number of threads.
 
 mod bounded_dfs;
 mod subtree;
+mod task;
+mod work_list;
 
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+pub use task::SubtreeTask;
 
 use crate::limits::{Halt, Limit};
+use crate::search::distributed::{Order, Task};
 use crate::search::path::cost_bound::CostBound;
 use crate::search::path::replay::{Parallel, path_through};
 use crate::search::{Cost, History, Repeats, Run, SuccessorGenerator, Word, WorkerPool};
 use bounded_dfs::{BoundedDfs, Pause};
 use subtree::{Counts, Report, Subtree};
+use task::Exhausted;
+use work_list::WorkList;
 
 pub struct Rounds {
     root: Subtree,
@@ -33,7 +37,7 @@ struct Split {
 }
 
 impl Rounds {
-    /// Until a search has expanded this many nodes, its rounds are not distance dividing.
+    /// Until a search has expanded this many nodes, its rounds are not worth dividing.
     const LONG: u64 = 20_000;
     const SUBTREES: usize = 2_000;
 
@@ -147,33 +151,34 @@ impl Rounds {
 
     /// Searches the subtrees, as far as the first that has a goal or halts.
     fn reports(&mut self, run: &mut Run, subtrees: &[(Counts, Subtree)], bound: CostBound) -> Vec<Report> {
-        let reports: Vec<_> = subtrees.iter().map(|_| OnceLock::new()).collect();
-        let next = AtomicUsize::new(0);
-        let needed = AtomicUsize::new(subtrees.len());
+        let list = WorkList::new(subtrees.len(), run.nodes_left());
         let watch = run.watch;
-        // Subtrees are claimed in order, so those that were searched when the budget ran out have spent it between them.
-        let budget = run.nodes_left().unwrap_or(u64::MAX);
-        let spent = AtomicU64::new(0);
-        let work = |mut generator: SuccessorGenerator| {
-            let is_needed = |index| index < needed.load(Relaxed);
-            for index in std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&index| is_needed(index)) {
-                let goes_on = || watch.poll().map(|()| is_needed(index));
-                let report = subtrees[index].1.search(&mut generator, bound, self.repeats, &goes_on);
-                let expanded = report.counts.expanded;
-                if spent.fetch_add(expanded, Relaxed) + expanded >= budget {
-                    needed.fetch_min(next.load(Relaxed), Relaxed);
-                }
-                if !matches!(report.goal, Ok(None)) {
-                    needed.fetch_min(index + 1, Relaxed);
-                }
-                reports[index].get_or_init(|| report);
-            }
+        let repeats = self.repeats;
+        let search = |generator: &mut SuccessorGenerator, index: usize| {
+            subtrees[index].1.search(generator, bound, repeats, &|| watch.poll().map(|()| list.is_needed(index)))
         };
-        match self.pool.get_or_insert_with(|| WorkerPool::new(run)) {
+        let work = |mut generator: SuccessorGenerator| {
+            list.claims().for_each(|index| list.record(index, Some(search(&mut generator, index))));
+        };
+        let mut work_here = |run: &mut Run| match self.pool.get_or_insert_with(|| WorkerPool::new(run)) {
             Some(pool) => pool.run_alongside(&work, || work(run.generator())),
             None => work(run.generator()),
+        };
+        match run.ranks() {
+            Some(cluster) => {
+                let is_blind = run.heuristic.is_blind();
+                let tasks = subtrees.iter().map(|(_, subtree)| SubtreeTask::new(run.problem, subtree, bound, repeats));
+                let orders: Vec<_> = tasks.map(|task| Order { is_blind, task: Task::Subtree(task) }).collect();
+                let record = |index, reply: Option<Exhausted>| list.record(index, reply.map(Report::from));
+                std::thread::scope(|scope| {
+                    scope.spawn(|| cluster.hand_out(list.claims().map(|index| (index, &orders[index])), record));
+                    work_here(run);
+                });
+            }
+            None => work_here(run),
         }
-        reports.into_iter().take(needed.into_inner()).map_while(OnceLock::into_inner).collect()
+        let report = |index| list.take_report(index).unwrap_or_else(|| search(&mut run.generator(), index));
+        (0..subtrees.len()).take_while(|&index| list.is_needed(index)).map(report).collect()
     }
 }
 

@@ -22,7 +22,7 @@ pub struct Report {
     pub goal: Result<Option<Vec<Word>>, Halt>,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Counts {
     pub expanded: u64,
     pub generated: u64,
