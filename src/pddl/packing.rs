@@ -24,5 +24,10 @@ pub fn pack(variables: &[DraftVariable]) -> (Vec<Variable>, usize) {
 
 fn unplaced(variable: &DraftVariable) -> Variable {
     let size = variable.values.len() as u32;
-    Variable { field: BitField { offset: 0, bits: size.next_power_of_two().ilog2().max(1) }, size, role: variable.role }
+    Variable {
+        field: BitField { offset: 0, bits: size.next_power_of_two().ilog2().max(1) },
+        size,
+        role: variable.role,
+        item: None,
+    }
 }

@@ -16,7 +16,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 pub use graph::Graph;
 use itertools::Itertools;
 use rand::SeedableRng;
-pub use reference::{Reference, holds, is_goal, outcome};
+pub use reference::{Reference, cost_of, holds, is_goal, outcome};
 
 use crate::effort::{Effort, MILLISECOND};
 use crate::search::Problem;

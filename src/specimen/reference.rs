@@ -20,6 +20,10 @@ pub struct Reference {
     facts: Facts,
 }
 
+pub fn cost_of(task: &Task, operator: &Operator, state: &[Word]) -> Cost {
+    operator.cost_terms.iter().fold(operator.cost, |sum, it| sum + it.table[task.value(state, it.variable) as usize])
+}
+
 pub fn holds(task: &Task, conditions: &[Condition], state: &[Word]) -> bool {
     conditions.iter().all(|condition| condition.values.contains(task.value(state, condition.variable)))
 }
@@ -87,7 +91,10 @@ impl Problem for Reference {
     fn successors(&mut self, state: &[Word], out: &mut Successors) -> Result<(), Halt> {
         let task = &self.task;
         for operator in task.operators.iter().filter(|operator| holds(task, &operator.conditions, state)) {
-            out.push(operator.cost, &state_of(task, outcome(task, operator, state).into_iter().flatten()));
+            out.push(
+                cost_of(task, operator, state),
+                &state_of(task, outcome(task, operator, state).into_iter().flatten()),
+            );
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use rand::RngExt;
 use super::puzzles::{numbers, pick, shuffled};
 use crate::search::derived::Rng;
 
-pub const KINDS: [fn(&mut Rng) -> String; 5] = [searched_board, route, tubes, schedule, errands];
+pub const KINDS: [fn(&mut Rng) -> String; 8] = [searched_board, route, tubes, schedule, errands, sliding, records, arm];
 
 /// A piece is found by searching the board. It may be missing, doubled or destroyed, and is then no token.
 fn searched_board(rng: &mut Rng) -> String {
@@ -129,5 +129,76 @@ fn errands(rng: &mut Rng) -> String {
         ),
         pick(rng, &["1", "1", "(7 - level)", "level"]),
         pick(rng, &["6", "max(level, 6)", "min(level, 1)"]),
+    )
+}
+
+/// Loops whose conditions read many variables, in a rule and in the goal.
+fn sliding(rng: &mut Rng) -> String {
+    format!(
+        "const walls = {:?}
+         state {{ at: array[0..2] of 0..6 }}
+         start {{ at: {:?} }}
+         fn is_free(place: int) = place in 0..6 and place not in walls and place not in at
+         fn run(): int {{
+           let length = 0
+           while at[0] + length in at {{ length += 1 }}
+           return length
+         }}
+         goal when {}
+         operator slide(piece in 0..2, by in [-2, 1, 3]) cost COST {{
+           while is_free(at[piece] + by) {{
+             at[piece] += by
+             {}
+           }}
+         }}",
+        numbers(rng, 1, 7),
+        &shuffled(rng, 0..7)[..3],
+        pick(rng, &["at[0] == 3", "run() == 3", "run() == 2 and at[1] < 4"]),
+        pick(rng, &["", "if at[piece] + 1 == at[0] { break }"]),
+    )
+}
+
+/// Fields that no rule assigns, values that nothing tells apart, and a cost that is a product.
+fn records(rng: &mut Rng) -> String {
+    let weights = numbers(rng, 4, 4);
+    format!(
+        "state {{ at: 0..20, jobs: array[0..3] of {{ weight: 0..3, left: 0..2 }}, tags: array[0..1] of 0..5 }}
+         start {{ at: 0, jobs: [{{ weight: it, left: 1 }} for it in {weights:?}], tags: {:?} }}
+         goal when all(it.left == 0 for it in jobs) and {}
+         operator work(job in 0..3) when jobs[job].left > 0 cost COST * {} {{
+           jobs[job].left -= 1
+           at = 5 * job
+         }}
+         operator swap when at > 5 cost COST {{ {} }}",
+        numbers(rng, 2, 6),
+        pick(rng, &["true", "tags[0] > 2", "tags[1] % 2 == 0"]),
+        pick(rng, &["jobs[job].weight", "abs(at - 5 * job) * sum(0.5 * it.weight for it in jobs if it.left > 0)"]),
+        pick(rng, &["tags = [tags[1], tags[0]]", "tags[0] = (tags[0] + 2) % 6", "jobs[0], jobs[1] = jobs[1], jobs[0]"]),
+    )
+}
+
+/// A cost with a part that reads all the variables, and may be negative.
+fn arm(rng: &mut Rng) -> String {
+    let parts = [
+        "abs(reach())",
+        "reach() ^ 2",
+        "sqrt(reach() * reach() + 0.5)",
+        "max(reach(), -0.25)",
+        "min(abs(reach()), 0.5)",
+        "cos(reach())",
+        "exp(reach()) / 3",
+        "(abs(reach()) - 0.5)",
+        "abs(pose[0] - pose[1] + pose[2])",
+    ];
+    format!(
+        "state {{ pose: array[0..2] of -1..1 }}
+         start {{ pose: [-1, 0, 1] }}
+         goal when pose == [1, 1, 0]
+         fn reach() = sum(sin(0.7 * pose[joint] + joint) - 0.5 for joint in 0..2)
+         operator turn(joint in 0..2, by in [1, -1]) when pose[joint] + by in -1..1 cost 3 + {} + COST * {} {{
+           pose[joint] += by
+         }}",
+        pick(rng, &parts),
+        pick(rng, &parts),
     )
 }

@@ -29,8 +29,8 @@ struct Maker<'a> {
 }
 
 pub fn random(rng: &mut Rng) -> Reference {
-    let [has_twins, has_maps, has_conditional_effects, has_axioms, has_disjunctions, is_relaxed] =
-        [0.35, 0.35, 0.2, 0.2, 0.25, 0.15].map(|chance| rng.random_bool(chance));
+    let [has_twins, has_maps, has_conditional_effects, has_axioms, has_disjunctions, is_relaxed, has_cost_terms] =
+        [0.35, 0.35, 0.2, 0.2, 0.25, 0.15, 0.2].map(|chance| rng.random_bool(chance));
     let basic = if has_twins { rng.random_range(2..4) } else { rng.random_range(2..7) };
     let (variables, start, goal, operators, axioms) = Default::default();
     let task = Task { variables, width: 2, start, goal, operators, axioms, ..Task::default() };
@@ -45,6 +45,9 @@ pub fn random(rng: &mut Rng) -> Reference {
     let costs = COSTS.choose(maker.rng).unwrap();
     for _ in 0..maker.rng.random_range(2 * basic..5 * basic) {
         maker.add_operator(costs, has_maps, has_conditional_effects);
+    }
+    if has_cost_terms {
+        maker.add_cost_terms(costs);
     }
     let mut values = maker.task.variables.iter().map(|it| maker.rng.random_range(0..it.size)).collect_vec();
     maker.task.start = state_of(&maker.task, values.clone());
@@ -66,7 +69,7 @@ impl Maker<'_> {
     fn add_variable(&mut self, size: u32, role: Role) {
         let position = self.task.variables.len();
         let field = BitField { offset: position % 3 / 2 * 64 + 2 * position, bits: (size - 1).ilog2() + 1 };
-        self.task.variables.push(Variable { field, size, role });
+        self.task.variables.push(Variable { field, size, role, item: None });
     }
 
     /// Two layers of two variables, which may depend on each other in a cycle.
@@ -110,6 +113,17 @@ impl Maker<'_> {
         });
     }
 
+    fn add_cost_terms(&mut self, costs: &[f64]) {
+        for position in 0..self.task.operators.len() {
+            for variable in self.variables(0, self.basic) {
+                let entries =
+                    (0..self.task[variable].size).map(|_| costs.choose(self.rng).filter(|_| self.rng.random()));
+                let table = entries.map(|entry| entry.copied().unwrap_or(0.0)).collect();
+                self.task.operators[position].cost_terms.push(CostTerm { variable, table });
+            }
+        }
+    }
+
     fn map(&mut self, variable: VariableId) -> Assignment {
         let source = if self.rng.random() { variable } else { self.variables(1, self.basic)[0] };
         let mut table = (0..self.task[source].size).map(|value| value % self.task[variable].size).collect_vec();
@@ -141,6 +155,7 @@ impl Maker<'_> {
         let Task { operators, goal, .. } = &mut self.task;
         for mut operator in operators.clone() {
             operator.conditions = twins(&operator.conditions);
+            operator.cost_terms.iter_mut().for_each(|term| term.variable = twin(term.variable));
             for effect in &mut operator.effects {
                 effect.conditions = twins(&effect.conditions);
                 effect.variable = twin(effect.variable);

@@ -13,7 +13,7 @@ mod operator;
 mod reformulation;
 mod successors;
 pub mod symmetry;
-mod union_find;
+pub mod union_find;
 
 use std::ops::Index;
 use std::sync::Arc;
@@ -54,6 +54,15 @@ pub struct Variable {
     /// Its values are the numbers below this.
     pub size: u32,
     pub role: Role,
+    /// Where it lies in the state as that was written, if in an array or a set. This is only a hint for choosing patterns.
+    pub item: Option<ArrayItem>,
+}
+
+/// Arrays of one length mostly tell of the same things.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ArrayItem {
+    pub array_len: usize,
+    pub index: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -119,6 +128,10 @@ impl Task {
         self.operators.iter().flat_map(|operator| &operator.effects).any(|effect| !effect.conditions.is_empty())
     }
 
+    pub fn has_cost_terms(&self) -> bool {
+        self.operators.iter().any(|operator| !operator.cost_terms.is_empty())
+    }
+
     /// The conditions and effects of its operators and axioms, as a measure of the work to go through them.
     pub fn size(&self) -> usize {
         let operators = self.operators.iter().map(|operator| 1 + operator.conditions.len() + operator.effects.len());
@@ -129,6 +142,7 @@ impl Task {
     pub fn ground_size(&self) -> usize {
         let further = |operator: &Operator| {
             operator.varying_outcomes(self)
+                + operator.cost_terms.iter().map(|term| term.table.len()).sum::<usize>()
                 + operator.conditions.iter().map(|it| it.values.len().saturating_sub(1)).sum::<usize>()
         };
         self.size() + self.operators.iter().map(further).sum::<usize>()
@@ -143,7 +157,7 @@ impl Task {
 impl Variable {
     /// A basic variable that has no field until the task is [repacked](Task::repack).
     pub fn unplaced(size: u32) -> Self {
-        Self { field: BitField { offset: 0, bits: 1 }, size, role: Role::Basic }
+        Self { field: BitField { offset: 0, bits: 1 }, size, role: Role::Basic, item: None }
     }
 }
 

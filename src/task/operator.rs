@@ -12,7 +12,7 @@ pub struct Operator {
     pub effects: Vec<Effect>,
     /// Finite, and not negative.
     pub cost: f64,
-    /// Only a relaxed task has these, since only its pattern databases count them.
+    /// Of the heuristics, only pattern databases count these.
     pub cost_terms: Vec<CostTerm>,
 }
 
@@ -68,6 +68,11 @@ impl Operator {
         self.effects.iter().filter_map(|effect| effect.map().map(|(source, _)| source))
     }
 
+    /// The variables that its cost reads.
+    pub fn priced(&self) -> impl Iterator<Item = VariableId> {
+        self.cost_terms.iter().map(|term| term.variable)
+    }
+
     /// The most facts that its maps and its unknown effects may make true.
     pub fn varying_outcomes(&self, task: &Task) -> usize {
         let outcomes = self.effects.iter().map(|effect| match effect.assignment {
@@ -105,6 +110,14 @@ impl Operator {
             case
         };
         self.allowed(task, variable).iter().map(case).collect()
+    }
+}
+
+impl CostTerm {
+    /// The facts that add anything, each with the bits of that.
+    pub fn prices(&self) -> impl Iterator<Item = (Fact, u64)> {
+        let entries = (0..).zip(&*self.table).filter(|&(_, &entry)| entry != 0.0);
+        entries.map(|(value, entry)| (Fact { variable: self.variable, value }, entry.to_bits()))
     }
 }
 

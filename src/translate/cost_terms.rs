@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::terms::{Addend, Number, Term, Terms};
+use super::split::FEW_VARIABLES;
+use super::terms::{Addend, Node, Number, Op, Term, Terms};
 use crate::task::{CostTerm, VariableId};
 
 /// The least entry of each term is 0, among the values that its variable may have.
@@ -14,7 +15,7 @@ pub struct AdditiveCost {
 }
 
 impl AdditiveCost {
-    /// A sum with no more cases is split instead, which keeps the task exact.
+    /// A sum with no more cases is split instead, since then every heuristic counts all of it.
     const MOST_CASES: usize = if cfg!(test) { 4 } else { 256 };
     const MOST_PARTS: usize = 1 << 12;
 
@@ -36,6 +37,18 @@ impl AdditiveCost {
             }
         }
         Self::normalised(terms, constant, tables)
+    }
+
+    /// The operand that reads few variables, of a product in a cost whose other operand reads many. Once that is known,
+    /// the cost may be additive, as a distance times the load is.
+    pub fn coefficient(terms: &mut Terms, cost: Term) -> Option<Term> {
+        let addends =
+            terms.addends(vec![Addend { term: cost, number: Number::Float, scale: 1.0 }], Self::MOST_PARTS)?;
+        addends.into_iter().find_map(|addend| {
+            let &Node::Apply(Op::Multiply | Op::FloatMultiply, a, b) = terms.node(addend.term)? else { return None };
+            let is_small = [a, b].map(|operand| terms.variables(operand, FEW_VARIABLES).is_some());
+            (is_small[0] != is_small[1]).then_some(if is_small[0] { a } else { b })
+        })
     }
 
     /// Parts that are negative, or huge, could cancel with a rounding error that is large beside the cost.

@@ -17,6 +17,7 @@ pub mod network;
 mod objective;
 mod operators;
 mod precision;
+mod reachable;
 mod relevance;
 mod split;
 mod state;
@@ -36,7 +37,7 @@ use execute::Executor;
 use moves::SymbolicTask;
 use objective::Objective;
 use precision::{Precision, attempt, most_precisely};
-use state::{Builder, Lists, Part};
+use state::{Builder, Lists, Part, fixed_numbers};
 use sums::Counter;
 
 use crate::diagnostic::{Diagnostic, Span};
@@ -81,19 +82,24 @@ fn with_lists(source: &Source, lists: Lists, effort: &mut Effort) -> Translated<
     let shape = source.types.state_shape();
     let mut builder = Builder::new(lists);
     let mut state = builder.state(shape);
+    builder.fix(fixed_numbers(source.space, &state.value), source.start);
     let objective = match Objective::of(source) {
         Ok(objective) => objective,
         Err(obstacle) => return Ok(Err(obstacle)),
     };
     objective.iter().for_each(|objective| state.hold_at_zero(objective.field));
-    let Builder { terms, variables, features, is_complete, needs_items, .. } = builder;
+    let Builder { terms, mut variables, features, is_complete, needs_items, .. } = builder;
     if variables.is_empty() {
         return Ok(Err(unbounded(source)));
     }
+    state.note_items(&mut variables);
     let blank = Task { variables, width: shape.storage().words(), start: source.start.into(), ..Task::default() };
     let mut executor = Executor::new(source, terms, state.value.clone(), effort.fork());
     executor.objective = objective;
-    let task = match SymbolicTask::new(&mut executor, &state) {
+    let mut encoded = blank.clone();
+    encoded.repack(features.clone());
+    let starts: Vec<_> = encoded.variable_ids().map(|variable| encoded.value(&encoded.start, variable)).collect();
+    let task = match SymbolicTask::new(&mut executor, &state, &starts) {
         Ok(Ok(symbolic)) if !needs_items.get() => completed(blank, features, &state, symbolic, &mut executor),
         other => other.map(|symbolic| symbolic.map(|_| blank)),
     };

@@ -3,14 +3,15 @@
 use foldhash::HashSet;
 use itertools::Itertools;
 
-use super::execute::{Executor, Flow, Stop};
-use super::precision::{Precision, most_precisely};
+use super::execute::{Executor, Flow, Stop, Undecided};
+use super::precision::{Precision, most_precisely, within};
+use super::reachable::assume_reachable;
 use super::split::Move;
 use super::state::{Changes, Part};
 use super::terms::{Junction, Mark, Op, Term};
 use super::{MOST_OPERATORS, Translated, too_hard};
 use crate::diagnostic::Span;
-use crate::effort::Effort;
+use crate::effort::{Effort, MILLISECOND, Work};
 use crate::ir::{self, Expr, Rule, Type};
 use crate::task::Conjunction;
 
@@ -29,17 +30,22 @@ pub struct Case {
     pub made: Move,
 }
 
+/// A goal that takes more work is followed only for the values that can be reached, which differ from start to start.
+const SIMPLE_GOAL: Work = if cfg!(test) { 20_000 } else { 20 * MILLISECOND };
+
 const PRECISIONS: [Precision; 2] = [Precision::Structure, Precision::None];
 
 impl SymbolicTask {
-    pub fn new(executor: &mut Executor, state: &Part) -> Translated<Self> {
+    /// `starts` has the value of each variable at the start.
+    pub fn new(executor: &mut Executor, state: &Part, starts: &[u32]) -> Translated<Self> {
         let space = executor.source.space;
-        let goal = most_precisely(executor, &PRECISIONS, |executor, _| goal(executor, &space.goals))?;
-        let goal_span = executor.span;
-        let Some(goal) = goal else { return too_hard(space.goals.last().map_or(goal_span, |goal| goal.span)) };
+        let known = executor.first_unknown;
+        let simple_goal = within(executor, SIMPLE_GOAL, |executor| goal(executor, &space.goals))?;
+        executor.first_unknown = if simple_goal.is_some() { executor.first_unknown } else { known };
+        let goal_span = space.goals.last().map_or(executor.span, |goal| goal.span);
         let invariants =
             most_precisely(executor, &[Precision::None], |executor, _| invariants(executor))?.unwrap_or_default();
-        let mut task = Self { goal, goal_span, rules: Vec::new() };
+        let mut task = Self { goal: Term::TRUE, goal_span, rules: Vec::new() };
         for rule in &space.rules {
             executor.span = rule.span;
             let most = MOST_OPERATORS - task.cases().count();
@@ -48,7 +54,14 @@ impl SymbolicTask {
             let Some(cases) = cases else { return too_hard(rule.span) };
             task.rules.push((rule.span, cases));
         }
-        Ok(Ok(task))
+        let goal = match simple_goal {
+            None => most_precisely(executor, &PRECISIONS, |executor, _| {
+                assume_reachable(executor, &task, starts)?;
+                goal(executor, &space.goals)
+            })?,
+            simple => simple,
+        };
+        goal.map_or(too_hard(goal_span), |goal| Ok(Ok(Self { goal, ..task })))
     }
 
     pub fn cases(&self) -> impl Iterator<Item = &Case> {
@@ -102,6 +115,9 @@ fn cases(
     most: usize,
 ) -> Flow<Vec<Case>> {
     let mut cases = Vec::new();
+    if executor.undecided == Undecided::Split {
+        executor.undecided = Undecided::Branch;
+    }
     executor.each_instance(&rule.clauses, &mut |executor, ()| {
         executor.in_cases(&|executor| execute(executor, rule, state, invariants), &mut |executor, made| {
             cases.push(Case { conditions: executor.terms.assumptions(Mark::default()), made });

@@ -46,14 +46,14 @@ fn of_case(executor: &mut Executor, case: &Case, precision: Precision) -> Flow<V
 
 /// The operator of a case, with whatever has not been split relaxed. None if the case is an error, or changes nothing.
 fn operator(executor: &mut Executor, case: &Move, precision: Precision) -> Flow<Option<Operator>> {
-    if !case.tests.is_empty() || case.cost.constant().is_none() {
+    let additive = AdditiveCost::of(&mut executor.terms, case.cost);
+    if !case.tests.is_empty() || case.cost.constant().is_none() && additive.is_none() {
         executor.unknown_here();
     }
-    // The bits of a negative float are negative, and a negative cost is an error.
-    let least = f64::from_bits(executor.terms.bounds(case.cost).low.max(0) as u64);
-    let least = executor.terms.least_whole(case.cost).map_or(least, |other| other.max(least));
+    // A negative cost is an error.
+    let least = executor.terms.least_float(case.cost).max(0.0);
     let AdditiveCost { constant: cost, terms: cost_terms } =
-        AdditiveCost::of(&mut executor.terms, case.cost).unwrap_or(AdditiveCost { constant: least, terms: Vec::new() });
+        additive.unwrap_or(AdditiveCost { constant: least, terms: Vec::new() });
     let mut effects = Vec::new();
     for &(_, term) in &case.changes {
         if let Some((source, entries)) = executor.terms.as_table(term)

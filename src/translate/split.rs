@@ -132,6 +132,9 @@ impl Splitter<'_, '_> {
             };
             let set = cost.terms.iter().filter(is_set).exactly_one().ok();
             pending.extend(set.map(|it| terms.table(it.variable, it.table.iter().copied().map(float_bits).collect())));
+        } else if let Some(factor) = case.is_move().then(|| AdditiveCost::coefficient(terms, case.cost)).flatten() {
+            pending.pop();
+            pending.push(factor);
         }
         match self.precision {
             Precision::Full => pending
@@ -139,6 +142,8 @@ impl Splitter<'_, '_> {
             Precision::SmallTests => pending.retain(|&term| terms.variables(term, FEW_VARIABLES).is_some()),
             Precision::Structure | Precision::None => pending.clear(),
         }
-        terms.choose_split(pending)
+        // An effect that is left as a function of its own variable can be reversed, and seen by a pattern of that alone.
+        let written = case.changes.iter().map(|&(variable, _)| variable).filter(|_| case.tests.is_empty());
+        terms.choose_split(pending, &written.collect_vec())
     }
 }

@@ -6,9 +6,9 @@ use itertools::Itertools;
 
 use super::precision::Precision;
 use crate::search::{Cost, Word, is_cheaper};
-use crate::specimen::{Graph, Specimen, Tally, for_each, holds, is_goal, outcome};
+use crate::specimen::{Graph, Specimen, Tally, cost_of, for_each, holds, is_goal, outcome};
 use crate::task::symmetry::Equivalence;
-use crate::task::{CompiledTask, CostTerm, Operator, States, Task};
+use crate::task::{CompiledTask, States, Task};
 
 thread_local! {
     /// Few small rules exceed a budget, so the test makes the finer precisions fail.
@@ -84,9 +84,8 @@ fn merges_soundly(equivalence: &Equivalence, graph: &Graph) -> bool {
 fn assert_covered(task: &Task, state: &[Word], moves: &[(&[Word], Cost)]) {
     let values = |state| task.variable_ids().map(|variable| task.value(state, variable)).collect_vec();
     let applicable = task.operators.iter().filter(|operator| holds(task, &operator.conditions, state));
-    let term = |term: &CostTerm| term.table[task.value(state, term.variable) as usize];
-    let cost = |operator: &Operator| operator.cost + operator.cost_terms.iter().map(term).sum::<Cost>();
-    let outcomes = applicable.map(|operator| (outcome(task, operator, state), cost(operator))).collect_vec();
+    let outcomes =
+        applicable.map(|operator| (outcome(task, operator, state), cost_of(task, operator, state))).collect_vec();
     for &(successor, cost) in moves {
         let real = values(successor);
         let fits =
@@ -99,10 +98,10 @@ fn assert_covered(task: &Task, state: &[Word], moves: &[(&[Word], Cost)]) {
 
 fn assert_same(compiled: &CompiledTask, state: &[Word], moves: &[(&[Word], Cost)]) {
     let mut own = Vec::new();
-    compiled.for_each_applicable(state, |it| own.push((compiled.successor(it, state), compiled.cost(it))));
+    compiled.for_each_applicable(state, |it| own.push((compiled.successor(it, state), compiled.cost(it, state))));
     let [own, real] = [own, moves.iter().map(|&(to, cost)| (to.into(), cost)).collect()].map(|moves| {
         let changes = moves.into_iter().filter(|(to, _)| **to != *state);
-        changes.map(|(to, cost)| (to, cost.to_bits())).sorted().dedup().collect_vec()
+        changes.map(|(to, cost)| (to, format!("{cost:.9e}"))).sorted().dedup().collect_vec()
     });
     assert_eq!(own, real, "the moves from {state:?}");
 }

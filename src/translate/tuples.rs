@@ -59,15 +59,19 @@ fn find(symbolic: &SymbolicTask, task: &Task) -> Vec<Tuple> {
         let values = (0..settings[&members[0]].len()).map(set).chain([start]).sorted().dedup().collect();
         Tuple { members, values }
     };
-    groups.into_values().sorted().map(tuple).filter(Tuple::is_worth_joining).collect()
+    groups.into_values().sorted().map(tuple).filter(|tuple| tuple.is_worth_joining(task)).collect()
 }
 
 impl Tuple {
-    fn is_worth_joining(&self) -> bool {
+    fn is_worth_joining(&self, task: &Task) -> bool {
         /// Fewer are cheap to tell apart, and patterns may do better with only one of the members.
         const FEWEST_COMBINATIONS: usize = if cfg!(test) { 4 } else { 100 };
         let distinct = (0..self.members.len()).map(|at| self.values.iter().map(|value| value[at]).unique().count());
-        let combinations = distinct.fold(1, usize::saturating_mul);
+        // A variable on its own gains if most of its range is never used.
+        let combinations = match self.members[..] {
+            [only] => task[only].size as usize,
+            _ => distinct.fold(1, usize::saturating_mul),
+        };
         combinations >= FEWEST_COMBINATIONS.max(2 * self.values.len()) && self.values.len() as u128 <= LARGEST_DOMAIN
     }
 

@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
 
+use super::precedent::Precedents;
 use super::relaxation::RelaxedTask;
 use super::shared_tables::SharedTables;
 use crate::effort::{Effort, MILLISECOND, Work};
@@ -17,6 +18,7 @@ use crate::text::counted;
 pub struct Knowledge {
     pub analysed: Arc<Analysed>,
     pub tables: SharedTables,
+    pub precedents: Precedents,
     compiled: OnceLock<Arc<CompiledTask>>,
     runner: OnceLock<Arc<CompiledTask>>,
     redundant_pairs: OnceLock<Arc<RedundantPairs>>,
@@ -31,6 +33,7 @@ impl Knowledge {
         let (compiled, runner, redundant_pairs, relaxed, symmetries, reversal) = Default::default();
         Self {
             tables: SharedTables::new(&analysed),
+            precedents: Precedents::default(),
             analysed,
             compiled,
             runner,
@@ -55,7 +58,10 @@ impl Knowledge {
     /// The cost of every move, if there is one and it is not 0.
     pub fn move_cost(&self) -> Option<Cost> {
         let mut costs = self.task().operators.iter().map(|operator| operator.cost);
-        costs.all_equal_value().ok().filter(|&cost| cost > 0.0 && self.task().is_exact())
+        costs
+            .all_equal_value()
+            .ok()
+            .filter(|&cost| cost > 0.0 && self.task().is_exact() && !self.task().has_cost_terms())
     }
 
     /// The task must be exact.

@@ -73,7 +73,7 @@ impl Successors {
     /// Appends the result of one operator that applies in a state.
     #[inline]
     pub(crate) fn push_applied(&mut self, compiled: &CompiledTask, operator: OperatorId, state: &[Word]) {
-        self.push(compiled.cost(operator), state);
+        self.push(compiled.cost(operator, state), state);
         let successor = self.words.len() - state.len();
         compiled.apply(operator, state, &mut self.words[successor..]);
     }

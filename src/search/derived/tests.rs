@@ -6,7 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::abstraction::TableBuilder;
-use super::{Experience, Knowledge, LandmarkCut, Lookup, RelaxedPlanner, Threads};
+use super::{Experience, Knowledge, LandmarkCut, Lookup, RelaxedPlanner, Starts, Threads};
 use crate::Options;
 use crate::search::{Cost, State, is_cheaper};
 use crate::specimen::{Graph, Specimen, effort, for_each};
@@ -31,7 +31,7 @@ fn knowledge(specimen: &mut Specimen) -> Arc<Knowledge> {
 
 #[test]
 fn invariants_hold_on_every_path_to_a_goal() {
-    let tally = for_each(64, Specimen::whole, |specimen, _, tally| {
+    let tally = for_each(160, Specimen::whole, |specimen, _, tally| {
         let translated = specimen.translated(States::Encoded).unwrap();
         let knowledge = knowledge(specimen);
         let Analysed { task, tokens, .. } = &*knowledge.analysed;
@@ -56,7 +56,7 @@ fn pattern_databases_never_overestimate() {
         let symmetries = knowledge.symmetries(&mut effort()).unwrap().a_few();
         let graph = &specimen.graph;
         let states = graph.states.iter().step_by(1 + graph.states.len() / 16).cloned().collect_vec();
-        let experience = Experience { states, rise: Some(0.0), expanded: 1 << 12 };
+        let experience = Experience { states, starts: Starts::One, rise: Some(0.0), expanded: 1 << 12 };
         let mut builder = TableBuilder::new(&knowledge.analysed, &mut effort()).unwrap();
         let first = admissible_estimates(Lookup::new(builder.tables()), graph);
         let mut last = first.clone();
@@ -97,6 +97,19 @@ fn the_least_estimate_over_the_ways_to_meet_a_goal_never_overestimates() {
         let [first, own] =
             [builder.tables(), Arc::new(tables)].map(|it| admissible_estimates(Lookup::new(it), &specimen.graph));
         tally.note("above the first tables", own.iter().zip(&first).any(|(own, first)| own > first));
+    });
+    tally.expect_each(4);
+}
+
+#[test]
+fn patterns_of_whole_parts_never_overestimate() {
+    let tally = for_each(96, Specimen::whole, |specimen, _, tally| {
+        let mut builder = TableBuilder::new(&knowledge(specimen).analysed, &mut effort()).unwrap();
+        let first = admissible_estimates(Lookup::new(builder.tables()), &specimen.graph);
+        for tables in builder.of_scopes(&specimen.graph.states[0]) {
+            let own = admissible_estimates(Lookup::new(Arc::new(tables)), &specimen.graph);
+            tally.note("above the first tables", own.iter().zip(&first).any(|(own, first)| own > first));
+        }
     });
     tally.expect_each(4);
 }
@@ -159,7 +172,7 @@ fn symmetries_and_stubborn_sets_keep_the_least_cost() {
                 let mut successor = compiled.successor(operator, &state);
                 symmetries.canonicalise(&mut successor);
                 has_mapped |= successor != compiled.successor(operator, &state);
-                let cost = costs[&state] + compiled.cost(operator);
+                let cost = costs[&state] + compiled.cost(operator, &state);
                 if costs.get(&successor).is_none_or(|&known| cost < known) {
                     costs.insert(successor.clone(), cost);
                     pending.push_back(successor);

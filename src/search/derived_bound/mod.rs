@@ -7,7 +7,7 @@ mod potentials;
 
 use std::sync::Arc;
 
-use super::derived::{Derivation, Experience, Knowledge, Lookup, Threads, Wanted};
+use super::derived::{Derivation, Experience, Knowledge, Lookup, Starts, Threads, Wanted};
 use super::{Cost, Problem, Run, State, Word, is_cheaper};
 use crate::diagnostic::Diagnostic;
 use crate::effort::{Effort, MILLISECOND, Work};
@@ -136,7 +136,7 @@ impl DerivedBound {
         let knowledge = databases.knowledge.clone();
         let states = [&self.start].into_iter().chain(met.iter().map(|it| &it.state));
         let states = states.map(|state| knowledge.task().encoding.encode(state)).collect();
-        let experience = Experience { states, rise: None, expanded: 0 };
+        let experience = Experience { states, starts: Starts::One, rise: None, expanded: 0 };
         let is_behind = run.problem.has_heuristic() && !databases.is_helpful;
         knowledge.tables.note_search(searched / if is_behind { 32 } else { 2 });
         while knowledge.tables.is_round_due(run.watch) {

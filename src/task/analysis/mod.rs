@@ -16,8 +16,8 @@ pub use reversal::{Irreversible, Reversal};
 pub use stubborn_sets::StubbornSets;
 pub use tokens::{Token, journeys};
 
+use super::Task;
 use super::symmetry::symmetric_starts;
-use super::{States, Task};
 use crate::effort::{Effort, Work};
 use crate::kernel::Word;
 use crate::limits::Limit;
@@ -40,10 +40,9 @@ impl Analysed {
         // Simplifying drops the values that cannot occur, and would hide that more of them do no harm.
         let resources = effort.within(allowance / 8, |effort| resources::find(&task, effort))?.unwrap_or_default();
         let bare = Self { task, mutexes: None, tokens: Vec::new(), resources, lifted: None };
-        // What the start happens to have in like lists would otherwise tell them apart.
-        let has_lists = bare.task.encoding.states() == States::Encoded && bare.task.is_exact();
-        let starts = has_lists
-            .then(|| effort.within(allowance / 4, |effort| symmetric_starts(&bare, effort)))
+        // What the start happens to have in like parts would otherwise tell them apart.
+        let starts = (bare.task.is_exact())
+            .then(|| effort.within(allowance / 2, |effort| symmetric_starts(&bare, effort)))
             .transpose()?
             .flatten();
         let Self { mut task, mut mutexes, mut lifted, resources, .. } = bare;

@@ -16,10 +16,11 @@ pub struct RedundantPairs {
 }
 
 impl RedundantPairs {
-    /// The task must be exact, and have neither conditional effects nor axioms; and the work is limited.
+    /// The task must be exact, and have no conditional effects, cost terms or axioms; and the work is limited.
     pub fn can_be_found(task: &Task, most: Work) -> bool {
         let work: usize = task.operators.iter().map(|first| work_after(task, first)).sum();
-        task.is_exact() && !task.has_conditional_effects() && task.axioms.is_empty() && work as Work <= most
+        let is_plain = !task.has_conditional_effects() && !task.has_cost_terms() && task.axioms.is_empty();
+        task.is_exact() && is_plain && work as Work <= most
     }
 
     pub fn new(task: &Task, effort: &mut Effort) -> Result<Self, Limit> {

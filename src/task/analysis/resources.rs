@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use crate::effort::Effort;
 use crate::limits::Limit;
-use crate::task::{Assignment, Condition, Effect, Operator, Task, VariableId};
+use crate::task::{Assignment, Condition, CostTerm, Effect, Fact, Operator, Task, VariableId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Resource {
@@ -20,8 +20,8 @@ pub enum Better {
     Less,
 }
 
-/// What an operator tests and does besides the variable.
-type Remainder<'t> = (Vec<&'t Condition>, Vec<&'t Effect>);
+/// What an operator tests, does and pays for besides the variable.
+type Remainder<'t> = (Vec<&'t Condition>, Vec<&'t Effect>, Vec<(Fact, u64)>);
 
 /// For each value of the variable, the results and costs of the operators with one remainder.
 type Outcomes = Vec<Vec<(u32, f64)>>;
@@ -73,15 +73,17 @@ fn outcomes<'t>(
         if operator.effects.iter().any(is_entangled) || own.is_some_and(|effect| !effect.conditions.is_empty()) {
             return Ok(None);
         }
-        if own.is_some() || operator.condition(variable).is_some() {
+        let term = operator.cost_terms.iter().find(|term| term.variable == variable);
+        let cost = |value: u32| operator.cost + term.map_or(0.0, |term| term.table[value as usize]);
+        if own.is_some() || term.is_some() || operator.condition(variable).is_some() {
             let outcomes = groups
                 .entry(remainder(operator, variable))
                 .or_insert_with(|| vec![Vec::new(); task[variable].size as usize]);
-            effort.spend(300 + 30 * outcomes.len())?;
+            effort.spend(300 + 30 * outcomes.len() + 100 * operator.cost_terms.len())?;
             operator
                 .allowed(task, variable)
                 .iter()
-                .for_each(|value| outcomes[value as usize].push((result(own, value), operator.cost)));
+                .for_each(|value| outcomes[value as usize].push((result(own, value), cost(value))));
         }
     }
     Ok(Some(groups).filter(|groups| !groups.is_empty()))
@@ -89,7 +91,8 @@ fn outcomes<'t>(
 
 fn remainder(operator: &Operator, variable: VariableId) -> Remainder<'_> {
     let conditions = operator.conditions.iter().filter(|it| it.variable != variable).collect();
-    (conditions, operator.effects.iter().filter(|it| it.variable != variable).collect())
+    let prices = operator.cost_terms.iter().filter(|it| it.variable != variable).flat_map(CostTerm::prices).collect();
+    (conditions, operator.effects.iter().filter(|it| it.variable != variable).collect(), prices)
 }
 
 fn result(effect: Option<&Effect>, value: u32) -> u32 {
@@ -121,7 +124,7 @@ impl Resource {
     }
 
     /// Whether each move can be matched from the next better value. Doing nothing matches one that changes nothing else.
-    fn simulates(self, (_, other_effects): &Remainder, outcomes: &Outcomes) -> bool {
+    fn simulates(self, (_, other_effects, _): &Remainder, outcomes: &Outcomes) -> bool {
         self.steps(outcomes.len() as u32).all(|(worse, better)| {
             let replies =
                 outcomes[better as usize].iter().copied().chain(other_effects.is_empty().then_some((better, 0.0)));

@@ -8,7 +8,7 @@ use crate::diagnostic::Diagnostic;
 use crate::effort::Effort;
 use crate::kernel::Word;
 use crate::limits::{Limit, deeper};
-use crate::task::{Assignment, CompiledTask, Condition, Conjunction, Effect, Operator, Task, VariableId};
+use crate::task::{Assignment, CompiledTask, Condition, Conjunction, CostTerm, Effect, Operator, Task, VariableId};
 
 /// Backwards, it may pass through states that cannot be reached from the start, but it misses none that can.
 #[derive(Debug)]
@@ -118,7 +118,18 @@ fn reversed(task: &Task, mutexes: &Mutexes, operator: &Operator) -> Option<Opera
         }
     }
     conditions.sort();
-    let mut reversed = Operator { conditions, effects, ..operator.clone() };
+    let mut reversed = Operator { conditions, effects, cost: operator.cost, cost_terms: Vec::new() };
+    for CostTerm { variable, table } in &operator.cost_terms {
+        let undoing = reversed.effects.iter().find(|effect| effect.variable == *variable);
+        match undoing.map(|effect| &effect.assignment) {
+            Some(Assignment::Constant(old)) => reversed.cost += table[*old as usize],
+            Some(Assignment::Map { source, table: olds }) => {
+                let table = olds.iter().map(|&old| table[old as usize]).collect();
+                reversed.cost_terms.push(CostTerm { variable: *source, table });
+            }
+            _ => reversed.cost_terms.push(CostTerm { variable: *variable, table: table.clone() }),
+        }
+    }
     // What the mutexes imply of the predecessor keeps the search out of most states that cannot be reached.
     let after = mutexes.given(&reversed.conditions)?;
     for variable in task.variable_ids().filter(|&variable| !operator.writes(variable)) {

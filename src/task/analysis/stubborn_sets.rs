@@ -4,13 +4,13 @@
 use fixedbitset::FixedBitSet;
 
 use crate::kernel::Word;
-use crate::task::{Condition, FactNumbering, Operator, OperatorId, Task, VariableId};
+use crate::task::{Condition, Conjunction, FactNumbering, Operator, OperatorId, Task, VariableId};
 
 #[derive(Clone, Debug)]
 pub struct StubbornSets {
     numbering: FactNumbering,
     /// For each fact, the operators that make it true; then for each fact, those whose conditions it meets; and then for
-    /// each variable, those whose other effects set it and those whose effects read it.
+    /// each variable, those whose other effects set it and those whose effects or costs read it.
     lists: Vec<Vec<OperatorId>>,
     /// The lists that are in the set.
     included: FixedBitSet,
@@ -20,9 +20,9 @@ pub struct StubbornSets {
 }
 
 impl StubbornSets {
-    /// None unless the task is exact and has no axioms, and its goal is a conjunction.
+    /// None unless the task is exact and has no axioms.
     pub fn new(task: &Task) -> Option<Self> {
-        (task.is_exact() && task.axioms.is_empty() && task.goal.disjunctions.is_empty()).then_some(())?;
+        (task.is_exact() && task.axioms.is_empty()).then_some(())?;
         let numbering = FactNumbering::of_all(task);
         let mut lists = vec![Vec::new(); 2 * (numbering.len() + task.variables.len())];
         for id in task.operator_ids() {
@@ -35,7 +35,8 @@ impl StubbornSets {
             let others = task[id].effects.iter().filter(|effect| effect.fact().is_none()).flat_map(|effect| {
                 effect.reads().map(|read| readers(&numbering, read)).chain([setters(&numbering, effect.variable)])
             });
-            made.chain(needed).chain(others).for_each(|list| lists[list].push(id));
+            let priced = task[id].priced().map(|read| readers(&numbering, read));
+            made.chain(needed).chain(others).chain(priced).for_each(|list| lists[list].push(id));
         }
         let included = FixedBitSet::with_capacity(lists.len());
         let members = FixedBitSet::with_capacity(task.operators.len());
@@ -46,7 +47,7 @@ impl StubbornSets {
     pub fn compute(&mut self, task: &Task, state: &[Word]) -> &FixedBitSet {
         self.included.clear();
         self.members.clear();
-        if !self.enable_one(task, state, &task.goal.conditions) {
+        if !self.enable_goal(task, state) {
             self.members.insert_range(..);
         }
         while let Some(list) = self.pending.pop() {
@@ -64,6 +65,17 @@ impl StubbornSets {
     /// The work done since it was last asked for.
     pub fn take_work(&mut self) -> usize {
         std::mem::take(&mut self.work)
+    }
+
+    /// Includes something that every path to a goal must do, and says whether there is anything.
+    fn enable_goal(&mut self, task: &Task, state: &[Word]) -> bool {
+        if self.enable_one(task, state, &task.goal.conditions) {
+            return true;
+        }
+        let holds = |way: &Conjunction| way.iter().all(|it| it.values.contains(task.value(state, it.variable)));
+        let mut tried = task.goal.disjunctions.iter().inspect(|ways| self.work += 4 * ways.len());
+        let unmet = tried.find(|ways| !ways.iter().any(holds));
+        unmet.is_some_and(|ways| ways.iter().all(|way| self.enable_one(task, state, way)))
     }
 
     /// Includes what can make one of the unmet conditions true, and says whether there is one. A condition whose
@@ -89,6 +101,7 @@ impl StubbornSets {
         for Condition { variable, values } in &operator.conditions {
             self.include_setting(*variable, |value| !values.contains(value));
         }
+        operator.priced().for_each(|read| self.include_setting(read, |_| true));
         for effect in &operator.effects {
             let differs = |value| effect.fact().is_none_or(|made| made.value != value);
             effect.reads().for_each(|read| self.include_setting(read, |_| true));

@@ -1,32 +1,71 @@
-//! Drops the values that no path reaches, and the variables that are then left with one.
+//! Finds the values that no path reaches, and those that nothing tells apart, such as the parcels that nobody has ordered.
 
+use std::hash::Hash;
+
+use indexmap::IndexSet;
 use itertools::Itertools;
 
+use super::renaming::Classes;
 use crate::effort::Effort;
 use crate::limits::Limit;
-use crate::task::{
-    Assignment, Condition, Conjunction, CostTerm, Effect, Feature, Goal, Operator, Task, ValueSet, Variable, VariableId,
-};
+use crate::task::{Condition, Task, VariableId};
 
-struct Renaming {
-    /// For each variable, the values that it can reach, in ascending order. Their positions are the new values.
-    values: Vec<Vec<u32>>,
-    variables: Vec<Option<VariableId>>,
+/// For each variable, the number of the class of each value.
+struct Partition(Vec<Vec<usize>>);
+
+/// The coarsest classes of the values that can be reached. States that agree in their classes are bisimilar.
+pub fn classes(task: &Task, effort: &mut Effort) -> Result<Classes, Limit> {
+    let Partition(numbers) = Partition::new(task, effort)?;
+    let of_variable = |(values, numbers): (Vec<u32>, &Vec<usize>)| {
+        values.into_iter().into_group_map_by(|&value| numbers[value as usize]).into_values().sorted().collect()
+    };
+    Ok(reachable_values(task, effort)?.into_iter().zip(&numbers).map(of_variable).collect())
 }
 
-/// The task must have no axioms.
-pub fn compact(task: &mut Task, effort: &mut Effort) -> Result<(), Limit> {
-    let renaming = Renaming::new(reachable_values(task, effort)?);
-    effort.spend(60 * task.size())?;
-    task.operators = task.operators.iter().filter_map(|operator| renaming.operator(operator)).collect();
-    task.goal = renaming.goal(&task.goal);
-    let kept = task.variable_ids().filter(|variable| renaming.variables[variable.index()].is_some()).collect_vec();
-    let table = |variable: VariableId| (0..task[variable].size).map(|value| renaming.value(variable, value)).collect();
-    let features = kept.iter().map(|&variable| Feature::Sum(vec![(task[variable].field, table(variable))])).collect();
-    task.variables =
-        kept.iter().map(|variable| Variable::unplaced(renaming.values[variable.index()].len() as u32)).collect();
-    task.repack(features);
-    Ok(())
+impl Partition {
+    fn new(task: &Task, effort: &mut Effort) -> Result<Self, Limit> {
+        effort.spend(30 * task.size())?;
+        let mut partition = Self(task.variables.iter().map(|variable| vec![0; variable.size as usize]).collect());
+        let effects = task.operators.iter().flat_map(|operator| &operator.effects);
+        let conjunctions = (task.operators.iter().map(|operator| &operator.conditions))
+            .chain(effects.clone().map(|effect| &effect.conditions))
+            .chain(task.goal.disjunctions.iter().flatten())
+            .chain([&task.goal.conditions]);
+        for Condition { variable, values } in conjunctions.flatten().unique() {
+            partition.refine(*variable, |_, value| values.contains(value as u32), effort)?;
+        }
+        for term in task.operators.iter().flat_map(|operator| &operator.cost_terms) {
+            partition.refine(term.variable, |_, value| term.table[value].to_bits(), effort)?;
+        }
+        let maps = effects.filter_map(|effect| Some((effect.variable, effect.map()?))).unique().collect_vec();
+        let mut has_changed = true;
+        while std::mem::take(&mut has_changed) {
+            for &(target, (source, table)) in &maps {
+                has_changed |=
+                    partition.refine(source, |it, value| it.0[target.index()][table[value] as usize], effort)?;
+            }
+        }
+        Ok(partition)
+    }
+
+    /// Separates the values of a variable that have different keys, and says whether any class had such.
+    fn refine<K: Hash + Eq>(
+        &mut self,
+        variable: VariableId,
+        key: impl Fn(&Self, usize) -> K,
+        effort: &mut Effort,
+    ) -> Result<bool, Limit> {
+        let old = &self.0[variable.index()];
+        // Classes are numbered in the order of their first values, so this means that each value has its own.
+        if old.last() == Some(&(old.len() - 1)) {
+            return Ok(false);
+        }
+        effort.spend(100 + 20 * old.len())?;
+        let mut classes = IndexSet::<_, foldhash::fast::RandomState>::default();
+        let new =
+            old.iter().enumerate().map(|(value, &class)| classes.insert_full((class, key(self, value))).0).collect();
+        Ok(std::mem::replace(&mut self.0[variable.index()], new) != self.0[variable.index()])
+    }
 }
 
 /// The values that the variables can have if none is ever lost.
@@ -57,80 +96,5 @@ fn reachable_values(task: &Task, effort: &mut Effort) -> Result<Vec<Vec<u32>>, L
                 .map(|values| values.iter().positions(|&it| it).map(|it| it as u32).collect())
                 .collect());
         }
-    }
-}
-
-impl Renaming {
-    fn new(values: Vec<Vec<u32>>) -> Self {
-        let mut ids = (0..).map(VariableId);
-        let variables = values.iter().map(|values| if values.len() > 1 { ids.next() } else { None }).collect();
-        Self { values, variables }
-    }
-
-    /// A value that cannot be reached becomes 0.
-    fn value(&self, variable: VariableId, value: u32) -> u32 {
-        self.values[variable.index()].binary_search(&value).unwrap_or(0) as u32
-    }
-
-    /// None if they never hold.
-    fn conditions(&self, conditions: &[Condition]) -> Option<Conjunction> {
-        let mut renamed = Vec::new();
-        for condition in conditions {
-            let reachable = &self.values[condition.variable.index()];
-            let values: ValueSet =
-                reachable.iter().positions(|&it| condition.values.contains(it)).map(|it| it as u32).collect();
-            (!values.is_empty()).then_some(())?;
-            let variable = self.variables[condition.variable.index()].filter(|_| values.len() < reachable.len());
-            renamed.extend(variable.map(|variable| Condition { variable, values }));
-        }
-        Some(renamed)
-    }
-
-    /// None if it never applies, or changes nothing.
-    fn operator(&self, operator: &Operator) -> Option<Operator> {
-        let conditions = self.conditions(&operator.conditions)?;
-        let mut effects = operator.effects.iter().filter_map(|effect| self.effect(effect)).collect_vec();
-        // An effect that has lost its conditions overrides the earlier ones on its variable.
-        while let Some((overridden, _)) = (effects.iter().enumerate().array_combinations())
-            .find(|[(_, early), (_, late)]| early.variable == late.variable && late.conditions.is_empty())
-            .map(|[early, _]| early)
-        {
-            effects.remove(overridden);
-        }
-        effects.sort_by_key(|effect| (!effect.conditions.is_empty(), effect.variable));
-        let cost_terms = operator.cost_terms.iter().filter_map(|CostTerm { variable, table }| {
-            let table = self.values[variable.index()].iter().map(|&value| table[value as usize]).collect();
-            Some(CostTerm { variable: self.variables[variable.index()]?, table })
-        });
-        (!effects.is_empty()).then_some(Operator {
-            conditions,
-            effects,
-            cost: operator.cost,
-            cost_terms: cost_terms.collect(),
-        })
-    }
-
-    fn effect(&self, effect: &Effect) -> Option<Effect> {
-        let variable = self.variables[effect.variable.index()]?;
-        let assignment = match &effect.assignment {
-            Assignment::Constant(value) => Assignment::Constant(self.value(effect.variable, *value)),
-            Assignment::Map { source, table } => {
-                let entries =
-                    self.values[source.index()].iter().map(|&it| self.value(effect.variable, table[it as usize]));
-                let table: std::sync::Arc<[u32]> = entries.collect();
-                match self.variables[source.index()] {
-                    Some(source) => Assignment::Map { source, table },
-                    None => Assignment::Constant(table[0]),
-                }
-            }
-            Assignment::Unknown => Assignment::Unknown,
-        };
-        Some(Effect { conditions: self.conditions(&effect.conditions)?, variable, assignment })
-    }
-
-    fn goal(&self, goal: &Goal) -> Goal {
-        let ways = |ways: &Vec<Conjunction>| ways.iter().filter_map(|way| self.conditions(way)).collect();
-        let disjunctions = goal.disjunctions.iter().map(ways).collect();
-        self.conditions(&goal.conditions).map_or_else(Goal::impossible, |conditions| Goal { conditions, disjunctions })
     }
 }

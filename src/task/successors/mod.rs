@@ -74,6 +74,7 @@ impl CompiledTask {
             Matcher::Tree(tree) => tree.work(&task.start),
         };
         let varying = task.operators.iter().flat_map(|it| &it.effects).filter(|effect| effect.fact().is_none()).count();
+        let varying = varying + task.operators.iter().map(|it| 2 * it.cost_terms.len()).sum::<usize>();
         let axioms: usize = task.axioms.iter().map(|axiom| 4 + 2 * axiom.conditions.len()).sum();
         Self {
             matcher,
@@ -90,8 +91,8 @@ impl CompiledTask {
     }
 
     #[inline(always)]
-    pub fn cost(&self, operator: OperatorId) -> f64 {
-        self.updates[operator.index()].cost
+    pub fn cost(&self, operator: OperatorId, state: &[Word]) -> f64 {
+        self.updates[operator.index()].cost(state)
     }
 
     /// The result of an operator that applies in a state.
@@ -118,7 +119,7 @@ impl CompiledTask {
         self.for_each_applicable(
             &state,
             #[inline(always)]
-            |operator| found(self.cost(operator), self.applied(operator, state)),
+            |operator| found(self.cost(operator, &state), self.applied(operator, state)),
         );
     }
 

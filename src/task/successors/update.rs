@@ -9,7 +9,7 @@ use crate::task::{Assignment, BitField, Effect, Operator, Task};
 
 #[derive(Debug, Default)]
 pub struct Update {
-    pub cost: f64,
+    cost: f64,
     /// Sets the constants, and clears the fields that the copies and maps then fill.
     constants: WordPatterns,
     /// The same for the first two words, as the bits that stay and the bits that are set.
@@ -23,6 +23,7 @@ struct Others {
     copies: FieldCopies,
     maps: Vec<FieldMap>,
     conditional: Vec<(Test, BitField, u32)>,
+    cost_terms: Vec<(BitField, Arc<[f64]>)>,
 }
 
 #[derive(Debug)]
@@ -36,6 +37,9 @@ impl Update {
     pub fn new(task: &Task, operator: &Operator) -> Self {
         let mut update = Self { cost: operator.cost, ..Self::default() };
         operator.effects.iter().for_each(|effect| update.add(task, effect));
+        for term in &operator.cost_terms {
+            update.others.get_or_insert_default().cost_terms.push((task[term.variable].field, term.table.clone()));
+        }
         let [mut zeros, mut ones] = [0, Word::MAX].map(|word| vec![word; task.width.max(2)]);
         [&mut zeros, &mut ones].into_iter().for_each(|state| update.constants.write(state));
         Self { narrow: [0, 1].map(|word| (ones[word] ^ zeros[word], zeros[word])), ..update }
@@ -54,6 +58,12 @@ impl Update {
             }
             Assignment::Unknown => unreachable!("only an exact task is run"),
         }
+    }
+
+    #[inline(always)]
+    pub fn cost(&self, state: &[Word]) -> f64 {
+        let Some(others) = &self.others else { return self.cost };
+        others.cost_terms.iter().fold(self.cost, |sum, (field, table)| sum + table[field.get(state) as usize])
     }
 
     #[inline(always)]

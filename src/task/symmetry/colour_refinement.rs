@@ -6,7 +6,7 @@ use foldhash::HashSet;
 
 use crate::effort::Effort;
 use crate::limits::Limit;
-use crate::task::{Condition, Fact, FactNumbering, Role, Task};
+use crate::task::{Condition, CostTerm, Fact, FactNumbering, Role, Task};
 
 /// The first vertices are the facts.
 pub struct Graph {
@@ -30,6 +30,7 @@ enum Label {
     Axiom,
     Goal,
     Chosen,
+    Price,
 }
 
 struct Builder<'a> {
@@ -96,6 +97,11 @@ impl Builder<'_> {
         for operator in &self.task.operators {
             let vertex = self.vertex(Label::Operator, operator.cost.to_bits());
             self.add_conditions(vertex, &operator.conditions, is_movable);
+            for (fact, price) in operator.cost_terms.iter().flat_map(CostTerm::prices).filter(|it| is_movable(it.0)) {
+                let part = self.part_of(vertex);
+                self.graph.initial[part as usize] = mix(Label::Price as u64, price);
+                self.link(part, fact, Label::Price);
+            }
             for (conditions, fact) in operator.effects.iter().flat_map(|effect| effect.outcomes(self.task, operator)) {
                 let owner = if conditions.is_empty() { vertex } else { self.part_of(vertex) };
                 self.add_conditions(owner, &conditions, is_movable);

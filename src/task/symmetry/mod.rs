@@ -6,6 +6,7 @@ mod equivalence;
 mod generators;
 mod interchangeable;
 mod permutation;
+mod renaming;
 mod verification;
 
 use std::sync::Arc;

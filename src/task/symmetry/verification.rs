@@ -4,10 +4,11 @@ use foldhash::HashSet;
 use itertools::Itertools;
 
 use super::permutation::FactPermutation;
+use super::renaming::Renaming;
 use crate::effort::Effort;
 use crate::limits::Limit;
 use crate::task::analysis::{Analysed, Token};
-use crate::task::{Condition, Fact, FactNumbering, Role, VariableId};
+use crate::task::{Condition, CostTerm, Fact, FactNumbering, Role, VariableId};
 
 /// Conditions as sorted lists of the possible facts that meet them.
 type Facts = Vec<Vec<usize>>;
@@ -18,6 +19,8 @@ struct Description {
     kind: Kind,
     conditions: Facts,
     outcomes: Vec<Outcome>,
+    /// What each fact adds to the cost.
+    prices: Vec<(usize, u64)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -77,6 +80,9 @@ impl<'a> Verifier<'a> {
             return Ok(false);
         }
         if self.descriptions.is_none() {
+            if self.as_renaming(permutation).map_or(Ok(false), |it| it.is_symmetry(&self.analysed.task, effort))? {
+                return Ok(true);
+            }
             effort.spend(200 * self.analysed.task.ground_size())?;
             self.descriptions = Some(self.describe_all());
         }
@@ -86,6 +92,19 @@ impl<'a> Verifier<'a> {
             it.facts().all(|fact| permutation.0[fact] == fact) || descriptions.contains(&it.mapped(permutation))
         };
         Ok(descriptions.iter().all(is_kept))
+    }
+
+    /// None if it changes values too, or the facts are so few that the proof on them is as quick.
+    fn as_renaming(&self, permutation: &FactPermutation) -> Option<Renaming> {
+        let task = &self.analysed.task;
+        (cfg!(test) || task.ground_size() > 3 * task.size()).then_some(())?;
+        let mut images = task.variable_ids().collect_vec();
+        for [from, to] in permutation.moved().map(|fact| [fact, permutation.0[fact]].map(|it| self.numbering.fact(it)))
+        {
+            (from.value == to.value).then_some(())?;
+            images[from.variable.index()] = to.variable;
+        }
+        Some(Renaming(images))
     }
 
     /// Whether the facts of each variable go to those of one variable of its kind.
@@ -136,6 +155,7 @@ impl<'a> Verifier<'a> {
             kind,
             conditions: self.facts(conditions),
             outcomes: outcomes.into_iter().sorted().collect(),
+            prices: Vec::new(),
         };
         let operators = task.operators.iter().map(|operator| {
             let mut outcomes = Vec::new();
@@ -149,7 +169,12 @@ impl<'a> Verifier<'a> {
                         .map(|(conditions, fact)| outcome(conditions, Some(*fact), rank)),
                 );
             }
-            describe(Kind::Operator { cost_bits: operator.cost.to_bits() }, &operator.conditions, outcomes)
+            let prices =
+                operator.cost_terms.iter().flat_map(CostTerm::prices).filter(|&(fact, _)| self.is_possible(fact));
+            Description {
+                prices: prices.map(|(fact, price)| (self.numbering.number(fact), price)).sorted().collect(),
+                ..describe(Kind::Operator { cost_bits: operator.cost.to_bits() }, &operator.conditions, outcomes)
+            }
         });
         let axioms = task.axioms.iter().map(|it| {
             describe(Kind::Axiom, &it.conditions, vec![outcome(&[], Some(Fact { variable: it.variable, value: 1 }), 0)])
@@ -178,7 +203,7 @@ impl Description {
     fn facts(&self) -> impl Iterator<Item = usize> {
         let of_outcomes =
             self.outcomes.iter().flat_map(|outcome| outcome.conditions.iter().flatten().chain(&outcome.fact));
-        self.conditions.iter().flatten().chain(of_outcomes).copied()
+        self.conditions.iter().flatten().chain(of_outcomes).copied().chain(self.prices.iter().map(|&(fact, _)| fact))
     }
 
     fn mapped(&self, permutation: &FactPermutation) -> Self {
@@ -198,6 +223,7 @@ impl Description {
             kind: self.kind,
             conditions: map(&self.conditions),
             outcomes: self.outcomes.iter().map(outcome).sorted().collect(),
+            prices: self.prices.iter().map(|&(fact, price)| (permutation.0[fact], price)).sorted().collect(),
         }
     }
 }

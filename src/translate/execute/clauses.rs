@@ -37,8 +37,10 @@ impl Executor<'_> {
     /// A truth with the cases that it needs merged into it. Split cases would multiply with those of its neighbours.
     pub fn merged(&mut self, truth: &dyn Fn(&mut Self) -> Flow<Term>) -> Flow<Term> {
         let mark = self.terms.mark();
+        let tested = self.frame.tests.len();
         let mut cases = Vec::new();
         self.in_cases(truth, &mut |this, truth| {
+            let truth = this.terms.all(this.frame.tests[tested..].iter().copied().chain([truth]));
             cases.extend((!truth.is_false()).then(|| (this.terms.assumptions(mark), truth)));
             Ok(())
         })?;

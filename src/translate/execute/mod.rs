@@ -5,6 +5,7 @@
 
 mod access;
 mod aggregates;
+mod branches;
 mod clauses;
 mod collections;
 mod comparisons;
@@ -49,6 +50,8 @@ pub struct Executor<'a> {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Undecided {
+    /// As `Split`, but a loop whose condition reads many variables has a case for each outcome of that.
+    Branch,
     Split,
     LeaveUnknown,
 }
@@ -60,12 +63,15 @@ pub struct Frame {
     /// The tests that the move must pass, besides those that the domains hold.
     pub tests: Vec<Term>,
     locals: Vec<(LocalId, Symbolic)>,
+    /// The conditions of loops whose outcomes this case has assumed.
+    branches: Vec<(Term, bool)>,
 }
 
 /// Why a step has no value.
 #[derive(Debug)]
 pub enum Stop {
     Split(Split),
+    Branch(Term),
     Unknown,
     Error,
     Limit(Limit),
@@ -81,7 +87,7 @@ impl From<Limit> for Stop {
 
 impl<'a> Executor<'a> {
     pub fn new(source: &'a Source<'a>, terms: Terms, state: Symbolic, effort: Effort) -> Self {
-        let frame = Frame { state, tests: Vec::new(), locals: Vec::new() };
+        let frame = Frame { state, tests: Vec::new(), locals: Vec::new(), branches: Vec::new() };
         let constants = HashMap::default();
         Self {
             source,
@@ -116,17 +122,26 @@ impl<'a> Executor<'a> {
     ) -> Flow<()> {
         let stopped = self.tentatively(|this| match step(this) {
             Ok(result) => then(this, result).map(|()| None),
-            Err(Stop::Split(split)) => Ok(Some(split)),
+            Err(stop @ (Stop::Split(_) | Stop::Branch(_))) => Ok(Some(stop)),
             Err(Stop::Error) => Ok(None),
             Err(other) => Err(other),
         });
-        let Some(Split { variable, classes }) = stopped? else { return Ok(()) };
-        classes.into_iter().try_for_each(|class| {
+        let stopped = stopped?;
+        let mut again = |assume: &dyn Fn(&mut Self)| {
             self.tentatively(|this| {
-                this.terms.restrict(variable, class);
+                assume(this);
                 deeper(|| this.in_cases(step, then))
             })
-        })
+        };
+        match stopped {
+            Some(Stop::Split(Split { variable, classes })) => {
+                classes.iter().try_for_each(|class| again(&|this| this.terms.restrict(variable, class.clone())))
+            }
+            Some(Stop::Branch(truth)) => {
+                [false, true].into_iter().try_for_each(|holds| again(&|this| this.assume_branch(truth, holds)))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Takes back afterwards whatever `body` assumes or changes.
@@ -151,7 +166,7 @@ impl<'a> Executor<'a> {
             Term::Constant(value) => Ok(value),
             Term::Error => Err(Stop::Error),
             _ if self.undecided == Undecided::LeaveUnknown => Err(Stop::Unknown),
-            term => Err(self.terms.choose_split([term]).map_or(Stop::Unknown, Stop::Split)),
+            term => Err(self.terms.choose_split([term], &[]).map_or(Stop::Unknown, Stop::Split)),
         }
     }
 

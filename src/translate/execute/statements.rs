@@ -134,7 +134,7 @@ impl Executor<'_> {
     }
 
     fn rounds_of_while(&mut self, condition: &Expr, body: &[Statement], control: &mut Control) -> Flow<()> {
-        while self.decide_truth(control.active)? && self.term(condition).and_then(|truth| self.decide_truth(truth))? {
+        while self.decide_round(control.active)? && self.term(condition).and_then(|truth| self.decide_round(truth))? {
             control.active = Term::TRUE;
             self.round(Term::TRUE, body, control)?;
         }
@@ -160,7 +160,7 @@ impl Executor<'_> {
     fn is_long_search(&self, active: Term) -> bool {
         const LONG: usize = 8;
         let parts = self.terms.parts(Junction::All, active);
-        self.undecided == Undecided::Split
+        self.undecided != Undecided::LeaveUnknown
             && parts.len() > LONG
             && parts.iter().all(|&it| self.terms.as_table(it).is_some())
     }

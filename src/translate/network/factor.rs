@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use crate::limits::deeper;
-use crate::translate::terms::{Junction, Node, Op, Term, Terms};
+use crate::translate::terms::{Junction, Node, Number, Op, Term, Terms};
 
 #[derive(Clone)]
 pub struct Factor {
@@ -22,7 +22,7 @@ enum Body {
     /// An entry for each value of its only variable.
     Table(Arc<[f64]>),
     /// The last step gives the result, which is then multiplied by `scale`.
-    Formula { steps: Arc<[Step]>, is_float: bool, scale: f64 },
+    Formula { steps: Arc<[Step]>, number: Number, scale: f64 },
 }
 
 /// Operands are the positions of earlier steps.
@@ -62,16 +62,13 @@ impl Factor {
             Step::Junction(Junction::Any, Box::new([0, 1])),
         ];
         let scope = [length.0, variable.0].into_iter().sorted().collect();
-        Self { scope, range: [0.0, 1.0], body: Body::Formula { steps: steps.into(), is_float: false, scale: 1.0 } }
+        Self { scope, range: [0.0, 1.0], body: Body::Formula { steps: steps.into(), number: Number::Int, scale: 1.0 } }
     }
 
     /// A term times a scale. None if a part of it is unknown.
-    pub(super) fn of(terms: &mut Terms, term: Term, is_float: bool, scale: f64) -> Option<Self> {
+    pub(super) fn of(terms: &mut Terms, term: Term, number: Number, scale: f64) -> Option<Self> {
         if let Some((variable, entries)) = terms.as_table(term) {
-            return Some(Self::table(
-                variable.index(),
-                entries.iter().map(|&it| scale * number(it, is_float)).collect(),
-            ));
+            return Some(Self::table(variable.index(), entries.iter().map(|&it| scale * read(it, number)).collect()));
         }
         let mut steps = Steps::default();
         add_step(terms, term, &mut steps)?;
@@ -79,13 +76,13 @@ impl Factor {
             steps.values().filter_map(|step| if let Step::Lookup(variable, _) = step { Some(*variable) } else { None });
         let bounds = terms.bounds(term);
         let ends = match [bounds.low, bounds.high] {
-            [..0, _] | [_, i64::MAX] if is_float => [f64::NEG_INFINITY, f64::INFINITY],
-            ends => ends.map(|end| scale * number(Some(end), is_float)),
+            [..0, _] | [_, i64::MAX] if number == Number::Float => [f64::NEG_INFINITY, f64::INFINITY],
+            ends => ends.map(|end| scale * number.read(end)),
         };
         Some(Self {
             scope: variables.sorted().dedup().collect(),
             range: [ends[0].min(ends[1]), ends[0].max(ends[1])],
-            body: Body::Formula { steps: steps.into_values().collect(), is_float, scale },
+            body: Body::Formula { steps: steps.into_values().collect(), number, scale },
         })
     }
 
@@ -101,9 +98,9 @@ impl Factor {
 
     /// `values` has one for each variable of the network. NaN stands for a run-time error.
     pub fn value(&self, values: &[u32], Registers(results): &mut Registers) -> f64 {
-        let (steps, is_float, scale) = match &self.body {
+        let (steps, number, scale) = match &self.body {
             Body::Table(entries) => return entries[values[self.scope[0]] as usize],
-            Body::Formula { steps, is_float, scale } => (steps, *is_float, scale),
+            Body::Formula { steps, number, scale } => (steps, *number, scale),
         };
         results.clear();
         for step in steps.iter() {
@@ -118,12 +115,12 @@ impl Factor {
             };
             results.push(result);
         }
-        scale * number(results[results.len() - 1], is_float)
+        scale * read(results[results.len() - 1], number)
     }
 }
 
-pub(super) fn number(bits: Option<i64>, is_float: bool) -> f64 {
-    bits.map_or(f64::NAN, |bits| if is_float { f64::from_bits(bits as u64) } else { bits as f64 })
+fn read(bits: Option<i64>, number: Number) -> f64 {
+    bits.map_or(f64::NAN, |bits| number.read(bits))
 }
 
 fn add_step(terms: &mut Terms, term: Term, steps: &mut Steps) -> Option<usize> {

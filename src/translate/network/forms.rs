@@ -17,7 +17,7 @@ pub fn form_of(terms: &mut Terms, truth: Term) -> Form {
         Some(&Node::Apply(op, a, b)) => comparison(terms, op, a, b).filter(|form| !is_small_pair(form)),
         _ => None,
     };
-    special.or_else(|| Factor::of(terms, truth, false, 1.0).map(Form::Test)).unwrap_or(Form::Unknown)
+    special.or_else(|| Factor::of(terms, truth, Number::Int, 1.0).map(Form::Test)).unwrap_or(Form::Unknown)
 }
 
 /// None unless each term is a function of one variable that tells all its values apart.
@@ -28,7 +28,7 @@ pub fn different(terms: &mut Terms, members: &[Term]) -> Option<Form> {
             terms.domain(variable).iter().map(|value| entries[value as usize]).collect::<Option<_>>()?;
         let is_exact = values.iter().all(|value| (value.unsigned_abs() as f64) < MOST_EXACT);
         let is_injective = values.is_sorted_by(|a, b| a < b) || values.iter().all_unique();
-        (is_exact && is_injective).then(|| Factor::of(terms, term, false, 1.0))?
+        (is_exact && is_injective).then(|| Factor::of(terms, term, Number::Int, 1.0))?
     };
     members.iter().map(member).collect::<Option<_>>().map(Form::Different)
 }
@@ -65,7 +65,7 @@ pub fn sum_of(terms: &mut Terms, wholes: Vec<Addend>) -> Option<Sum> {
             sum.constant += Some(scale * number.read(term.constant()?)).filter(|it| it.is_finite())?;
             continue;
         }
-        let addend = Factor::of(terms, term, number == Number::Float, scale)?;
+        let addend = Factor::of(terms, term, number, scale)?;
         match addend.as_table() {
             Some((_, entries)) if entries.iter().any(|entry| entry.is_infinite()) => return None,
             Some((variable, entries)) => {

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::{Form, Part, Scalar};
+use crate::kernel::Word;
 use crate::layout::{Collection, Home, Order, Shape, field_offsets};
 use crate::task::{BitField, Feature, PackedList, Place, Variable, VariableId};
 use crate::translate::terms::{Op, Term, Terms};
@@ -43,6 +44,19 @@ impl Builder {
     /// The fields of the state itself stay apart, however small they are.
     pub fn state(&mut self, shape: &Shape) -> Part {
         if let Shape::Tuple(fields) = shape { self.tuple(fields, 0) } else { self.part(shape, 0) }
+    }
+
+    /// Leaves each variable only the values for which some numbers are what they are in a state.
+    pub fn fix(&mut self, numbers: Vec<Term>, state: &[Word]) {
+        for number in numbers {
+            if let Some((variable, entries)) = self.terms.as_table(number)
+                && let Feature::Field(field) = self.features[variable.index()]
+            {
+                let fixed = entries[field.get(state) as usize];
+                self.terms.keep(variable, &entries, |entry| entry == fixed);
+            }
+        }
+        self.terms.commit();
     }
 
     fn part(&mut self, shape: &Shape, offset: usize) -> Part {

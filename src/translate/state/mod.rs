@@ -1,16 +1,18 @@
 //! The variables of a state type: one for each leaf, and for each small record that lies in a collection or a field.
 
 mod builder;
+mod fixed;
 mod scalar;
 
 pub use builder::{Builder, Lists};
+pub use fixed::fixed_numbers;
 use scalar::Scalar;
 
 use super::execute::{Executor, Flow, Stop, items_of};
 use super::symmetry::Parts;
 use super::terms::{Op, Term};
 use super::value::{Item, Symbolic};
-use crate::task::VariableId;
+use crate::task::{ArrayItem, Variable, VariableId};
 
 /// A number with more values than this is left unknown, since tables have an entry for each.
 pub const LARGEST_DOMAIN: u128 = 1 << 12;
@@ -120,6 +122,15 @@ impl Part {
         self.fill(Term::FALSE, &mut changes);
         let family: Vec<_> = changes.into_iter().map(|(variable, _)| variable).collect();
         Vec::from_iter((count > 1 && !family.is_empty()).then_some(Parts { family, count }))
+    }
+
+    /// Tells the variables of those which item they belong to.
+    pub fn note_items(&self, variables: &mut [Variable]) {
+        for Parts { family, count } in self.arrays() {
+            for (index, own) in family.chunks(family.len().div_ceil(count)).enumerate() {
+                own.iter().for_each(|id| variables[id.index()].item = Some(ArrayItem { array_len: count, index }));
+            }
+        }
     }
 
     /// Gives every variable of this part the same value.

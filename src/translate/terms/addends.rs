@@ -50,6 +50,7 @@ impl Terms {
                 {
                     pending.push(multiple);
                 }
+                (Some(&Node::Apply(Op::FloatMultiply, a, b)), Number::Float) if [a, b].contains(&Term::FALSE) => {}
                 (Some(&Node::Apply(Op::ToFloat, term, _)), Number::Float) => {
                     pending.push(Addend { term, number: Number::Int, scale });
                 }

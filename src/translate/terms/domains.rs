@@ -66,6 +66,11 @@ impl Terms {
         }
     }
 
+    /// Makes what has been assumed so far hold for good, so that it is no condition of any case.
+    pub fn commit(&mut self) {
+        self.domains.trail.clear();
+    }
+
     pub fn undo(&mut self, mark: Mark) {
         let domains = &mut self.domains;
         for (variable, values, _) in domains.trail.drain(mark.0..).rev() {

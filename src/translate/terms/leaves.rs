@@ -53,12 +53,12 @@ impl Terms {
     }
 
     /// The split that does most to decide some simplified terms: on the variable that they turn on most often, and
-    /// among those, into the fewest classes.
-    pub fn choose_split(&mut self, terms: impl IntoIterator<Item = Term>) -> Option<Split> {
+    /// among those, into the fewest classes. The `spared` variables lose a tie.
+    pub fn choose_split(&mut self, terms: impl IntoIterator<Item = Term>, spared: &[VariableId]) -> Option<Split> {
         let votes = self.deciding_tables(terms.into_iter().collect());
         let favourites = votes.iter().max_set_by_key(|(_, tables)| tables.len());
         let splits = favourites.into_iter().take(2).map(|(&variable, tables)| self.split_by(variable, tables));
-        splits.min_by_key(|split| split.classes.len())
+        splits.min_by_key(|split| (split.classes.len(), spared.contains(&split.variable)))
     }
 
     /// The tables that must be decided before some terms can be, once for each use. Those in the branches of a

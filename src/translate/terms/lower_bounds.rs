@@ -7,7 +7,7 @@ use super::{Addend, Node, Number, Op, Term, Terms};
 
 impl Terms {
     /// A float that a float term is never below under the present domains, if it is a whole number in disguise.
-    pub fn least_whole(&mut self, term: Term) -> Option<f64> {
+    pub(super) fn least_whole(&mut self, term: Term) -> Option<f64> {
         const MOST_BRANCHES: usize = 256;
         let Some(&Node::Apply(Op::ToFloat, term, _)) = self.node(term) else { return None };
         self.least_sum(vec![Addend { term, number: Number::Int, scale: 1.0 }], &mut { MOST_BRANCHES })
@@ -43,7 +43,8 @@ impl Terms {
         let mut tables = BTreeMap::new();
         let mut least = 0.0;
         for &Addend { term, scale, .. } in addends {
-            let [low, high] = [self.bounds(term).low, self.bounds(term).high].map(|end| scale * end as f64);
+            let lowest = if self.is_absolute(term) { 0 } else { self.bounds(term).low };
+            let [low, high] = [lowest, self.bounds(term).high].map(|end| scale * end as f64);
             (low.abs().max(high.abs()) < GREATEST).then_some(())?;
             let Some((variable, entries)) = self.as_table(term) else {
                 least += low.min(high);

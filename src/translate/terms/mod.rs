@@ -5,6 +5,7 @@
 
 mod addends;
 mod domains;
+mod float_bounds;
 mod leaves;
 mod logic;
 mod lower_bounds;

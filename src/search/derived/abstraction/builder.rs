@@ -11,10 +11,10 @@ use super::database::Collection;
 use super::factors::FactoredTask;
 use super::large_patterns::Attempts;
 use super::optimal::Optimiser;
-use super::patterns::{CausalGraph, Clusters, Context, Guide, Systematic};
+use super::patterns::{CausalGraph, Clusters, Context, Guide, Scopes, Systematic};
 use super::pool::Pool;
 use super::race::{Method, Race, Report, Round};
-use super::samples::{Experience, Samples, Slope, quality, raise};
+use super::samples::{Experience, Samples, Slope, Starts, quality, raise};
 use super::selection::{Selected, View, select};
 use super::tables::Tables;
 use crate::effort::{Effort, MILLISECOND, Work};
@@ -31,8 +31,11 @@ pub struct TableBuilder {
     clusters: Option<Clusters>,
     optimiser: Optimiser,
     guides: [Guide; 2],
-    /// The best optimal partition, with its quality, once there is one that is worth adding to.
-    base: Option<(CostPartition, f64)>,
+    /// The optimal partition that has been best to add to, and any that has since been better by itself.
+    bases: Vec<CostPartition>,
+    /// The greatest quality that any of those has had by itself.
+    base_quality: Option<f64>,
+    scopes: Vec<Scopes>,
     race: Race,
     /// The samples on which the methods race. They are the first that were given.
     reference: Samples,
@@ -56,8 +59,14 @@ impl TableBuilder {
         }
         let mut race = Race::new();
         race.enter(Method::Optimal, Optimiser::first_work(&context));
-        if !factored.disjunctions.is_empty() {
+        // The ways to meet independent parts of a goal multiply.
+        if (1..=2).contains(&Scopes::of_goal(&factored).count()) {
             race.enter(Method::Alternatives, 40 * MILLISECOND);
+        }
+        let scopes = Scopes::all(&factored);
+        if !scopes.is_empty() {
+            let patterns = scopes.iter().flat_map(|it| it.patterns(&factored, Race::FIRST_SCOPE));
+            race.enter(Method::Scopes, 30 * patterns.map(|factors| context.size_of(factors) as Work).sum::<Work>());
         }
         pool.add(&factored, &projections_of(&partition), effort)?;
         let views = vec![View { collection: Arc::new(Collection::new(&[partition], effort.watch())?), symmetry: None }];
@@ -70,7 +79,9 @@ impl TableBuilder {
             clusters: None,
             optimiser: Optimiser::default(),
             guides: [Guide::Tests, Guide::Flaws],
-            base: None,
+            bases: Vec::new(),
+            base_quality: None,
+            scopes,
             race,
             reference,
             slope: Slope::default(),
@@ -113,8 +124,8 @@ impl TableBuilder {
             Method::Systematic => self.of_small_patterns(round.work, &samples, effort),
             Method::Optimal => self.of_optimal_partitions(round.work, &samples, effort),
             Method::Alternatives => self.of_alternatives(&samples, effort),
-            Method::Clusters | Method::Causes | Method::Residual => {
-                self.of_large_patterns(round, &samples, threads, effort)
+            Method::Clusters | Method::Causes | Method::Residual | Method::Scopes => {
+                self.of_large_patterns(round, &samples, experience.starts, threads, effort)
             }
         })?;
         let built = built.unwrap_or_default();
@@ -123,9 +134,14 @@ impl TableBuilder {
         let work = effort.spent() - began;
         let quality = quality(&estimates);
         let largest = largest.cloned();
+        let is_final = match round.method {
+            Method::Alternatives => largest.is_some() || work < round.work,
+            Method::Scopes => self.scopes.iter().all(|it| it.all_fit(&self.factored, round.largest_pattern)),
+            _ => false,
+        };
         let Selected { gain, halving, has_images } =
             select(&self.factored, &mut self.views, built, &held_out, &self.slope, symmetries, effort)?;
-        self.race.record(round, Report { work, quality, largest, halving, has_images });
+        self.race.record(round, Report { work, quality, largest, halving, has_images, is_final });
         Ok(gain)
     }
 
@@ -133,21 +149,20 @@ impl TableBuilder {
         &mut self,
         round: Round,
         samples: &Samples,
+        starts: Starts,
         threads: Threads,
         effort: &mut Effort,
     ) -> Result<Vec<Collection>, Limit> {
         let context = Context { factored: &self.factored, graph: &self.graph, pool: &self.pool, samples };
         let attempts = Attempts { context, base: &CostPartition::new(&self.factored.costs), round, threads };
-        match (round.method, &self.base) {
-            (Method::Clusters, _) => attempts.of_clusters(
-                self.clusters.get_or_insert_with(|| Clusters::new(&context)),
-                &mut self.rng,
-                effort,
-            ),
-            (Method::Residual, Some((base, _))) => {
-                Attempts { base, ..attempts }.of_causes(&mut self.guides, &mut self.rng, effort)
+        let Self { clusters, bases, scopes, guides, rng, .. } = self;
+        match round.method {
+            Method::Clusters => {
+                attempts.of_clusters(clusters.get_or_insert_with(|| Clusters::new(&context)), starts, rng, effort)
             }
-            _ => attempts.of_causes(&mut self.guides, &mut self.rng, effort),
+            Method::Scopes => attempts.of_scopes(scopes, rng, effort),
+            Method::Residual if !bases.is_empty() => attempts.of_residuals(bases, guides, rng, effort),
+            _ => attempts.of_causes(guides, rng, effort),
         }
     }
 
@@ -170,10 +185,12 @@ impl TableBuilder {
         );
         for partition in &mut partitions {
             let own = quality(&self.reference.estimates(|values| partition.estimate(values)));
-            if own > self.base.as_ref().map_or(0.7 * rivals, |&(_, best)| best)
-                && self.base.replace((partition.clone(), own)).is_none()
-            {
-                self.race.enter(Method::Residual, 0);
+            if own > self.base_quality.unwrap_or(0.7 * rivals) {
+                self.bases.truncate(1);
+                self.bases.push(partition.clone());
+                if self.base_quality.replace(own).is_none() {
+                    self.race.enter(Method::Residual, 0);
+                }
             }
             let mut order = self.pool.order_for(&samples.0[0]);
             effort.within(allowance / 32, |effort| {
@@ -238,6 +255,16 @@ impl TableBuilder {
         self.of_alternatives(&Samples::default(), effort).unwrap().pop().map(|it| self.tables_of(it))
     }
 
+    pub fn of_scopes(&mut self, state: &crate::search::State) -> Vec<Tables> {
+        let effort = &mut Effort::new(&crate::limits::Watch::unlimited());
+        let samples = Samples::new(&self.factored, std::slice::from_ref(state));
+        let round = Round { method: Method::Scopes, work: MILLISECOND, largest_pattern: 64, attempts: 1 };
+        let threads = Threads::of(&Default::default());
+        let built = (!samples.0.is_empty())
+            .then(|| self.of_large_patterns(round, &samples, Starts::Many, threads, effort).unwrap());
+        built.into_iter().flatten().map(|it| self.tables_of(it)).collect()
+    }
+
     fn tables_of(&self, collection: Collection) -> Tables {
         Tables::new(&self.factored, &[View { collection: Arc::new(collection), symmetry: None }])
     }
@@ -251,7 +278,10 @@ impl TableBuilder {
         if !samples.0.is_empty() {
             (0..2).for_each(|_| built.extend(self.of_optimal_partitions(work, &samples, effort).unwrap()));
             let round = Round { method: Method::Residual, work, largest_pattern: 64, attempts: 1 };
-            built.extend(self.of_large_patterns(round, &samples, Threads::of(&Default::default()), effort).unwrap());
+            built.extend(
+                self.of_large_patterns(round, &samples, Starts::Many, Threads::of(&Default::default()), effort)
+                    .unwrap(),
+            );
         }
         built.into_iter().map(|it| self.tables_of(it)).collect()
     }

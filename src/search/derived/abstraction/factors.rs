@@ -131,7 +131,7 @@ impl FactoredTask {
             self.disjunctions.push(restricted);
         }
         let named = goal.conditions.iter().chain(goal.disjunctions.iter().flatten().flatten());
-        let priced = analysed.task.operators.iter().flat_map(|operator| &operator.cost_terms).map(|term| term.variable);
+        let priced = analysed.task.operators.iter().flat_map(Operator::priced);
         for id in named.map(|condition| condition.variable).chain(priced).filter_map(|it| self.of_variable[it.index()])
         {
             self.factors[id.0].is_goal = true;

@@ -6,13 +6,14 @@ use rand::{RngExt, SeedableRng};
 
 use super::cost_partitioning::CostPartition;
 use super::database::Collection;
-use super::patterns::{Causes, Clusters, Context, Guide};
+use super::patterns::{Causes, Clusters, Context, Guide, Scopes};
 use super::race::Round;
-use super::samples::quality;
+use super::samples::{Samples, Starts, quality};
 use crate::effort::{Effort, MILLISECOND, Work};
 use crate::limits::Limit;
 use crate::search::derived::{Rng, Threads};
 
+#[derive(Clone, Copy)]
 pub struct Attempts<'a> {
     pub context: Context<'a>,
     /// What each partition begins as.
@@ -25,19 +26,53 @@ impl Attempts<'_> {
     pub fn of_clusters(
         &self,
         clusters: &mut Clusters,
+        starts: Starts,
         rng: &mut Rng,
         effort: &mut Effort,
     ) -> Result<Vec<Collection>, Limit> {
         let Self { context, round: Round { work, largest_pattern: largest, .. }, .. } = *self;
-        effort.within(4 * work, |effort| clusters.measure(&context, effort))?;
+        // A few states from all over would only add noise to what all the abstract states show.
+        let samples = if starts == Starts::Many { &Samples::default() } else { context.samples };
+        effort.within(4 * work, |effort| clusters.measure(&Context { samples, ..context }, effort))?;
         self.make((0..self.round.attempts).collect(), rng, effort, |attempt, partition, rng, effort| {
-            let mut members = clusters.grown(&context, largest, rng, effort)?;
-            // The other attempts are left as they are, since they would all become much the same.
-            if attempt == 0 {
-                clusters.improve(&context, &mut members, effort)?;
-            }
+            // The other attempts are left as they have grown, since they would all become much the same.
+            let members = match attempt {
+                0 => clusters.best(&context, largest, work / 100, rng, effort)?,
+                _ => clusters.grown(&context, largest, rng, effort)?,
+            };
             members.iter().try_for_each(|members| clusters.extend(&context, partition, members, largest, effort))
         })
+    }
+
+    /// There is nothing random in these, so one attempt for each division will do.
+    pub fn of_scopes(&self, all: &[Scopes], rng: &mut Rng, effort: &mut Effort) -> Result<Vec<Collection>, Limit> {
+        self.make(all.iter().collect(), rng, effort, |scopes, partition, _, effort| {
+            let patterns = scopes.patterns(self.context.factored, self.round.largest_pattern);
+            patterns.into_iter().try_for_each(|factors| self.context.extend(partition, factors, effort))
+        })
+    }
+
+    /// Shares the attempts among some bases, and keeps the one that does best. The better a base is by itself, the less
+    /// it may leave for larger patterns.
+    pub fn of_residuals(
+        &self,
+        bases: &mut Vec<CostPartition>,
+        guides: &mut [Guide; 2],
+        rng: &mut Rng,
+        effort: &mut Effort,
+    ) -> Result<Vec<Collection>, Limit> {
+        let attempts = self.round.attempts.div_ceil(bases.len());
+        let round =
+            Round { attempts, work: self.round.work / self.round.attempts as Work * attempts as Work, ..self.round };
+        let made: Vec<_> =
+            bases.iter().map(|base| Attempts { base, round, ..*self }.of_causes(guides, rng, effort)).try_collect()?;
+        let qualities = made.iter().map(|own| own.iter().map(|it| self.quality(it)).fold(0.0, f64::max));
+        *bases = qualities.position_max_by(f64::total_cmp).map(|best| bases.swap_remove(best)).into_iter().collect();
+        Ok(made.into_iter().flatten().collect())
+    }
+
+    fn quality(&self, collection: &Collection) -> f64 {
+        quality(&self.context.samples.estimates(|values| collection.estimate(values)))
     }
 
     /// The guide that does better is put first. The other gets a chance only while there are several attempts.
@@ -52,7 +87,7 @@ impl Attempts<'_> {
         let made = self.make(used.clone(), rng, effort, |guide, partition, rng, effort| {
             Causes { context, base, guide, largest }.extend(partition, rng, effort)
         })?;
-        let qualities = made.iter().map(|it| quality(&context.samples.estimates(|values| it.estimate(values))));
+        let qualities = made.iter().map(|it| self.quality(it));
         let best = used.into_iter().zip(qualities).rev().max_by(|a, b| a.1.total_cmp(&b.1));
         if best.is_some_and(|(guide, _)| guide != guides[0]) {
             guides.reverse();
@@ -68,8 +103,8 @@ impl Attempts<'_> {
         effort: &mut Effort,
         extend: impl Fn(P, &mut CostPartition, &mut Rng, &mut Effort) -> Result<(), Limit> + Sync,
     ) -> Result<Vec<Collection>, Limit> {
-        let Self { context, base, round: Round { work, attempts, .. }, threads } = *self;
-        let allowance = 6 * work / attempts as Work + 500 * context.factored.analysed.task.size() as Work;
+        let Self { context, base, round: Round { work, .. }, threads } = *self;
+        let allowance = 6 * work / plans.len().max(1) as Work + 500 * context.factored.analysed.task.size() as Work;
         let jobs = plans.into_iter().map(|plan| (plan, Rng::seed_from_u64(rng.random()))).collect_vec();
         threads.unless(work < MILLISECOND).map(jobs, effort, |(plan, mut rng), effort| {
             let mut partition = base.clone();

@@ -83,11 +83,9 @@ impl Transitions {
         let operator = &task[operator];
         let effects =
             operator.effects.iter().filter(|effect| factor.origin == Origin::Variable(effect.variable)).collect_vec();
-        // An unknown result leads from each value to every other, so the work may be the square of a domain's size.
         let scanned = effects.iter().flat_map(|effect| {
-            let unknown = matches!(effect.assignment, Assignment::Unknown).then_some(effect.variable);
             let source = effect.map().map(|(source, _)| source).filter(|&source| source != effect.variable);
-            effect.conditions.iter().map(|it| it.variable).chain(source).chain(unknown)
+            effect.conditions.iter().map(|it| it.variable).chain(source)
         });
         let work: usize = scanned.map(|variable| task[variable].size as usize).sum();
         let destination = match factor.origin {
@@ -100,7 +98,7 @@ impl Transitions {
         let cost_term = factor.cost_term(operator).map(units);
         let mut pairs = Vec::new();
         for (from, &fact) in factor.facts.iter().enumerate().filter(|&(_, &fact)| allows(fact)) {
-            effort.spend(work)?;
+            let known = pairs.len();
             let mut add = |to: u32| pairs.push((from as u32, to));
             match factor.origin {
                 Origin::Token(_) => destination.iter().filter_map(|it| it(from)).for_each(|to| add(to as u32)),
@@ -112,6 +110,8 @@ impl Transitions {
                         .for_each(add);
                 }
             }
+            // An unknown result leads from each value to every other, so the pairs may be the square of a domain's size.
+            effort.spend(work + 50 * (pairs.len() - known).saturating_sub(1))?;
         }
         Ok(Self::of_pairs(pairs, cost_term))
     }

@@ -30,5 +30,5 @@ mod tables;
 pub use builder::TableBuilder;
 pub use dense::{DenseLookup, DenseTables, Probe, Ranks};
 pub use lookup::Lookup;
-pub use samples::Experience;
+pub use samples::{Experience, Starts};
 pub use tables::Tables;

@@ -13,6 +13,8 @@ pub enum Method {
     Optimal,
     /// Causes, on the costs that an optimal partition leaves.
     Residual,
+    /// The parts of the state that belong together.
+    Scopes,
     /// Single factors, for each way to meet the goal.
     Alternatives,
 }
@@ -36,6 +38,8 @@ pub struct Report {
     pub halving: f64,
     /// Whether symmetries give each collection several uses, so that fewer need be made.
     pub has_images: bool,
+    /// Whether the method has no more to give.
+    pub is_final: bool,
 }
 
 pub struct Race {
@@ -60,9 +64,19 @@ impl Method {
 }
 
 impl Race {
+    /// The largest pattern in the first round of scopes. A small part of one says little.
+    pub const FIRST_SCOPE: usize = 1 << 15;
     const ATTEMPTS: usize = 4;
     /// A pattern of one large factor is more likely to grow by small ones.
     const GREATEST_GROWTH: usize = 128;
+    /// How many times more work the leader gets than another method.
+    const HANDICAP: Work = 6;
+    const HANDICAP_OF_LARGE: Work = 3;
+    const HANDICAP_FAR_BEHIND: Work = 24;
+    /// A round that takes more work than this for each state of its largest pattern has spent most on other things.
+    const WORK_OF_STATE: Work = 700;
+    /// A method still grows while its largest pattern is at least this share of what it was allowed.
+    const GROWING_SHARE: usize = 64;
 
     pub fn new() -> Self {
         let mut race = Self { contestants: Vec::new(), record: 0.0, halving: 0.0 };
@@ -72,7 +86,8 @@ impl Race {
 
     /// Lets a method take part, whose first round needs at least some work.
     pub fn enter(&mut self, method: Method, work: Work) {
-        let next = Round { method, work: work.max(MILLISECOND), largest_pattern: 1 << 10, attempts: Self::ATTEMPTS };
+        let largest_pattern = if method == Method::Scopes { Self::FIRST_SCOPE } else { 1 << 10 };
+        let next = Round { method, work: work.max(MILLISECOND), largest_pattern, attempts: Self::ATTEMPTS };
         self.contestants.push(Contestant { next, course: Vec::new(), is_growing: true });
     }
 
@@ -83,21 +98,21 @@ impl Race {
             self.contestants.iter().rev().max_by(|a, b| a.quality_at(horizon).total_cmp(&b.quality_at(horizon)))?;
         // Large patterns say little until they hold all the causes of a goal, and then go on gaining for longest.
         let large = self.contestants.iter().filter(|it| it.next.method.has_large_patterns() && it.is_growing);
-        let outsider = large.max_by(|a, b| a.quality_at(horizon).total_cmp(&b.quality_at(horizon)));
+        let best_large = large.max_by(|a, b| a.quality_at(horizon).total_cmp(&b.quality_at(horizon)));
         let is_due = |it: &&Contestant| {
-            let share = match outsider {
-                Some(outsider) if outsider.next.method == it.next.method => 3,
-                _ if it.quality_at(horizon) + 3.0 * self.halving < leader.quality() => 24,
-                _ => 6,
+            let handicap = match best_large {
+                Some(large) if large.next.method == it.next.method => Self::HANDICAP_OF_LARGE,
+                _ if it.quality_at(horizon) + 3.0 * self.halving < leader.quality() => Self::HANDICAP_FAR_BEHIND,
+                _ => Self::HANDICAP,
             };
-            it.course.len() < 2 || share * (it.work() + it.next.work) <= leader.work() + leader.next.work / 2
+            it.course.len() < 2 || handicap * (it.work() + it.next.work) <= leader.work() + leader.next.work / 2
         };
         let next = self.contestants.iter().filter(is_due).chain([leader]).min_by_key(|it| it.work() + it.next.work)?;
         (leader.quality_at(horizon) >= self.record).then_some(next.next)
     }
 
     /// Notes how a round went, and plans the method's next.
-    pub fn record(&mut self, round: Round, Report { work, quality, largest, halving, has_images }: Report) {
+    pub fn record(&mut self, round: Round, Report { work, quality, largest, halving, has_images, is_final }: Report) {
         const MOST_WORK: Work = 60_000 * MILLISECOND;
         self.halving = halving;
         let largest = largest.as_ref();
@@ -106,7 +121,7 @@ impl Race {
         let contestant = &mut self.contestants[position];
         contestant.course.push((contestant.work() + work.max(1), contestant.quality().max(quality)));
         let size = largest.map_or(1, |pattern| pattern.size);
-        contestant.is_growing = 64 * size >= round.largest_pattern;
+        contestant.is_growing = Self::GROWING_SHARE * size >= round.largest_pattern;
         // The next factor is taken to be as large as the median of those that the pattern has.
         let radix = largest
             .and_then(|it| it.digits.iter().map(|digit| digit.radix as usize).sorted().nth((it.digits.len() - 1) / 2))
@@ -115,12 +130,14 @@ impl Race {
         contestant.next = match round.method {
             Method::Systematic | Method::Optimal | Method::Alternatives => Round { work: 4 * round.work, ..round },
             // Where one more factor costs a great deal, more attempts at this size come first.
-            _ if radix > 8 && size > 1 << 16 && round.attempts == Self::ATTEMPTS && !has_images => {
+            Method::Clusters | Method::Causes | Method::Residual
+                if radix > 8 && size > 1 << 16 && round.attempts == Self::ATTEMPTS && !has_images =>
+            {
                 Round { work: 2 * work, attempts: 2 * Self::ATTEMPTS, ..round }
             }
             _ => {
                 // Much of a small round's work does not grow with the patterns.
-                let is_small = work / round.attempts as Work > 700 * round.largest_pattern as Work;
+                let is_small = work / round.attempts as Work > Self::WORK_OF_STATE * round.largest_pattern as Work;
                 let largest_pattern = (if is_small { 16 } else { 4 } * round.largest_pattern).max(size * radix);
                 let attempts = Self::ATTEMPTS
                     >> (u32::from(largest_pattern > 1 << 21) + u32::from(has_images && largest_pattern > 1 << 18));
@@ -134,9 +151,7 @@ impl Race {
             }
         };
         let has_stalled = round.method.has_large_patterns() && size.saturating_mul(1 << 12) < round.largest_pattern;
-        // It has no more to give once it has been made, or found impossible.
-        let is_done = round.method == Method::Alternatives && (largest.is_some() || work < round.work);
-        if has_stalled || is_done {
+        if has_stalled || is_final {
             self.contestants.remove(position);
         } else if contestant.next.work > MOST_WORK || contestant.next.largest_pattern > Pattern::LARGEST {
             self.retire(round.method);

@@ -9,10 +9,19 @@ use crate::search::{Cost, State};
 pub struct Experience {
     /// The start, and then states like those that are to be estimated.
     pub states: Vec<State>,
+    pub starts: Starts,
     /// How far their bound has risen above the estimate of the start; None if that says nothing of what is to come.
     pub rise: Option<Cost>,
     /// The states that they have expanded since the last round.
     pub expanded: u64,
+}
+
+/// What the tables are to serve.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Starts {
+    One,
+    /// Those of many instances, which may lie anywhere.
+    Many,
 }
 
 /// How far a bound rises each time that a search doubles, as far as that has been seen.

@@ -116,8 +116,8 @@ impl Forecast {
         // Less will do where the bound has risen slowly.
         let costs = factored.costs.of_operators.iter().filter(|&&cost| cost > 0);
         let move_cost = costs.clone().map(|&cost| f64::from(cost)).sum::<f64>() / costs.count() as f64;
-        let is_constant = factored.analysed.task.operators.iter().all(|operator| operator.cost_terms.is_empty());
-        let move_cost = if is_constant && move_cost > 0.0 { move_cost } else { f64::INFINITY };
+        let move_cost =
+            if !factored.analysed.task.has_cost_terms() && move_cost > 0.0 { move_cost } else { f64::INFINITY };
         let usual = (0.7 * move_cost).min(quality(&greatest) / 50.0);
         let measured = slope.mean().map_or(usual, |slope| (1.5 * slope).max(usual / 8.0).max(0.2));
         Self { halving: usual.min(measured).max(f64::MIN_POSITIVE), greatest }

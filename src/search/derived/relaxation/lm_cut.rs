@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::graph::{ActionId, Proposition, RelaxedTask};
+use crate::effort::MILLISECOND;
 use crate::search::derived::monotone_queue::MonotoneQueue;
 use crate::search::derived::whole_costs::WholeCosts;
 use crate::search::{Cost, Word};
@@ -44,6 +45,9 @@ enum Zone {
 const NONE: u32 = u32::MAX;
 
 impl LandmarkCut {
+    /// A search cannot be paused during an estimate, and gains nothing from one that takes longer.
+    const MOST_WORK: usize = 20 * MILLISECOND as usize;
+
     pub fn new(task: &Arc<RelaxedTask>) -> Self {
         let action = |id: usize| Action {
             lacking: task.preconditions.of(id as ActionId).len() as u32,
@@ -76,15 +80,16 @@ impl LandmarkCut {
         std::mem::take(&mut self.work)
     }
 
-    /// It may stop at any estimate of `enough` or more.
+    /// It may stop at any estimate of `enough` or more, and with a lower one if the cuts take very long.
     pub fn estimate(&mut self, state: &[Word], enough: Cost) -> Cost {
         let task = &*self.task.clone();
         self.explore(task, state);
         if self.costs[task.goal as usize] == NONE {
             return Cost::INFINITY;
         }
+        let most_work = self.work + Self::MOST_WORK;
         let mut total = 0_u32;
-        while self.costs[task.goal as usize] > 0 && task.costs.scale.cost(total) < enough {
+        while self.costs[task.goal as usize] > 0 && self.work < most_work && task.costs.scale.cost(total) < enough {
             self.mark_goal_zone(task);
             self.find_cut(task, state);
             let least =

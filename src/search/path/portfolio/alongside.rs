@@ -13,12 +13,15 @@ use super::turns::{Pause, Portfolio};
 use crate::effort::{MILLISECOND, Work};
 use crate::limits::{Halt, Limit, Watch};
 use crate::search::derived::{Threads, Wanted};
-use crate::search::{Conclusion, Costs, Optimal, Progress, Run, Scheduler, Stats};
+use crate::search::{Conclusion, Cost, Costs, Optimal, Progress, Run, Scheduler, Stats};
 use crate::task::StepWork;
 
 type Search = fn(&mut Run) -> Result<Conclusion, Halt>;
 /// A portfolio after some turns, and why they stopped.
 type Turns = (Box<Portfolio>, Result<Pause, Halt>);
+
+/// The work of an expansion, besides that of the rules.
+const WORK_OF_STORING: usize = 20;
 
 struct Alongside {
     stage: Stage,
@@ -36,6 +39,8 @@ struct Alongside {
     phase: Phase,
     /// The plain search goes on until it has done this much work.
     plain_until: Work,
+    /// The cost of the best plan that the others had when they last stopped.
+    best_cost: Cost,
     progress: Progress,
     course: Course,
     /// Whether the others are held to an allowance. They are not if the user has asked for them, or the rules are PDDL.
@@ -71,7 +76,7 @@ pub fn alongside(run: &mut Run, plain: Search) -> Result<Conclusion, Halt> {
     let per_move = if is_breadth_first { 8 } else { 30 } + 4 * facts.width + if facts.width > 2 { 25 } else { 0 };
     let favours_plain = launch.derivation.wanted == Wanted::IfHard;
     let plain_until = if favours_plain { 2 * MILLISECOND } else { 0 };
-    let step_work = StepWork { per_state: 20, per_move };
+    let step_work = StepWork { per_state: WORK_OF_STORING, per_move };
     let scheduler = Rc::new(RefCell::new(Alongside {
         watch: launch.effort.watch().clone(),
         threads: launch.threads,
@@ -82,6 +87,7 @@ pub fn alongside(run: &mut Run, plain: Search) -> Result<Conclusion, Halt> {
         step_work,
         speed: if is_breadth_first && favours_plain { 2.5 } else { 1.0 },
         plain_until,
+        best_cost: Cost::INFINITY,
         progress: Progress::default(),
         course: Course::default(),
         favours_plain,
@@ -98,7 +104,8 @@ impl Scheduler for Alongside {
     fn pause(&mut self, progress: Progress) -> Result<(), Limit> {
         self.progress = progress;
         self.course.record(self.plain_work(), progress.bound);
-        if self.plain_work() < self.plain_until {
+        let has_proved_best = self.best_cost.is_finite() && progress.bound >= self.best_cost;
+        if self.plain_work() < self.plain_until && !has_proved_best {
             return Ok(());
         }
         match self.give_turns() {
@@ -133,6 +140,8 @@ impl Alongside {
         }
         if let (Stage::Deriving(deriving), Phase::Alone, true) = (&mut self.stage, &self.phase, self.favours_plain) {
             deriving.start();
+            let typical = WORK_OF_STORING + deriving.launch.typical_expansion_work();
+            self.step_work.per_state = self.step_work.per_state.max(typical);
             self.phase = Phase::Accompanied;
             return Ok(derive_meanwhile(deriving, work));
         }
@@ -153,6 +162,7 @@ impl Alongside {
         let until = if portfolio.is_plain_far_behind(&self.course) { Work::MAX } else { allowance };
         let pause = portfolio.take_turns(until)?;
         self.stats = portfolio.shared.stats.clone();
+        self.best_cost = portfolio.shared.best_cost();
         let turn = work / 4;
         let spare = allowance_beside(work + turn).saturating_sub(portfolio.shared.effort.spent());
         Ok(match pause {

@@ -3,13 +3,15 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use rand::{RngExt, SeedableRng};
+
 use super::bidirectional::Perimeter;
 use crate::diagnostic::Diagnostic;
 use crate::effort::{Effort, Work};
 use crate::limits::{Halt, Limit};
-use crate::search::derived::{Derivation, EncodedProblem, Knowledge, TaskProblem, Threads, Wanted, decoded};
+use crate::search::derived::{Derivation, EncodedProblem, Knowledge, Rng, TaskProblem, Threads, Wanted, decoded};
 use crate::search::path::replay::{Parallel, fickle, path_through};
-use crate::search::{Cost, Options, Path, Problem, Run, Solution, State, Stats, Word, is_cheaper};
+use crate::search::{Cost, Options, Path, Problem, Run, Solution, State, Stats, Successors, Word, is_cheaper};
 use crate::task::analysis::Analysed;
 use crate::task::{States, StepWork, Task};
 
@@ -107,8 +109,26 @@ impl Launch {
         }))
     }
 
+    /// Roughly the work of listing the moves from the start.
     pub fn expansion_work(&self) -> usize {
         self.derivation.rules.expansion_work(&self.start)
+    }
+
+    /// The mean of that along a random walk, since a rule with a loop may do much more later than at the start.
+    pub fn typical_expansion_work(&mut self) -> usize {
+        const STEPS: usize = 24;
+        const STRIDE: usize = 8;
+        let mut rng = Rng::seed_from_u64(0);
+        let mut moves = Successors::new(self.start.len());
+        let walk = std::iter::successors(Some(self.start.clone()), |state| {
+            moves.clear();
+            // An error is left for the search to meet.
+            self.original.successors(state, &mut moves).ok()?;
+            (!moves.is_empty()).then(|| moves.get(rng.random_range(0..moves.len())).state.into())
+        });
+        let samples = walk.take(STEPS + 1).step_by(STRIDE);
+        let works: Vec<_> = samples.map(|state| self.derivation.rules.expansion_work(&state)).collect();
+        works.iter().sum::<usize>() / works.len()
     }
 
     /// The work of deriving, for any thread to do.
@@ -131,8 +151,8 @@ impl Launch {
         Ok(self.deriver()(&mut self.effort)?.map(|knowledge| self.with(knowledge)))
     }
 
-    pub fn with(self, knowledge: Arc<Knowledge>) -> Shared {
-        let expansion_work = self.expansion_work();
+    pub fn with(mut self, knowledge: Arc<Knowledge>) -> Shared {
+        let expansion_work = self.typical_expansion_work();
         let Self { original, start, threads, most_expanded, effort, .. } = self;
         Shared {
             start: knowledge.task().encoding.encode(&start),

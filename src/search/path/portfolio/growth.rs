@@ -6,7 +6,7 @@ use rand::SeedableRng;
 
 use super::engine::{Shared, Space};
 use crate::limits::Halt;
-use crate::search::derived::{Experience, Lookup, Rng, Tables, random_walks};
+use crate::search::derived::{Experience, Lookup, Rng, Starts, Tables, random_walks};
 use crate::search::{Cost, State};
 
 const SAMPLES: usize = 384;
@@ -23,9 +23,10 @@ impl Shared {
         }
         let began = self.effort.spent();
         let estimate = Lookup::new(tables.clone()).rebase(&self.start);
-        let rise = (!knowledge.tables.will_be_reused()).then(|| (bound - estimate).max(0.0));
+        let starts = if knowledge.tables.will_be_reused() { Starts::Many } else { Starts::One };
+        let rise = (starts == Starts::One).then(|| (bound - estimate).max(0.0));
         let expanded = self.stats.expanded - std::mem::replace(&mut self.expanded_at_round, self.stats.expanded);
-        let experience = Experience { states: self.samples(met, tables)?, rise, expanded };
+        let experience = Experience { states: self.samples(met, tables)?, starts, rise, expanded };
         let symmetries = knowledge.symmetries(&mut self.effort)?;
         knowledge.tables.grow(&experience, &symmetries, self.threads, &mut self.effort)?;
         self.table_work += self.effort.spent() - began;

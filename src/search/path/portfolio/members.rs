@@ -30,6 +30,10 @@ pub enum Method {
 }
 
 impl Method {
+    /// Those that prove a plan the cheapest from derived knowledge alone.
+    pub const PROVERS: [Self; 4] =
+        [Self::Astar(Extra::Nothing), Self::DepthFirst, Self::Bidirectional, Self::Astar(Extra::LandmarkCut)];
+
     /// Whether it is there to prove a plan the cheapest, rather than to find a good one.
     pub fn proves(self) -> bool {
         !matches!(self, Self::Greedy { .. } | Self::Weighted(_) | Self::Beam)
@@ -124,6 +128,7 @@ impl Member {
     fn set_up(&self, shared: &mut Shared) -> Result<Option<Box<dyn Engine>>, Halt> {
         Ok(Some(match self.method {
             Method::Plain => unreachable!("the plain search runs by itself"),
+            Method::Astar(Extra::LandmarkCut) if is_numeric(shared.knowledge.task()) => return Ok(None),
             Method::Astar(extra) => Box::new(LazyAstar::new(extra, shared)?),
             Method::Weighted(extra) => Box::new(Weighted::new(extra, shared)?),
             Method::Beam if shared.knowledge.task().operators.is_empty() => return Ok(None),
@@ -146,4 +151,9 @@ impl Member {
     pub fn stored(&self) -> usize {
         self.engine.as_ref().map_or(0, |engine| engine.stored())
     }
+}
+
+/// Whether most of a large task is arithmetic, for which its relaxation would need an action for each value.
+fn is_numeric(task: &Task) -> bool {
+    task.ground_size() > (50 * task.size()).max(200_000)
 }

@@ -28,8 +28,9 @@ pub use solo::{Reversibility, any, with_derived_heuristic};
 
 use self::engine::Shared;
 use crate::limits::Halt;
+use crate::search::derived::followed;
 use crate::search::store::{StateId, StateRegistry};
-use crate::search::{Problem, State, Successors};
+use crate::search::{Problem, State, Word};
 use crate::task::symmetry::Symmetries;
 
 /// The stored states from the root of a search tree to one of its nodes.
@@ -46,20 +47,14 @@ fn real_states(
     shared: &Shared,
 ) -> Result<Option<Vec<State>>, Halt> {
     let mut arrivals = Vec::new();
-    let mut moves = Successors::new(shared.start.len());
     for pair in stored.windows(2) {
-        moves.clear();
-        problem.successors(&pair[0], &mut moves)?;
-        let arrives = |state: &[u64]| {
+        let arrives = |state: &[Word], representative: &[Word]| {
             let mut canonical = State::from(state);
             symmetries.canonicalise(&mut canonical);
-            canonical == pair[1]
+            *canonical == *representative
         };
-        let Some(cheapest) = moves.iter().filter(|it| arrives(it.state)).min_by(|a, b| a.cost.total_cmp(&b.cost))
-        else {
-            return Ok(None);
-        };
-        arrivals.push(cheapest.state.into());
+        let Some(arrival) = followed(problem, &pair[0], &pair[1..], arrives)? else { return Ok(None) };
+        arrivals.extend(arrival);
     }
     Ok(Some(symmetries.real_states(shared.knowledge.task(), &shared.start, &arrivals)))
 }

@@ -7,6 +7,10 @@ use super::members::{Member, Method};
 use super::schedule::{Course, Handicaps, handicaps};
 use super::turns::Portfolio;
 use crate::effort::MILLISECOND;
+use crate::search::derived::Precedent;
+
+/// No search gets a smaller share than one part in this many, since any forecast may be wrong.
+const MOST_HANDICAP: f64 = 50.0;
 
 impl Portfolio {
     /// Whether the plain search would take too long to be worth waiting for: it is far from the bound that the others
@@ -21,16 +25,35 @@ impl Portfolio {
             || !self.plain_trusts_file && self.members.iter().any(is_overtaken)
     }
 
+    /// Notes for later instances which member has proved this one.
+    pub(super) fn set_precedent(&self) {
+        let prover = self.members.iter().find(|member| !self.shared.would_improve(member.bound()));
+        if let Some(member) = prover
+            && let Some(search) = Method::PROVERS.iter().position(|&method| method == member.method)
+        {
+            self.shared.knowledge.precedents.record(Precedent { search, work: member.searched });
+        }
+    }
+
+    /// The member that has proved the hardest earlier instance, until this one turns out to be harder still.
+    fn tried_and_tested(&self) -> Option<usize> {
+        let Precedent { search, work } = self.shared.knowledge.precedents.hardest()?;
+        self.members.iter().position(|member| member.method == Method::PROVERS[search] && member.searched < work)
+    }
+
     /// For each member, how many times its work counts when turns are given. None if none seeks the cheapest path.
     pub(super) fn handicaps(&self) -> Option<Vec<f64>> {
         let seekers = self.members.iter().positions(|member| member.method.proves()).collect_vec();
         let courses = seekers.iter().map(|&position| &self.members[position].course).collect_vec();
         // What the plain search solves best must not take much longer than without the others.
         let range = |favourite: usize| match self.members[seekers[favourite]].method {
-            Method::Plain => Handicaps { least: 10.0, most: 50.0 },
-            _ => Handicaps { least: 3.0, most: 50.0 },
+            Method::Plain => Handicaps { least: 10.0, most: MOST_HANDICAP },
+            _ => Handicaps { least: 3.0, most: MOST_HANDICAP },
         };
         seekers.first()?;
+        if let Some(tried) = self.tried_and_tested() {
+            return Some((0..self.members.len()).map(|it| if it == tried { 1.0 } else { MOST_HANDICAP }).collect());
+        }
         let mut all = vec![1.0; self.members.len()];
         seekers
             .iter()
@@ -51,7 +74,8 @@ impl Portfolio {
                 }
                 // One that has lately found a better plan is likely to find another.
                 Method::Greedy { .. } | Method::Weighted(_) | Method::Beam => {
-                    *handicap = (6.0 * member.course.work.max(1) as f64 / member.last_success as f64).min(50.0);
+                    *handicap =
+                        (6.0 * member.course.work.max(1) as f64 / member.last_success as f64).min(MOST_HANDICAP);
                 }
                 // Its bound says little while its tables are small, and growing them may change everything.
                 Method::Astar(Extra::Nothing | Extra::FileHeuristic)

@@ -95,6 +95,7 @@ impl Portfolio {
         let had_plain = self.plain().is_some();
         loop {
             if let Some(optimal) = self.verdict() {
+                self.set_precedent();
                 return Ok(Pause::Decided(optimal));
             }
             if had_plain && self.plain().is_none() {

@@ -7,6 +7,7 @@
 mod pdhg;
 mod program;
 mod system;
+mod unknowns;
 
 use std::sync::Arc;
 
@@ -25,6 +26,8 @@ use crate::limits::Limit;
 pub struct Optimiser {
     systems: Vec<Arc<TransitionSystem>>,
     patterns: Vec<Vec<FactorId>>,
+    /// The patterns that have been taken as counters. Each may get a full table later.
+    counters: Vec<Vec<FactorId>>,
     /// The program over some first systems, and how far its solution for the start has come.
     solving: Option<(Program, Point)>,
     /// Whether that solution is as good as it can be, so that only more patterns can raise it.
@@ -54,7 +57,7 @@ impl Optimiser {
             self.enlarge(context, allowance, effort)?;
         }
         let Some((program, best)) = &mut self.solving else { return Ok(Vec::new()) };
-        let samples = context.samples.0.iter().filter_map(|values| program.unknowns_of(values)).collect_vec();
+        let samples = context.samples.0.iter().filter_map(|values| program.terms_of(values)).collect_vec();
         let mut partitions = Vec::new();
         let end = effort.spent() + allowance;
         let targets = samples
@@ -65,7 +68,9 @@ impl Optimiser {
             .chain(samples.chunks(1).skip(1));
         for (lane, targets) in targets.take(MOST).enumerate() {
             let mut objective = vec![0.0; best.primal.len()];
-            targets.iter().flatten().for_each(|&unknown| objective[unknown] += 1.0 / targets.len() as f64);
+            for &(unknown, coefficient) in targets.iter().flatten() {
+                objective[unknown as usize] += f64::from(coefficient) / targets.len() as f64;
+            }
             let mut point = best.clone();
             let share = if lane == 0 { allowance * 2 / 3 } else { allowance / 8 };
             let solved = effort.within(share, |effort| program.linear.maximise(&objective, &mut point, effort))?;
@@ -89,16 +94,22 @@ impl Optimiser {
         effort.within(allowance, |effort| {
             for factors in candidates(context) {
                 let operators: usize = factors.iter().map(|&id| context.factored[id].operators.len()).sum();
-                let is_too_large =
-                    factors.len() > 1 && step_work + 2 * operators + 30 * context.size_of(&factors) > most;
+                let is_repeat = self.counters.contains(&factors);
+                let is_too_large = (factors.len() > 1 || is_repeat)
+                    && step_work + 2 * operators + 30 * context.size_of(&factors) > most;
                 if is_too_large || self.patterns.contains(&factors) {
                     continue;
                 }
                 let Some(projection) = context.project(&factors, effort)? else { continue };
-                let system = TransitionSystem::new(projection, effort)?;
-                step_work += 2 * operators + 12 * system.transition_count();
+                let mut system = TransitionSystem::new(projection, effort)?;
+                if !is_repeat {
+                    system.find_amounts(context.factored);
+                } else if step_work + system.step_work() > most {
+                    continue;
+                }
+                step_work += 2 * operators + system.step_work();
+                if system.amounts.is_some() { &mut self.counters } else { &mut self.patterns }.push(factors);
                 self.systems.push(Arc::new(system));
-                self.patterns.push(factors);
             }
             Ok(())
         })?;

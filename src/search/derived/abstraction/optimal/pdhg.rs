@@ -7,20 +7,17 @@ use itertools::{Itertools, izip};
 use crate::effort::Effort;
 use crate::limits::Limit;
 
-/// The constraints on some unknowns: bounds on each, and rows whose coefficients are 1 or -1.
+/// The constraints on some unknowns: bounds on each, and rows that each bound a weighted sum from above.
 #[derive(Default)]
 pub struct LinearProgram {
     bounds: Vec<(f64, f64)>,
-    rows: Vec<Row>,
-    columns: Vec<u32>,
+    /// For each row, where its terms end, and the most that they may come to.
+    rows: Vec<(usize, f64)>,
+    terms: Vec<Term>,
 }
 
-/// The unknowns that are added end at one position in the columns, and those that are subtracted at another.
-struct Row {
-    added_end: usize,
-    end: usize,
-    most: f64,
-}
+/// An unknown and its coefficient.
+pub type Term = (u32, f32);
 
 /// The unknowns, and a multiplier for each row.
 #[derive(Clone)]
@@ -34,7 +31,7 @@ pub struct Point {
 struct Solver<'a> {
     program: &'a LinearProgram,
     objective: &'a [f64],
-    /// The inverse of each unknown's and each row's count of coefficients (Pock and Chambolle, 2011).
+    /// The inverse of each unknown's and each row's sum of absolute coefficients (Pock and Chambolle, 2011).
     primal_steps: Vec<f64>,
     dual_steps: Vec<f64>,
     current: Point,
@@ -48,9 +45,9 @@ impl LinearProgram {
         self.bounds.len() as u32 - 1
     }
 
-    pub fn add_row(&mut self, added: &[u32], subtracted: &[u32], most: f64) {
-        self.columns.extend(added.iter().chain(subtracted));
-        self.rows.push(Row { added_end: self.columns.len() - subtracted.len(), end: self.columns.len(), most });
+    pub fn add_row(&mut self, terms: impl IntoIterator<Item = Term>, most: f64) {
+        self.terms.extend(terms);
+        self.rows.push((self.terms.len(), most));
     }
 
     pub fn origin(&self) -> Point {
@@ -59,15 +56,12 @@ impl LinearProgram {
 
     /// The work of one step.
     pub fn work(&self) -> usize {
-        2 * self.columns.len() + 6 * (self.rows.len() + self.bounds.len())
+        2 * self.terms.len() + 6 * (self.rows.len() + self.bounds.len())
     }
 
-    fn sides(&self) -> impl Iterator<Item = (&[u32], &[u32], f64)> {
+    fn rows(&self) -> impl Iterator<Item = (&[Term], f64)> {
         let mut first = 0;
-        self.rows.iter().map(move |row| {
-            let added = &self.columns[std::mem::replace(&mut first, row.end)..row.added_end];
-            (added, &self.columns[row.added_end..row.end], row.most)
-        })
+        self.rows.iter().map(move |&(end, most)| (&self.terms[std::mem::replace(&mut first, end)..end], most))
     }
 
     /// Moves a point towards the greatest value of an objective, until it is there or the effort ends.
@@ -99,16 +93,21 @@ impl LinearProgram {
     }
 }
 
+#[inline]
+pub fn value_of(terms: &[Term], unknowns: &[f64]) -> f64 {
+    terms.iter().map(|&(unknown, coefficient)| f64::from(coefficient) * unknowns[unknown as usize]).sum()
+}
+
 impl<'a> Solver<'a> {
     fn new(program: &'a LinearProgram, objective: &'a [f64], point: &Point) -> Self {
-        let mut counts = vec![0; program.bounds.len()];
-        program.columns.iter().for_each(|&column| counts[column as usize] += 1);
-        let step = |count: usize| 0.99 / count.max(1) as f64;
+        let mut sums = vec![0.0; program.bounds.len()];
+        program.terms.iter().for_each(|&(unknown, coefficient)| sums[unknown as usize] += coefficient.abs());
+        let step = |sum: f32| 0.99 / f64::from(sum.max(1.0));
         Self {
             program,
             objective,
-            primal_steps: counts.into_iter().map(step).collect(),
-            dual_steps: program.sides().map(|(added, subtracted, _)| step(added.len() + subtracted.len())).collect(),
+            primal_steps: sums.into_iter().map(step).collect(),
+            dual_steps: program.rows().map(|(terms, _)| step(terms.iter().map(|term| term.1.abs()).sum())).collect(),
             current: point.clone(),
             anchor: point.clone(),
             scratch: objective.to_vec(),
@@ -120,9 +119,8 @@ impl<'a> Solver<'a> {
         let Point { primal, dual, weight } = &self.current;
         let gradient = &mut self.scratch;
         gradient.copy_from_slice(self.objective);
-        for ((added, subtracted, _), &multiplier) in self.program.sides().zip(dual).filter(|&(_, &it)| it != 0.0) {
-            added.iter().for_each(|&column| gradient[column as usize] -= multiplier);
-            subtracted.iter().for_each(|&column| gradient[column as usize] += multiplier);
+        for ((terms, _), &multiplier) in self.program.rows().zip(dual).filter(|&(_, &it)| it != 0.0) {
+            terms.iter().for_each(|&(unknown, it)| gradient[unknown as usize] -= f64::from(it) * multiplier);
         }
         let lightness = weight.recip();
         for (new, old, slope, step, &(least, most)) in
@@ -131,11 +129,8 @@ impl<'a> Solver<'a> {
             *new = (old + step * lightness * *slope).max(least).min(most);
             *slope = 2.0 * *new - old;
         }
-        let sum = |columns: &[u32]| columns.iter().map(|&column| gradient[column as usize]).sum::<f64>();
-        for (new, old, step, (added, subtracted, most)) in
-            izip!(&mut next.dual, dual, &self.dual_steps, self.program.sides())
-        {
-            *new = (old + step * weight * (sum(added) - sum(subtracted) - most)).max(0.0);
+        for (new, old, step, (terms, most)) in izip!(&mut next.dual, dual, &self.dual_steps, self.program.rows()) {
+            *new = (old + step * weight * (value_of(terms, gradient) - most)).max(0.0);
         }
     }
 

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::pdhg::LinearProgram;
+use super::pdhg::{LinearProgram, Term, value_of};
 use super::system::TransitionSystem;
+use super::unknowns::Unknowns;
 use crate::effort::Effort;
 use crate::limits::Limit;
 use crate::search::derived::abstraction::cost_partitioning::CostPartition;
@@ -17,8 +18,8 @@ use crate::search::derived::whole_costs::WholeCosts;
 pub struct Program {
     pub systems: Vec<Arc<TransitionSystem>>,
     pub linear: LinearProgram,
-    /// For each system, the unknown of its first state.
-    firsts: Vec<u32>,
+    /// Those of each system.
+    unknowns: Vec<Unknowns>,
     budgets: Vec<Budget>,
     /// The fine units in one of the program's.
     unit: f64,
@@ -48,61 +49,45 @@ enum Repair {
     Level,
 }
 
-/// The unknowns that are added, and those that are subtracted.
-type Expression = (Option<u32>, Option<u32>);
-
 impl Program {
-    /// No estimate is further from 0 than this many times the greatest cost.
-    const REACH: f64 = 256.0;
-
     pub fn new(systems: Vec<Arc<TransitionSystem>>, costs: &WholeCosts, effort: &mut Effort) -> Result<Self, Limit> {
         let costs = costs.fine();
         let budgets = budgets(&systems, &costs, effort)?;
         let unit = costs.iter().copied().fold(1, u32::max).into();
-        let mut program = Self { systems, linear: LinearProgram::default(), firsts: Vec::new(), budgets, unit };
-        let expressions = program.systems.clone().iter().map(|system| program.add_system(system)).collect_vec();
-        for Budget { shares, cost, repair } in &program.budgets {
+        let mut linear = LinearProgram::default();
+        let add_system = |system: &Arc<TransitionSystem>| {
+            let unknowns = Unknowns::new(system, &mut linear);
+            let needs = system.groups.iter().map(|group| unknowns.cost(group, &mut linear)).collect_vec();
+            (unknowns, needs)
+        };
+        let (unknowns, needs): (_, Vec<_>) = systems.iter().map(add_system).unzip();
+        for Budget { shares, cost, repair } in &budgets {
             // Rounding may add a unit to each share.
             let most = if *repair == Repair::Scale { cost - shares.len() as i64 } else { *cost } as f64 / unit;
             for shares in shares.chunks(if *repair == Repair::Level { 1 } else { shares.len() }) {
-                let (added, subtracted): (Vec<_>, Vec<_>) =
-                    shares.iter().map(|it| expressions[it.system][it.group]).unzip();
-                let [added, subtracted] = [added, subtracted].map(|side| side.into_iter().flatten().collect_vec());
-                program.linear.add_row(&added, &subtracted, if *repair == Repair::Level { 0.0 } else { most });
+                let terms = shares.iter().flat_map(|it| needs[it.system][it.group].clone());
+                linear.add_row(terms, if *repair == Repair::Level { 0.0 } else { most });
             }
         }
-        effort.spend(10 * program.linear.work())?;
-        Ok(program)
+        effort.spend(10 * linear.work())?;
+        Ok(Self { systems, linear, unknowns, budgets, unit })
     }
 
-    /// It gives the cost of each label group.
-    fn add_system(&mut self, system: &TransitionSystem) -> Vec<Expression> {
-        let linear = &mut self.linear;
-        let most = |state| if state < system.projection.goals.len() { 0.0 } else { Self::REACH };
-        let unknowns = (0..system.ranks.len()).map(|state| linear.add_unknown(-Self::REACH, most(state))).collect_vec();
-        let first = unknowns.first().copied().unwrap_or(0);
-        self.firsts.push(first);
-        let cost = |group: &super::system::LabelGroup| match group.transitions[..] {
-            [] => (None, None),
-            [(source, target)] if !group.loops => (Some(first + source), Some(first + target)),
-            _ => {
-                let cost = linear.add_unknown(if group.loops { 0.0 } else { f64::NEG_INFINITY }, f64::INFINITY);
-                group
-                    .transitions
-                    .iter()
-                    .for_each(|&(source, target)| linear.add_row(&[first + source], &[first + target, cost], 0.0));
-                (Some(cost), None)
-            }
+    /// The terms whose sum is the estimate of a state; None if it is a dead end.
+    pub fn terms_of(&self, values: &[u32]) -> Option<Vec<Term>> {
+        let terms = |(system, unknowns): (&Arc<TransitionSystem>, &Unknowns)| {
+            Some(unknowns.estimate(system.numbers[system.projection.pattern.rank(values)]?))
         };
-        system.groups.iter().map(cost).collect()
-    }
-
-    /// The unknowns whose sum is the estimate of a state; None if it is a dead end.
-    pub fn unknowns_of(&self, values: &[u32]) -> Option<Vec<usize>> {
-        let unknown = |(system, first): (&Arc<TransitionSystem>, &u32)| {
-            Some((first + system.numbers[system.projection.pattern.rank(values)]?) as usize)
-        };
-        self.systems.iter().zip(&self.firsts).map(unknown).collect()
+        Some(
+            self.systems
+                .iter()
+                .zip(&self.unknowns)
+                .map(terms)
+                .collect::<Option<Vec<_>>>()?
+                .into_iter()
+                .flatten()
+                .collect(),
+        )
     }
 
     /// It is admissible whatever the solution is. None if its numbers would be too large.
@@ -140,16 +125,16 @@ impl Program {
         let mut level = self.systems.iter().map(|system| vec![None; system.groups.len()]).collect_vec();
         let shares = self.budgets.iter().filter(|it| it.repair == Repair::Level).flat_map(|it| &it.shares);
         shares.for_each(|share| level[share.system][share.group] = Some(0));
-        let rounded = |((system, &first), level): ((&Arc<TransitionSystem>, &u32), Vec<_>)| {
-            let own = &solution[first as usize..][..system.ranks.len()];
-            let mut estimates = own.iter().map(|estimate| (estimate * self.unit).floor() as i64).collect_vec();
+        let rounded = |((system, unknowns), level): ((&Arc<TransitionSystem>, &Unknowns), Vec<_>)| {
+            let own = (0..system.ranks.len() as u32).map(|state| value_of(&unknowns.estimate(state), solution));
+            let mut estimates = own.map(|estimate| (estimate * self.unit).floor() as i64).collect_vec();
             system.relax(&mut estimates, &level, effort).map(|()| estimates)
         };
-        self.systems.iter().zip(&self.firsts).zip(level).map(rounded).collect()
+        self.systems.iter().zip(&self.unknowns).zip(level).map(rounded).collect()
     }
 
     fn saturated_costs(&self, estimates: &[Vec<i64>], effort: &mut Effort) -> Result<Vec<Vec<Option<i64>>>, Limit> {
-        effort.spend(self.linear.work())?;
+        effort.spend(self.linear.work() + self.systems.iter().map(|it| it.transition_count()).sum::<usize>())?;
         let of_system = |(system, own): (&Arc<TransitionSystem>, &Vec<i64>)| {
             system.groups.iter().map(|it| it.saturated_cost(own)).collect()
         };

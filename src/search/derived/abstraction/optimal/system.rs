@@ -8,6 +8,7 @@ use itertools::Itertools;
 
 use crate::effort::Effort;
 use crate::limits::Limit;
+use crate::search::derived::abstraction::factors::FactoredTask;
 use crate::search::derived::abstraction::projection::Projection;
 use crate::task::OperatorId;
 
@@ -21,6 +22,8 @@ pub struct TransitionSystem {
     /// For each state, the transitions into it, each as its source and its group.
     incoming: Vec<Vec<(u32, usize)>>,
     pub is_acyclic: bool,
+    /// If it is taken as a counter, the amount in each state. No transition changes that by more than 1.
+    pub amounts: Option<Vec<f32>>,
 }
 
 /// The operators that have the same transitions.
@@ -55,7 +58,32 @@ impl TransitionSystem {
         for (position, group) in groups.iter().enumerate() {
             group.transitions.iter().for_each(|&(source, target)| incoming[target as usize].push((source, position)));
         }
-        Ok(Self { is_acyclic: is_acyclic(&incoming), projection, ranks, numbers, groups, incoming })
+        Ok(Self { is_acyclic: is_acyclic(&incoming), projection, ranks, numbers, groups, incoming, amounts: None })
+    }
+
+    /// Takes it as a counter, if it is a large variable to which most transitions just add their operator's number.
+    pub fn find_amounts(&mut self, factored: &FactoredTask) {
+        const FEWEST_STATES: usize = if cfg!(test) { 3 } else { 24 };
+        let [digit] = self.projection.pattern.digits[..] else { return };
+        let values =
+            self.ranks.iter().map(|&rank| factored[digit.factor].facts[rank as usize].value as f32).collect_vec();
+        let change = |&(source, target): &(u32, u32)| values[target as usize] - values[source as usize];
+        let adds = |it: &&LabelGroup| {
+            it.transitions.len() >= FEWEST_STATES / 2 && it.transitions.iter().map(change).all_equal()
+        };
+        let additions: usize = self.groups.iter().filter(adds).map(|group| group.transitions.len()).sum();
+        if values.len() >= FEWEST_STATES && 2 * additions > self.transition_count() {
+            let greatest =
+                self.groups.iter().flat_map(|it| &it.transitions).map(|it| change(it).abs()).fold(1.0, f32::max);
+            // A power of two keeps the differences exact.
+            let unit = greatest.log2().ceil().exp2();
+            self.amounts = Some(values.iter().map(|value| (value - values[0]) / unit).collect());
+        }
+    }
+
+    /// Roughly what it adds to the work of a step towards the solution.
+    pub fn step_work(&self) -> usize {
+        12 * if self.amounts.is_some() { self.groups.len() } else { self.transition_count() }
     }
 
     pub fn transition_count(&self) -> usize {

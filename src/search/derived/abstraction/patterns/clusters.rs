@@ -6,7 +6,7 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 
 use super::{Context, Rng};
-use crate::effort::Effort;
+use crate::effort::{Effort, Work};
 use crate::limits::Limit;
 use crate::search::derived::abstraction::cost_partitioning::CostPartition;
 use crate::search::derived::abstraction::distances::INFINITE;
@@ -85,8 +85,30 @@ impl Clusters {
         Ok(clusters)
     }
 
+    /// The clusters with most synergy within them, of as many attempts as begin within an allowance.
+    pub fn best(
+        &self,
+        context: &Context,
+        largest: usize,
+        allowance: Work,
+        rng: &mut Rng,
+        effort: &mut Effort,
+    ) -> Result<Vec<Vec<usize>>, Limit> {
+        let until = effort.spent() + allowance;
+        let mut attempts = Vec::new();
+        while attempts.is_empty() || effort.spent() < until {
+            let mut clusters = self.grown(context, largest, rng, effort)?;
+            self.improve(context, &mut clusters, effort)?;
+            effort.spend(1000)?;
+            attempts.push(clusters);
+        }
+        let within = |own: &Vec<usize>| (0..own.len()).map(|at| self.affinity(own[at], &own[..at])).sum::<f64>();
+        let total = |clusters: &Vec<Vec<usize>>| clusters.iter().map(within).sum::<f64>();
+        Ok(attempts.into_iter().max_by(|a, b| total(a).total_cmp(&total(b))).expect("there has been an attempt"))
+    }
+
     /// Exchanges members of one size between clusters for as long as that adds to the synergy within them.
-    pub fn improve(&self, context: &Context, clusters: &mut [Vec<usize>], effort: &mut Effort) -> Result<(), Limit> {
+    fn improve(&self, context: &Context, clusters: &mut [Vec<usize>], effort: &mut Effort) -> Result<(), Limit> {
         let places = clusters
             .iter()
             .enumerate()

@@ -6,6 +6,7 @@ mod causes;
 mod clusters;
 mod detours;
 mod replay;
+mod scopes;
 mod systematic;
 mod values;
 
@@ -14,6 +15,7 @@ use std::sync::Arc;
 pub use causal_graph::CausalGraph;
 pub use causes::{Causes, Guide};
 pub use clusters::Clusters;
+pub use scopes::Scopes;
 pub use systematic::Systematic;
 
 use super::cost_partitioning::CostPartition;

@@ -58,7 +58,7 @@ impl Moves {
 
     pub fn make(&mut self, state: &[Word], number: u32) -> Result<(State, Cost), Halt> {
         if let Self::Operators(compiled) = self {
-            return Ok((compiled.successor(OperatorId(number), state), compiled.cost(OperatorId(number))));
+            return Ok((compiled.successor(OperatorId(number), state), compiled.cost(OperatorId(number), state)));
         }
         let successor = self.successors(state)?.get(number as usize);
         Ok((successor.state.into(), successor.cost))

@@ -1,0 +1,26 @@
+//! Which search has proved the hardest of the earlier instances with the same rules. It is likely to suit the next too.
+
+use std::sync::{Mutex, PoisonError};
+
+use crate::effort::Work;
+
+#[derive(Default)]
+pub struct Precedents(Mutex<Option<Precedent>>);
+
+#[derive(Clone, Copy)]
+pub struct Precedent {
+    /// The number that the portfolio gives the search.
+    pub search: usize,
+    pub work: Work,
+}
+
+impl Precedents {
+    pub fn hardest(&self) -> Option<Precedent> {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn record(&self, precedent: Precedent) {
+        let mut hardest = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        *hardest = hardest.filter(|it| it.work >= precedent.work).or(Some(precedent));
+    }
+}
