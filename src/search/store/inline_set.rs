@@ -15,6 +15,8 @@ pub struct InlineStateSet {
     room: usize,
     /// Zeros mark a free slot, so the state of zeros is noted here.
     has_zero: bool,
+    /// The bits that are set in any of the first so many words of the log.
+    used_bits: (Word, usize),
     watch: Watch,
 }
 
@@ -27,7 +29,7 @@ impl InlineStateSet {
 
     pub fn new(width: usize, watch: &Watch) -> Self {
         let lines = ZeroedArray::small(2);
-        Self { log: Vec::new(), width, lines, room: 0, has_zero: false, watch: watch.clone() }
+        Self { log: Vec::new(), width, lines, room: 0, has_zero: false, used_bits: (0, 0), watch: watch.clone() }
     }
 
     /// Puts each successor's hash in the place of its measure, where [`add`](Self::add) expects it.
@@ -46,6 +48,17 @@ impl InlineStateSet {
             _ => self.add_all::<2, 4>(moves.words.as_chunks_mut().0, note),
         }
         Ok(())
+    }
+
+    /// No state so far is a greater number. None if states have several words, or are too few to tell anything.
+    pub fn ceiling(&mut self) -> Option<Word> {
+        const FEW: usize = 1 << 12;
+        if self.width > 1 || self.log.len() < FEW {
+            return None;
+        }
+        let (bits, read) = self.used_bits;
+        self.used_bits = (self.log[read..].iter().fold(bits, |bits, word| bits | word), self.log.len());
+        Some(self.used_bits.0)
     }
 
     /// Makes room for this many more states.

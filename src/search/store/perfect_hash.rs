@@ -29,6 +29,9 @@ enum Digit {
 }
 
 impl PerfectHash {
+    /// A table of up to twice the size must be countable also where a `usize` has 32 bits, as in a browser.
+    const MOST_BITS: usize = if usize::BITS > 32 { 32 } else { 30 };
+
     /// Gives `None` if the space is too large or its shape is not known.
     pub fn new(facts: &Facts) -> Option<Self> {
         if facts.width > 1 {
@@ -46,12 +49,17 @@ impl PerfectHash {
         facts.variables.iter().try_for_each(|variable| add_digits(variable, true, &mut digits))?;
         let bits = digits.iter().map(Digit::end).max()?;
         let size = digits.iter().try_fold(1u64, |size, digit| size.checked_mul(digit.radix()?));
-        // A table of up to twice the size must be countable also where a `usize` has 32 bits, as in a browser.
-        let size = size.filter(|&size| size <= 1 << u32::BITS.min(usize::BITS - 2))? as usize;
+        let size = size.filter(|&size| size <= 1 << Self::MOST_BITS)? as usize;
         // Where few words are no state, a larger table is worth the arithmetic that it saves.
         let is_dense = bits <= u32::BITS as usize && 1u64 << bits <= (2 * size as u64).max(1 << 20);
         let whole = Self { digits, size, bits, divisor: 1 };
         Some(if is_dense { Self { digits: Vec::new(), size: 1 << bits, ..whole } } else { whole })
+    }
+
+    /// For words that are their own ranks, with room for one bit more than `most` has. `None` if they are too large.
+    pub fn of_words_up_to(most: Word) -> Option<Self> {
+        let bits = (Word::BITS - most.leading_zeros() + 1) as usize;
+        (bits <= Self::MOST_BITS).then(|| Self { digits: Vec::new(), size: 1 << bits, bits, divisor: 1 })
     }
 
     /// A perfect hash of any states whose ranks have different quotients by this divisor.
@@ -68,7 +76,7 @@ impl PerfectHash {
         self.digits.is_empty()
     }
 
-    /// Whether perfect_hash one state is as quick as hashing it.
+    /// Whether ranking one state is as quick as hashing it.
     pub fn is_quick(&self) -> bool {
         self.digits.len() <= 4 && self.digits.iter().all(|digit| matches!(digit, Digit::Field { .. }))
     }

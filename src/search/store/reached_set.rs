@@ -13,7 +13,7 @@ use crate::search::{Facts, Successor, Successors, Word};
 /// A set of states, in the form that suits their width.
 pub enum ReachedSet {
     Wide(StateRegistry),
-    /// The perfect_hash takes over once a bit for every possible state is less than the set.
+    /// The perfect hash takes over once a bit for every possible state is less than the set.
     Narrow(InlineStateSet, Option<Arc<PerfectHash>>),
     Bitmap(RankBitmap),
 }
@@ -25,6 +25,8 @@ pub struct RankBitmap {
     log: Vec<u8>,
     bytes: usize,
     len: usize,
+    /// Whether the states are their own ranks only because they have all been small so far.
+    guess: Option<Watch>,
 }
 
 impl ReachedSet {
@@ -89,11 +91,13 @@ impl ReachedSet {
     /// The same, for a set that is expected to grow to this many states.
     pub fn compact_for(&mut self, expected: usize, watch: &Watch) -> Result<(), Limit> {
         const BITS_IN_SET: usize = 160;
-        if let Self::Narrow(set, Some(perfect_hash)) = self
+        let Self::Narrow(set, known) = self else { return Ok(()) };
+        if let Some(perfect_hash) = known.clone().or_else(|| PerfectHash::of_words_up_to(set.ceiling()?).map(Arc::new))
             && expected >= perfect_hash.size / BITS_IN_SET
             && watch.reserve(perfect_hash.size / 8 + size_of_val(&set.log[..])).is_ok()
         {
-            *self = Self::Bitmap(RankBitmap::new(perfect_hash.clone(), &set.log, watch)?);
+            let guess = known.is_none().then(|| watch.clone());
+            *self = Self::Bitmap(RankBitmap { guess, ..RankBitmap::new(perfect_hash, &set.log, watch)? });
         }
         Ok(())
     }
@@ -110,17 +114,23 @@ impl ReachedSet {
 
     /// Appends the states that are new.
     pub fn add(&mut self, moves: &mut Successors) -> Result<(), Limit> {
-        self.prepare(moves);
+        self.prepare(moves)?;
         self.add_prepared(moves, drop)
     }
 
     /// Puts each successor's hash or rank in the place of its measure.
-    pub fn prepare(&self, moves: &mut Successors) {
+    pub fn prepare(&mut self, moves: &mut Successors) -> Result<(), Limit> {
+        if let Self::Bitmap(marks @ RankBitmap { guess: Some(watch), .. }) = &*self
+            && records(moves).iter().fold(0, |bits, &[.., state]| bits | state) >= marks.perfect_hash.size as Word
+        {
+            *self = Self::Narrow(marks.to_set(watch)?, None);
+        }
         match self {
             Self::Wide(_) => {}
             Self::Narrow(..) => InlineStateSet::prepare(moves),
             Self::Bitmap(marks) => marks.perfect_hash.rank_all(records(moves)),
         }
+        Ok(())
     }
 
     /// Appends the states that are new, and notes the word that each has in the place of its cost.
@@ -162,7 +172,7 @@ impl RankBitmap {
     fn new(perfect_hash: Arc<PerfectHash>, states: &[Word], watch: &Watch) -> Result<Self, Limit> {
         let bits = ZeroedArray::zeroed(perfect_hash.size.div_ceil(64), watch)?;
         let bytes = perfect_hash.bits.div_ceil(8).max(1);
-        let mut marks = Self { perfect_hash, bits, log: Vec::new(), bytes, len: 0 };
+        let mut marks = Self { perfect_hash, bits, log: Vec::new(), bytes, len: 0, guess: None };
         for states in states.chunks(1 << 10) {
             let mut records: Vec<_> = states.iter().map(|&state| [0, 0, state]).collect();
             marks.perfect_hash.rank_all(&mut records);
@@ -171,9 +181,22 @@ impl RankBitmap {
         Ok(marks)
     }
 
+    #[cold]
+    fn to_set(&self, watch: &Watch) -> Result<InlineStateSet, Limit> {
+        let mut set = InlineStateSet::new(1, watch);
+        let mut moves = Successors::new(1);
+        for first in (0..self.len).step_by(1 << 10) {
+            moves.clear();
+            (first..self.len).take(1 << 10).for_each(|position| moves.push(0.0, &[self.get(position)]));
+            InlineStateSet::prepare(&mut moves);
+            set.add(&mut moves, drop)?;
+        }
+        Ok(set)
+    }
+
     fn contains(&self, state: Word) -> bool {
         let rank = self.perfect_hash.rank(state);
-        self.bits[rank / 64] >> (rank % 64) & 1 == 1
+        self.bits.get(rank / 64).is_some_and(|word| word >> (rank % 64) & 1 == 1)
     }
 
     fn get(&self, position: usize) -> Word {

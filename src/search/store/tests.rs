@@ -53,11 +53,32 @@ fn a_reached_set_keeps_each_state_once_and_in_order() {
             batch.iter().for_each(|state| moves.push(1.0, state));
             reached.add(&mut moves).unwrap();
         }
-        assert_eq!(matches!(reached, ReachedSet::Bitmap(_)), !facts.variables.is_empty());
+        assert_eq!(matches!(reached, ReachedSet::Bitmap(_)), facts.width == 1);
         let mut kept = Vec::new();
         reached.read(0..reached.len(), facts.width, &mut kept);
         assert_eq!(kept, states.into_iter().unique().concat());
     }
+}
+
+#[test]
+fn a_reached_set_takes_states_that_are_larger_than_all_before() {
+    let watch = Watch::unlimited();
+    let mut reached = ReachedSet::new(&Facts::new(Kind::Path, 1), &watch);
+    let mut model = IndexSet::new();
+    for (bits, is_bitmap) in [(14, true), (15, true), (19, true), (14, true), (63, false), (14, false)] {
+        for batch in random_states(1, bits).chunks(37) {
+            assert!(batch.iter().all(|state| reached.contains(state) == model.contains(&state[0])));
+            let mut moves = Successors::new(1);
+            batch.iter().for_each(|state| moves.push(1.0, state));
+            reached.add(&mut moves).unwrap();
+            reached.compact(&watch).unwrap();
+            model.extend(batch.concat());
+        }
+        assert_eq!(matches!(reached, ReachedSet::Bitmap(_)), is_bitmap, "{bits}");
+    }
+    let mut kept = Vec::new();
+    reached.read(0..reached.len(), 1, &mut kept);
+    assert!(kept.iter().eq(&model));
 }
 
 #[test]

@@ -29,7 +29,7 @@ impl Shard {
         let mut moves = Successors::new(member.width);
         std::mem::swap(&mut moves.words, &mut member.mail[from]);
         if !(router.sends_ranks() && matches!(self.reached, ReachedSet::Bitmap(_))) {
-            self.reached.prepare(&mut moves);
+            self.reached.prepare(&mut moves)?;
         }
         let result = self.reached.add_prepared(&mut moves, |number| self.serials.push(first + number));
         member.mail[from] = moves.words;
