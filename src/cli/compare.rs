@@ -46,7 +46,7 @@ pub struct Compare {
     /// Left out, all that fit
     #[arg(long, short, value_name = "NAME,…", value_delimiter = ',')]
     strategy: Vec<String>,
-    /// Some of the file's, or none; left out, all of the file's
+    /// Some of the file's, derived, or none; left out, all of the file's
     #[arg(long, value_name = "NAME,…", value_delimiter = ',')]
     heuristic: Vec<String>,
     #[command(flatten)]

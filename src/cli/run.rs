@@ -42,7 +42,7 @@ pub struct Run {
     /// See `spacec strategies`; left out, auto
     #[arg(long, short, value_name = "NAME")]
     strategy: Option<String>,
-    /// One of the file's, or none; left out, the first
+    /// One of the file's, derived, or none; left out, the first
     #[arg(long, value_name = "NAME")]
     heuristic: Option<String>,
     /// Show every step: a table, or in a picture the whole search
@@ -195,8 +195,13 @@ impl Run {
         settings::choose(&self.options(), self.heuristic.as_deref(), kind)
     }
 
-    /// A warning if the strategy goes by the heuristic alone, and the file has none.
+    /// A warning if there is no heuristic, though one was asked for or the strategy goes by it alone.
     pub fn missing_heuristic(&self, model: &Model) -> Option<Diagnostic> {
+        let is_derived = |name: &String| name == Model::DERIVED_HEURISTIC && !model.heuristics().contains(name);
+        if self.heuristic.as_ref().is_some_and(is_derived) && model.kind() == Kind::Path && !model.offers_derivation() {
+            let warning = Diagnostic::warning("no-heuristic", "no heuristic can be derived from named states");
+            return Some(warning.help("the search is blind; write a `heuristic` to guide it"));
+        }
         let name = self.strategy(model.kind()).ok()?.name;
         let needs_one = model.kind() == Kind::Path && ["greedy", "hill", "beam"].contains(&name);
         (needs_one && model.heuristics().is_empty() && self.heuristic.is_none()).then(|| {

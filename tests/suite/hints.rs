@@ -53,5 +53,6 @@ fn a_search_that_only_follows_a_heuristic_warns_that_there_is_none() {
     let warns =
         |more: &str, options| said(&format!("start A; goal B; A -> B; {more}"), options).contains("no-heuristic");
     assert!(warns("", "-s greedy") && warns("", "-s hill") && warns("", "-s beam --width 2"));
+    assert!(warns("", "-s astar --heuristic derived") && !warns("heuristic derived = 0", "--heuristic derived"));
     assert!(!warns("heuristic = 0", "-s greedy") && !warns("", "-s greedy --heuristic none") && !warns("", "-s astar"));
 }

@@ -102,7 +102,7 @@ impl Play {
         match kind {
             Kind::Reduction | Kind::Optimisation | Kind::Satisfaction => {
                 Err(Diagnostic::error("not-playable", format!("{kind} cannot be played"))
-                    .help("`play` is for games and path problems; `spacec run` solves this one"))
+                    .help("`play` is for games, paths and problems with chance; `spacec run` solves this one"))
             }
             Kind::Path | Kind::Policy if self.side.is_some() => {
                 Err(Diagnostic::error("unused-option", "--as is for games"))

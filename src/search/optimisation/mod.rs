@@ -146,6 +146,7 @@ pub(super) const STRATEGIES: &[Strategy] = &[
         settings: &[],
         summary: "frees some variables of the best state, and solves for them",
         complete: "yes",
+        optimal: "if it comes to a proof",
         memory: "the domains along one branch",
         search: |run| as_optimisation(run, constraints::lns),
         ..LOCAL
