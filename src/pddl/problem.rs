@@ -36,7 +36,10 @@ impl PlanningProblem {
     pub fn new(translation: Arc<Translation>, wanted: Wanted) -> Self {
         let task = translation.task.clone();
         Self {
-            facts: Facts { costs: costs(&task), ..Facts::new(Kind::Path, task.width) },
+            facts: Facts {
+                costs: Costs::of(task.operators.iter().map(|it| it.cost)),
+                ..Facts::new(Kind::Path, task.width)
+            },
             trust: Trust::NONE,
             has_split_actions: translation.call_of.windows(2).any(|pair| pair[0] == pair[1]),
             applicable: Vec::new(),
@@ -158,16 +161,5 @@ impl Rules for Arc<Translation> {
         let mut work = per_state;
         self.generator.for_each_applicable(state, |_| work += per_move);
         work
-    }
-}
-
-fn costs(task: &Task) -> Costs {
-    let mut costs = task.operators.iter().map(|operator| operator.cost);
-    if costs.clone().all_equal() {
-        Costs::Constant(costs.next().unwrap_or(1.0))
-    } else if costs.all(|cost| cost.fract() == 0.0) {
-        Costs::Whole
-    } else {
-        Costs::Real
     }
 }

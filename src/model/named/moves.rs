@@ -64,11 +64,7 @@ impl Moves {
     }
 
     pub fn costs(&self) -> Costs {
-        let mut costs = (0..self.graph.edges.len()).map(|at| self.priced(at).1);
-        if costs.clone().all_equal() {
-            return Costs::Constant(costs.next().unwrap_or(1.0));
-        }
-        if costs.all(|cost| cost.fract() == 0.0) { Costs::Whole } else { Costs::Real }
+        Costs::of((0..self.graph.edges.len()).map(|at| self.priced(at).1))
     }
 
     fn priced(&self, at: usize) -> (&Edge, Cost) {

@@ -12,7 +12,7 @@ pub use divided::Plan;
 
 use super::distributed::Team;
 use super::store::ReachedSet;
-use super::{Cost, Costs, Progress, Run, SharedScheduler, SuccessorGenerator, Successors, Word};
+use super::{Cost, Progress, Run, SharedScheduler, SuccessorGenerator, Successors, Word};
 use crate::limits::{Halt, Limit, Watch};
 use crate::platform::{HAS_THREADS, resident_bytes};
 use batch::{Batch, BatchSettings};
@@ -42,7 +42,6 @@ pub struct BreadthFirstSearch {
 impl BreadthFirstSearch {
     pub fn new(run: &Run, at_goal: AtGoal) -> Self {
         let facts = run.problem.facts();
-        let move_cost = if let Costs::Constant(cost) = facts.costs { Some(cost) } else { None };
         Self {
             layers: Vec::new(),
             counts: Counts::default(),
@@ -55,7 +54,7 @@ impl BreadthFirstSearch {
             is_large: false,
             abandoned_at: None,
             has_met_goal: false,
-            scheduler: run.scheduler.clone().zip(move_cost),
+            scheduler: run.scheduler.clone().zip(facts.costs.constant()),
         }
     }
 

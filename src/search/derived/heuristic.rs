@@ -2,7 +2,7 @@
 
 use super::Lookup;
 use crate::limits::Halt;
-use crate::search::{Cost, Costs, Estimated, Heuristic, Problem, Successors, Word};
+use crate::search::{Cost, Estimated, Heuristic, Problem, Successors, Word};
 use crate::task::Encoding;
 
 /// Its tables no longer grow.
@@ -40,8 +40,7 @@ impl Heuristic for DerivedHeuristic {
     }
 
     fn is_whole(&self, problem: &dyn Problem) -> bool {
-        problem.facts().costs == Costs::Whole
-            || matches!(problem.facts().costs, Costs::Constant(cost) if cost.fract() == 0.0)
+        problem.facts().costs.are_whole()
     }
 
     fn is_admissible(&self) -> bool {

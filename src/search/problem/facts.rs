@@ -1,5 +1,7 @@
 //! What is known of a problem before any search.
 
+use itertools::Itertools;
+
 use super::Cost;
 use crate::kind::Kind;
 pub use crate::task::BitField;
@@ -73,6 +75,34 @@ pub enum StateVariable {
 pub struct ItemFields {
     pub first: BitField,
     pub count: usize,
+}
+
+impl Costs {
+    /// The most that can be said of a list of all the costs.
+    pub(crate) fn of(mut costs: impl Iterator<Item = Cost> + Clone) -> Self {
+        if costs.clone().all_equal() {
+            Self::Constant(costs.next().unwrap_or(1.0))
+        } else if costs.all(|cost| cost.fract() == 0.0) {
+            Self::Whole
+        } else {
+            Self::Real
+        }
+    }
+
+    /// The cost of every move, if all have the same.
+    #[inline]
+    pub(crate) fn constant(self) -> Option<Cost> {
+        if let Self::Constant(cost) = self { Some(cost) } else { None }
+    }
+
+    pub(crate) fn are_whole(self) -> bool {
+        self == Self::Whole || self.constant().is_some_and(|cost| cost.fract() == 0.0)
+    }
+
+    /// Whether every move costs one whole number above 0, so that the cost of a path rises exactly with its length.
+    pub(crate) fn count_steps(self) -> bool {
+        self.constant().is_some_and(|cost| cost >= 1.0 && cost.fract() == 0.0)
+    }
 }
 
 impl StateVariable {

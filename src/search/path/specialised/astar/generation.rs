@@ -7,7 +7,7 @@ use super::search_space::{HashedSpace, Node, SearchSpace};
 use crate::limits::Halt;
 use crate::search::path::general::{Order, total};
 use crate::search::store::{StateId, packed};
-use crate::search::{Cost, Costs, Run, Successor, Successors};
+use crate::search::{Cost, Run, Successor, Successors};
 
 /// How much is done for a successor when it is generated.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -157,10 +157,7 @@ impl<N: SearchSpace, const WIDTH: usize> BestFirst<N, WIDTH> {
 }
 
 fn key_kind(run: &Run, order: Order) -> KeyKind {
-    let whole_costs = match run.problem.facts().costs {
-        Costs::Constant(cost) => cost.fract() == 0.0,
-        costs => costs == Costs::Whole,
-    };
+    let whole_costs = run.problem.facts().costs.are_whole();
     match order {
         Order::Cost if whole_costs => KeyKind::WholeCosts,
         _ if order == Order::TOTAL && whole_costs && run.heuristic.is_whole(run.problem) => KeyKind::WholeTotals,

@@ -18,7 +18,7 @@ use crate::search::path::cost_bound::CostBound;
 use crate::search::path::general::Order;
 use crate::search::path::replay::{Parallel, path_back_through};
 use crate::search::store::{PerfectHash, StateId, StateRegistry};
-use crate::search::{Cost, Costs, Progress, Run, Stats, SuccessorGenerator, Successors, Word};
+use crate::search::{Cost, Progress, Run, Stats, SuccessorGenerator, Successors, Word};
 use divided::Trial;
 use generation::Generation;
 use open_list::{BucketEntry, BucketOpenList};
@@ -31,10 +31,7 @@ pub fn best_first(run: &mut Run, order: Order) -> Result<CostBound, Halt> {
     let facts = run.problem.facts();
     let order = if run.heuristic.is_blind() { Order::Cost } else { order };
     // The order of the costs is then that of a queue.
-    if order == Order::Cost
-        && matches!(facts.costs, Costs::Constant(cost) if cost >= 1.0 && cost.fract() == 0.0)
-        && run.pruning.is_none()
-    {
+    if order == Order::Cost && facts.costs.count_steps() && run.pruning.is_none() {
         return super::breadth_first(run);
     }
     let mut dense_states = PerfectHash::new(facts).filter(PerfectHash::is_identity).map(|hash| hash.size);

@@ -87,8 +87,8 @@ impl Trial {
     fn plan(&self, run: &Run, order: Order) -> Plan {
         let facts = run.problem.facts();
         let weight = order.is_informed().then(|| order.measure(0.0, 1.0));
-        let move_cost = if let Costs::Constant(cost) = facts.costs { Some(cost) } else { None };
-        let has_whole_steps = move_cost.is_some_and(|cost| cost >= 1.0 && cost.fract() == 0.0);
+        let move_cost = facts.costs.constant();
+        let has_whole_steps = facts.costs.count_steps();
         let keeps_order = weight.is_none_or(|it| it == 1.0 && has_whole_steps && run.heuristic.is_whole(run.problem));
         let cells = Cells::suiting(&self.floors, keeps_order);
         let allowed = run.nodes_left().map(|left| left + Self::EXPANSIONS);
