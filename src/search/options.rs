@@ -154,6 +154,15 @@ pub enum SolutionCount {
     All,
 }
 
+impl SolutionCount {
+    pub(crate) fn most(self) -> usize {
+        match self {
+            Self::Cheapest(count) => count.get(),
+            Self::All => usize::MAX,
+        }
+    }
+}
+
 impl Options {
     /// A strategy with its defaults.
     pub fn using(strategy: &str) -> Self {

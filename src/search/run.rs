@@ -107,6 +107,11 @@ impl<'a> Run<'a> {
         if self.heuristic.is_admissible() { Optimal::Yes } else { Optimal::IfAdmissible }
     }
 
+    /// Whether it has a pruning method that may lose the cheapest path.
+    pub(crate) fn has_unproved_pruning(&self) -> bool {
+        self.pruning.as_ref().is_some_and(|method| !method.is_proved())
+    }
+
     /// Makes every state so far outlast the backtracking of a depth-first search.
     pub(crate) fn keep_states(&mut self) {
         if let Some(heap) = self.problem.as_state_heap() {
@@ -241,6 +246,19 @@ impl<'a, P: Problem + ?Sized> Run<'a, P> {
     #[inline]
     pub fn is_observed(&self) -> bool {
         self.observer.as_ref().is_some_and(|observer| observer.wants_more())
+    }
+
+    /// Does work of which the observer is told nothing.
+    pub(crate) fn unobserved<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let observer = self.observer.take();
+        let result = work(self);
+        self.observer = observer;
+        result
+    }
+
+    /// The conclusion of a complete search: solved if it has left a solution, and otherwise unsolvable.
+    pub(crate) fn conclusion(&self, optimal: Optimal) -> Conclusion {
+        if self.solutions.is_empty() { Conclusion::Unsolvable(optimal) } else { Conclusion::Solved(optimal) }
     }
 
     /// Tells the observer; with none, the event is never made.

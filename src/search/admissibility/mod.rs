@@ -24,11 +24,11 @@ pub fn confirm(run: &mut Run, conclusion: Conclusion, blind: BlindSearch) -> Res
     let trial = search_blindly(run, blind, Some(budget));
     run.watch.recover_memory();
     if trial.agrees_with(run) {
-        return Ok(if run.solutions.is_empty() { Conclusion::Unsolvable } else { Conclusion::Solved }(Optimal::Yes));
+        return Ok(run.conclusion(Optimal::Yes));
     }
     if trial.conclusion.is_ok() {
         let found = trial.solutions.first().and_then(|solution| attempt(run, |run| around_solution(run, solution, 0)));
-        let unused = match run.pruning.as_ref().is_some_and(|method| !method.is_proved()) {
+        let unused = match run.has_unproved_pruning() {
             true => "the file's claims were not used: they hide a solution",
             false => "the heuristic was not used: it hides a solution",
         };
@@ -71,7 +71,7 @@ fn budget(run: &Run) -> u64 {
     let Stats { expanded, generated, .. } = run.stats;
     let words_each = (1 + generated / expanded.max(1)) * run.problem.facts().width as u64;
     // A search that does without the pruning too has little hope of an end.
-    let share = if run.pruning.as_ref().is_some_and(|method| !method.is_proved()) { 64 } else { 8 };
+    let share = if run.has_unproved_pruning() { 64 } else { 8 };
     (LEAST_WORDS / words_each).max(expanded / share).min(MOST_EXPANDED)
 }
 

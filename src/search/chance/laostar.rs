@@ -25,10 +25,7 @@ pub fn search(run: &mut Run, graph: DecisionGraph) -> Result<Conclusion, Halt> {
     loop {
         while search.pass(run)? {}
         let Search { graph, nodes, .. } = &mut search;
-        let observer = run.observer.take();
-        let values = Values::of(graph, run);
-        run.observer = observer;
-        let values = values?;
+        let values = run.unobserved(|run| Values::of(graph, run))?;
         if values.at(DecisionGraph::START).is_infinite()
             || reached(graph, |state| values.choice(state)).into_iter().all(|state| graph.is_expanded(state))
         {

@@ -138,8 +138,7 @@ impl Beams {
         if is_unbeatable(run, best_loss(run)) {
             run.assumes.clear();
         }
-        let optimal = if run.assumes.is_empty() { Optimal::Yes } else { Optimal::IfAdmissible };
-        if run.solutions.is_empty() { Conclusion::Unsolvable(optimal) } else { Conclusion::Solved(optimal) }
+        run.conclusion(if run.assumes.is_empty() { Optimal::Yes } else { Optimal::IfAdmissible })
     }
 }
 

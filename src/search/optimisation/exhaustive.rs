@@ -27,7 +27,7 @@ pub fn list_all(run: &mut OptimisationRun, most: f64) -> Result<Option<Conclusio
         return Ok(None);
     }
     each_value(run, start, &mut |run, state| evaluate(run, state)?.map_or(Ok(()), |loss| offer(run, state, loss)))?;
-    Ok(Some(if run.solutions.is_empty() { Conclusion::Unsolvable } else { Conclusion::Solved }(Optimal::Yes)))
+    Ok(Some(run.conclusion(Optimal::Yes)))
 }
 
 type Visitor<'a> = &'a mut dyn FnMut(&mut OptimisationRun, &[Word]) -> Result<(), Halt>;

@@ -66,7 +66,7 @@ fn meet_in_the_middle(run: &mut Run, most_stored: usize) -> Result<Option<Conclu
         let states = first_half.chain(behind.lineage(from_goal).skip(1).map(|id| behind.state(id).into()));
         let path = path_through(run, states, Parallel::Cheapest)?;
         // Reversed rules may list a goal whose test is a run-time error.
-        run.problem.is_goal(path.steps.last().map_or(&path.start, |step| &step.state))?;
+        run.problem.is_goal(path.end())?;
         bound.improve(run, path);
     }
     Ok(Some(bound.conclude(run, Optimal::Yes)))

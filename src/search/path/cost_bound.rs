@@ -62,7 +62,7 @@ impl CostBound {
 
     /// The conclusion of a search that has ended. `optimal` is what the strategy can claim for a solution.
     pub fn conclude(&self, run: &Run, optimal: Optimal) -> Conclusion {
-        let is_assumed = run.pruning.as_ref().is_some_and(|method| !method.is_proved());
+        let is_assumed = run.has_unproved_pruning();
         let at_most = |optimal| if is_assumed && optimal == Optimal::Yes { Optimal::IfAdmissible } else { optimal };
         match (self.best, self.least_refused.is_finite(), self.met_dead_end) {
             (Some(_), ..) => Conclusion::Solved(at_most(optimal)),

@@ -13,22 +13,18 @@ use super::best_first::config;
 use super::general::{BestFirstOpenList, Node, Order, Search, sort_key};
 use crate::limits::{Halt, Limit};
 use crate::search::store::StateRegistry;
-use crate::search::{Action, Choice, Cost, Options, Path, Run, Solution, SolutionCount, Word, is_cheaper};
+use crate::search::{Action, Choice, Cost, Options, Path, Run, Solution, Word, is_cheaper};
 
 /// Adds to the cheapest path, which the run holds, as many more as `--solutions` asks for.
 pub fn add_next_cheapest(run: &mut Run, order: Order) -> Result<(), Halt> {
     let (Some(count), Some(Solution::Path(first))) = (run.options.solutions, run.solutions.first().cloned()) else {
         return Ok(());
     };
-    let wanted = match count {
-        SolutionCount::Cheapest(count) => count.get(),
-        SolutionCount::All => usize::MAX,
-    };
     let mut estimates = BackwardEstimates::new(run, &first.start, order)?;
     let mut extended_at = run.stats.expanded;
     let mut detours = Detours::default();
     detours.branch_from(run, first, 0, Vec::new())?;
-    while run.solutions.len() < wanted
+    while run.solutions.len() < count.most()
         && let Some((_, mut detour)) = detours.waiting.pop_first()
     {
         if let Some(path) = detour.cheapest.take() {

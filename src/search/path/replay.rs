@@ -23,7 +23,7 @@ pub fn path_through(run: &mut Run, states: impl IntoIterator<Item = State>, para
     for mut state in states {
         run.watch.poll()?;
         moves.clear();
-        run.problem.successors(path.steps.last().map_or(&path.start, |step| &step.state), &mut moves)?;
+        run.problem.successors(path.end(), &mut moves)?;
         let mut taken: Option<(usize, Successor)> = None;
         for (index, successor) in moves.iter().enumerate() {
             canonical.copy_from_slice(successor.state);

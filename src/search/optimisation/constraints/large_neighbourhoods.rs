@@ -25,9 +25,7 @@ pub fn improve(run: &mut OptimisationRun, tree: &mut Tree, brancher: &mut Adapti
         let root = tree.propagation.space.domains.mark();
         let is_whole = freed >= count as f64;
         fix_most(run, tree, brancher, &state, freed as usize)?;
-        let observer = run.observer.take();
-        let ending = tree.search(run, brancher, Allowance { conflicts: CONFLICTS, work: until });
-        run.observer = observer;
+        let ending = run.unobserved(|run| tree.search(run, brancher, Allowance { conflicts: CONFLICTS, work: until }));
         tree.propagation.space.domains.undo(root);
         if let Some(better) = best(run).filter(|_| best_loss(run) < loss).map(|(state, _)| State::from(state)) {
             announce(run, &better, best_loss(run))?;

@@ -53,15 +53,11 @@ fn tree<'n>(run: &OptimisationRun, network: &'n Network, strength: Strength) -> 
 
 /// How many solutions are asked for.
 fn wanted(run: &OptimisationRun) -> usize {
-    match run.options.solutions {
-        Some(SolutionCount::All) => usize::MAX,
-        Some(SolutionCount::Cheapest(count)) => count.get(),
-        None => 1,
-    }
+    run.options.solutions.map_or(1, SolutionCount::most)
 }
 
 fn proved(run: &OptimisationRun) -> Conclusion {
-    if run.solutions.is_empty() { Conclusion::Unsolvable(Optimal::Yes) } else { Conclusion::Solved(Optimal::Yes) }
+    run.conclusion(Optimal::Yes)
 }
 
 fn required_network(run: &mut OptimisationRun) -> Result<Network, Halt> {

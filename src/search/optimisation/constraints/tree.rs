@@ -187,9 +187,7 @@ impl Tree<'_> {
         }
         let loss = loss_of(run, &state)?;
         let is_better = run.solutions.is_empty() || loss < best_loss(run);
-        let observer = run.observer.take();
-        let offered = offer(run, &state, loss);
-        run.observer = observer;
+        let offered = run.unobserved(|run| offer(run, &state, loss));
         self.demand_improvement(run);
         offered.map(|()| is_better)
     }

@@ -23,7 +23,7 @@ pub fn auto(run: &mut Run) -> Result<Conclusion, Halt> {
     if verdict == Verdict::Overestimates {
         return blind(run);
     }
-    let is_proved = verdict == Verdict::Admissible && run.pruning.as_ref().is_none_or(|method| method.is_proved());
+    let is_proved = verdict == Verdict::Admissible && !run.has_unproved_pruning();
     match within_memory(run, |run| beginning_with(run, astar))? {
         Conclusion::Solved(Optimal::IfAdmissible) if is_proved => Ok(Conclusion::Solved(Optimal::Yes)),
         Conclusion::Unsolvable(_) if is_proved => Ok(Conclusion::Unsolvable(Optimal::Yes)),

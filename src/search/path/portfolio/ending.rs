@@ -32,7 +32,7 @@ pub fn conclude(run: &mut Run, portfolio: &mut Portfolio, pause: Result<Pause, H
         run.notes.push(portfolio.shared.knowledge.summary());
     }
     portfolio.shared.report(run);
-    optimal.map(if run.solutions.is_empty() { Conclusion::Unsolvable } else { Conclusion::Solved })
+    optimal.map(|optimal| run.conclusion(optimal))
 }
 
 /// Takes what the plain search has concluded from the file's heuristic, unless a cheaper path is known.

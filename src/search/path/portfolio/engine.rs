@@ -206,8 +206,7 @@ impl Shared {
             decoded(task, run.problem, &start, &states)?.ok_or_else(fickle)?
         };
         let path = path_through(&mut run, states, Parallel::Cheapest)?;
-        let last = path.steps.last().map_or(&path.start, |step| &step.state);
-        if !self.original.is_goal(last)? {
+        if !self.original.is_goal(path.end())? {
             return Err(fickle());
         }
         let cost = finite(path.cost());

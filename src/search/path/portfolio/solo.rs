@@ -30,7 +30,7 @@ fn to_the_end(engine: &mut dyn Engine, shared: &mut Shared, run: &mut Run) -> Re
     let result = engine.advance(Work::MAX, shared);
     shared.stats.stored = engine.stored() as u64;
     shared.report(run);
-    result.map(|()| if run.solutions.is_empty() { Conclusion::Unsolvable } else { Conclusion::Solved }(Optimal::Yes))
+    result.map(|()| run.conclusion(Optimal::Yes))
 }
 
 /// Runs a search with the derived heuristic, if that was asked for. A trial search decides how large its tables are.

@@ -42,10 +42,7 @@ pub fn or_general(
         (run.stats, run.bound) = before;
         run.solutions.clear();
     }
-    let observer = run.observer.take();
-    let bound = specialised(run);
-    run.observer = observer;
-    bound
+    run.unobserved(specialised)
 }
 
 pub fn breadth_first(run: &mut Run) -> Result<CostBound, Halt> {
