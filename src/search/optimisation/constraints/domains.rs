@@ -1,5 +1,6 @@
 //! The values that each variable may still take, as bits, with a trail to give them back.
 
+use crate::search::store::packed::set_bits;
 use crate::translate::network::Variable;
 
 pub struct Domains {
@@ -21,16 +22,6 @@ pub struct Mark(usize);
 pub struct Conflict;
 
 pub type Consistent = Result<(), Conflict>;
-
-/// The positions of the bits of a word.
-#[inline]
-fn bits(mut word: u64) -> impl Iterator<Item = u32> + Clone {
-    std::iter::from_fn(move || {
-        let bit = (word != 0).then(|| word.trailing_zeros());
-        word &= word.wrapping_sub(1);
-        bit
-    })
-}
 
 impl Domains {
     pub fn new(variables: &[Variable]) -> Self {
@@ -68,8 +59,8 @@ impl Domains {
 
     /// In ascending order.
     #[inline]
-    pub fn values(&self, variable: usize) -> impl Iterator<Item = u32> + Clone {
-        self.words(variable).iter().zip(0..).flat_map(|(&word, at)| bits(word).map(move |bit| 64 * at + bit))
+    pub fn values(&self, variable: usize) -> impl Iterator<Item = u32> {
+        self.words(variable).iter().zip(0..).flat_map(|(&word, at)| set_bits(word).map(move |bit| 64 * at + bit))
     }
 
     #[inline]
@@ -102,7 +93,7 @@ impl Domains {
     #[inline]
     pub fn retain(&mut self, variable: usize, mut keeps: impl FnMut(u32) -> bool) -> Consistent {
         self.narrow(variable, |at, word| {
-            bits(word).filter(|bit| keeps(64 * at as u32 + bit)).fold(0, |kept, bit| kept | 1 << bit)
+            set_bits(word).filter(|bit| keeps(64 * at as u32 + bit)).fold(0, |kept, bit| kept | 1 << bit)
         })
     }
 

@@ -7,6 +7,7 @@ use super::digit_groups::DigitGroups;
 use super::regression::Regression;
 use crate::effort::Effort;
 use crate::limits::Limit;
+use crate::search::store::packed::set_bits;
 
 const BITS: usize = u64::BITS as usize;
 
@@ -53,24 +54,15 @@ impl Matcher {
             |at: usize| keys.iter().fold(u64::MAX, |bits, &key| bits & self.rows[key as usize * self.row_len + at]);
         let mut words = self.summary_len;
         for part in 0..self.summary_len {
-            for word in ones(common(part)).map(|bit| BITS * part + bit) {
+            for word in set_bits(common(part)).map(|bit| BITS * part + bit as usize) {
                 words += 1;
-                for bit in ones(common(self.summary_len + word)) {
-                    found(BITS * word + bit);
+                for bit in set_bits(common(self.summary_len + word)) {
+                    found(BITS * word + bit as usize);
                 }
             }
         }
         words * (3 + keys.len())
     }
-}
-
-#[inline(always)]
-fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        lowest
-    })
 }
 
 /// For each value of a digit, one after another, the set of the operators that can give it that value.
