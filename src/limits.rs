@@ -1,11 +1,11 @@
 //! Time, memory and cancellation, which every phase obeys by polling one flag.
 
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, Once, Weak};
 use std::time::Duration;
 
 use crate::diagnostic::Diagnostic;
-use crate::platform::{self, HAS_THREADS, Instant, resident_bytes};
+use crate::platform::{self, HAS_THREADS, Instant, lock, resident_bytes};
 
 /// What ran out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, thiserror::Error)]
@@ -147,12 +147,12 @@ impl Watch {
 
     /// Says what the work is doing now.
     pub(crate) fn report(&self, status: String) {
-        *self.shared.status.lock().unwrap_or_else(PoisonError::into_inner) = status;
+        *lock(&self.shared.status) = status;
     }
 
     /// What the work last said that it was doing, such as its phase, its bound and its best plan; perhaps nothing.
     pub fn status(&self) -> String {
-        self.shared.status.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        lock(&self.shared.status).clone()
     }
 
     /// Tells which limit has been reached, if any. It is cheap enough for any loop.
@@ -188,7 +188,7 @@ impl Watch {
     pub(crate) fn recover_memory(&self) {
         crate::platform::release_freed_memory();
         // The lock keeps a measurement from before the release from setting the flag again.
-        let _budget = self.shared.budget.lock().unwrap_or_else(PoisonError::into_inner);
+        let _budget = lock(&self.shared.budget);
         let _ = self.shared.reached.compare_exchange(Limit::Memory as u8, 0, Relaxed, Relaxed);
     }
 
@@ -240,7 +240,7 @@ impl Watch {
     }
 
     fn budget(&self) -> MutexGuard<'_, Budget> {
-        self.shared.budget.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.shared.budget)
     }
 }
 
@@ -263,7 +263,7 @@ impl Shared {
 
     fn compare_with_budget(&self) {
         // The lock is held until the flag is set, so that a verdict on an old budget never ends a grace period.
-        let budget = self.budget.lock().unwrap_or_else(PoisonError::into_inner);
+        let budget = lock(&self.budget);
         if budget.deadline.is_some_and(|deadline| deadline <= Instant::now()) {
             let _ = self.reached.compare_exchange(0, Limit::Time as u8, Relaxed, Relaxed);
         } else if budget.memory.is_some_and(|limit| limit <= resident_bytes()) {

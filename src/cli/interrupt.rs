@@ -1,11 +1,12 @@
 //! Ctrl-C, which cancels the work in hand so that it can be reported, and then ends the program.
 
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard};
 use std::time::Duration;
 
 use super::output::Exit;
 use crate::limits::{Limit, Watch};
+use crate::platform::lock;
 
 /// Who a command works for, which decides what interrupts it and what its memory limit counts.
 #[derive(Clone, Copy)]
@@ -66,7 +67,7 @@ impl Interrupts {
     }
 
     fn running(&self) -> MutexGuard<'_, Running> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Runs pieces of a program, compiling each when it is first needed.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use foldhash::HashMap;
 
@@ -18,6 +18,7 @@ use crate::layout::Types;
 use crate::limits::{Halt, Limit, Watch};
 use crate::lower::{Compiled, Compiler, Entry, Form, Variable, Version, arguments};
 use crate::optimise::Mode;
+use crate::platform::lock;
 use crate::translate::network::Condition;
 use crate::value::Value;
 
@@ -191,7 +192,7 @@ impl Setting {
     }
 
     fn code(&self) -> MutexGuard<'_, Code> {
-        self.code.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.code)
     }
 }
 

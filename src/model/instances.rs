@@ -1,6 +1,6 @@
 //! One model from another, for a run over many instances: only what the new params change is done again.
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use foldhash::HashSet;
 use itertools::Itertools;
@@ -13,6 +13,7 @@ use super::space::SpaceModel;
 use super::{Given, Refusal};
 use crate::ir::{Constant, ConstantId, Definition, Program, Role, Space, Type};
 use crate::limits::{Halt, Watch};
+use crate::platform::lock;
 
 const MOST_SHARED_WORDS: usize = 1 << 24;
 
@@ -86,7 +87,7 @@ impl SpaceModel {
         let varying =
             dependencies.affected(program, key.iter().filter(|(_, fixed)| fixed.is_none()).map(|&(id, _)| id));
 
-        let recent = || self.variations.recent.lock().unwrap_or_else(PoisonError::into_inner);
+        let recent = || lock(&self.variations.recent);
         let known = recent()
             .iter()
             .find(|(theirs, ..)| *theirs == key)

@@ -7,7 +7,7 @@ mod footprint;
 mod zeroed;
 
 use std::num::NonZeroUsize;
-use std::sync::OnceLock;
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 pub use allocator::CountingAllocator;
 pub use web_time::Instant;
@@ -23,6 +23,11 @@ pub fn available_threads() -> NonZeroUsize {
 /// Starts a thread that nobody waits for, and says whether it could.
 pub fn spawn(work: impl FnOnce() + Send + 'static) -> bool {
     HAS_THREADS && std::thread::Builder::new().spawn(work).is_ok()
+}
+
+/// Locks a mutex even if a thread has panicked while holding it. That panic is reported by its own thread.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// The bytes that count against the memory limit: those that a [`Host`] has counted, or else all that the process holds.

@@ -1,12 +1,13 @@
 //! A model that stays loaded from one call to the next.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use serde_json::json;
 
 use super::Message;
 use crate::limits::Watch;
 use crate::model::{Model, Recipe, Refusal};
+use crate::platform::lock;
 
 /// A model that any number of threads may use at once.
 pub struct Loaded {
@@ -85,7 +86,7 @@ impl Loaded {
     }
 
     fn lock(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.state)
     }
 }
 

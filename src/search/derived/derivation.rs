@@ -1,12 +1,13 @@
 //! How a search gets at the rules of a problem.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::Knowledge;
 use crate::diagnostic::Diagnostic;
 use crate::effort::{Effort, MILLISECOND, Work};
 use crate::limits::Limit;
+use crate::platform::lock;
 use crate::search::Word;
 use crate::task::analysis::Analysed;
 use crate::task::{States, Task};
@@ -93,7 +94,7 @@ impl Derivation {
         let mut analyse =
             |task| Analysed::new(task, Self::ANALYSIS, effort).map(|analysed| Arc::new(Knowledge::new(analysed)));
         let Some(cache) = &self.instances else { return analyse(task) };
-        let mut latest = cache.latest.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut latest = lock(&cache.latest);
         let begun = cache.begun.fetch_add(1, Relaxed);
         if let Some((_, knowledge)) =
             latest.as_ref().filter(|(known, it)| known.has_rules_of(&task) && it.analysed.holds_from(&task.start))

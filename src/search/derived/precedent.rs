@@ -1,8 +1,9 @@
 //! Which search has proved the hardest of the earlier instances with the same rules. It is likely to suit the next too.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use crate::effort::Work;
+use crate::platform::lock;
 
 #[derive(Default)]
 pub struct Precedents(Mutex<Option<Precedent>>);
@@ -16,11 +17,11 @@ pub struct Precedent {
 
 impl Precedents {
     pub fn hardest(&self) -> Option<Precedent> {
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        *lock(&self.0)
     }
 
     pub fn record(&self, precedent: Precedent) {
-        let mut hardest = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut hardest = lock(&self.0);
         *hardest = hardest.filter(|it| it.work >= precedent.work).or(Some(precedent));
     }
 }

@@ -1,12 +1,13 @@
 //! The pattern databases of a task, which grow for as long as the searches that use them cost more than they do.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use super::Threads;
 use super::abstraction::{Experience, TableBuilder, Tables};
 use crate::effort::{Effort, Work};
 use crate::limits::{Limit, Watch};
+use crate::platform::lock;
 use crate::task::analysis::Analysed;
 use crate::task::symmetry::Symmetries;
 
@@ -41,7 +42,7 @@ impl SharedTables {
         if let Some(tables) = self.latest() {
             return Ok(tables);
         }
-        let mut builder = self.builder.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut builder = lock(&self.builder);
         let tables = match &mut *builder {
             Some(builder) => builder.tables(),
             None => builder.insert(TableBuilder::new(&self.analysed, effort)?).tables(),
@@ -101,7 +102,7 @@ impl SharedTables {
     }
 
     fn account(&self) -> MutexGuard<'_, Account> {
-        self.account.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.account)
     }
 }
 

@@ -1,11 +1,12 @@
 //! Runs independent jobs side by side. Their results and their counted work do not depend on the number of threads.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use itertools::Itertools;
 
 use crate::effort::Effort;
 use crate::limits::Limit;
+use crate::platform::lock;
 use crate::search::Options;
 
 #[derive(Clone, Copy, Debug)]
@@ -35,7 +36,7 @@ impl Threads {
         let helpers = self.0.min(jobs.len()).saturating_sub(1);
         let queue = Mutex::new(jobs.into_iter().map(|job| (job, effort.fork())).collect_vec().into_iter().enumerate());
         let take_jobs = || {
-            let jobs = std::iter::from_fn(|| queue.lock().unwrap_or_else(PoisonError::into_inner).next());
+            let jobs = std::iter::from_fn(|| lock(&queue).next());
             jobs.map(|(position, (job, mut effort))| (position, work(job, &mut effort), effort)).collect_vec()
         };
         let done = std::thread::scope(|scope| {

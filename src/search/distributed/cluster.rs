@@ -1,6 +1,6 @@
 //! Processes that have loaded the same problem. The leader runs the command, and the others wait for its orders.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
 
 use serde::de::DeserializeOwned;
@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::wire::{decode, encode};
 use super::{LEADER, Message, Transport};
+use crate::platform::lock;
 
 pub struct Cluster(Mutex<Counted>);
 
@@ -102,7 +103,7 @@ impl Cluster {
     }
 
     pub(super) fn transport(&self) -> MutexGuard<'_, Counted> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 }
 

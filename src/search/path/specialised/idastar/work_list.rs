@@ -1,9 +1,10 @@
 //! The subtrees of a round, which threads and ranks claim in order.
 
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use super::subtree::Report;
+use crate::platform::lock;
 
 pub struct WorkList {
     reports: Vec<Mutex<Option<Report>>>,
@@ -52,6 +53,6 @@ impl WorkList {
     }
 
     fn slot(&self, index: usize) -> MutexGuard<'_, Option<Report>> {
-        self.reports[index].lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.reports[index])
     }
 }
