@@ -11,6 +11,7 @@ pub mod report;
 pub mod search;
 
 mod check;
+mod collections;
 mod data;
 mod dataflow;
 mod effort;

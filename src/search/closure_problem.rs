@@ -2,10 +2,9 @@
 
 use std::hash::Hash;
 
-use indexmap::IndexSet;
-
 use super::foreign::foreign_state;
 use super::*;
+use crate::collections::FastIndexSet;
 use crate::diagnostic::Diagnostic;
 use crate::kind::Kind;
 use crate::limits::Halt;
@@ -28,7 +27,7 @@ use crate::value::Value;
 pub struct ClosureProblem<'a, S> {
     facts: Facts,
     /// The start is the first.
-    states: IndexSet<S, foldhash::fast::RandomState>,
+    states: FastIndexSet<S>,
     successors: Closure<'a, S, Vec<(S, Cost)>>,
     is_goal: Closure<'a, S, bool>,
     heuristic: Option<Closure<'a, S, Cost>>,

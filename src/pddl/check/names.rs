@@ -1,7 +1,6 @@
 //! Tables of declared names, and the errors about them.
 
-use indexmap::IndexMap;
-
+use crate::collections::FastIndexMap;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::pddl::syntax::Expr;
 use crate::text::{closest, counted, quoted};
@@ -9,12 +8,12 @@ use crate::text::{closest, counted, quoted};
 /// The names of one kind of thing, each with its meaning and the place of its declaration.
 pub struct Names<'a, T> {
     kind: &'static str,
-    entries: IndexMap<&'a str, (T, Span), foldhash::fast::RandomState>,
+    entries: FastIndexMap<&'a str, (T, Span)>,
 }
 
 impl<'a, T: Copy> Names<'a, T> {
     pub fn new(kind: &'static str) -> Self {
-        Self { kind, entries: IndexMap::default() }
+        Self { kind, entries: FastIndexMap::default() }
     }
 
     pub fn get(&self, name: &str) -> Option<(T, Span)> {

@@ -3,11 +3,11 @@
 use std::rc::Rc;
 
 use foldhash::HashMap;
-use indexmap::IndexSet;
 use itertools::Itertools;
 
 use super::Group;
 use super::candidate::{Candidate, Part};
+use crate::collections::FastIndexSet;
 use crate::pddl::ground::{AtomId, GroundTask};
 use crate::pddl::lifted::{ObjectId, Tuple};
 
@@ -17,7 +17,7 @@ pub struct Subject(usize);
 
 #[derive(Default)]
 pub struct GroundParts {
-    subjects: IndexSet<Tuple, foldhash::fast::RandomState>,
+    subjects: FastIndexSet<Tuple>,
     parts: HashMap<Part, Rc<GroundPart>>,
 }
 

@@ -1,6 +1,5 @@
 //! The breadth-first search through candidates.
 
-use indexmap::IndexSet;
 use itertools::Itertools;
 
 use super::balance::Addition;
@@ -8,6 +7,7 @@ use super::candidate::Candidate;
 use super::parts::GroundParts;
 use super::prover::{Proof, Prover};
 use super::{Group, Mutexes};
+use crate::collections::FastIndexSet;
 use crate::limits::{Limit, Watch};
 use crate::pddl::ground::GroundTask;
 use crate::pddl::lifted::{LiftedTask, PredicateId, PredicateKind};
@@ -15,7 +15,7 @@ use crate::pddl::lifted::{LiftedTask, PredicateId, PredicateKind};
 /// What storing a candidate takes from the prover's budget, for each of its parts.
 const WORK_PER_PART: usize = 8;
 
-type Queue = IndexSet<Candidate, foldhash::fast::RandomState>;
+type Queue = FastIndexSet<Candidate>;
 
 pub fn synthesise(lifted: &LiftedTask, task: &GroundTask, watch: &Watch) -> Result<Vec<Group>, Limit> {
     let fluents = lifted.predicates.iter().enumerate().filter(|(_, predicate)| predicate.kind == PredicateKind::Fluent);

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use super::Knowledge;
+use crate::collections::FastIndexSet;
 use crate::effort::{Effort, MILLISECOND};
 use crate::limits::{Halt, Limit};
 use crate::search::{Candidates, Choice, History, PruningMethod, State, Word};
@@ -67,7 +68,7 @@ impl StatePruning {
 fn merges_states(symmetries: &Symmetries, compiled: &CompiledTask, samples: &[State]) -> bool {
     const STATES: usize = 1000;
     let Some(start) = samples.first().filter(|_| !symmetries.is_empty()) else { return false };
-    let mut reached = indexmap::IndexSet::<State, foldhash::fast::RandomState>::from_iter([start.clone()]);
+    let mut reached = FastIndexSet::<State>::from_iter([start.clone()]);
     for next in 0..STATES {
         let Some(state) = reached.get_index(next).filter(|_| reached.len() < STATES).cloned() else { break };
         compiled.for_each_applicable(&state, |operator| _ = reached.insert(compiled.successor(operator, &state)));

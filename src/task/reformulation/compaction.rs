@@ -2,10 +2,10 @@
 
 use std::hash::Hash;
 
-use indexmap::IndexSet;
 use itertools::Itertools;
 
 use super::renaming::Classes;
+use crate::collections::FastIndexSet;
 use crate::effort::Effort;
 use crate::limits::Limit;
 use crate::task::{Condition, Task, VariableId};
@@ -61,7 +61,7 @@ impl Partition {
             return Ok(false);
         }
         effort.spend(100 + 20 * old.len())?;
-        let mut classes = IndexSet::<_, foldhash::fast::RandomState>::default();
+        let mut classes = FastIndexSet::<_>::default();
         let new =
             old.iter().enumerate().map(|(value, &class)| classes.insert_full((class, key(self, value))).0).collect();
         Ok(std::mem::replace(&mut self.0[variable.index()], new) != self.0[variable.index()])

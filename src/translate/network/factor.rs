@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexMap;
 use itertools::Itertools;
 
+use crate::collections::FastIndexMap;
 use crate::limits::deeper;
 use crate::translate::terms::{Junction, Node, Number, Op, Term, Terms};
 
@@ -39,7 +39,7 @@ enum Step {
 pub struct Registers(Vec<Option<i64>>);
 
 /// The steps so far, by the term that each works out.
-type Steps = IndexMap<Term, Step, foldhash::fast::RandomState>;
+type Steps = FastIndexMap<Term, Step>;
 
 impl Factor {
     /// NaN stands for a run-time error.

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
-use indexmap::IndexSet;
 use itertools::Itertools;
 
+use crate::collections::FastIndexSet;
 use crate::limits::deeper;
 use crate::task::{Condition, VariableId};
 use crate::translate::execute::{Executor, Flow, Stop};
@@ -16,7 +16,7 @@ use crate::translate::terms::{Addend, Entries, Junction, Node, Number, Op, Term}
 pub struct FormId(usize);
 
 #[derive(Default)]
-pub struct NormalForms(IndexSet<Form, foldhash::fast::RandomState>);
+pub struct NormalForms(FastIndexSet<Form>);
 
 /// The variable that is read in place of each, and the forms that terms have had under that.
 pub struct Renaming {

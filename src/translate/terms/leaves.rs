@@ -1,10 +1,10 @@
 //! The tables at the leaves of terms: which variables a term reads, and on which to split a case.
 
 use foldhash::HashSet;
-use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::{Entries, Node, Term, Terms};
+use crate::collections::FastIndexMap;
 use crate::task::{Condition, ValueSet, VariableId};
 
 /// A variable's values, in classes that are to be analysed one by one.
@@ -63,11 +63,8 @@ impl Terms {
 
     /// The tables that must be decided before some terms can be, once for each use. Those in the branches of a
     /// condition need not be.
-    fn deciding_tables(
-        &mut self,
-        mut pending: Vec<Term>,
-    ) -> IndexMap<VariableId, Vec<Entries>, foldhash::fast::RandomState> {
-        let mut tables = IndexMap::<_, Vec<_>, _>::default();
+    fn deciding_tables(&mut self, mut pending: Vec<Term>) -> FastIndexMap<VariableId, Vec<Entries>> {
+        let mut tables = FastIndexMap::<_, Vec<_>>::default();
         let mut seen = HashSet::default();
         pending.reverse();
         while let Some(term) = pending.pop() {
@@ -87,7 +84,7 @@ impl Terms {
     /// Two values share a class if every table has the same entry for them.
     fn split_by(&mut self, variable: VariableId, tables: &[Entries]) -> Split {
         let tables = tables.iter().unique_by(|entries| entries.as_ptr()).collect_vec();
-        let mut classes = IndexMap::<Vec<Option<i64>>, Vec<u32>, foldhash::fast::RandomState>::default();
+        let mut classes = FastIndexMap::<Vec<Option<i64>>, Vec<u32>>::default();
         for value in self.domain(variable).iter() {
             classes.entry(tables.iter().map(|entries| entries[value as usize]).collect()).or_default().push(value);
         }

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::{Junction, Node, Op, Term, Terms};
+use crate::collections::FastIndexMap;
 use crate::kernel::Interval;
 use crate::limits::deeper;
 use crate::task::VariableId;
@@ -73,7 +74,7 @@ impl Terms {
             Variable(VariableId),
             Other(Term),
         }
-        let mut groups = indexmap::IndexMap::<Key, Vec<Term>, foldhash::fast::RandomState>::default();
+        let mut groups = FastIndexMap::<Key, Vec<Term>>::default();
         for part in parts {
             let key = self.as_table(part).map_or(Key::Other(part), |(variable, _)| Key::Variable(variable));
             groups.entry(key).or_default().push(part);

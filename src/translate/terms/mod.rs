@@ -17,11 +17,11 @@ pub use addends::{Addend, Number};
 use domains::Domains;
 pub use domains::{Epoch, Mark};
 use foldhash::HashMap;
-use indexmap::IndexMap;
 pub use leaves::Split;
 pub use ops::{Op, float_bits};
 use smallvec::{SmallVec, smallvec};
 
+use crate::collections::FastIndexMap;
 use crate::kernel::{BinaryOp, Interval};
 use crate::layout::Arithmetic;
 use crate::limits::deeper;
@@ -59,7 +59,7 @@ pub enum Junction {
 
 /// Holds each distinct term once, and the values that the variables may have in the case being analysed.
 pub struct Terms {
-    nodes: IndexMap<Node, Interval, foldhash::fast::RandomState>,
+    nodes: FastIndexMap<Node, Interval>,
     domains: Domains,
     /// For each node, what it last simplified to, and under which version of the domains.
     simplified: Vec<(u64, Term)>,

@@ -4,19 +4,19 @@
 use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
-use indexmap::IndexSet;
 use itertools::Itertools;
 
 use super::cost_partitioning::CostPartition;
 use super::database::{Collection, Combination};
 use super::factors::{Alternative, FactorId, FactoredTask};
 use super::patterns::Context;
+use crate::collections::FastIndexSet;
 use crate::effort::Effort;
 use crate::limits::Limit;
 
 /// A cube of the goal's disjunctive normal form: for each value of each factor, one after another, whether it is allowed.
 type Cube = FixedBitSet;
-type Set = IndexSet<Cube, foldhash::fast::RandomState>;
+type Set = FastIndexSet<Cube>;
 
 struct Cubes<'a> {
     factored: &'a FactoredTask,

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use indexmap::IndexSet;
 use itertools::Itertools;
 
 use super::factors::{Factor, FactoredTask, Origin};
+use crate::collections::FastIndexSet;
 use crate::effort::Effort;
 use crate::limits::Limit;
 use crate::task::{Assignment, Condition, CostTerm, Effect, Fact, OperatorId, Task, ValueSet, VariableId};
@@ -30,7 +30,7 @@ pub struct Shift {
 }
 
 pub struct LocalLabels {
-    pub transitions: IndexSet<Transitions, foldhash::fast::RandomState>,
+    pub transitions: FastIndexSet<Transitions>,
     /// For each operator, a position among the transitions.
     pub of_operators: Vec<u32>,
     /// The other variables that an operator's effects on the factor read, where there are any.
@@ -41,7 +41,7 @@ impl LocalLabels {
     pub fn new(factored: &FactoredTask, factor: &Factor, effort: &mut Effort) -> Result<Self, Limit> {
         let task = &factored.analysed.task;
         let mut labels =
-            Self { transitions: IndexSet::default(), of_operators: Vec::new(), contexts: HashMap::default() };
+            Self { transitions: FastIndexSet::default(), of_operators: Vec::new(), contexts: HashMap::default() };
         labels.transitions.insert(Transitions::of_pairs((0..factor.size() as u32).map(|it| (it, it)).collect(), None));
         let mut writers = factor.operators.iter().peekable();
         for id in task.operator_ids() {

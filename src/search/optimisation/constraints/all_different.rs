@@ -1,11 +1,11 @@
 //! Keeps some functions of one variable from being equal, and finds the groups in which all pairs must differ.
 
 use fixedbitset::FixedBitSet;
-use indexmap::IndexSet;
 use itertools::Itertools;
 
 use super::domains::{Conflict, Consistent};
 use super::relation::Workspace;
+use crate::collections::FastIndexSet;
 use crate::effort::Work;
 use crate::translate::network::Factor;
 
@@ -25,7 +25,7 @@ struct Class {
 
 impl AllDifferent {
     pub fn new(members: &[Factor]) -> Self {
-        let mut numbers = IndexSet::<u64, foldhash::fast::RandomState>::default();
+        let mut numbers = FastIndexSet::<u64>::default();
         let tables = members.iter().filter_map(Factor::as_table);
         let mut class = |entry: &f64| numbers.insert_full(entry.to_bits()).0 as u32;
         let members = tables.map(|(variable, entries)| (variable, entries.iter().map(&mut class).collect())).collect();

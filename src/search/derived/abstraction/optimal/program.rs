@@ -3,12 +3,12 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::pdhg::{LinearProgram, Term, value_of};
 use super::system::TransitionSystem;
 use super::unknowns::Unknowns;
+use crate::collections::FastIndexMap;
 use crate::effort::Effort;
 use crate::limits::Limit;
 use crate::search::derived::abstraction::cost_partitioning::CostPartition;
@@ -167,7 +167,7 @@ fn budgets(systems: &[Arc<TransitionSystem>], costs: &[u32], effort: &mut Effort
     let is_usable = |shares: &[Share]| {
         !shares.is_empty() && shares.iter().map(group).all(|it| it.loops || !it.transitions.is_empty())
     };
-    let mut cheapest = IndexMap::<_, i64, foldhash::fast::RandomState>::default();
+    let mut cheapest = FastIndexMap::<_, i64>::default();
     for (shares, &cost) in of_operators.into_iter().zip(costs).filter(|(shares, _)| is_usable(shares)) {
         cheapest.entry(shares).and_modify(|least| *least = i64::from(cost).min(*least)).or_insert(cost.into());
     }

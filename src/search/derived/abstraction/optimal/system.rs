@@ -3,9 +3,9 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use indexmap::IndexMap;
 use itertools::Itertools;
 
+use crate::collections::FastIndexMap;
 use crate::effort::Effort;
 use crate::limits::Limit;
 use crate::search::derived::abstraction::factors::FactoredTask;
@@ -124,7 +124,7 @@ fn label_groups(
     of_labels: &[Vec<(u32, u32)>],
     effort: &mut Effort,
 ) -> Result<Vec<LabelGroup>, Limit> {
-    let mut operators = IndexMap::<Vec<usize>, Vec<OperatorId>, foldhash::fast::RandomState>::default();
+    let mut operators = FastIndexMap::<Vec<usize>, Vec<OperatorId>>::default();
     for own in projection.labels.chunk_by(|a, b| a.0 == b.0) {
         operators.entry(own.iter().map(|&(_, label)| label as usize).collect()).or_default().push(own[0].0);
     }

@@ -3,11 +3,11 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexSet;
 use itertools::Itertools;
 use rand::seq::SliceRandom;
 
 use super::{Context, Rng};
+use crate::collections::FastIndexSet;
 use crate::effort::{Effort, Work};
 use crate::limits::Limit;
 use crate::search::derived::abstraction::cost_partitioning::CostPartition;
@@ -73,7 +73,7 @@ impl Systematic {
             self.0.push(context.graph.goals.iter().map(|&goal| vec![goal]).collect());
         }
         if self.0.len() < length {
-            let mut longer = IndexSet::<_, foldhash::fast::RandomState>::default();
+            let mut longer = FastIndexSet::<_>::default();
             for shorter in self.0.last().into_iter().flatten() {
                 let size = context.size_of(shorter);
                 let additions =

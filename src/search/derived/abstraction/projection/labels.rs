@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexSet;
 use itertools::Itertools;
 use smallvec::SmallVec;
 
+use crate::collections::FastIndexSet;
 use crate::effort::Effort;
 use crate::limits::Limit;
 use crate::search::derived::abstraction::factors::{FactoredTask, Origin};
@@ -13,14 +13,12 @@ use crate::search::derived::abstraction::local_labels::{LocalLabels, Transitions
 use crate::search::derived::abstraction::pattern::Pattern;
 use crate::task::{Fact, OperatorId, VariableId};
 
-type Set<T> = IndexSet<T, foldhash::fast::RandomState>;
-
 pub struct Labels<'a> {
     locals: Vec<&'a LocalLabels>,
     /// Transitions that only this pattern can tell apart. Their numbers follow a factor's own.
-    refined: Set<Transitions>,
+    refined: FastIndexSet<Transitions>,
     /// For each label, a number of transitions for each factor.
-    keys: Set<SmallVec<[u32; 8]>>,
+    keys: FastIndexSet<SmallVec<[u32; 8]>>,
     /// The operators that can change the pattern, each with its labels, one after another.
     pub of_operators: Vec<(OperatorId, u32)>,
 }
@@ -28,7 +26,8 @@ pub struct Labels<'a> {
 impl<'a> Labels<'a> {
     pub fn new(factored: &'a FactoredTask, pattern: &Pattern, effort: &mut Effort) -> Result<Self, Limit> {
         let locals = pattern.digits.iter().map(|digit| factored.labels(digit.factor, effort.watch())).try_collect()?;
-        let mut labels = Self { locals, refined: Set::default(), keys: Set::default(), of_operators: Vec::new() };
+        let mut labels =
+            Self { locals, refined: FastIndexSet::default(), keys: FastIndexSet::default(), of_operators: Vec::new() };
         let factors = || pattern.digits.iter().map(|digit| &factored[digit.factor]);
         let has_contexts = labels.locals.iter().any(|local| !local.contexts.is_empty());
         for &operator in factors().map(|factor| &factor.operators).kmerge().dedup() {
