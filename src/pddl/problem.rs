@@ -127,7 +127,7 @@ impl Problem for PlanningProblem {
 
     fn goal_conditions(&mut self, state: &[Word]) -> Result<Vec<(Span, bool)>, Halt> {
         self.admit(state)?;
-        let holds = |condition: &Condition| condition.values.contains(self.task.value(state, condition.variable));
+        let holds = |condition: &Condition| self.task.holds(state, condition);
         let conjuncts = self.translation.goal.chunk_by(|a, b| a.span == b.span).map(|clauses| {
             (clauses[0].span, clauses.iter().all(|clause| clause.alternatives.iter().any(|it| it.iter().all(holds))))
         });

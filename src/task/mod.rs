@@ -152,6 +152,11 @@ impl Task {
     pub fn value(&self, state: &[Word], variable: VariableId) -> u32 {
         self[variable].field.get(state) as u32
     }
+
+    #[inline]
+    pub fn holds(&self, state: &[Word], condition: &Condition) -> bool {
+        condition.values.contains(self.value(state, condition.variable))
+    }
 }
 
 impl Variable {

@@ -68,6 +68,16 @@ impl Operator {
         self.effects.iter().filter_map(|effect| effect.map().map(|(source, _)| source))
     }
 
+    /// The variables that its effects set, and then those that its maps read. One may come twice.
+    pub fn touched(&self) -> impl Iterator<Item = VariableId> {
+        self.effects.iter().map(|effect| effect.variable).chain(self.sources())
+    }
+
+    /// The variables that it sets whatever the state.
+    pub fn overwritten(&self) -> impl Iterator<Item = VariableId> {
+        self.effects.iter().filter(|effect| effect.conditions.is_empty()).map(|effect| effect.variable)
+    }
+
     /// The variables that its cost reads.
     pub fn priced(&self) -> impl Iterator<Item = VariableId> {
         self.cost_terms.iter().map(|term| term.variable)

@@ -51,12 +51,10 @@ pub fn forward(
     for operator in &task.operators {
         let outcomes = operator.effects.iter().flat_map(|effect| effect.outcomes(task, operator));
         let outcomes = outcomes.map(|(conditions, fact)| Outcome::new(&numbering, fact, &conditions)).collect_vec();
-        let overwritten =
-            operator.effects.iter().filter(|effect| effect.conditions.is_empty()).map(|effect| effect.variable);
         effort.spend(100 + 60 * outcomes.len())?;
         transitions.push(Transition {
             conditions: operator.conditions.clone(),
-            overwritten: overwritten.collect(),
+            overwritten: operator.overwritten().collect(),
             outcomes,
         });
     }

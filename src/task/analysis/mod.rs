@@ -14,7 +14,7 @@ pub use mutexes::Mutexes;
 pub use resources::{Better, Resource};
 pub use reversal::{Irreversible, Reversal};
 pub use stubborn_sets::StubbornSets;
-pub use tokens::{Token, journeys};
+pub use tokens::{Token, transfers};
 
 use super::Task;
 use super::symmetry::symmetric_starts;

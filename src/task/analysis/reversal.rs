@@ -81,8 +81,7 @@ impl Reversal {
 
 /// A variable whose old value must be fixed before the operator can be inverted effect by effect.
 fn forgotten(task: &Task, operator: &Operator) -> Option<VariableId> {
-    let touched = operator.effects.iter().map(|effect| effect.variable).chain(operator.sources());
-    touched.into_iter().find(|&variable| {
+    operator.touched().find(|&variable| {
         let allowed = operator.allowed(task, variable);
         let readers =
             operator.effects.iter().filter_map(Effect::map).filter(|&(source, _)| source == variable).collect_vec();

@@ -70,8 +70,7 @@ fn tighten(task: &mut Task, mutexes: &Mutexes, scope: Scope, effort: &mut Effort
         effort.spend(mutexes.work_of_query() + 100 * (operator.conditions.len() + operator.effects.len()))?;
         let Some(facts) = mutexes.before(operator) else { continue };
         let tested = operator.conditions.iter().map(|condition| condition.variable);
-        let written =
-            operator.effects.iter().filter(|effect| effect.conditions.is_empty()).map(|effect| effect.variable);
+        let written = operator.overwritten();
         let mut tighter = operator.clone();
         for variable in tested.chain(written).chain(operator.sources()).filter(|&it| mutexes.numbering.includes(it)) {
             let old = operator.condition(variable);
@@ -104,7 +103,7 @@ fn tighten(task: &mut Task, mutexes: &Mutexes, scope: Scope, effort: &mut Effort
 /// that allows several values is needless too if the operator's facts imply it.
 fn drop_needless_conditions(task: &mut Task, forward: &Mutexes) {
     for operator in &mut task.operators {
-        let touched = operator.effects.iter().map(|effect| effect.variable).chain(operator.sources()).collect_vec();
+        let touched = operator.touched().collect_vec();
         let mut implied = forward.possible.clone();
         forward.narrow(&mut implied, operator.conditions.iter().filter(|it| it.fact().is_some()));
         operator.conditions.retain(|it| {

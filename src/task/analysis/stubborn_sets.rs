@@ -72,7 +72,7 @@ impl StubbornSets {
         if self.enable_one(task, state, &task.goal.conditions) {
             return true;
         }
-        let holds = |way: &Conjunction| way.iter().all(|it| it.values.contains(task.value(state, it.variable)));
+        let holds = |way: &Conjunction| way.iter().all(|it| task.holds(state, it));
         let mut tried = task.goal.disjunctions.iter().inspect(|ways| self.work += 4 * ways.len());
         let unmet = tried.find(|ways| !ways.iter().any(holds));
         unmet.is_some_and(|ways| ways.iter().all(|way| self.enable_one(task, state, way)))
@@ -82,7 +82,7 @@ impl StubbornSets {
     /// achievers are included already is the best choice.
     fn enable_one(&mut self, task: &Task, state: &[Word], conditions: &[Condition]) -> bool {
         self.work += 10 + 6 * conditions.len();
-        let mut unmet = conditions.iter().filter(|it| !it.values.contains(task.value(state, it.variable))).peekable();
+        let mut unmet = conditions.iter().filter(|it| !task.holds(state, it)).peekable();
         let Some(&first) = unmet.peek() else { return false };
         let is_enabled = |condition: &Condition| {
             let setters = setters(&self.numbering, condition.variable);

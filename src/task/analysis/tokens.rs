@@ -10,7 +10,7 @@ use crate::effort::Effort;
 use crate::kernel::Word;
 use crate::limits::Limit;
 use crate::task::union_find::UnionFind;
-use crate::task::{Effect, Fact, Operator, Task, VariableId};
+use crate::task::{Effect, Fact, FactNumbering, Operator, Task, VariableId};
 
 /// Exactly one of its facts holds in every state on a path to a goal.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -20,6 +20,18 @@ pub struct Token {
 }
 
 impl Token {
+    /// Divides some facts, given by their numbers in ascending order, into the classes that some transfers connect.
+    pub fn candidates(
+        numbering: &FactNumbering,
+        facts: impl Iterator<Item = usize>,
+        transfers: impl Iterator<Item = Transfer>,
+    ) -> impl Iterator<Item = Self> {
+        let mut classes = UnionFind::new(numbering.len());
+        transfers.for_each(|it| classes.unite(numbering.number(it.from), numbering.number(it.to)));
+        let groups = facts.into_group_map_by(|&fact| classes.find(fact)).into_values().sorted();
+        groups.map(|group| Self { facts: group.into_iter().map(|fact| numbering.fact(fact)).collect() })
+    }
+
     /// The position of the fact that holds.
     pub fn position(&self, task: &Task, state: &[Word]) -> Option<usize> {
         self.facts.iter().position(|fact| task.value(state, fact.variable) == fact.value)
@@ -51,7 +63,7 @@ impl Token {
 }
 
 /// Two facts between which an operator seems to move something.
-pub struct Journey {
+pub struct Transfer {
     pub from: Fact,
     pub to: Fact,
     /// Otherwise the operator only ends one and makes the other.
@@ -62,12 +74,7 @@ pub fn find(task: &Task, mutexes: Option<&Mutexes>, effort: &mut Effort) -> Resu
     let Some(mutexes) = mutexes.filter(|_| !task.has_conditional_effects()) else { return Ok(Vec::new()) };
     let numbering = &mutexes.numbering;
     effort.spend(task.operators.iter().map(|operator| 50 * operator.effects.len().pow(2)).sum())?;
-    let mut classes = UnionFind::new(numbering.len());
-    for Journey { from, to, .. } in likely_journeys(task) {
-        classes.unite(numbering.number(from), numbering.number(to));
-    }
-    let groups = mutexes.possible.ones().into_group_map_by(|&fact| classes.find(fact)).into_values().sorted();
-    let candidates = groups.map(|group| Token { facts: group.into_iter().map(|fact| numbering.fact(fact)).collect() });
+    let candidates = Token::candidates(numbering, mutexes.possible.ones(), likely_transfers(task));
     let is_unique =
         |token: &Token| token.facts.iter().array_combinations().all(|[&a, &b]| !mutexes.are_compatible(a, b));
     let travels = |token: &Token| !token.facts.iter().map(|fact| fact.variable).all_equal();
@@ -89,28 +96,28 @@ pub fn find(task: &Task, mutexes: Option<&Mutexes>, effort: &mut Effort) -> Resu
     Ok(tokens)
 }
 
-pub fn journeys(task: &Task, operator: &Operator) -> Vec<Journey> {
+pub fn transfers(task: &Task, operator: &Operator) -> Vec<Transfer> {
     let ended =
         operator.conditions.iter().filter_map(|it| it.fact()).filter(|it| operator.writes(it.variable)).collect_vec();
-    let mut journeys = Vec::new();
+    let mut transfers = Vec::new();
     for effect in &operator.effects {
         if effect.map().is_some_and(|(source, _)| source != effect.variable) {
             let outcomes = effect.outcomes(task, operator).into_iter();
-            journeys
-                .extend(outcomes.filter_map(|(from, to)| Some(Journey { from: from[0].fact()?, to, is_copy: true })));
+            transfers
+                .extend(outcomes.filter_map(|(from, to)| Some(Transfer { from: from[0].fact()?, to, is_copy: true })));
         } else if let Some(to) = effect.fact() {
             let is_alike =
                 |from: &&Fact| from.variable != to.variable && task[from.variable].size == task[to.variable].size;
-            journeys.extend(ended.iter().filter(is_alike).map(|&from| Journey { from, to, is_copy: false }));
+            transfers.extend(ended.iter().filter(is_alike).map(|&from| Transfer { from, to, is_copy: false }));
         }
     }
-    journeys
+    transfers
 }
 
 /// A ground operator shows no copy. It is taken to make one if every operator that sets both variables does the same.
-fn likely_journeys(task: &Task) -> impl Iterator<Item = Journey> {
-    let all = task.operators.iter().flat_map(|operator| journeys(task, operator));
-    let (copies, others): (Vec<_>, Vec<_>) = all.partition(|journey| journey.is_copy);
+fn likely_transfers(task: &Task) -> impl Iterator<Item = Transfer> {
+    let all = task.operators.iter().flat_map(|operator| transfers(task, operator));
+    let (copies, others): (Vec<_>, Vec<_>) = all.partition(|transfer| transfer.is_copy);
     let by_variables = others.into_iter().into_group_map_by(|it| (it.from.variable, it.to.variable)).into_values();
     copies.into_iter().chain(by_variables.filter(|same| same.iter().all(|it| it.from.value == it.to.value)).flatten())
 }

@@ -5,8 +5,7 @@ use itertools::Itertools;
 
 use crate::effort::Effort;
 use crate::limits::Limit;
-use crate::task::analysis::{Token, journeys};
-use crate::task::union_find::UnionFind;
+use crate::task::analysis::{Token, transfers};
 use crate::task::{Assignment, Condition, Conjunction, Effect, Fact, FactNumbering, Operator, Task, Variable};
 
 /// Assumes all the candidates, and gives up those that some operator breaks, until the rest stand (Houdini: Flanagan
@@ -35,13 +34,8 @@ pub fn prove(task: &Task, effort: &mut Effort) -> Result<Vec<Token>, Limit> {
 /// The classes of facts between which operators seem to move one value, and of which one holds at the start.
 fn candidates(task: &Task) -> Vec<Token> {
     let numbering = FactNumbering::of_all(task);
-    let mut classes = UnionFind::new(numbering.len());
-    let journeys = task.operators.iter().flat_map(|operator| journeys(task, operator));
-    for journey in journeys.filter(|it| it.from.value == it.to.value) {
-        classes.unite(numbering.number(journey.from), numbering.number(journey.to));
-    }
-    let groups = (0..numbering.len()).into_group_map_by(|&fact| classes.find(fact)).into_values().sorted();
-    let tokens = groups.map(|group| Token { facts: group.into_iter().map(|fact| numbering.fact(fact)).collect() });
+    let transfers = task.operators.iter().flat_map(|operator| transfers(task, operator));
+    let tokens = Token::candidates(&numbering, 0..numbering.len(), transfers.filter(|it| it.from.value == it.to.value));
     let holds = |fact: &&Fact| task.value(&task.start, fact.variable) == fact.value;
     tokens.filter(|token| token.facts.len() > 1 && token.facts.iter().filter(holds).count() == 1).collect()
 }

@@ -84,8 +84,7 @@ fn fixed_value(operator: &Operator, variable: VariableId) -> Option<u32> {
 
 fn row_count(task: &Task) -> usize {
     let of_operator = |operator: &Operator| {
-        let touched = operator.effects.iter().map(|effect| effect.variable).chain(operator.sources());
-        let varying = touched.filter(|&variable| fixed_value(operator, variable).is_none()).unique();
+        let varying = operator.touched().filter(|&variable| fixed_value(operator, variable).is_none()).unique();
         1 + varying.map(|variable| task[variable].size as usize).sum::<usize>()
     };
     task.operators.iter().map(of_operator).sum()

@@ -11,9 +11,7 @@ pub fn follow(
     from: &[Word],
     mut plan: Vec<OperatorId>,
 ) -> Vec<(OperatorId, State)> {
-    let applies = |operator: &Operator, state: &[Word]| {
-        operator.conditions.iter().all(|it| it.values.contains(task.value(state, it.variable)))
-    };
+    let applies = |operator: &Operator, state: &[Word]| operator.conditions.iter().all(|it| task.holds(state, it));
     let mut steps: Vec<(OperatorId, State)> = Vec::new();
     loop {
         let state = steps.last().map_or(from, |(_, state)| state);
