@@ -1,6 +1,7 @@
 //! Tests what a file claims of its states: `prefer`, `canonical`, and the bound of an optimisation.
 
 use super::HeuristicTest;
+use super::heuristic::holds;
 use crate::diagnostic::Diagnostic;
 use crate::limits::{Halt, Watch};
 use crate::report::Amount;
@@ -50,7 +51,7 @@ pub fn test_claims(problem: &mut dyn Problem, options: &Options, watch: &Watch) 
                 .fold(warning, |warning, &(_, span)| warning.at(span))
                 .help("a search that relies on it may miss the best solution")
         });
-        let holds = (warning.is_some() || exact).then_some(warning.is_none());
+        let holds = holds(warning.is_some(), exact);
         Ok(ClaimTest { name, holds, exact, states: sample.graph.states.len(), warning })
     };
     claims.assumptions().into_iter().map(test).collect()
@@ -84,9 +85,8 @@ pub fn test_bound(
         warnings.push(Diagnostic::warning("inadmissible-heuristic", message).help(help));
     }
     let exact = graph.is_whole();
-    let verdict = |refuted: bool| (refuted || exact).then_some(!refuted);
-    let admissible = verdict(beaten.is_some());
-    let consistent = verdict(beaten.is_some() || is_relaxed);
+    let admissible = holds(beaten.is_some(), exact);
+    let consistent = holds(beaten.is_some() || is_relaxed, exact);
     Ok(HeuristicTest {
         admissible,
         consistent,

@@ -45,6 +45,11 @@ impl HeuristicTest {
     }
 }
 
+/// Whether a property holds. Without a counterexample, that is known only if every state was tested.
+pub(super) fn holds(is_refuted: bool, exact: bool) -> Option<bool> {
+    (is_refuted || exact).then_some(!is_refuted)
+}
+
 /// Tests the heuristic of a path problem, a reduction, an optimisation or a problem with chance. Of the options it reads the node limit.
 ///
 /// ```
@@ -129,11 +134,10 @@ impl Test<'_> {
         let overestimate = self.overestimate(&self.sample.solve(watch)?)?;
         let inconsistency = self.inconsistency()?;
         let exact = self.sample.is_whole();
-        let verdict = |refuted: bool| (refuted || exact).then_some(!refuted);
         Ok(HeuristicTest {
             name: self.name.to_owned(),
-            admissible: verdict(overestimate.is_some()),
-            consistent: verdict(overestimate.is_some() || inconsistency.is_some()),
+            admissible: holds(overestimate.is_some(), exact),
+            consistent: holds(overestimate.is_some() || inconsistency.is_some(), exact),
             exact,
             states: self.sample.states.len(),
             stopped: None,

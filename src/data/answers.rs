@@ -127,11 +127,7 @@ fn column_of(question: Question, header: &Row) -> Result<Option<(Question, usize
     match if exact.is_empty() { &alike[..] } else { &exact[..] } {
         [] => Ok(None),
         &[column] => Ok(Some((question, column))),
-        columns => {
-            let name = question.headings()[0];
-            let twice = Diagnostic::error("duplicate-column", format!("more than one column is called `{name}`"));
-            Err(columns.iter().fold(twice, |twice, &column| twice.at(header.span(column))))
-        }
+        columns => Err(header.duplicate_columns(question.headings()[0], columns)),
     }
 }
 

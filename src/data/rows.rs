@@ -100,6 +100,12 @@ impl Row<'_> {
         self.source.text[self.written(column)].trim_start().starts_with('"')
     }
 
+    /// The error for a header in which several columns have one name.
+    pub fn duplicate_columns(&self, name: &str, columns: &[usize]) -> Diagnostic {
+        let error = Diagnostic::error("duplicate-column", format!("more than one column is called `{name}`"));
+        columns.iter().fold(error, |error, &column| error.at(self.span(column)))
+    }
+
     pub fn check_quotes(&self) -> Result<(), Diagnostic> {
         let Some(Cell { written, .. }) = self.cells.iter().find(|cell| cell.is_unclosed) else { return Ok(()) };
         let quote = written.end - self.source.text[written.clone()].trim_start().len();

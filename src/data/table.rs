@@ -100,10 +100,7 @@ fn column_of(name: &str, header: &Row) -> Result<usize, Diagnostic> {
     let columns = if exact.is_empty() { alike } else { exact };
     match columns[..] {
         [column] => Ok(column),
-        _ => {
-            let twice = Diagnostic::error("duplicate-column", format!("more than one column is called `{name}`"));
-            Err(columns.iter().fold(twice, |twice, &column| twice.at(header.span(column))))
-        }
+        _ => Err(header.duplicate_columns(name, &columns)),
     }
 }
 

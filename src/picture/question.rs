@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::figure::{Arrangement, Figure, Look, Node, label};
 use super::graph::{Graph, chances};
-use crate::diagnostic::Diagnostic;
+use super::space::unless_empty;
 use crate::kind::Kind;
 use crate::limits::{Halt, Watch};
 use crate::locale::{Language, say};
@@ -89,10 +89,7 @@ fn states_to_draw(problem: &mut dyn Problem, watch: &Watch) -> Result<ExplicitGr
             sample.visit(problem, id)?;
         }
     }
-    if sample.states.is_empty() {
-        return Err(Diagnostic::error("missing-start", "the problem has no start to draw the states from").into());
-    }
-    Ok(sample)
+    unless_empty(sample)
 }
 
 fn measure(problem: &mut dyn Problem, state: &[Word]) -> Result<Option<String>, Halt> {

@@ -18,10 +18,7 @@ impl Figure {
 
     /// As [`of_space`](Self::of_space), in a language.
     pub fn of_space_in(problem: &mut dyn Problem, watch: &Watch, language: Language) -> Result<Self, Halt> {
-        let sample = ExplicitGraph::around_start(problem, Self::MOST_IN_GRAPH * 2 / 3, watch)?;
-        if sample.states.is_empty() {
-            return Err(Diagnostic::error("missing-start", "the problem has no start to draw the states from").into());
-        }
+        let sample = unless_empty(ExplicitGraph::around_start(problem, Self::MOST_IN_GRAPH * 2 / 3, watch)?)?;
         let solved = sample.solve(watch)?;
         let kind = problem.facts().kind;
         let is_whole = sample.is_whole();
@@ -70,4 +67,11 @@ impl Figure {
         self.legend.extend(is_partial.then(|| omission.to_owned()));
         self
     }
+}
+
+pub(super) fn unless_empty(sample: ExplicitGraph) -> Result<ExplicitGraph, Halt> {
+    if sample.states.is_empty() {
+        return Err(Diagnostic::error("missing-start", "the problem has no start to draw the states from").into());
+    }
+    Ok(sample)
 }

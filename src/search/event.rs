@@ -99,6 +99,22 @@ pub enum Mark {
     },
 }
 
+impl Mark {
+    /// Its name in JSON, and the rule and the cost that go with it.
+    pub(crate) fn fields(&self) -> (&'static str, Option<&Move>, Option<Cost>) {
+        match self {
+            Self::Terminal => ("terminal", None, None),
+            Self::Solved { rule, cost } => ("solvable", Some(rule), *cost),
+            Self::Revised { rule, cost } => ("revised", Some(rule), Some(*cost)),
+            Self::Remembered { solvable: true } => ("solvable", None, None),
+            Self::Unsolvable | Self::Remembered { solvable: false } => ("unsolvable", None, None),
+            Self::Cycle => ("cycle", None, None),
+            Self::Provisional => ("provisional", None, None),
+            Self::CutOff => ("cut-off", None, None),
+        }
+    }
+}
+
 /// What became of a node that was taken from the frontier.
 #[derive(Clone, Debug)]
 pub struct Step {

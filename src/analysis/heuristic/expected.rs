@@ -1,6 +1,6 @@
 //! Tests the heuristic of a problem with chance against the least expected costs.
 
-use super::HeuristicTest;
+use super::{HeuristicTest, holds};
 use crate::diagnostic::Diagnostic;
 use crate::limits::{Halt, Limit, Watch};
 use crate::report::Amount;
@@ -48,7 +48,6 @@ pub fn test(name: &str, problem: &mut dyn Problem, options: &Options, watch: &Wa
     let falls = |id: crate::search::store::StateId| {
         graph.actions(id).any(|it| is_cheaper(graph.expectation(it, |to| estimates[to.index()]), estimates[id.index()]))
     };
-    let verdict = |refuted: bool| (refuted || exact).then_some(!refuted);
-    let consistent = verdict(overestimate.is_some() || graph.ids().any(falls));
-    Ok(HeuristicTest { admissible: verdict(overestimate.is_some()), consistent, ..test })
+    let consistent = holds(overestimate.is_some() || graph.ids().any(falls), exact);
+    Ok(HeuristicTest { admissible: holds(overestimate.is_some(), exact), consistent, ..test })
 }

@@ -95,15 +95,8 @@ impl Index {
     }
 
     fn mark(&mut self, depth: usize, state: &Described, mark: &Mark) -> Json {
-        let (name, rule, cost) = match mark {
-            Mark::Terminal => ("terminal", None, None),
-            Mark::Solved { rule, cost } => ("solvable", Some(rule), *cost),
-            Mark::Revised { rule, cost } => ("revised", Some(rule), Some(*cost)),
-            Mark::Remembered { solvable: true } => ("solvable", None, None),
-            Mark::Unsolvable | Mark::Remembered { solvable: false } => ("unsolvable", None, None),
-            Mark::Cycle => ("cycle", None, None),
-            Mark::Provisional | Mark::CutOff => ("provisional", None, None),
-        };
+        // The viewer draws a cut-off as any other failure for now.
+        let (name, rule, cost) = if let Mark::CutOff = mark { Mark::Provisional.fields() } else { mark.fields() };
         json!({
             "type": "mark", "depth": depth, "state": self.state(state), "mark": name,
             "move": rule.map(|rule| self.rule(rule)), "cost": cost.map(amount),

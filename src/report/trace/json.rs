@@ -104,16 +104,10 @@ fn node(node: &Node) -> Json {
 }
 
 fn marked(depth: usize, state: &Described, mark: &Mark) -> Json {
-    let (name, rule, cost) = match mark {
-        Mark::Terminal => return json!({ "action": "goal", "state": state.value, "depth": depth }),
-        Mark::Solved { rule, cost } => ("solvable", Some(rule), *cost),
-        Mark::Revised { rule, cost } => ("revised", Some(rule), Some(*cost)),
-        Mark::Remembered { solvable: true } => ("solvable", None, None),
-        Mark::Unsolvable | Mark::Remembered { solvable: false } => ("unsolvable", None, None),
-        Mark::Cycle => ("cycle", None, None),
-        Mark::Provisional => ("provisional", None, None),
-        Mark::CutOff => ("cut-off", None, None),
-    };
+    if let Mark::Terminal = mark {
+        return json!({ "action": "goal", "state": state.value, "depth": depth });
+    }
+    let (name, rule, cost) = mark.fields();
     json!({
         "action": "mark", "state": state.value, "depth": depth, "mark": name,
         "operator": rule.and_then(|rule| rule.label.as_ref()), "cost": cost.map(Amount::from),
