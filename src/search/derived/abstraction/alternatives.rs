@@ -1,8 +1,6 @@
 //! A cost partition for each way to meet a goal that has several, such as each place where a shape may be assembled. The
 //! least of their sums is admissible. One table for all ways would let each factor head for another.
 
-use std::sync::Arc;
-
 use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 
@@ -38,7 +36,7 @@ pub fn collection(context: &Context, effort: &mut Effort) -> Result<Option<Colle
             effort.spend(500 + 4 * single.labels.len())?;
             let goals =
                 single.goals.iter().copied().filter(|&value| cube.contains(cubes.firsts[goal.0] + value as usize));
-            if let Some(distances) = partition.distances(&Arc::new(single.with_goals(goals.collect())), effort)? {
+            if let Some(distances) = partition.distances_to(single, &goals.collect_vec(), effort)? {
                 partition.add(distances.without_dead_ends());
             }
         }

@@ -59,12 +59,22 @@ impl CostPartition {
 
     /// The distances of a projection under the remaining costs; None if its operators have no cost left.
     pub fn distances(&self, projection: &Arc<Projection>, effort: &mut Effort) -> Result<Option<Distances>, Limit> {
+        self.distances_to(projection, &projection.goals, effort)
+    }
+
+    /// The same, to only some of its goal states.
+    pub fn distances_to(
+        &self,
+        projection: &Arc<Projection>,
+        goals: &[u32],
+        effort: &mut Effort,
+    ) -> Result<Option<Distances>, Limit> {
         effort.spend(200 + 2 * projection.labels.len())?;
         let costs = self.label_costs(projection);
         let is_free = |factor| self.parts.iter().all(|part| !part.charged.contains(&factor));
         let surcharges = Surcharges::new(projection, is_free, self.fractions.map_or(0, |it| it.bits), effort)?;
         (costs.iter().any(|&cost| cost > 0) || costs.is_empty() || !surcharges.factors.is_empty())
-            .then(|| Distances::new(projection, &costs, &surcharges, effort))
+            .then(|| Distances::new(projection, goals, &costs, &surcharges, effort))
             .transpose()
     }
 

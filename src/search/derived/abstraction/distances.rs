@@ -31,9 +31,10 @@ pub struct Distances {
 }
 
 impl Distances {
-    /// Dijkstra's algorithm, backwards from the goal states.
+    /// Dijkstra's algorithm, backwards from some goal states.
     pub fn new(
         projection: &Arc<Projection>,
+        goals: &[u32],
         costs: &[u32],
         surcharges: &Surcharges,
         effort: &mut Effort,
@@ -47,7 +48,7 @@ impl Distances {
         values.fill(INFINITE);
         let mut saturated = least_costs(projection);
         let mut queue = MonotoneQueue::default();
-        for &goal in &projection.goals {
+        for &goal in goals {
             values[goal as usize] = 0;
             queue.push(0, goal);
         }

@@ -11,7 +11,6 @@ use crate::search::store::packed::set_bits;
 
 const BITS: usize = u64::BITS as usize;
 
-#[derive(Clone)]
 pub struct Matcher {
     /// A row for each key: first a summary, with a bit for each word of the set that is not zero, and then the set.
     rows: Vec<u64>,

@@ -21,7 +21,6 @@ use crate::effort::Effort;
 use crate::limits::Limit;
 use crate::task::OperatorId;
 
-#[derive(Clone)]
 pub struct Projection {
     pub pattern: Pattern,
     pub groups: DigitGroups,
@@ -77,10 +76,6 @@ impl Projection {
             groups,
             pattern,
         })
-    }
-
-    pub fn with_goals(&self, goals: Vec<u32>) -> Self {
-        Self { goals, ..self.clone() }
     }
 
     /// Calls `found` with each state from which a label leads to this one, and gives the work that it did.
