@@ -13,7 +13,8 @@ use super::large_patterns::Attempts;
 use super::optimal::Optimiser;
 use super::patterns::{CausalGraph, Clusters, Context, Guide, Scopes, Systematic};
 use super::pool::Pool;
-use super::race::{Method, Race, Report, Round};
+use super::race::Race;
+use super::round::{Method, Report, Round};
 use super::samples::{Experience, Samples, Slope, Starts, quality, raise};
 use super::selection::{Selected, View, select};
 use super::tables::Tables;
@@ -65,7 +66,7 @@ impl TableBuilder {
         }
         let scopes = Scopes::all(&factored);
         if !scopes.is_empty() {
-            let patterns = scopes.iter().flat_map(|it| it.patterns(&factored, Race::FIRST_SCOPE));
+            let patterns = scopes.iter().flat_map(|it| it.patterns(&factored, Round::FIRST_SCOPE));
             race.enter(Method::Scopes, 30 * patterns.map(|factors| context.size_of(factors) as Work).sum::<Work>());
         }
         pool.add(&factored, &projections_of(&partition), effort)?;
@@ -141,7 +142,7 @@ impl TableBuilder {
         };
         let Selected { gain, halving, has_images } =
             select(&self.factored, &mut self.views, built, &held_out, &self.slope, symmetries, effort)?;
-        self.race.record(round, Report { work, quality, largest, halving, has_images, is_final });
+        self.race.record(round, &Report { work, quality, largest, halving, has_images, is_final });
         Ok(gain)
     }
 

@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng};
 use super::cost_partitioning::CostPartition;
 use super::database::Collection;
 use super::patterns::{Causes, Clusters, Context, Guide, Scopes};
-use super::race::Round;
+use super::round::Round;
 use super::samples::{Samples, Starts, quality};
 use crate::effort::{Effort, MILLISECOND, Work};
 use crate::limits::Limit;

@@ -22,6 +22,7 @@ mod patterns;
 mod pool;
 mod projection;
 mod race;
+mod round;
 mod samples;
 mod selection;
 mod surcharges;
