@@ -30,6 +30,7 @@ mod solution;
 mod solve;
 pub(crate) mod store;
 mod strategy;
+mod strong_components;
 mod successor_generator;
 mod textbook_rules;
 mod tolerance;

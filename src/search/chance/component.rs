@@ -6,9 +6,9 @@
 use std::ops::Range;
 
 use super::DecisionGraph;
-use super::strong_components::Components;
 use crate::limits::{Limit, Watch};
 use crate::search::store::StateId;
+use crate::search::strong_components::Components;
 use crate::search::{Choice, Cost, Player};
 
 #[derive(Clone, Copy, PartialEq)]

@@ -3,9 +3,9 @@
 
 use super::DecisionGraph;
 use super::component::{Bounds, Component};
-use super::strong_components::Components;
 use crate::limits::Halt;
 use crate::search::store::StateId;
+use crate::search::strong_components::Components;
 use crate::search::{Choice, Cost, Event, Mark, Optimal, Run};
 
 /// What the states that the start can reach are worth, and the best move in each.

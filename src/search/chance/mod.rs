@@ -5,11 +5,9 @@ mod decisions;
 mod graph;
 mod iteration;
 mod laostar;
-mod strong_components;
 
 pub use graph::{DecisionGraph, finite};
 pub use iteration::Values;
-pub use strong_components::Components;
 
 use indexmap::IndexSet;
 

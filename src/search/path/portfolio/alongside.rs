@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::background::Background;
 use super::deriving::Deriving;
 use super::ending::{self, take_answer};
-use super::engine::Launch;
+use super::launch::Launch;
 use super::schedule::{Course, allowance_beside};
 use super::stage::Stage;
 use super::turns::{Pause, Portfolio};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::background::Background;
-use super::engine::{Derived, Launch};
+use super::launch::{Derived, Launch};
 use crate::effort::{Effort, Meter, Work};
 use crate::limits::Limit;
 use crate::search::derived::Threads;

@@ -11,6 +11,7 @@ mod engine;
 mod greedy;
 mod growth;
 mod last_resort;
+mod launch;
 mod lazy_astar;
 mod members;
 mod open_list;

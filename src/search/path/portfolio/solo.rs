@@ -1,8 +1,9 @@
 //! The named strategies that derive something from the rules.
 
 use super::bidirectional::Bidirectional;
-use super::engine::{Engine, Launch, Shared};
+use super::engine::{Engine, Shared};
 use super::greedy::Greedy;
+use super::launch::Launch;
 use super::lazy_astar::{Extra, LazyAstar};
 use crate::diagnostic::Diagnostic;
 use crate::effort::{MILLISECOND, Work};

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use rand::{RngExt, SeedableRng};
 
-use super::engine::{Launch, Shared};
+use super::engine::Shared;
 use super::last_resort;
+use super::launch::Launch;
 use super::lazy_astar::Extra;
 use super::members::{Member, Method};
 use super::turns::{Pause, Portfolio};
