@@ -14,11 +14,8 @@ pub struct Course {
     rises: Vec<(Work, Cost)>,
 }
 
-/// How many times more work the favourite is to get than another search.
-pub struct Handicaps {
-    pub least: f64,
-    pub most: f64,
-}
+/// No search gets a smaller share than one part in this many, since any forecast may be wrong.
+pub const MOST_HANDICAP: f64 = 50.0;
 
 impl Course {
     pub fn record(&mut self, work: Work, bound: Cost) {
@@ -53,18 +50,19 @@ pub fn turn(done: Work) -> Work {
     (done / 16).max(MILLISECOND / 4)
 }
 
-/// For each search, how many times its work counts; 1 for the favourite. No bound need pass `enough`.
-pub fn handicaps(courses: &[&Course], step: Cost, enough: Cost, range: impl Fn(usize) -> Handicaps) -> Vec<f64> {
+/// For each search, how many times its work counts; 1 for the favourite. No bound need pass `enough`. Given the
+/// favourite, `least` says how many times more work it is to get than any other.
+pub fn handicaps(courses: &[&Course], step: Cost, enough: Cost, least: impl Fn(usize) -> f64) -> Vec<f64> {
     let begun = || courses.iter().filter(|course| !course.rises.is_empty());
     let target = begun().map(|course| course.bound() + course.slope(step)).fold(0.0, Cost::max).min(enough);
     let forecasts: Vec<_> =
         courses.iter().map(|it| (!it.rises.is_empty()).then(|| it.forecast(target, step))).collect();
     let soonest = forecasts.iter().flatten().copied().fold(f64::INFINITY, f64::min);
     let favourite = forecasts.iter().position(|&forecast| forecast == Some(soonest)).unwrap_or(0);
-    let Handicaps { least, most } = range(favourite);
+    let least = least(favourite);
     let handicap = |(position, forecast): (usize, &Option<f64>)| match forecast {
         _ if position == favourite => 1.0,
-        Some(forecast) => (forecast - soonest + 1.0).exp2().max(least).min(most),
+        Some(forecast) => (forecast - soonest + 1.0).exp2().max(least).min(MOST_HANDICAP),
         None => least,
     };
     forecasts.iter().enumerate().map(handicap).collect()

@@ -4,13 +4,10 @@ use itertools::Itertools;
 
 use super::lazy_astar::Extra;
 use super::members::{Member, Method};
-use super::schedule::{Course, Handicaps, handicaps};
+use super::schedule::{Course, MOST_HANDICAP, handicaps};
 use super::turns::Portfolio;
 use crate::effort::MILLISECOND;
 use crate::search::derived::Precedent;
-
-/// No search gets a smaller share than one part in this many, since any forecast may be wrong.
-const MOST_HANDICAP: f64 = 50.0;
 
 impl Portfolio {
     /// Whether the plain search would take too long to be worth waiting for: it is far from the bound that the others
@@ -46,10 +43,8 @@ impl Portfolio {
         let seekers = self.members.iter().positions(|member| member.method.proves()).collect_vec();
         let courses = seekers.iter().map(|&position| &self.members[position].course).collect_vec();
         // What the plain search solves best must not take much longer than without the others.
-        let range = |favourite: usize| match self.members[seekers[favourite]].method {
-            Method::Plain => Handicaps { least: 10.0, most: MOST_HANDICAP },
-            _ => Handicaps { least: 3.0, most: MOST_HANDICAP },
-        };
+        let least =
+            |favourite: usize| if self.members[seekers[favourite]].method == Method::Plain { 10.0 } else { 3.0 };
         seekers.first()?;
         if let Some(tried) = self.tried_and_tested() {
             return Some((0..self.members.len()).map(|it| if it == tried { 1.0 } else { MOST_HANDICAP }).collect());
@@ -57,7 +52,7 @@ impl Portfolio {
         let mut all = vec![1.0; self.members.len()];
         seekers
             .iter()
-            .zip(handicaps(&courses, self.step, self.shared.best_cost(), range))
+            .zip(handicaps(&courses, self.step, self.shared.best_cost(), least))
             .for_each(|(&position, it)| all[position] = it);
         let favourite =
             seekers.iter().find(|&&position| all[position] == 1.0).map(|&position| self.members[position].method);

@@ -219,17 +219,15 @@ impl Portfolio {
             Method::Greedy { .. } | Method::Weighted(_) | Method::Beam => "any",
             Method::Plain | Method::Astar(_) => "astar",
         };
-        let best =
-            self.shared.best.as_ref().map_or("no plan yet".into(), |best| format!("best plan {}", Amount(best.cost)));
-        self.shared.effort.watch().report(format!("{phase}, bound {}, {best}", Amount(self.proved_bound)));
+        let best = self
+            .shared
+            .best
+            .as_ref()
+            .map_or("no plan yet".into(), |best| format!("best plan {}", to_three_decimals(best.cost)));
+        self.shared.effort.watch().report(format!("{phase}, bound {}, {best}", to_three_decimals(self.proved_bound)));
     }
 }
 
-/// A cost with at most three decimals.
-struct Amount(Cost);
-
-impl std::fmt::Display for Amount {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(out, "{}", (self.0 * 1000.0).round() / 1000.0)
-    }
+fn to_three_decimals(cost: Cost) -> Cost {
+    (cost * 1000.0).round() / 1000.0
 }
