@@ -1,7 +1,7 @@
 //! The bounds of one strongly connected component, whose successors have theirs.
 //!
-//! Sweeps alone leave a gap where play can circle for ever. So the bounds of a set of states that the best moves never
-//! leave are also held to those of its exits (Kelmendi, Krämer, Křetínský and Weininger, 2018).
+//! Sweeps alone leave a gap where play can circle for ever. So the bounds of an end component, which the best moves
+//! never leave, are also deflated to those of its exits (Kelmendi, Krämer, Křetínský and Weininger, 2018).
 
 use std::ops::Range;
 
@@ -116,12 +116,12 @@ impl Component {
 
     /// Makes a sweep, and says whether the bounds have come to rest.
     pub fn improve(&mut self, sweep: u64, tolerance: Cost, watch: &Watch) -> Result<bool, Limit> {
-        const SWEEPS_BETWEEN_CIRCLES: u64 = 64;
+        const SWEEPS_BETWEEN_DEFLATIONS: u64 = 64;
         let is_moving = self.sweep(tolerance, watch)? && !self.outcomes.is_empty();
-        let is_due = !is_moving || sweep.is_multiple_of(SWEEPS_BETWEEN_CIRCLES);
+        let is_due = !is_moving || sweep.is_multiple_of(SWEEPS_BETWEEN_DEFLATIONS);
         let has_gap =
             is_due && !self.outcomes.is_empty() && !self.bounds.iter().all(|it| it.is_within(20.0 * tolerance));
-        let has_jumped = has_gap && self.close_circles(tolerance, watch)?;
+        let has_jumped = has_gap && self.deflate(tolerance, watch)?;
         Ok(!is_moving && !has_jumped)
     }
 
@@ -171,7 +171,7 @@ impl Component {
 
     /// Where one player can keep the play within a set of states, the other gets no more than endless play or the best
     /// way out. The sets are those that the players would keep to if each believed the more hopeful bound.
-    fn close_circles(&mut self, tolerance: Cost, watch: &Watch) -> Result<bool, Limit> {
+    fn deflate(&mut self, tolerance: Cost, watch: &Watch) -> Result<bool, Limit> {
         let count = self.states.len();
         let mut ends = vec![0];
         let mut targets = Vec::new();
@@ -186,28 +186,28 @@ impl Component {
             ends.push(targets.len());
         }
         let successors = |state: StateId| &targets[ends[state.index()]..ends[state.index() + 1]];
-        let mut circle_of = vec![usize::MAX; count];
+        let mut set_of = vec![usize::MAX; count];
         let mut has_moved = false;
-        for (number, circle) in
+        for (number, set) in
             Components::new(count, (0..count as u32).map(StateId), successors, watch)?.iter().enumerate()
         {
-            circle.iter().for_each(|state| circle_of[state.index()] = number);
+            set.iter().for_each(|state| set_of[state.index()] = number);
             let stays = |&state: &StateId| {
-                !escapes[state.index()] && successors(state).iter().all(|to| circle_of[to.index()] == number)
+                !escapes[state.index()] && successors(state).iter().all(|to| set_of[to.index()] == number)
             };
-            if circle.iter().all(stays) {
-                let limits = self.limits_of(circle, |state| circle_of[state] == number);
-                circle.iter().for_each(|state| has_moved |= self.tighten(state.index(), limits, tolerance));
+            if set.iter().all(stays) {
+                let limits = self.limits_of(set, |state| set_of[state] == number);
+                set.iter().for_each(|state| has_moved |= self.tighten(state.index(), limits, tolerance));
             }
         }
         Ok(has_moved)
     }
 
-    fn limits_of(&self, circle: &[StateId], contains: impl Fn(usize) -> bool) -> Bounds {
+    fn limits_of(&self, set: &[StateId], contains: impl Fn(usize) -> bool) -> Bounds {
         let mut limits = Bounds::only(self.endless);
         let leaves =
             |action: &&Action| action.escape > 0.0 || !self.outcomes(action).iter().all(|&(_, to)| contains(to));
-        for state in circle.iter().map(|state| state.index()) {
+        for state in set.iter().map(|state| state.index()) {
             for worth in self.actions_of(state).iter().filter(leaves).map(|action| self.worth(action)) {
                 match self.states[state].0 {
                     Player::Max => limits.high = limits.high.max(worth.high),

@@ -24,14 +24,14 @@ pub struct Front<F> {
     /// The serial at a position among them.
     pub serial_at: F,
     /// About how many states a member should be dealt.
-    pub hand_size: usize,
+    pub chunk_size: usize,
 }
 
 /// What all members have agreed on.
 pub struct Survey<const N: usize> {
     /// `None` if nothing is waiting.
     pub class: Option<Class>,
-    /// For each member, the serial at which its hand ends.
+    /// For each member, the serial at which its chunk ends.
     pub splitters: Vec<Serial>,
     /// The sums of the members' counts.
     pub totals: [u64; N],
@@ -39,7 +39,7 @@ pub struct Survey<const N: usize> {
 
 /// The records that a member has been dealt, by their serials, with which they begin.
 #[derive(Default)]
-pub struct Hand {
+pub struct Chunk {
     pub records: Vec<Word>,
     /// How many went to the members before it.
     pub before: u64,
@@ -51,7 +51,7 @@ pub struct Hand {
 const WORDS_A_ROUND: usize = 96 << 10;
 
 /// How many states have about that many words of successors.
-pub fn hand_size(expanded: u64, generated: u64, words_a_successor: usize) -> usize {
+pub fn chunk_size(expanded: u64, generated: u64, words_a_successor: usize) -> usize {
     (WORDS_A_ROUND / ((generated / expanded.max(1) + 1) as usize * words_a_successor)).clamp(16, 1 << 13)
 }
 
@@ -63,7 +63,7 @@ impl Member<'_> {
         share + share / 128 + share.min(2 * WORDS_A_ROUND / (header + self.width))
     }
 
-    /// No hand reaches past the serial `end`.
+    /// No chunk reaches past the serial `end`.
     pub fn survey<const N: usize>(
         &mut self,
         front: Option<Front<impl Fn(usize) -> Serial>>,
@@ -88,14 +88,14 @@ impl Member<'_> {
         Ok(Survey { class: lowest.first().map(|&(class, _)| class), splitters, totals })
     }
 
-    /// Exchanges the mail, in which each record is `header` words and a state, and merges what arrives into a hand.
-    pub fn deal(&mut self, header: usize, lifetime: Lifetime, hand: &mut Hand) -> Result<(), Halt> {
+    /// Exchanges the mail, in which each record is `header` words and a state, and merges what arrives into a chunk.
+    pub fn deal(&mut self, header: usize, lifetime: Lifetime, chunk: &mut Chunk) -> Result<(), Halt> {
         let stride = header + self.width;
         let counts = self.mail.iter().map(|message| (message.len() / stride) as Word);
         let before = counts.scan(0, |sum, count| Some(std::mem::replace(sum, *sum + count))).collect_vec();
         let notes = self.exchange_states(header, lifetime, |to| smallvec![before[to]])?;
-        hand.before = notes.iter().map(|note| note[0]).sum();
-        hand.merge(&self.mail, stride);
+        chunk.before = notes.iter().map(|note| note[0]).sum();
+        chunk.merge(&self.mail, stride);
         Ok(())
     }
 }
@@ -103,8 +103,8 @@ impl Member<'_> {
 impl<F: Fn(usize) -> Serial> Front<F> {
     /// The last states are spread over the rounds before, so that no round is much smaller than the others.
     fn propose(&self, members: usize, end: Serial, report: &mut Vec<Word>) {
-        let rounds = ((self.waiting + self.hand_size / 2) / self.hand_size).max(1);
-        let positions = (1..=members).map(|hands| (self.waiting / rounds * hands).div_ceil(members));
+        let rounds = ((self.waiting + self.chunk_size / 2) / self.chunk_size).max(1);
+        let positions = (1..=members).map(|chunks| (self.waiting / rounds * chunks).div_ceil(members));
         report.extend(self.class.map(|word| word as Word));
         report.extend(positions.map(|at| if at < self.waiting { (self.serial_at)(at) } else { end }));
     }
@@ -117,7 +117,7 @@ fn middle(serials: &mut [Serial]) -> Serial {
     lower.iter().max().filter(|_| is_even).map_or(upper, |lower| lower.midpoint(upper))
 }
 
-impl Hand {
+impl Chunk {
     fn merge(&mut self, runs: &[Vec<Word>], stride: usize) {
         const SPARSEST: usize = 16;
         let count = runs.iter().map(Vec::len).sum::<usize>() / stride;

@@ -5,7 +5,7 @@
 //! rounds of the bulk-synchronous model (Valiant, "A bridging model for parallel computation", 1990):
 //!
 //! 1. They [`survey`](Member::survey) what waits to be expanded, and agree on a range of it for each member.
-//! 2. The owners deal those states out, and each member expands its [`Hand`] in order.
+//! 2. The owners deal those states out, and each member expands its [`Chunk`] in order.
 //! 3. The successors go to their owners, who take the messages in the order of their senders.
 //!
 //! So every owner meets its states in the order in which one thread would have generated them, and the same parent wins.
@@ -22,7 +22,7 @@ mod wire;
 
 pub use channels::Channels;
 pub use cluster::{Cluster, Traffic};
-pub use dealing::{Class, Front, Hand, Serial, Survey, hand_size};
+pub use dealing::{Chunk, Class, Front, Serial, Survey, chunk_size};
 pub use member::{Lifetime, Member, Note};
 pub use orders::{Job, Order, Task, serve};
 pub use team::Team;

@@ -1,6 +1,7 @@
 //! Strategies for games of two players. Values are from Max's side; endless play is worth 0.
 
 mod auto;
+mod distance_to_win;
 mod expectation;
 mod mcts;
 mod minimax;
@@ -10,7 +11,6 @@ mod position;
 mod principal_variation;
 mod probe;
 mod retrograde;
-mod tempo;
 mod transposition_table;
 
 use super::{Conclusion, Cost, Game, Player, Problem, Run, Setting, Strategy, Word, lacks};

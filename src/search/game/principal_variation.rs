@@ -4,10 +4,10 @@
 use std::collections::HashSet;
 
 use super::GameRun;
+use super::distance_to_win::DistanceToWin;
 use super::null_window::{Horizon, NullWindowSearch};
 use super::position::report;
 use super::probe::{Probe, UNLIMITED, below};
-use super::tempo::Tempo;
 use crate::limits::Halt;
 use crate::search::{Choice, Cost, Position};
 
@@ -50,15 +50,15 @@ impl PrincipalVariation {
         let mut depth = self.depth;
         let mut seen = HashSet::new();
         let is_won = self.is_exact && self.value != 0.0;
-        let mut tempo = is_won.then(|| Tempo::new(run, self.value, prober.met_repeat)).transpose()?;
+        let mut distances = is_won.then(|| DistanceToWin::new(run, self.value, prober.met_repeat)).transpose()?;
         // A win is played out, though its proof may have rested on an value_bounds or a repeat, short of the end.
         while (depth > 0 || is_won) && seen.insert(position.clone()) {
             if self.is_exact {
                 prober.horizon = Horizon::Against(position.player);
             }
             let known = known.take();
-            let choice = match &mut tempo {
-                Some(tempo) => self.decided_move(run, prober, tempo, &position, known, depth)?,
+            let choice = match &mut distances {
+                Some(distances) => self.decided_move(run, prober, distances, &position, known, depth)?,
                 None if known.is_some() => known,
                 None => self.securing(run, prober, &position, depth)?,
             };
@@ -87,7 +87,7 @@ impl PrincipalVariation {
         self,
         run: &mut GameRun,
         prober: &mut NullWindowSearch,
-        tempo: &mut Tempo,
+        distances: &mut DistanceToWin,
         at: &Position,
         known: Option<Choice>,
         depth: u32,
@@ -97,14 +97,14 @@ impl PrincipalVariation {
         }
         let is_winning = at.player.worth(self.value) > 0.0;
 
-        if is_winning && tempo.positions_repeat {
-            return tempo.quickest(run, at, None);
+        if is_winning && distances.positions_repeat {
+            return distances.quickest(run, at, None);
         }
         let mut securing =
             [depth.max(2), UNLIMITED].into_iter().filter_map(|depth| self.securing(run, prober, at, depth).transpose());
         match known.map(Ok).or_else(|| securing.next()).transpose()? {
-            known if is_winning => tempo.quickest(run, at, known),
-            known => known.map(|known| tempo.slowest(run, prober, at, known)).transpose(),
+            known if is_winning => distances.quickest(run, at, known),
+            known => known.map(|known| distances.slowest(run, prober, at, known)).transpose(),
         }
     }
 }

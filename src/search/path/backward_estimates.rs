@@ -1,7 +1,7 @@
 //! Better estimates for the many searches that `--solutions` makes of one space.
 //!
-//! The part of the space that is nearest to the start is listed, and costs are worked back from its goals and its rim by
-//! Dijkstra's algorithm. They are admissible if the estimates at the rim are, and exact once the whole space is listed.
+//! The part of the space that is nearest to the start is listed, and costs are worked back from its goals and its frontier by
+//! Dijkstra's algorithm. They are admissible if the estimates at the frontier are, and exact once the whole space is listed.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -15,16 +15,16 @@ use crate::search::{Choice, Cost, Estimator, Heuristic, Problem, Run, Successors
 pub struct BackwardEstimates {
     order: Order,
     table: StateRegistry,
-    /// A goal has 0, a state on the rim its estimate, and any other state infinity.
+    /// A goal has 0, a state on the frontier its estimate, and any other state infinity.
     ends: Vec<Cost>,
     /// Each state with its g, the least g + h first.
-    rim: BinaryHeap<Reverse<(i64, i64, StateId)>>,
+    frontier: BinaryHeap<Reverse<(i64, i64, StateId)>>,
     edges: Rules,
     estimates: Vec<Best>,
 }
 
 /// The heuristic that gives the backward estimates, and `beyond` for the states that have none.
-pub struct Sharpened<'a> {
+pub struct BackwardHeuristic<'a> {
     pub estimates: &'a BackwardEstimates,
     pub beyond: Estimator<'a>,
 }
@@ -37,7 +37,7 @@ impl BackwardEstimates {
             order,
             table,
             ends: Vec::new(),
-            rim: BinaryHeap::new(),
+            frontier: BinaryHeap::new(),
             edges: Rules::default(),
             estimates: Vec::new(),
         };
@@ -48,11 +48,11 @@ impl BackwardEstimates {
     /// Maps up to this many more states.
     pub fn extend(&mut self, run: &mut Run, count: u64) -> Result<(), Halt> {
         let mut moves = Successors::new(run.problem.facts().width);
-        if self.rim.is_empty() {
+        if self.frontier.is_empty() {
             return Ok(());
         }
         for _ in 0..count {
-            let Some(Reverse((_, g, id))) = self.rim.pop() else { break };
+            let Some(Reverse((_, g, id))) = self.frontier.pop() else { break };
             match self.expand(run, id, cost_of(g), &mut moves) {
                 // No path that is asked for may come here. If one does, its search reports the error.
                 Ok(()) | Err(Halt::Error(_)) => {}
@@ -88,7 +88,7 @@ impl BackwardEstimates {
         let h = self.own_estimate(run.problem, &mut run.heuristic, state)?;
         let id = self.table.intern(state)?.id;
         self.ends.push(h);
-        self.rim.extend(h.is_finite().then_some(Reverse((exact_key(g + h), exact_key(g), id))));
+        self.frontier.extend(h.is_finite().then_some(Reverse((exact_key(g + h), exact_key(g), id))));
         Ok(id)
     }
 
@@ -103,7 +103,7 @@ impl BackwardEstimates {
     }
 }
 
-impl Heuristic for Sharpened<'_> {
+impl Heuristic for BackwardHeuristic<'_> {
     fn estimate(&mut self, problem: &mut dyn Problem, state: &[Word]) -> Result<Cost, Halt> {
         let known = self.estimates.table.find(state).and_then(|id| self.estimates.estimates.get(id.index()));
         known.map_or_else(|| self.estimates.own_estimate(problem, &mut self.beyond, state), |best| Ok(best.cost))

@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::backward_estimates::{BackwardEstimates, Sharpened};
+use super::backward_estimates::{BackwardEstimates, BackwardHeuristic};
 use super::best_first::config;
 use super::general::{BestFirstOpenList, Node, Order, Search, sort_key};
 use crate::limits::{Halt, Limit};
@@ -105,7 +105,7 @@ impl Detour {
         // A trace shows the search for the first path alone. Each search drops all repeats, so that no path has a loop.
         let options = Options { ties: run.options.ties, ..Options::default() };
         let watch = run.child_watch(None);
-        let mut heuristic = Sharpened { estimates, beyond: run.heuristic.reborrow() };
+        let mut heuristic = BackwardHeuristic { estimates, beyond: run.heuristic.reborrow() };
         let mut child = Run::new(run.problem, &options, &watch, run.strategy).with_heuristic(&mut heuristic);
         let outcome = self.search(&mut child, rival);
         run.stats.include(&child.stats);

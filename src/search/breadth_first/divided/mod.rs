@@ -1,4 +1,4 @@
-//! The rest of a large breadth-first search, divided among threads or ranks. The leader keeps its books.
+//! The rest of a large breadth-first search, divided among threads or ranks. The leader keeps its counts and layers.
 
 mod path;
 mod report;
@@ -12,7 +12,7 @@ use smallvec::smallvec;
 use super::batch::{Batch, BatchSettings};
 use super::{AtGoal, BreadthFirstSearch, Counts};
 use crate::limits::Halt;
-use crate::search::distributed::{Hand, Job, LEADER, Lifetime, Member, Serial, Team, hand_size};
+use crate::search::distributed::{Chunk, Job, LEADER, Lifetime, Member, Serial, Team, chunk_size};
 use crate::search::store::ReachedSet;
 use crate::search::{Run, Successors, Word};
 use report::{Ending, Report};
@@ -37,10 +37,10 @@ pub struct Plan {
 struct Part<'s> {
     plan: Plan,
     /// Only the leader has it.
-    books: Option<&'s mut BreadthFirstSearch>,
+    search: Option<&'s mut BreadthFirstSearch>,
     shard: Shard,
     router: Router,
-    hand: Hand,
+    chunk: Chunk,
     batch: Batch,
     /// The serials of the states of this layer that have not been dealt.
     waiting: std::ops::Range<Serial>,
@@ -48,7 +48,7 @@ struct Part<'s> {
     made: Serial,
     /// The positions of this layer in the queue.
     layer: std::ops::Range<usize>,
-    /// What cut this member's hand short. It counts only if nothing cut an earlier hand short.
+    /// What cut this member's chunk short. It counts only if nothing cut an earlier chunk short.
     halt: Option<Halt>,
 }
 
@@ -83,13 +83,13 @@ impl Plan {
 }
 
 impl<'s> Part<'s> {
-    fn new(plan: Plan, books: Option<&'s mut BreadthFirstSearch>, member: &Member) -> Result<Self, Halt> {
+    fn new(plan: Plan, search: Option<&'s mut BreadthFirstSearch>, member: &Member) -> Result<Self, Halt> {
         Ok(Self {
             plan: Plan { depth: plan.depth - 1, ..plan },
-            books,
+            search,
             shard: Shard::new(member),
             router: Router::new(member)?,
-            hand: Hand::default(),
+            chunk: Chunk::default(),
             batch: Batch::new(member.width),
             waiting: plan.next as Serial..plan.next as Serial,
             made: 0,
@@ -112,7 +112,7 @@ impl<'s> Part<'s> {
                 Some(Ending::Halt) => return self.halt.map_or(Ok(None), Err),
                 None if is_new_layer && self.plan.stored == self.layer.end => return Ok(None),
                 None if is_new_layer && self.plan.is_too_narrow() => {
-                    self.books.iter_mut().for_each(|books| books.abandoned_at = Some(self.plan.next));
+                    self.search.iter_mut().for_each(|search| search.abandoned_at = Some(self.plan.next));
                     return Ok(None);
                 }
                 None if is_new_layer => self.begin_layer(member)?,
@@ -126,7 +126,7 @@ impl<'s> Part<'s> {
 
     /// The leader sends the states so far to their owners. Their serials are their positions.
     fn hand_over(&mut self, member: &mut Member, reached: Option<ReachedSet>) -> Result<(), Halt> {
-        let step = hand_size(1, 0, member.width);
+        let step = chunk_size(1, 0, member.width);
         for first in (0..self.plan.stored).step_by(step) {
             member.watch.poll()?;
             self.router.begin_round(member);
@@ -145,18 +145,18 @@ impl<'s> Part<'s> {
     }
 
     fn survey(&mut self, member: &mut Member) -> Result<Vec<Serial>, Halt> {
-        let hand_size = hand_size(self.plan.next as u64, self.made, Successors::HEADER + member.width);
-        let front = self.shard.front(self.waiting.clone(), hand_size);
+        let chunk_size = chunk_size(self.plan.next as u64, self.made, Successors::HEADER + member.width);
+        let front = self.shard.front(self.waiting.clone(), chunk_size);
         let survey = member.survey(front, self.waiting.end, [self.shard.reached.len() as u64])?;
         self.plan.stored = survey.totals[0] as usize;
-        self.books.iter_mut().for_each(|books| books.stored = self.plan.stored);
+        self.search.iter_mut().for_each(|search| search.stored = self.plan.stored);
         Ok(survey.splitters)
     }
 
     fn begin_layer(&mut self, member: &Member) -> Result<(), Halt> {
         self.layer = self.layer.end..self.plan.stored;
         self.plan.depth += 1;
-        self.books.iter_mut().for_each(|books| books.begin_layer(self.layer.len() as u64));
+        self.search.iter_mut().for_each(|search| search.begin_layer(self.layer.len() as u64));
         Ok(self.shard.reached.compact_for(self.plan.stored / member.members(), member.watch)?)
     }
 
@@ -166,16 +166,16 @@ impl<'s> Part<'s> {
         for (to, &end) in splitters.iter().enumerate() {
             self.shard.post(member, to, std::mem::replace(&mut start, end)..end);
         }
-        member.deal(Shard::HEADER, Lifetime::Round, &mut self.hand)
+        member.deal(Shard::HEADER, Lifetime::Round, &mut self.chunk)
     }
 
-    /// Expands the hand, and posts its successors.
+    /// Expands the chunk, and posts its successors.
     fn expand(&mut self, member: &mut Member) -> Report {
         let Plan { at_goal, allowed, counts, depth, next, .. } = self.plan;
         let settings = BatchSettings { at_goal, allowed, depth, watch: member.watch }.after(&counts);
         let stride = Shard::HEADER + member.width;
-        let first = next + self.hand.before as usize;
-        let end = first + self.hand.records.len() / stride;
+        let first = next + self.chunk.before as usize;
+        let end = first + self.chunk.records.len() / stride;
         let size = Batch::size(&counts, member.width);
         let batch = &mut self.batch;
         let mut report = Report { dealt: end - first, ..Report::default() };
@@ -184,13 +184,13 @@ impl<'s> Part<'s> {
         while position < end && report.ending.is_none() {
             batch.first = position;
             position = end.min(position + size).min(Batch::next_pause(position));
-            let records = &self.hand.records[(batch.first - first) * stride..(position - first) * stride];
+            let records = &self.chunk.records[(batch.first - first) * stride..(position - first) * stride];
             Shard::unpack(records, member.width, &mut batch.states);
             batch.expand(&mut member.generator, settings);
             self.router.route(member, &mut batch.moves);
             report.counts.include(&batch.counts);
             match std::mem::replace(&mut batch.ending, Ok(None)) {
-                Ok(Some(goal)) => report.ending = Some(Ending::Goal(self.hand.records[(goal - first) * stride])),
+                Ok(Some(goal)) => report.ending = Some(Ending::Goal(self.chunk.records[(goal - first) * stride])),
                 Ok(None) if Batch::is_pause(position) => report.note_pause(position),
                 Ok(None) => {}
                 Err(halt) => (report.ending, self.halt) = (Some(Ending::Halt), Some(halt)),
@@ -199,7 +199,7 @@ impl<'s> Part<'s> {
         Report { sent: self.router.sent, ..report }
     }
 
-    /// Takes the members' successors in order, as far as the first hand that was cut short.
+    /// Takes the members' successors in order, as far as the first chunk that was cut short.
     fn take_successors(
         &mut self,
         member: &mut Member,
@@ -215,9 +215,9 @@ impl<'s> Part<'s> {
             let Counts { expanded, moves, .. } = self.plan.counts;
             self.plan.counts.include(&report.counts);
             self.plan.next += report.dealt;
-            if let Some(books) = &mut self.books {
-                books.begin_run(first as usize, self.made as usize);
-                books.counts = self.plan.counts;
+            if let Some(search) = &mut self.search {
+                search.begin_run(first as usize, self.made as usize);
+                search.counts = self.plan.counts;
                 pauses.extend(
                     report.pauses.iter().map(|&[at, more, moved]| (at as usize, expanded + more, moves + moved)),
                 );
@@ -235,10 +235,10 @@ impl<'s> Part<'s> {
 
     /// If the scheduler ends the search, the counts are those of that pause, as on one thread.
     fn pause_at(&mut self, pauses: Vec<(usize, u64, u64)>) -> Result<(), Halt> {
-        let Some(books) = &mut self.books else { return Ok(()) };
+        let Some(search) = &mut self.search else { return Ok(()) };
         for (position, expanded, moves) in pauses {
-            let paused = books.pause(expanded, moves, position - self.layer.start, self.layer.end);
-            paused.inspect_err(|_| books.counts = Counts { expanded, moves, ..books.counts })?;
+            let paused = search.pause(expanded, moves, position - self.layer.start, self.layer.end);
+            paused.inspect_err(|_| search.counts = Counts { expanded, moves, ..search.counts })?;
         }
         Ok(())
     }

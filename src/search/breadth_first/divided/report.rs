@@ -1,4 +1,4 @@
-//! What a member tells all the others of its hand.
+//! What a member tells all the others of its chunk.
 
 use super::Counts;
 use crate::search::Word;
@@ -6,7 +6,7 @@ use crate::search::distributed::{Note, Serial};
 
 #[derive(Default)]
 pub struct Report {
-    /// The states in the hand.
+    /// The states in the chunk.
     pub dealt: usize,
     /// The successors that it sent.
     pub sent: u64,
@@ -16,7 +16,7 @@ pub struct Report {
     pub pauses: Vec<[Word; 3]>,
 }
 
-/// What cut a hand short.
+/// What cut a chunk short.
 #[derive(Clone, Copy)]
 pub enum Ending {
     Goal(Serial),

@@ -36,10 +36,10 @@ impl Shard {
         result
     }
 
-    pub fn front(&self, serials: Range<Serial>, hand_size: usize) -> Option<Front<impl Fn(usize) -> Serial>> {
+    pub fn front(&self, serials: Range<Serial>, chunk_size: usize) -> Option<Front<impl Fn(usize) -> Serial>> {
         let waiting = self.positions(serials);
         let serial_at = move |position| self.serials.get(waiting.start + position);
-        (!waiting.is_empty()).then_some(Front { class: [0, 0], waiting: waiting.len(), serial_at, hand_size })
+        (!waiting.is_empty()).then_some(Front { class: [0, 0], waiting: waiting.len(), serial_at, chunk_size })
     }
 
     /// Makes the states with some serials the message for a member.

@@ -7,7 +7,7 @@ use super::background::Background;
 use super::deriving::Deriving;
 use super::ending::{self, take_answer};
 use super::launch::Launch;
-use super::schedule::{Course, allowance_beside};
+use super::schedule::{BoundHistory, allowance_beside};
 use super::stage::Stage;
 use super::turns::{Pause, Portfolio};
 use crate::effort::{MILLISECOND, Work};
@@ -42,7 +42,7 @@ struct Alongside {
     /// The cost of the best plan that the others had when they last stopped.
     best_cost: Cost,
     progress: Progress,
-    course: Course,
+    history: BoundHistory,
     /// Whether the others are held to an allowance. They are not if the user has asked for them, or the rules are PDDL.
     favours_plain: bool,
     /// Whether the plain search is pruned by the file's claims, which the others do without.
@@ -89,7 +89,7 @@ pub fn alongside(run: &mut Run, plain: Search) -> Result<Conclusion, Halt> {
         plain_until,
         best_cost: Cost::INFINITY,
         progress: Progress::default(),
-        course: Course::default(),
+        history: BoundHistory::default(),
         favours_plain,
         has_claims,
         ending: None,
@@ -103,7 +103,7 @@ pub fn alongside(run: &mut Run, plain: Search) -> Result<Conclusion, Halt> {
 impl Scheduler for Alongside {
     fn pause(&mut self, progress: Progress) -> Result<(), Limit> {
         self.progress = progress;
-        self.course.record(self.plain_work(), progress.bound);
+        self.history.record(self.plain_work(), progress.bound);
         let has_proved_best = self.best_cost.is_finite() && progress.bound >= self.best_cost;
         if self.plain_work() < self.plain_until && !has_proved_best {
             return Ok(());
@@ -155,11 +155,11 @@ impl Alongside {
             Stage::Deriving(deriving) => return Ok(derive_meanwhile(deriving, work)),
             Stage::Underivable => return Ok(Pause::PlainsTurn(Work::MAX)),
         };
-        portfolio.plain().into_iter().for_each(|plain| plain.course.clone_from(&self.course));
+        portfolio.plain().into_iter().for_each(|plain| plain.history.clone_from(&self.history));
         portfolio.plain_stored = self.progress.stored;
         portfolio.plain_trusts_file |= self.has_claims;
         portfolio.shared.count_elsewhere(self.progress.expanded)?;
-        let until = if portfolio.is_plain_far_behind(&self.course) { Work::MAX } else { allowance };
+        let until = if portfolio.is_plain_far_behind(&self.history) { Work::MAX } else { allowance };
         let pause = portfolio.take_turns(until)?;
         self.stats = portfolio.shared.stats.clone();
         self.best_cost = portfolio.shared.best_cost();

@@ -1,8 +1,8 @@
 //! Brings a portfolio to its verdict once the plain search has ended, and reports that.
 
+use super::components::Method;
 use super::engine::Incumbent;
 use super::last_resort;
-use super::members::Method;
 use super::turns::{Pause, Portfolio};
 use crate::effort::{MILLISECOND, Work};
 use crate::limits::{Halt, Limit};
@@ -11,7 +11,7 @@ use crate::search::{Conclusion, Cost, Optimal, Run, Solution, is_cheaper};
 /// `pause` is why the turns stopped last.
 pub fn conclude(run: &mut Run, portfolio: &mut Portfolio, pause: Result<Pause, Halt>) -> Result<Conclusion, Halt> {
     let assumed_bound = run.bound;
-    portfolio.members.retain(|member| member.method != Method::Plain);
+    portfolio.components.retain(|component| component.method != Method::Plain);
     portfolio.plain_stored = 0;
     let optimal = pause.and_then(|pause| finish(run, portfolio, pause));
     if portfolio.is_file_refuted {
@@ -24,7 +24,7 @@ pub fn conclude(run: &mut Run, portfolio: &mut Portfolio, pause: Result<Pause, H
     let bound = assumed_bound
         .filter(|_| !portfolio.is_file_refuted)
         .into_iter()
-        .chain(portfolio.members.iter().map(|it| it.bound()));
+        .chain(portfolio.components.iter().map(|it| it.bound()));
     run.bound =
         optimal.is_err().then(|| bound.fold(portfolio.proved_bound, Cost::max).min(portfolio.shared.best_cost()));
     let has_derived = !portfolio.shared.knowledge.task().variables.is_empty();

@@ -9,7 +9,7 @@ use crate::task::Encoding;
 pub fn idastar(run: &mut Run, portfolio: &mut Portfolio) -> Result<Optimal, Halt> {
     run.notes.push(format!("{} ran out of memory, so idastar went on", run.strategy));
     run.strategy = "idastar";
-    portfolio.members.clear();
+    portfolio.components.clear();
     run.watch.recover_memory();
     let shared = &mut portfolio.shared;
     let knowledge = shared.knowledge.clone();

@@ -1,14 +1,14 @@
 //! Shares out effort among searches by how fast their lower bounds rise.
 //!
-//! The work of an exhaustive search grows about exponentially with its bound. So from each one's recent course it can be
+//! The work of an exhaustive search grows about exponentially with its bound. So from each one's recent history it can be
 //! told roughly when it would pass the highest bound so far. The soonest gets most of the effort.
 
 use crate::effort::{MILLISECOND, Work};
 use crate::search::Cost;
 
-/// The course of one search.
+/// How the bound of one search has risen.
 #[derive(Clone, Default)]
-pub struct Course {
+pub struct BoundHistory {
     pub work: Work,
     /// Each rise of its bound, with the work done by then.
     rises: Vec<(Work, Cost)>,
@@ -17,7 +17,7 @@ pub struct Course {
 /// No search gets a smaller share than one part in this many, since any forecast may be wrong.
 pub const MOST_HANDICAP: f64 = 50.0;
 
-impl Course {
+impl BoundHistory {
     pub fn record(&mut self, work: Work, bound: Cost) {
         self.work = work;
         if self.rises.is_empty() || bound > self.bound() {
@@ -52,11 +52,11 @@ pub fn turn(done: Work) -> Work {
 
 /// For each search, how many times its work counts; 1 for the favourite. No bound need pass `enough`. Given the
 /// favourite, `least` says how many times more work it is to get than any other.
-pub fn handicaps(courses: &[&Course], step: Cost, enough: Cost, least: impl Fn(usize) -> f64) -> Vec<f64> {
-    let begun = || courses.iter().filter(|course| !course.rises.is_empty());
-    let target = begun().map(|course| course.bound() + course.slope(step)).fold(0.0, Cost::max).min(enough);
+pub fn handicaps(histories: &[&BoundHistory], step: Cost, enough: Cost, least: impl Fn(usize) -> f64) -> Vec<f64> {
+    let begun = || histories.iter().filter(|history| !history.rises.is_empty());
+    let target = begun().map(|history| history.bound() + history.slope(step)).fold(0.0, Cost::max).min(enough);
     let forecasts: Vec<_> =
-        courses.iter().map(|it| (!it.rises.is_empty()).then(|| it.forecast(target, step))).collect();
+        histories.iter().map(|it| (!it.rises.is_empty()).then(|| it.forecast(target, step))).collect();
     let soonest = forecasts.iter().flatten().copied().fold(f64::INFINITY, f64::min);
     let favourite = forecasts.iter().position(|&forecast| forecast == Some(soonest)).unwrap_or(0);
     let least = least(favourite);

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use rand::{RngExt, SeedableRng};
 
+use super::components::{Component, Method};
 use super::engine::Shared;
 use super::last_resort;
 use super::launch::Launch;
 use super::lazy_astar::Extra;
-use super::members::{Member, Method};
 use super::turns::{Pause, Portfolio};
 use crate::effort::Work;
 use crate::search::derived::{InstanceCache, MovePruning, Rng, StatePruning};
@@ -50,14 +50,14 @@ fn assert_bound(bound: Cost, shared: &Shared, graph: &Graph) {
 fn finds_least(method: Method, shared: &mut Shared, graph: &Graph) -> bool {
     println!("{method:?}");
     shared.best = None;
-    let mut member = Member::new(method);
-    while shared.would_improve(member.bound()) {
-        if !member.advance(TURN, shared).unwrap() {
+    let mut component = Component::new(method);
+    while shared.would_improve(component.bound()) {
+        if !component.advance(TURN, shared).unwrap() {
             return false;
         }
-        assert_bound(member.bound(), shared, graph);
+        assert_bound(component.bound(), shared, graph);
         // With no memory of states, it may take very long even here.
-        if method == Method::DepthFirst && member.searched > 300 * TURN {
+        if method == Method::DepthFirst && component.searched > 300 * TURN {
             return false;
         }
     }
@@ -111,11 +111,11 @@ fn idastar_with_move_pruning_and_a_perimeter_finds_the_least_cost() {
     let tally = for_each(64, Specimen::whole, |specimen, seed, tally| {
         let options = Options { node_limit: Some(2000), threads: 1.try_into().ok(), ..Options::default() };
         let (verdict, portfolio) = with_run(specimen, &options, |run, mut shared| {
-            let mut member = Member::new(Method::Bidirectional);
-            (0..=seed % 3).for_each(|_| _ = member.advance(TURN, &mut shared).unwrap());
+            let mut component = Component::new(Method::Bidirectional);
+            (0..=seed % 3).for_each(|_| _ = component.advance(TURN, &mut shared).unwrap());
             shared.best = None;
             let mut portfolio = Portfolio::new(shared, false);
-            portfolio.perimeter = member.engine.and_then(|engine| engine.into_perimeter());
+            portfolio.perimeter = component.engine.and_then(|engine| engine.into_perimeter());
             tally.note("perimeter", portfolio.perimeter.is_some());
             (last_resort::idastar(run, &mut portfolio), portfolio)
         });
@@ -135,9 +135,9 @@ fn idastar_with_move_pruning_and_a_perimeter_finds_the_least_cost() {
 fn a_portfolio_with_short_turns_claims_only_what_is_so() {
     let tally = for_each(128, Specimen::whole, |specimen, seed, tally| {
         let mut portfolio = Portfolio::new(shared(specimen), seed % 8 < 3);
-        let Portfolio { members, shared, .. } = &mut portfolio;
+        let Portfolio { components, shared, .. } = &mut portfolio;
         // On so small a problem, the first to have a turn would otherwise be the only one.
-        members.retain_mut(|member| member.method != Method::Plain && member.advance(1, shared).unwrap());
+        components.retain_mut(|component| component.method != Method::Plain && component.advance(1, shared).unwrap());
         loop {
             let pause = portfolio.take_turns(portfolio.shared.effort.spent() + TURN).unwrap();
             assert_bound(portfolio.proved_bound, &portfolio.shared, &specimen.graph);

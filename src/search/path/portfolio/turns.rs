@@ -1,11 +1,11 @@
-//! Gives the members of a portfolio their turns, until one has proved that the best path so far is the cheapest.
+//! Gives the components of a portfolio their turns, until one has proved that the best path so far is the cheapest.
 
 use itertools::Itertools;
 
 use super::bidirectional::Perimeter;
+use super::components::{Component, Method};
 use super::engine::Shared;
 use super::lazy_astar::Extra;
-use super::members::{Member, Method};
 use super::schedule::turn;
 use crate::effort::Work;
 use crate::limits::{Halt, Limit};
@@ -14,13 +14,13 @@ use crate::search::{Cost, Optimal, is_cheaper};
 
 pub struct Portfolio {
     pub shared: Shared,
-    pub members: Vec<Member>,
+    pub components: Vec<Component>,
     /// Whether the plain search uses the file's heuristic.
     pub plain_trusts_file: bool,
     pub plain_stored: usize,
     /// Whether a path has been found that costs less than the file's heuristic allows.
     pub is_file_refuted: bool,
-    /// The highest bound that a member has proved, also one that has since been dropped.
+    /// The highest bound that a component has proved, also one that has since been dropped.
     pub proved_bound: Cost,
     /// Whether the file's heuristic says more than the derived one, as far as is known.
     pub file_helps: bool,
@@ -58,10 +58,10 @@ impl Portfolio {
         ];
         let costs = shared.knowledge.task().operators.iter().map(|operator| operator.cost);
         let step = costs.filter(|&cost| cost > 0.0).reduce(Cost::min).unwrap_or(1.0);
-        let members = methods.map(Member::new).into();
+        let components = methods.map(Component::new).into();
         Self {
             shared,
-            members,
+            components,
             plain_trusts_file: uses_file,
             plain_stored: 0,
             is_file_refuted: false,
@@ -72,12 +72,12 @@ impl Portfolio {
         }
     }
 
-    pub fn plain(&mut self) -> Option<&mut Member> {
-        self.members.iter_mut().find(|member| member.method == Method::Plain)
+    pub fn plain(&mut self) -> Option<&mut Component> {
+        self.components.iter_mut().find(|component| component.method == Method::Plain)
     }
 
     pub fn total_work(&self) -> Work {
-        self.members.iter().filter(|it| it.method == Method::Plain).map(|it| it.course.work).sum::<Work>()
+        self.components.iter().filter(|it| it.method == Method::Plain).map(|it| it.history.work).sum::<Work>()
             + self.shared.effort.spent()
     }
 
@@ -106,67 +106,74 @@ impl Portfolio {
             }
             let Some(handicaps) = self.handicaps() else { return Ok(Pause::OutOfMemory) };
             if let Some(needless) = self.to_free_memory(&handicaps) {
-                self.members.remove(needless);
+                self.components.remove(needless);
                 continue;
             }
             // The searches on the tables answer for their growth only against a favourite that does without.
-            let is_for_tables =
-                self.members.iter().zip(&handicaps).any(|(it, &handicap)| handicap == 1.0 && it.method.grows_tables());
-            let growth = |member: &Member| {
-                if member.method.grows_tables() && !is_for_tables { self.shared.table_work } else { 0 }
-            };
-            let debts = self
-                .members
+            let is_for_tables = self
+                .components
                 .iter()
                 .zip(&handicaps)
-                .map(|(member, handicap)| (member.charge(&self.shared) + growth(member)) as f64 * handicap)
+                .any(|(it, &handicap)| handicap == 1.0 && it.method.grows_tables());
+            let growth = |component: &Component| {
+                if component.method.grows_tables() && !is_for_tables { self.shared.table_work } else { 0 }
+            };
+            let debts = self
+                .components
+                .iter()
+                .zip(&handicaps)
+                .map(|(component, handicap)| (component.charge(&self.shared) + growth(component)) as f64 * handicap)
                 .enumerate();
-            let debts = debts.filter(|&(position, _)| takes_part(self.members[position].method));
+            let debts = debts.filter(|&(position, _)| takes_part(self.components[position].method));
             let Some((next, _)) = debts.min_by(|a, b| a.1.total_cmp(&b.1)) else { return Ok(Pause::AllowanceSpent) };
-            let work = turn(self.members[next].course.work);
-            if self.members[next].method == Method::Plain {
+            let work = turn(self.components[next].history.work);
+            if self.components[next].method == Method::Plain {
                 return Ok(Pause::PlainsTurn(work));
             }
             self.report(next);
-            let applies = self.members[next].advance(work.min(until - self.shared.effort.spent()), &mut self.shared);
+            let applies = self.components[next].advance(work.min(until - self.shared.effort.spent()), &mut self.shared);
             self.count_stored();
             match applies {
                 Ok(true) => {}
-                Ok(false) => drop(self.members.remove(next)),
+                Ok(false) => drop(self.components.remove(next)),
                 Err(Halt::Limit(Limit::Memory)) => self.drop_for_memory(next),
                 // It strays into states that a search for the cheapest path may never come to.
-                Err(Halt::Error(_)) if matches!(self.members[next].method, Method::Greedy { .. } | Method::Beam) => {
-                    self.members.remove(next);
+                Err(Halt::Error(_)) if matches!(self.components[next].method, Method::Greedy { .. } | Method::Beam) => {
+                    self.components.remove(next);
                 }
                 Err(limit @ Halt::Limit(_)) => return Err(limit),
                 // The plain search may never meet the state in which the rules fail. If it does, it reports that.
-                Err(_) if had_plain => drop(self.members.remove(next)),
+                Err(_) if had_plain => drop(self.components.remove(next)),
                 Err(error) => return Err(error),
             }
         }
     }
 
     fn count_stored(&mut self) {
-        let stored = self.members.iter().map(Member::stored).sum::<usize>() + self.plain_stored;
+        let stored = self.components.iter().map(Component::stored).sum::<usize>() + self.plain_stored;
         self.shared.stats.stored = self.shared.stats.stored.max(stored as u64);
     }
 
-    fn trusts_file(&self, member: &Member) -> bool {
-        match member.method {
+    fn trusts_file(&self, component: &Component) -> bool {
+        match component.method {
             Method::Plain => self.plain_trusts_file,
-            Method::Astar(Extra::FileHeuristic) => member.engine.as_ref().is_none_or(|engine| engine.trusts_file()),
+            Method::Astar(Extra::FileHeuristic) => component.engine.as_ref().is_none_or(|engine| engine.trusts_file()),
             _ => false,
         }
     }
 
     fn verdict(&mut self) -> Option<Optimal> {
         let highest = |trusts| {
-            self.members.iter().filter(|it| self.trusts_file(it) == trusts).map(Member::bound).fold(0.0, Cost::max)
+            self.components
+                .iter()
+                .filter(|it| self.trusts_file(it) == trusts)
+                .map(Component::bound)
+                .fold(0.0, Cost::max)
         };
         let [proved, assumed] = [false, true].map(highest);
         self.proved_bound = self.proved_bound.max(proved);
         self.file_helps &=
-            self.members.iter().all(|it| it.method != Method::Astar(Extra::FileHeuristic) || self.trusts_file(it));
+            self.components.iter().all(|it| it.method != Method::Astar(Extra::FileHeuristic) || self.trusts_file(it));
         if assumed.is_finite() && is_cheaper(self.shared.best_cost(), assumed) {
             self.is_file_refuted = true;
             self.distrust_file();
@@ -178,42 +185,48 @@ impl Portfolio {
 
     /// Goes on with only the searches whose bounds are proved.
     pub fn distrust_file(&mut self) {
-        let mut members = std::mem::take(&mut self.members);
-        members.retain(|member| !self.trusts_file(member));
-        if !members.iter().any(|member| matches!(member.method, Method::Astar(Extra::Nothing | Extra::FileHeuristic))) {
-            members.push(Member::new(Method::Astar(Extra::Nothing)));
+        let mut components = std::mem::take(&mut self.components);
+        components.retain(|component| !self.trusts_file(component));
+        if !components
+            .iter()
+            .any(|component| matches!(component.method, Method::Astar(Extra::Nothing | Extra::FileHeuristic)))
+        {
+            components.push(Component::new(Method::Astar(Extra::Nothing)));
         }
-        self.members = members;
+        self.components = components;
     }
 
     /// When memory grows short, the least promising of the other large searches makes room for the favourite.
     fn to_free_memory(&self, handicaps: &[f64]) -> Option<usize> {
-        let stored = |member: &Member| if member.method == Method::Plain { self.plain_stored } else { member.stored() };
-        let total: usize = self.members.iter().map(stored).sum();
+        let stored = |component: &Component| {
+            if component.method == Method::Plain { self.plain_stored } else { component.stored() }
+        };
+        let total: usize = self.components.iter().map(stored).sum();
         let large = self
-            .members
+            .components
             .iter()
-            .positions(|member| 50 * stored(member) > total.max(1 << 16))
+            .positions(|component| 50 * stored(component) > total.max(1 << 16))
             .filter(|&it| handicaps[it] > 1.0);
         let worst = large.max_by(|&a, &b| handicaps[a].total_cmp(&handicaps[b]))?;
         self.shared.effort.watch().spare_memory().is_some_and(|spare| spare < resident_bytes() * 2 / 3).then_some(worst)
     }
 
     fn drop_for_memory(&mut self, position: usize) {
-        let member = self.members.remove(position);
-        let is_last = self.members.iter().all(|other| 50 * other.stored() < member.stored()) && self.plain().is_none();
+        let component = self.components.remove(position);
+        let is_last =
+            self.components.iter().all(|other| 50 * other.stored() < component.stored()) && self.plain().is_none();
         if is_last {
             // The others have been less promising, so they would only run out of memory later.
-            self.members.clear();
-            self.perimeter = member.engine.and_then(|engine| engine.into_perimeter());
+            self.components.clear();
+            self.perimeter = component.engine.and_then(|engine| engine.into_perimeter());
         } else {
-            drop(member);
+            drop(component);
         }
         self.shared.effort.watch().recover_memory();
     }
 
     fn report(&self, next: usize) {
-        let phase = match self.members[next].method {
+        let phase = match self.components[next].method {
             Method::Bidirectional => "bidirectional",
             Method::DepthFirst => "idastar",
             Method::Greedy { .. } | Method::Weighted(_) | Method::Beam => "any",

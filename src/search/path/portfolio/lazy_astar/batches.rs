@@ -20,12 +20,12 @@ const MOST_EXPANDERS: usize = 8;
 
 /// The jobs so far, and their work.
 #[derive(Default)]
-pub struct Pace {
+pub struct JobCosts {
     jobs: u64,
     work: Work,
 }
 
-impl Pace {
+impl JobCosts {
     fn work_of_job(&self) -> Work {
         (self.work / self.jobs.max(1)).max(1)
     }
@@ -40,7 +40,7 @@ impl LazyAstar {
     pub(super) fn step(&mut self, shared: &mut Shared) -> Result<bool, Halt> {
         self.take_jobs(shared)?;
         let jobs = std::mem::take(&mut self.jobs);
-        let shares = (jobs.len() as Work * self.pace.work_of_job() / LEAST_SHARE) as usize;
+        let shares = (jobs.len() as Work * self.job_costs.work_of_job() / LEAST_SHARE) as usize;
         let shares = jobs.chunks(jobs.len().div_ceil(shares.clamp(1, MOST_EXPANDERS)).max(1));
         while self.expanders.len() < shares.len() {
             self.expanders.push(self.expanders[0].fork(&self.space));
@@ -53,7 +53,7 @@ impl LazyAstar {
 
     fn take_jobs(&mut self, shared: &mut Shared) -> Result<(), Halt> {
         self.jobs.clear();
-        let size = self.pace.batch_size();
+        let size = self.job_costs.batch_size();
         while self.jobs.len() < size
             && let Some((key, bucket)) = self.open_list.least()
             && shared.would_improve(key.first() / self.weight)
@@ -80,7 +80,7 @@ impl LazyAstar {
     fn expand(&mut self, shares: std::slice::Chunks<Job>, shared: &mut Shared) -> Result<(), Halt> {
         let batch = Batch { space: &self.space, weight: self.weight, best_cost: shared.best_cost() };
         let began = shared.effort.spent();
-        self.pace.jobs += shares.clone().map(|jobs| jobs.len() as u64).sum::<u64>();
+        self.job_costs.jobs += shares.clone().map(|jobs| jobs.len() as u64).sum::<u64>();
         match self.expanders.iter_mut().zip(shares).exactly_one() {
             Ok((expander, jobs)) => expander.run(jobs, batch, &mut shared.effort)?,
             Err(several) => {
@@ -88,7 +88,7 @@ impl LazyAstar {
                 shared.threads.map(several.collect(), &mut shared.effort, run)?.into_iter().try_collect()?
             }
         }
-        self.pace.work += shared.effort.spent() - began;
+        self.job_costs.work += shared.effort.spent() - began;
         Ok(())
     }
 

@@ -7,7 +7,7 @@ mod search_space;
 
 use std::sync::Arc;
 
-use batches::Pace;
+use batches::JobCosts;
 use expander::{Buffers, Expander, Job};
 use rand::SeedableRng;
 use search_space::{Classes, SearchSpace, Status};
@@ -45,7 +45,7 @@ pub struct LazyAstar {
     level: Cost,
     rng: Rng,
     jobs: Vec<Job>,
-    pace: Pace,
+    job_costs: JobCosts,
 }
 
 impl LazyAstar {
@@ -90,7 +90,7 @@ impl LazyAstar {
             open_list: OpenList::new(),
             level: 0.0,
             jobs: Vec::new(),
-            pace: Pace::default(),
+            job_costs: JobCosts::default(),
             space,
             weight,
             uses_file,

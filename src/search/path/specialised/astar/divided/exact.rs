@@ -25,7 +25,7 @@ use crate::search::{Cost, Path, PruningMethod, Run, Solution, Successors, Word, 
 
 impl Part<'_> {
     pub fn recover(mut self, member: &mut Member, goal: Goal) -> Result<Ending, Halt> {
-        self.books.has_met_goal = true;
+        self.summary.has_met_goal = true;
         if self.plan.is_exact && self.plan.cells != Cells::Single {
             return self.recover_subgraph(member, goal.g).map(Ending::Subgraph);
         }
@@ -105,8 +105,8 @@ impl Part<'_> {
         }
         member.broadcast(&[expanded, generated])?;
         for counts in &member.mail {
-            self.books.stats.expanded -= counts[0];
-            self.books.stats.generated -= counts[1];
+            self.summary.stats.expanded -= counts[0];
+            self.summary.stats.generated -= counts[1];
         }
         Ok(())
     }

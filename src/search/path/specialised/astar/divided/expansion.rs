@@ -1,4 +1,4 @@
-//! Expands a member's hand, and tells the others what came of it.
+//! Expands a member's chunk, and tells the others what came of it.
 
 use smallvec::smallvec;
 
@@ -27,14 +27,14 @@ pub struct Report {
 }
 
 impl Part<'_> {
-    /// Posts the successors of the hand. A sweep leaves out those that have been sent before.
+    /// Posts the successors of the chunk. A sweep leaves out those that have been sent before.
     pub fn expand(&mut self, member: &mut Member, report: &mut Report) -> Result<(), Halt> {
         let allowed = self.plan.allowed.filter(|_| self.swept.is_none()).unwrap_or(u64::MAX);
-        let allowed = allowed.saturating_sub(self.books.stats.expanded + self.hand.before);
+        let allowed = allowed.saturating_sub(self.summary.stats.expanded + self.chunk.before);
         let horizon = self.plan.horizon.map(|horizon| horizon.f);
         let swept = self.swept.unwrap_or(Cost::NEG_INFINITY);
         member.clear_mail();
-        for (index, record) in (0..).zip(self.hand.records.chunks_exact(HEADER + member.width)) {
+        for (index, record) in (0..).zip(self.chunk.records.chunks_exact(HEADER + member.width)) {
             let (&[_, name, g, h], state) = record.split_first_chunk().expect("a record has a header");
             let [g, h] = [g, h].map(Cost::from_bits);
             if member.generator.problem.is_goal(state)? {

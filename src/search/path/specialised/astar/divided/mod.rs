@@ -19,14 +19,14 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
 use crate::limits::{Halt, Limit};
-use crate::search::distributed::{Job, Member, Team, hand_size};
+use crate::search::distributed::{Job, Member, Team, chunk_size};
 use crate::search::path::cost_bound::CostBound;
 use crate::search::path::general::{Order, total};
 use crate::search::path::replay::{Parallel, path_back_through};
 use crate::search::{Cost, Costs, Problem, Run, Stats, Word};
 use cells::Cells;
 use horizon::Horizon;
-use rounds::{Books, Ending, Obstacle, Part};
+use rounds::{Ending, Obstacle, Part, Summary};
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Plan {
@@ -37,7 +37,7 @@ pub struct Plan {
     move_cost: Option<Cost>,
     /// How many states the node limit lets it expand.
     allowed: Option<u64>,
-    hand_size: usize,
+    chunk_size: usize,
     horizon: Option<Horizon>,
     /// Whether it must find the path and the counts of one thread.
     is_exact: bool,
@@ -69,10 +69,10 @@ impl Trial {
         let suits_threads = plan.is_exact && run.scheduler.is_none() && !is_interned(run.problem, latest);
         let is_possible = run.pruning.is_none() && (has_ranks || suits_threads);
         let Some(mut team) = is_possible.then(|| Team::of(run)).flatten() else { return Ok(None) };
-        let (mut books, mut ending) = plan.search(run, &mut team);
+        let (mut summary, mut ending) = plan.search(run, &mut team);
         if let (Ok(Ending::Obstacle(obstacle)), true) = (&ending, has_ranks) {
             let cells = if *obstacle == Obstacle::Plateau { Cells::Single } else { plan.cells };
-            (books, ending) = Plan { cells, is_exact: false, ..plan }.search(run, &mut team);
+            (summary, ending) = Plan { cells, is_exact: false, ..plan }.search(run, &mut team);
         }
         match ending {
             // One thread stores less, and may never come to a state in which there is an error.
@@ -80,7 +80,7 @@ impl Trial {
                 run.watch.recover_memory();
                 Ok(None)
             }
-            ending => self.conclude(run, order, books, ending).map(Some),
+            ending => self.conclude(run, order, summary, ending).map(Some),
         }
     }
 
@@ -98,7 +98,7 @@ impl Trial {
             weight,
             move_cost,
             allowed,
-            hand_size: hand_size(
+            chunk_size: chunk_size(
                 Self::EXPANSIONS,
                 run.stats.generated - self.before.generated,
                 rounds::HEADER + facts.width,
@@ -115,15 +115,15 @@ impl Trial {
         &self,
         run: &mut Run,
         order: Order,
-        books: Books,
+        summary: Summary,
         ending: Result<Ending, Halt>,
     ) -> Result<CostBound, Halt> {
         run.stats = self.before.clone();
-        run.stats.include(&books.stats);
-        run.is_recovering_path = books.has_met_goal;
-        let floor = if run.problem.facts().costs == Costs::Whole { books.floor.ceil() } else { books.floor };
+        run.stats.include(&summary.stats);
+        run.is_recovering_path = summary.has_met_goal;
+        let floor = if run.problem.facts().costs == Costs::Whole { summary.floor.ceil() } else { summary.floor };
         order.floor(floor).into_iter().for_each(|floor| run.raise_bound(floor));
-        let mut bound = CostBound { met_dead_end: books.has_met_dead_end, ..CostBound::NONE };
+        let mut bound = CostBound { met_dead_end: summary.has_met_dead_end, ..CostBound::NONE };
         let path = match ending? {
             Ending::Path(states) => path_back_through(run, &states, Parallel::Cheapest)?,
             Ending::Subgraph(states) => exact::search_within(run, order, &states)?,
@@ -150,14 +150,16 @@ impl Plan {
     }
 
     pub fn follow(self, member: &mut Member) -> Result<(), Halt> {
-        Part::new(self, member, &mut Books::default()).run(member, None).map(drop)
+        Part::new(self, member, &mut Summary::default()).run(member, None).map(drop)
     }
 
-    fn search(self, run: &mut Run, team: &mut Team) -> (Books, Result<Ending, Halt>) {
-        let mut books = Books { scheduler: run.scheduler.clone(), ..Books::default() };
+    fn search(self, run: &mut Run, team: &mut Team) -> (Summary, Result<Ending, Halt>) {
+        let mut summary = Summary { scheduler: run.scheduler.clone(), ..Summary::default() };
         let ending = run.root().and_then(|start| {
-            team.work(run, Job::BestFirst(self), |member| Part::new(self, member, &mut books).run(member, Some(&start)))
+            team.work(run, Job::BestFirst(self), |member| {
+                Part::new(self, member, &mut summary).run(member, Some(&start))
+            })
         });
-        (books, ending)
+        (summary, ending)
     }
 }

@@ -6,7 +6,7 @@ use super::node_table::NodeName;
 use super::shard::Shard;
 use super::{Plan, Trial};
 use crate::limits::{Halt, Limit};
-use crate::search::distributed::{Class, Front, Hand, Lifetime, Member, Serial, Survey};
+use crate::search::distributed::{Chunk, Class, Front, Lifetime, Member, Serial, Survey};
 use crate::search::{Cost, Progress, SharedScheduler, Stats, Successors, Word};
 
 /// The words before the state in a record. A node that is dealt has its serial, its name, g and h. A successor has its
@@ -15,7 +15,7 @@ pub const HEADER: usize = 4;
 
 /// What is reported of a search, however it ends.
 #[derive(Default)]
-pub struct Books {
+pub struct Summary {
     pub stats: Stats,
     pub floor: Cost,
     pub has_met_goal: bool,
@@ -45,9 +45,9 @@ pub enum Obstacle {
 
 pub struct Part<'b> {
     pub plan: Plan,
-    pub books: &'b mut Books,
+    pub summary: &'b mut Summary,
     pub shard: Shard,
-    pub hand: Hand,
+    pub chunk: Chunk,
     pub moves: Successors,
     /// During a sweep, the horizon before.
     pub swept: Option<Cost>,
@@ -59,18 +59,18 @@ pub struct Part<'b> {
     /// The cell of the last round, and how many nodes had been expanded before that cell.
     cell: Option<(Class, u64)>,
     goal: Option<Goal>,
-    /// Whether a hand has been cut short.
+    /// Whether a chunk has been cut short.
     is_cut: bool,
     halt: Option<Halt>,
 }
 
 impl<'b> Part<'b> {
-    pub fn new(plan: Plan, member: &Member, books: &'b mut Books) -> Self {
+    pub fn new(plan: Plan, member: &Member, summary: &'b mut Summary) -> Self {
         Self {
             plan,
-            books,
+            summary,
             shard: Shard::new(plan, member.width),
-            hand: Hand::default(),
+            chunk: Chunk::default(),
             moves: Successors::new(member.width),
             swept: None,
             withheld: Cost::INFINITY,
@@ -114,13 +114,13 @@ impl<'b> Part<'b> {
 
     fn play_round(&mut self, member: &mut Member, cell: Class, splitters: &[Serial]) -> Result<(), Halt> {
         self.rounds += 1;
-        self.shard.nodes.expect(member.even_share(self.books.stats.stored as usize, HEADER), member.watch)?;
+        self.shard.nodes.expect(member.even_share(self.summary.stats.stored as usize, HEADER), member.watch)?;
         member.clear_mail();
         match self.swept {
             Some(_) => self.shard.post_again(member, cell, splitters),
             None => self.shard.post(member, cell, splitters),
         }
-        member.deal(HEADER, Lifetime::Round, &mut self.hand)?;
+        member.deal(HEADER, Lifetime::Round, &mut self.chunk)?;
         let mut report = Report::EMPTY;
         self.halt = self.expand(member, &mut report).err();
         report.is_cut |= self.halt.is_some();
@@ -130,7 +130,7 @@ impl<'b> Part<'b> {
     fn begin_sweep(&mut self) {
         let nearest = std::mem::replace(&mut self.withheld, Cost::INFINITY);
         self.swept = self.plan.horizon.map(|horizon| horizon.f);
-        self.plan.horizon = self.plan.horizon.map(|horizon| horizon.next(nearest, self.books.stats.expanded));
+        self.plan.horizon = self.plan.horizon.map(|horizon| horizon.next(nearest, self.summary.stats.expanded));
         self.shard.begin_sweep();
     }
 
@@ -150,26 +150,26 @@ impl<'b> Part<'b> {
             class,
             waiting: entries.len(),
             serial_at: |position: usize| entries[position].serial,
-            hand_size: self.swept.map_or_else(|| self.hand_size(class, member.members()), |_| self.plan.hand_size),
+            chunk_size: self.swept.map_or_else(|| self.chunk_size(class, member.members()), |_| self.plan.chunk_size),
         });
         let counts = [nodes.len() as u64, *dead_ends, *inconsistencies, ties.len() as u64, *reopened];
         let survey = member.survey(front, self.made, counts)?;
-        self.books.stats.stored = survey.totals[0];
-        self.books.has_met_dead_end = survey.totals[1] > 0;
+        self.summary.stats.stored = survey.totals[0];
+        self.summary.has_met_dead_end = survey.totals[1] > 0;
         Ok(survey)
     }
 
     /// On the way down to the goal, most of a round may be expanded in vain at each step. That must stay a small share.
-    fn hand_size(&self, cell: Class, members: usize) -> usize {
+    fn chunk_size(&self, cell: Class, members: usize) -> usize {
         const SHARE: u64 = 8;
         let steps = self.plan.move_cost.map_or(32.0, |cost| Cells::estimate(cell) / cost) as u64;
-        let round = self.books.stats.expanded.max(Trial::EXPANSIONS) / SHARE / steps.max(1);
-        (round as usize / members).clamp(8, self.plan.hand_size)
+        let round = self.summary.stats.expanded.max(Trial::EXPANSIONS) / SHARE / steps.max(1);
+        (round as usize / members).clamp(8, self.plan.chunk_size)
     }
 
     fn obstacle(&self, [stored, _, inconsistencies, ties, reopened]: [u64; 5], members: usize) -> Option<Obstacle> {
         const FEW: u64 = 1 << 12;
-        let expanded = self.books.stats.expanded;
+        let expanded = self.summary.stats.expanded;
         let in_cell = self.cell.map_or(0, |(_, before)| expanded - before);
         let least_round = 48 + 2 * members as u64;
         match self.plan {
@@ -186,23 +186,23 @@ impl<'b> Part<'b> {
 
     /// Notes that the search has come to a cell, and lets the scheduler have its turn.
     fn enter(&mut self, cell: Class) -> Result<(), Limit> {
-        let Stats { expanded, generated, stored, .. } = self.books.stats;
+        let Stats { expanded, generated, stored, .. } = self.summary.stats;
         self.cell = self.cell.filter(|&(last, _)| last == cell).or(Some((cell, expanded)));
-        self.books.floor = self.books.floor.max(self.plan.cells.floor(cell));
-        if let Some(scheduler) = self.books.scheduler.as_ref().filter(|_| expanded > Trial::EXPANSIONS) {
-            let progress = Progress { expanded, generated, stored: stored as usize, bound: self.books.floor };
+        self.summary.floor = self.summary.floor.max(self.plan.cells.floor(cell));
+        if let Some(scheduler) = self.summary.scheduler.as_ref().filter(|_| expanded > Trial::EXPANSIONS) {
+            let progress = Progress { expanded, generated, stored: stored as usize, bound: self.summary.floor };
             scheduler.borrow_mut().pause(progress)?;
         }
         Ok(())
     }
 
-    /// Takes the members' successors in order, as far as the first hand that was cut short.
+    /// Takes the members' successors in order, as far as the first chunk that was cut short.
     fn take_successors(&mut self, member: &mut Member, own: &Report) -> Result<(), Halt> {
         let note = own.note();
         let notes = member.exchange_states(HEADER, Lifetime::Search, |_| note.clone())?;
         for (from, report) in notes.iter().map(Report::read).enumerate() {
-            self.books.stats.expanded += report.expanded;
-            self.books.stats.generated += report.generated;
+            self.summary.stats.expanded += report.expanded;
+            self.summary.stats.generated += report.generated;
             self.goal = cheaper(self.goal, report.goal);
             self.withheld = self.withheld.min(report.withheld);
             self.shard.add(member, from, self.made)?;

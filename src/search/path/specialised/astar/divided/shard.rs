@@ -134,7 +134,7 @@ impl Shard {
         true
     }
 
-    /// Closes the open nodes of a cell that are below the last splitter, and posts each to the member whose hand it is in.
+    /// Closes the open nodes of a cell that are below the last splitter, and posts each to the member whose chunk it is in.
     pub fn post(&mut self, member: &mut Member, cell: Class, splitters: &[Serial]) {
         // One thread would have finished with these by now.
         let is_single = self.plan.cells == Cells::Single;
@@ -172,7 +172,7 @@ impl Shard {
     }
 }
 
-/// Takes the entries below the last splitter, and gives each to `visit` with the member whose hand it is in.
+/// Takes the entries below the last splitter, and gives each to `visit` with the member whose chunk it is in.
 #[inline(always)]
 fn deal_out(
     nodes: &mut NodeTable,

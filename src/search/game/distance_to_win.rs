@@ -10,7 +10,7 @@ use super::probe::{Probe, UNLIMITED};
 use crate::limits::Halt;
 use crate::search::{Choice, Cost, Player, Position, Successors};
 
-pub struct Tempo {
+pub struct DistanceToWin {
     forced_wins: NullWindowSearch,
     /// The value of the game, which is not 0.
     value: Cost,
@@ -20,7 +20,7 @@ pub struct Tempo {
     pub positions_repeat: bool,
 }
 
-impl Tempo {
+impl DistanceToWin {
     /// The budget is a few milliseconds of work, or an eighth of what solving the game took.
     pub fn new(run: &mut GameRun, value: Cost, positions_repeat: bool) -> Result<Self, Halt> {
         const LEAST_BUDGET: u64 = 20_000;
@@ -40,7 +40,7 @@ impl Tempo {
         if self.positions_repeat {
             return self.shortest_win(run, at, known, u64::MAX);
         }
-        self.on_budget(run, |tempo, run, until| tempo.shortest_win(run, at, known, until))
+        self.on_budget(run, |distances, run, until| distances.shortest_win(run, at, known, until))
     }
 
     fn shortest_win(
@@ -74,7 +74,7 @@ impl Tempo {
         at: &Position,
         known: Choice,
     ) -> Result<Choice, Halt> {
-        let mut moves = self.on_budget(run, |tempo, run, until| tempo.survivals(run, at, until))?;
+        let mut moves = self.on_budget(run, |distances, run, until| distances.survivals(run, at, until))?;
         moves.sort_by_key(|survival| (std::cmp::Reverse(survival.plies), survival.choice != known));
         // A probe expands its root whatever its budget, and the node limit must not take away a proved value.
         if run.nodes_left() == Some(0) {

@@ -8,7 +8,7 @@ use super::depth_first::depth_first;
 use super::engine::{Engine, Shared};
 use super::greedy::Greedy;
 use super::lazy_astar::{Extra, LazyAstar};
-use super::schedule::{Course, turn};
+use super::schedule::{BoundHistory, turn};
 use super::weighted::Weighted;
 use crate::effort::{MILLISECOND, Work};
 use crate::limits::Halt;
@@ -48,16 +48,16 @@ impl Method {
         }
     }
 
-    /// Whether it makes the tables grow. The work of that is in the course of each such search.
+    /// Whether it makes the tables grow. The work of that is in the history of each such search.
     pub fn grows_tables(self) -> bool {
         matches!(self, Self::Astar(_) | Self::DepthFirst)
     }
 }
 
-pub struct Member {
+pub struct Component {
     pub method: Method,
     pub engine: Option<Box<dyn Engine>>,
-    pub course: Course,
+    pub history: BoundHistory,
     /// The work of setting it up, as it was expected and as it has been.
     forecast: OnceCell<Work>,
     set_up_work: Work,
@@ -67,12 +67,12 @@ pub struct Member {
     pub last_success: Work,
 }
 
-impl Member {
+impl Component {
     pub fn new(method: Method) -> Self {
         Self {
             method,
             engine: None,
-            course: Course::default(),
+            history: BoundHistory::default(),
             forecast: OnceCell::new(),
             set_up_work: 0,
             searched: 0,
@@ -84,7 +84,7 @@ impl Member {
     pub fn charge(&self, shared: &Shared) -> Work {
         match self.method {
             _ if self.engine.is_some() => self.searched + self.set_up_work / 4,
-            Method::Plain | Method::Astar(Extra::Nothing | Extra::FileHeuristic) => self.course.work,
+            Method::Plain | Method::Astar(Extra::Nothing | Extra::FileHeuristic) => self.history.work,
             _ => *self.forecast.get_or_init(|| self.method.set_up_work(shared.knowledge.task())),
         }
     }
@@ -107,7 +107,7 @@ impl Member {
                 engine.advance(shared.effort.spent() + if set_up > 0 { turn(self.searched) } else { work }, shared);
             let spent = shared.effort.spent() - shared.table_work - began;
             self.searched += spent;
-            self.course
+            self.history
                 .record(self.searched + if self.method.grows_tables() { shared.table_work } else { 0 }, engine.bound());
             set_up = set_up.saturating_sub(4 * spent);
             if result.is_err()
@@ -120,7 +120,7 @@ impl Member {
             }
         };
         if shared.best_cost() < to_beat {
-            self.last_success = self.course.work;
+            self.last_success = self.history.work;
         }
         result.map(|()| true)
     }
@@ -145,7 +145,7 @@ impl Member {
     }
 
     pub fn bound(&self) -> Cost {
-        self.engine.as_ref().map_or(self.course.bound(), |engine| engine.bound())
+        self.engine.as_ref().map_or(self.history.bound(), |engine| engine.bound())
     }
 
     pub fn stored(&self) -> usize {
