@@ -76,7 +76,7 @@ impl Mtdf {
             return Ok((limit == Some(self.depth)).then_some(Conclusion::Solved(Optimal::Unknown)));
         }
         let depth = if self.last_budget > 0 { UNLIMITED } else { self.depth };
-        // Where the value_bounds alone gave the value, any move is worth it.
+        // Where the value bounds alone gave the value, any move is worth it.
         let is_foregone = self.value_bounds.low == self.value_bounds.high && run.problem.can_move(&self.root.state)?;
         let choice = choice.or(is_foregone.then_some(Choice(0)));
         self.announce(run, PrincipalVariation { value, depth, is_exact: true }, choice)?;

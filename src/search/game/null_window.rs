@@ -196,7 +196,7 @@ impl NullWindowSearch {
         }
     }
 
-    /// Takes in the moves that end the game or whose value_bounds answers the probe, and makes candidates of the others.
+    /// Takes in the moves that end the game or whose value bounds answer the probe, and makes candidates of the others.
     /// Next to the horizon the test for an end is much of the work, so there it waits for the move's turn.
     fn take_endings(&mut self, run: &mut GameRun, call: &mut Frame, count: u32) -> Result<(), Halt> {
         for choice in 0..count {

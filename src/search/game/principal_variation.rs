@@ -51,7 +51,7 @@ impl PrincipalVariation {
         let mut seen = HashSet::new();
         let is_won = self.is_exact && self.value != 0.0;
         let mut distances = is_won.then(|| DistanceToWin::new(run, self.value, prober.met_repeat)).transpose()?;
-        // A win is played out, though its proof may have rested on an value_bounds or a repeat, short of the end.
+        // A win is played out, though its proof may have rested on value bounds or a repeat, short of the end.
         while (depth > 0 || is_won) && seen.insert(position.clone()) {
             if self.is_exact {
                 prober.horizon = Horizon::Against(position.player);

@@ -124,12 +124,12 @@ fn try_move<const IS_TOLD: bool>(
     thresholds: &[f64; 1024],
 ) -> Result<bool, Halt> {
     let before = walker.at().loss;
-    let rng = walker.rng.random::<u64>();
-    let worst = before + temperature * thresholds[rng as usize % thresholds.len()];
+    let draw = walker.rng.random::<u64>();
+    let worst = before + temperature * thresholds[draw as usize % thresholds.len()];
     if IS_TOLD {
-        details::propose(walker, rng, worst, temperature)?;
+        details::propose(walker, draw, worst, temperature)?;
     }
-    if walker.try_drawn(rng, worst)?.is_none() {
+    if walker.try_drawn(draw, worst)?.is_none() {
         walker.leave_dead_end()?;
     }
     Ok(walker.at().loss > before)

@@ -2,6 +2,9 @@
 //!
 //! Any basis is then dual feasible, so each solve starts from the last. Nothing rests on the tableau being accurate: it
 //! only supplies multipliers, from which [`Simplex::bound`] works out a bound by weak duality.
+//!
+//! Branch and bound solves one small program at every node, a few pivots from the last, and branches on its vertex. The
+//! first-order method of `derived/abstraction/optimal/pdhg.rs` takes about a thousand steps, and gives no vertex.
 
 use crate::effort::Work;
 use crate::limits::{Limit, Watch};

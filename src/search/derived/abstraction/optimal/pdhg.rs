@@ -1,6 +1,9 @@
 //! Solves a linear program approximately, by the restarted Halpern form of the primal-dual hybrid gradient method (Lu and
 //! Yang, 2024). Unlike a library's simplex or interior-point solver, it can be stopped after any amount of counted work
 //! and resumed with another objective, and a step costs only a pass over the matrix.
+//!
+//! These programs are large and sparse, and a rough solution is repaired afterwards. So the dense tableau of
+//! `optimisation/constraints/simplex.rs` would not fit, and its accuracy is not needed.
 
 use itertools::{Itertools, izip};
 

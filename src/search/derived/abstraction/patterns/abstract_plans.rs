@@ -1,4 +1,7 @@
 //! A cheapest plan from each state of a projection.
+//!
+//! This is Dijkstra's algorithm again, apart from that of `Distances`. That one is the inner loop of building tables:
+//! it keeps no steps, and takes all the states of one distance together, which would choose other plans among equals.
 
 use crate::effort::Effort;
 use crate::limits::Limit;

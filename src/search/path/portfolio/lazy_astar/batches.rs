@@ -1,5 +1,8 @@
 //! Takes nodes from the open list, shares them among the expanders, and merges what those find. A batch is a small part
 //! of the search so far, so little is expanded in vain. Its size does not depend on the number of threads.
+//!
+//! Unlike `specialised/astar/divided`, it keeps one open list and one registry, and shares out only the estimates and
+//! the moves, which are most of its work.
 
 use itertools::Itertools;
 

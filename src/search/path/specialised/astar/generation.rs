@@ -60,7 +60,7 @@ impl<N: SearchSpace, const WIDTH: usize> BestFirst<N, WIDTH> {
         }
     }
 
-    /// The prefetch_successors-ups that cannot be put off come last, so that the rest is done while they wait for memory.
+    /// The look-ups that cannot be put off come last, so that the rest is done while they wait for memory.
     #[inline(always)]
     fn defer_successors(&mut self, id: StateId, moves: &Successors, width: usize) {
         let Node { g, parent, .. } = self.nodes.node(id);
@@ -97,7 +97,7 @@ impl<N: SearchSpace, const WIDTH: usize> BestFirst<N, WIDTH> {
         }
     }
 
-    /// Makes deferred moves again, some at a time so that their prefetch_successors-ups overlap.
+    /// Makes deferred moves again, some at a time so that their look-ups overlap.
     #[inline(always)]
     pub(super) fn regenerate(
         &mut self,

@@ -140,7 +140,7 @@ impl BucketOpenList {
         self.scale.is_exact.then(|| (self.current / self.scale.buckets_per_unit as u64) as Cost)
     }
 
-    /// Makes buckets that suit the nodes, if too many are in the heap. DeferredMoves moves could not be moved to them.
+    /// Makes buckets that suit the nodes, if too many are in the heap. Deferred moves could not be moved to them.
     pub fn calibrate(&mut self, key_kind: KeyKind) {
         let crowded = if self.ring.is_empty() { 32 } else { 128 };
         if self.heap.len() < crowded || self.ring.iter().any(|bucket| !bucket.deferred.is_empty()) {
