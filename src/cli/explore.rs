@@ -40,7 +40,7 @@ impl Explore {
         let progress = progress(say!(language(), "Exploring"));
         let model = Arc::new(self.problem.open(&watch)?);
         self.output.check(FORMATS.of, FORMATS.all, &self.problem.files(&model))?;
-        ranks::call_roll(cluster, &self.problem.files(&model))?;
+        ranks::handshake(cluster, &self.problem.files(&model))?;
         let report = self.report(&model, cluster, &watch)?;
         drop(progress);
         report.deliver(&self.output, &watch)

@@ -57,7 +57,7 @@ impl Run {
         };
         self.output.check(what, formats, &batch.files(path))?;
         self.strategy(base.kind())?;
-        ranks::call_roll(cluster, &batch.files(path))?;
+        ranks::handshake(cluster, &batch.files(path))?;
         progress.suspend(|| output::show_diagnostics(&with_warnings(base, self.missing_heuristic(base))));
         progress.set_length(instances.len() as u64);
 
@@ -80,7 +80,7 @@ impl Run {
     pub fn follow_instances(&self, path: &Path, cluster: &Cluster) -> Result<(), Refusal> {
         let instances = self.read_instances(path)?;
         let batch = self.batch(&instances)?;
-        if ranks::answer_roll(cluster, Ok(&batch.files(path))) {
+        if ranks::answer_handshake(cluster, Ok(&batch.files(path))) {
             while let Some(index) = cluster.next_order::<usize>() {
                 cluster.reply(&batch.written(&instances[index]));
             }

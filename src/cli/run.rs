@@ -141,7 +141,7 @@ impl Run {
         let model = self.problem.open(&watch)?;
         let formats = self.formats(&model);
         self.output.check(formats.of, formats.all, &self.problem.files(&model))?;
-        ranks::call_roll(cluster, &self.problem.files(&model))?;
+        ranks::handshake(cluster, &self.problem.files(&model))?;
         let (report, searched) = self.report(&model, cluster, &watch)?;
         drop(progress);
         let exit = report.deliver(&self.output, &watch)?;

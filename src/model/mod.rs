@@ -38,10 +38,10 @@ use crate::text::{closest, normal};
 
 /// A problem that is ready to search: a `.space` file with its params set, or a PDDL task that has been grounded.
 #[derive(Clone)]
-pub struct Model(Language);
+pub struct Model(Frontend);
 
 #[derive(Clone)]
-enum Language {
+enum Frontend {
     Space(Box<SpaceModel>),
     Pddl(Arc<PddlModel>),
 }
@@ -75,13 +75,13 @@ impl Model {
 
     fn load(main: MainFile, inputs: &Inputs, watch: &Watch) -> Result<Self, Refusal> {
         if is_pddl(main.name, inputs) {
-            return Ok(Self(Language::Pddl(Arc::new(PddlModel::load(main, inputs, watch)?))));
+            return Ok(Self(Frontend::Pddl(Arc::new(PddlModel::load(main, inputs, watch)?))));
         }
         SpaceModel::load(Script::check(main, inputs, watch)?, watch).map(Self::of_space)
     }
 
     fn of_space(model: SpaceModel) -> Self {
-        Self(Language::Space(Box::new(model)))
+        Self(Frontend::Space(Box::new(model)))
     }
 
     /// The model with some params replaced.
@@ -100,7 +100,7 @@ impl Model {
 
     /// Lets the models that are made from this one share what is derived from their rules.
     pub(crate) fn for_instances(mut self, lines: usize) -> Self {
-        if let Language::Space(model) = &mut self.0 {
+        if let Frontend::Space(model) = &mut self.0 {
             model.instances = Some(Arc::new(InstanceCache::new(lines)));
         }
         self
@@ -142,8 +142,8 @@ impl Model {
             None => Wanted::IfHard,
         };
         match &self.0 {
-            Language::Space(model) => model.problem(own, wanted, watch),
-            Language::Pddl(model) => Ok(Box::new(PlanningProblem::new(model.translation.clone(), wanted))),
+            Frontend::Space(model) => model.problem(own, wanted, watch),
+            Frontend::Pddl(model) => Ok(Box::new(PlanningProblem::new(model.translation.clone(), wanted))),
         }
     }
 
@@ -166,26 +166,26 @@ impl Model {
     /// What messages call its main file.
     pub(crate) fn name(&self) -> &str {
         match &self.0 {
-            Language::Space(model) => &model.script.file.name,
-            Language::Pddl(model) => &model.name,
+            Frontend::Space(model) => &model.script.file.name,
+            Frontend::Pddl(model) => &model.name,
         }
     }
 
     /// The kind of problem that the file states.
     pub fn kind(&self) -> Kind {
-        if let Language::Space(model) = &self.0 { model.kind() } else { Kind::Path }
+        if let Frontend::Space(model) = &self.0 { model.kind() } else { Kind::Path }
     }
 
     /// The names of the file's heuristics; one with no name is called `heuristic`.
     pub fn heuristics(&self) -> Vec<String> {
-        if let Language::Space(model) = &self.0 { model.heuristics() } else { Vec::new() }
+        if let Frontend::Space(model) = &self.0 { model.heuristics() } else { Vec::new() }
     }
 
     /// What is doubtful in the file, but does not stop it from running.
     pub fn warnings(&self) -> &[Diagnostic] {
         match &self.0 {
-            Language::Space(model) => &model.script.warnings,
-            Language::Pddl(model) => &model.warnings,
+            Frontend::Space(model) => &model.script.warnings,
+            Frontend::Pddl(model) => &model.warnings,
         }
     }
 
@@ -201,23 +201,23 @@ impl Model {
 
     /// Whether its problems have a [`Derivation`](crate::search::Derivation).
     pub(crate) fn offers_derivation(&self) -> bool {
-        self.kind() == Kind::Path && if let Language::Space(model) = &self.0 { model.is_typed() } else { true }
+        self.kind() == Kind::Path && if let Frontend::Space(model) = &self.0 { model.is_typed() } else { true }
     }
 
     /// None unless the model was read from PDDL.
     pub(crate) fn translation(&self) -> Option<&Translation> {
-        if let Language::Pddl(model) = &self.0 { Some(&model.translation) } else { None }
+        if let Frontend::Pddl(model) = &self.0 { Some(&model.translation) } else { None }
     }
 
     /// The model of a `.space` file, for something that PDDL lacks.
     fn space(&self, wanted: &str) -> Result<&SpaceModel, Diagnostic> {
-        if let Language::Space(model) = &self.0 { Ok(model) } else { Err(planning::lacks(wanted)) }
+        if let Frontend::Space(model) = &self.0 { Ok(model) } else { Err(planning::lacks(wanted)) }
     }
 
     fn read(&self) -> &Files {
         match &self.0 {
-            Language::Space(model) => &model.files,
-            Language::Pddl(model) => &model.files,
+            Frontend::Space(model) => &model.files,
+            Frontend::Pddl(model) => &model.files,
         }
     }
 

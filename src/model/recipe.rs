@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::script::MainFile;
-use super::{Inputs, Language, Model, Refusal};
+use super::{Frontend, Inputs, Model, Refusal};
 use crate::data::{self, FileSystem};
 use crate::limits::Watch;
 
@@ -32,7 +32,7 @@ impl Recipe {
             None => Model::open_in(system, &self.name, &self.inputs, watch)?,
         };
         let held = FileSystem::in_memory(model.texts());
-        if let Language::Space(model) = &mut model.0 {
+        if let Frontend::Space(model) = &mut model.0 {
             model.files.system = held;
         }
         Ok(model)
@@ -53,8 +53,8 @@ impl Model {
         let main = self.sources().first().expect("a model has a main text");
         let path = self.files().first().filter(|path| path.to_string_lossy() == main.name);
         let inputs = match &self.0 {
-            Language::Space(model) => model.inputs(),
-            Language::Pddl(_) => {
+            Frontend::Space(model) => model.inputs(),
+            Frontend::Pddl(_) => {
                 Inputs { domain: self.files().iter().find(|&file| Some(file) != path).cloned(), ..Inputs::default() }
             }
         };
@@ -73,7 +73,7 @@ impl Model {
 
     /// Whether earlier searches have left so many states on its heap that it is better opened again.
     pub(crate) fn is_crowded(&self) -> bool {
-        matches!(&self.0, Language::Space(model) if model.is_crowded())
+        matches!(&self.0, Frontend::Space(model) if model.is_crowded())
     }
 
     fn texts(&self) -> BTreeMap<PathBuf, String> {

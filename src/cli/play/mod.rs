@@ -56,7 +56,7 @@ enum Side {
 
 impl Play {
     pub fn execute(&self) -> Result<Exit, Refusal> {
-        self.sit(|session, watch| {
+        self.with_session(|session, watch| {
             let lines = input_lines();
             session.play(&|| receive(&lines, watch))
         })
@@ -64,10 +64,10 @@ impl Play {
 
     /// Makes some moves, and writes as JSON what a program needs to show the position after them.
     pub fn write_turn(&self, moves: &[Choice], wants_advice: bool) -> Result<Exit, Refusal> {
-        self.sit(|session, _| Ok(print(&session.turn_after(moves, wants_advice)?.to_string()).map(drop)?))
+        self.with_session(|session, _| Ok(print(&session.turn_after(moves, wants_advice)?.to_string()).map(drop)?))
     }
 
-    fn sit(&self, play: impl FnOnce(&mut Session, &Watch) -> Result<(), Halt>) -> Result<Exit, Refusal> {
+    fn with_session(&self, play: impl FnOnce(&mut Session, &Watch) -> Result<(), Halt>) -> Result<Exit, Refusal> {
         if self.problem.is_standard_input() {
             let error = Diagnostic::error("not-playable", "standard input is for the moves, not for the problem");
             return Err(error.help("save the problem in a file").into());

@@ -41,7 +41,7 @@ pub fn with_cluster(command: impl FnOnce(Option<&Cluster>) -> Exit) -> Exit {
 }
 
 /// Makes sure that every rank has loaded the same problem as the leader, from these files.
-pub fn call_roll(cluster: Option<&Cluster>, files: &[&Path]) -> Result<(), Refusal> {
+pub fn handshake(cluster: Option<&Cluster>, files: &[&Path]) -> Result<(), Refusal> {
     let (true, Some(cluster)) = (HAS_THREADS, cluster) else { return Ok(()) };
     cluster.order(&true);
     let own = fingerprint(files);
@@ -58,8 +58,8 @@ pub fn call_roll(cluster: Option<&Cluster>, files: &[&Path]) -> Result<(), Refus
     Ok(())
 }
 
-/// Says whether the leader has called the roll. If not, it has dismissed this rank.
-pub fn answer_roll(cluster: &Cluster, files: Result<&[&Path], &Refusal>) -> bool {
+/// Says whether the leader has begun a handshake. If not, it has dismissed this rank.
+pub fn answer_handshake(cluster: &Cluster, files: Result<&[&Path], &Refusal>) -> bool {
     let loaded: Loaded = match files {
         Ok(files) => Ok(Some(fingerprint(files))),
         Err(Refusal::Mistakes(_)) => Ok(None),
@@ -75,8 +75,8 @@ pub fn follow(cluster: &Cluster, problem: &ProblemArgs, heuristic: Option<&str>,
     if let Err(Halt::Limit(limit)) = searched {
         return Err(Refusal::Limit(limit));
     }
-    // The leader meets a mistake such as an unknown heuristic too, after the roll, and says what it is.
-    if answer_roll(cluster, Ok(&problem.files(&model))) {
+    // The leader meets a mistake such as an unknown heuristic too, after the handshake, and says what it is.
+    if answer_handshake(cluster, Ok(&problem.files(&model))) {
         serve(cluster, &mut *searched.map_err(|halt| failure(&model, halt))?, watch);
     }
     Ok(())
@@ -84,7 +84,7 @@ pub fn follow(cluster: &Cluster, problem: &ProblemArgs, heuristic: Option<&str>,
 
 /// The part of a rank that has nothing to work on.
 pub fn stand_by(cluster: &Cluster, why: &Refusal) {
-    while answer_roll(cluster, Err(why)) {}
+    while answer_handshake(cluster, Err(why)) {}
 }
 
 /// Ends the other ranks' work, and says what was sent if that is wanted.

@@ -27,10 +27,9 @@ pub fn as_paths(run: &mut Run, search: Search) -> Result<Conclusion, Halt> {
 
 /// The trees that `--solutions` asks for. Where the bounds are exact, the search goes straight to each.
 pub fn cheapest_trees(run: &mut Run, bounds: Bounds) -> Result<(), Halt> {
-    let observer = run.observer.take();
     let strategy = run.strategy;
-    let result = adapt(run, path::astar, Some(bounds));
-    (run.observer, run.strategy) = (observer, strategy);
+    let result = run.unobserved(|run| adapt(run, path::astar, Some(bounds)));
+    run.strategy = strategy;
     result.map(drop)
 }
 

@@ -24,7 +24,7 @@ impl Race {
     const HANDICAP: Work = 6;
     const HANDICAP_OF_LARGE: Work = 3;
     const HANDICAP_FAR_BEHIND: Work = 24;
-    /// A method is far behind if its estimates would halve a search this many times fewer than the leader's.
+    /// A method is far behind if the leader's estimates would halve a search this many times more than its own.
     const FAR_BEHIND: f64 = 3.0;
     /// Methods are compared by the quality that they are expected to have at this many times the most work so far.
     const HORIZON: Work = 4;
