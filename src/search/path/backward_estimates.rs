@@ -1,7 +1,8 @@
 //! Better estimates for the many searches that `--solutions` makes of one space.
 //!
-//! The part of the space that is nearest to the start is listed, and costs are worked back from its goals and its frontier by
-//! Dijkstra's algorithm. They are admissible if the estimates at the frontier are, and exact once the whole space is listed.
+//! The part of the space that is nearest to the start is listed, and costs are worked back from its goals and its
+//! frontier by Dijkstra's algorithm. They are admissible if the estimates at the frontier are, and exact once the whole
+//! space is listed.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

@@ -134,7 +134,7 @@ impl Shard {
         true
     }
 
-    /// Closes the open nodes of a cell that are below the last splitter, and posts each to the member whose chunk it is in.
+    /// Closes the open nodes of a cell that are below the last splitter, and posts each to the member of its chunk.
     pub fn post(&mut self, member: &mut Member, cell: Class, splitters: &[Serial]) {
         // One thread would have finished with these by now.
         let is_single = self.plan.cells == Cells::Single;
