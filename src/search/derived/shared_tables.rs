@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::Threads;
 use super::abstraction::{Experience, TableBuilder, Tables};
-use crate::effort::{Effort, Work};
+use crate::effort::{Effort, MILLISECOND, Work};
 use crate::limits::{Limit, Watch};
 use crate::platform::lock;
 use crate::task::analysis::Analysed;
@@ -68,11 +68,11 @@ impl SharedTables {
         self.account().searched += work;
     }
 
-    /// Whether the searches so far have made another round worth while, and none is under way.
-    pub fn is_round_due(&self, watch: &Watch) -> bool {
+    /// Whether the searches so far have made another round worth while, and none is under way. It may take `most` work.
+    pub fn is_round_due(&self, most: Work, watch: &Watch) -> bool {
         let leaves_time = |work| watch.time_left().is_none_or(|left| Duration::from_nanos(work) < left / 2);
         let work = self.builder.try_lock().ok().and_then(|builder| builder.as_ref()?.next_work());
-        work.is_some_and(|work| self.account().affords(work) && leaves_time(work))
+        work.is_some_and(|work| work <= most && self.account().affords(work) && leaves_time(work))
     }
 
     /// Makes another round of tables, unless one is under way.
@@ -108,8 +108,10 @@ impl SharedTables {
 
 impl Account {
     /// Searching with tables that are about to be bettered is wasted, so while they gain much they get most of the work.
+    /// A large round needs more searching before it, since it often takes twice what was expected.
     fn affords(&self, work: Work) -> bool {
-        let appetite = (3.0 * self.gain).clamp(0.5, 6.0);
+        const LARGE_ROUND: Work = 200 * MILLISECOND;
+        let appetite = (3.0 * self.gain).clamp(0.5, if work > LARGE_ROUND { 2.0 } else { 6.0 });
         (self.built + work) as f64 <= self.searched as f64 * appetite * self.reuse
     }
 }

@@ -1,6 +1,7 @@
 //! Invariants hold, estimates are admissible and pruning keeps the least cost, on problems that can be enumerated.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -72,6 +73,27 @@ fn pattern_databases_never_overestimate() {
     tally.expect_each(10);
 }
 
+#[test]
+fn tables_and_their_work_do_not_depend_on_the_threads() {
+    const ROUNDS: usize = 12;
+    let tally = for_each(32, Specimen::whole, |specimen, _, tally| {
+        let knowledge = knowledge(specimen);
+        let graph = &specimen.graph;
+        let states = graph.states.iter().step_by(1 + graph.states.len() / 16).cloned().collect_vec();
+        let experience = Experience { states, starts: Starts::One, rise: Some(0.0), expanded: 1 << 12 };
+        let [alone, together] = [1, 12].map(|count| {
+            let threads = Threads::of(&Options { threads: NonZeroUsize::new(count), ..Options::default() });
+            let effort = &mut effort();
+            let mut builder = TableBuilder::new(&knowledge.analysed, effort).unwrap();
+            (0..ROUNDS).for_each(|_| _ = builder.improve(&experience, &[], threads, effort).unwrap());
+            (admissible_estimates(Lookup::new(builder.tables()), graph), effort.spent())
+        });
+        assert_eq!(alone, together);
+        tally.note("many states", graph.states.len() > 256);
+    });
+    tally.expect_each(3);
+}
+
 /// The rounds keep a collection only if it pays, and here each is tested. A short allowance leaves the program unsolved.
 #[test]
 fn optimal_cost_partitions_never_overestimate() {
@@ -103,7 +125,7 @@ fn the_least_estimate_over_the_ways_to_meet_a_goal_never_overestimates() {
 
 #[test]
 fn patterns_of_whole_parts_never_overestimate() {
-    let tally = for_each(96, Specimen::whole, |specimen, _, tally| {
+    let tally = for_each(256, Specimen::whole, |specimen, _, tally| {
         let mut builder = TableBuilder::new(&knowledge(specimen).analysed, &mut effort()).unwrap();
         let first = admissible_estimates(Lookup::new(builder.tables()), &specimen.graph);
         for tables in builder.of_scopes(&specimen.graph.states[0]) {

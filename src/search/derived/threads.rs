@@ -13,6 +13,8 @@ use crate::search::Options;
 pub struct Threads(usize);
 
 impl Threads {
+    pub const ONE: Self = Self(1);
+
     pub fn of(options: &Options) -> Self {
         Self(options.thread_count().get())
     }
@@ -53,8 +55,13 @@ impl Threads {
         done.into_iter().map(|(_, result, _)| result).collect()
     }
 
+    /// Those that each of some jobs may use for itself.
+    pub fn share(self, jobs: usize) -> Self {
+        Self(self.0.div_ceil(jobs.max(1)))
+    }
+
     /// One thread, for jobs that are too small to be worth starting another.
     pub fn unless(self, is_small: bool) -> Self {
-        if is_small { Self(1) } else { self }
+        if is_small { Self::ONE } else { self }
     }
 }

@@ -139,7 +139,7 @@ impl DerivedBound {
         let experience = Experience { states, starts: Starts::One, rise: None, expanded: 0 };
         let is_behind = run.problem.has_heuristic() && !databases.is_helpful;
         knowledge.tables.note_search(searched / if is_behind { 32 } else { 2 });
-        while knowledge.tables.is_round_due(run.watch) {
+        while knowledge.tables.is_round_due(Work::MAX, run.watch) {
             knowledge.tables.grow(&experience, &Symmetries::default(), Threads::of(run.options), &mut self.effort)?;
         }
         databases.lookup = Lookup::new(knowledge.tables.get(&mut self.effort)?);

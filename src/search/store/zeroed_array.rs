@@ -2,6 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
+use std::sync::atomic::AtomicU32;
 
 use bytemuck::Pod;
 
@@ -35,6 +36,13 @@ impl<T: Pod> ZeroedArray<T> {
             items: NonNull::from(&mut bytemuck::cast_slice_mut(&mut map[..])[..len]),
             _owners: (Vec::new(), Some(map)),
         })
+    }
+}
+
+impl ZeroedArray<u32> {
+    pub fn as_atomics(&mut self) -> &[AtomicU32] {
+        // SAFETY: an atomic has the size and the alignment of its number, and nothing else reaches these while they are lent.
+        unsafe { std::slice::from_raw_parts(self.as_mut_ptr().cast(), self.len()) }
     }
 }
 

@@ -12,6 +12,7 @@ use super::projection::Projection;
 use super::surcharges::Surcharges;
 use crate::effort::Effort;
 use crate::limits::Limit;
+use crate::search::derived::Threads;
 use crate::search::derived::whole_costs::{Fractions, WholeCosts};
 
 /// Abstractions whose distances can be added, and the costs that they have left over.
@@ -21,13 +22,15 @@ pub struct CostPartition {
     pub remaining: Vec<u32>,
     /// None if it counts in whole units.
     pub fractions: Option<Fractions>,
+    /// Those that find the distances of each abstraction that is added.
+    pub threads: Threads,
 }
 
 impl CostPartition {
     const GREATEST_COST: i64 = 1 << 22;
 
     pub fn new(costs: &WholeCosts) -> Self {
-        Self { parts: Vec::new(), remaining: costs.of_operators.clone(), fractions: None }
+        Self { parts: Vec::new(), remaining: costs.of_operators.clone(), fractions: None, threads: Threads::ONE }
     }
 
     /// From distances in fine units. None if they need more than an operator costs, or are too large.
@@ -45,6 +48,7 @@ impl CostPartition {
             parts: parts.into_iter().map(Arc::new).collect(),
             remaining,
             fractions,
+            threads: Threads::ONE,
         })
     }
 
@@ -74,7 +78,7 @@ impl CostPartition {
         let is_free = |factor| self.parts.iter().all(|part| !part.charged.contains(&factor));
         let surcharges = Surcharges::new(projection, is_free, self.fractions.map_or(0, |it| it.bits), effort)?;
         (costs.iter().any(|&cost| cost > 0) || costs.is_empty() || !surcharges.factors.is_empty())
-            .then(|| Distances::new(projection, goals, &costs, &surcharges, effort))
+            .then(|| Distances::new(projection, goals, &costs, &surcharges, self.threads, effort))
             .transpose()
     }
 

@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
+use super::dijkstra::Dijkstra;
 use super::factors::FactorId;
 use super::pattern::Pattern;
 use super::projection::Projection;
 use super::surcharges::Surcharges;
 use crate::effort::Effort;
 use crate::limits::Limit;
-use crate::search::derived::monotone_queue::MonotoneQueue;
+use crate::search::derived::Threads;
 use crate::search::derived::whole_costs::WholeCosts;
-use crate::search::store::{ZeroedArray, prefetch};
+use crate::search::store::ZeroedArray;
 use crate::task::OperatorId;
 
 /// The distance of a dead end.
@@ -31,62 +32,24 @@ pub struct Distances {
 }
 
 impl Distances {
-    /// Dijkstra's algorithm, backwards from some goal states.
     pub fn new(
         projection: &Arc<Projection>,
         goals: &[u32],
         costs: &[u32],
         surcharges: &Surcharges,
+        threads: Threads,
         effort: &mut Effort,
     ) -> Result<Self, Limit> {
         /// Below this size, a second pass for the exact saturated costs is worth its time even if costs are 0 or 1.
         const SMALL: usize = 1 << 16;
-        const AHEAD: usize = 8;
         let size = projection.pattern.size;
         effort.spend(500 + size)?;
         let mut values = ZeroedArray::zeroed(size, effort.watch())?;
         values.fill(INFINITE);
-        let mut saturated = least_costs(projection);
-        let mut queue = MonotoneQueue::default();
-        for &goal in goals {
-            values[goal as usize] = 0;
-            queue.push(0, goal);
-        }
-        let mut states = Vec::new();
-        while let Some(distance) = queue.pop_all(&mut states) {
-            // In order of rank, neighbours in the list have their predecessors in the same lines of the cache.
-            if size > 4 * SMALL {
-                states.sort_unstable();
-            }
-            let values = &mut *values;
-            for (position, &state) in states.iter().enumerate() {
-                states.get(position + AHEAD).inspect(|&&later| prefetch(values, later as usize));
-                if values[state as usize] == distance {
-                    effort.spend(
-                        queue.work(distance)
-                            + surcharges.slowdown()
-                                * projection.for_each_predecessor(
-                                    state,
-                                    #[inline(always)]
-                                    |predecessor, label| {
-                                        let surcharge = surcharges.of(label, predecessor);
-                                        let through = (distance + costs[label as usize] + surcharge)
-                                            .min(WholeCosts::GREATEST_SUM);
-                                        let known = &mut values[predecessor as usize];
-                                        if through < *known {
-                                            *known = through;
-                                            queue.push(through, predecessor);
-                                        }
-                                        // The predecessor's distance can only fall, so this bounds what the label needs.
-                                        saturated[label as usize] = saturated[label as usize]
-                                            .max(i64::from(*known) - i64::from(distance + surcharge));
-                                    },
-                                ),
-                    )?;
-                }
-            }
-        }
-        if costs.iter().any(|&cost| cost > 1 || size <= SMALL && cost != costs[0]) {
+        let dijkstra = Dijkstra { projection, costs, surcharges, values: values.as_atomics(), threads };
+        let mut saturated = dijkstra.run(goals, effort)?;
+        let is_loose = |&cost: &u32| cost > 1 || size <= SMALL && cost != costs[0];
+        if costs.iter().any(is_loose) || !surcharges.factors.is_empty() {
             saturated = saturated_costs(projection, &values, surcharges, effort)?;
         }
         Ok(Self {
@@ -160,7 +123,7 @@ impl Distances {
 }
 
 /// What each label needs if it has no transition that leads towards a goal.
-fn least_costs(projection: &Projection) -> Vec<i64> {
+pub fn least_costs(projection: &Projection) -> Vec<i64> {
     projection.loops.iter().map(|&loops| if loops { 0 } else { i64::from(i32::MIN) }).collect()
 }
 

@@ -106,8 +106,9 @@ impl Attempts<'_> {
         let Self { context, base, round: Round { work, .. }, threads } = *self;
         let allowance = 6 * work / plans.len().max(1) as Work + 500 * context.factored.analysed.task.size() as Work;
         let jobs = plans.into_iter().map(|plan| (plan, Rng::seed_from_u64(rng.random()))).collect_vec();
+        let each = threads.share(jobs.len());
         threads.unless(work < MILLISECOND).map(jobs, effort, |(plan, mut rng), effort| {
-            let mut partition = base.clone();
+            let mut partition = CostPartition { threads: each, ..base.clone() };
             // What has been added stays if the allowance runs out.
             effort.within(allowance, |effort| extend(plan, &mut partition, &mut rng, effort))?;
             let mut order = context.pool.order_for(context.samples.0.choose(&mut rng).expect("there are samples"));

@@ -11,6 +11,7 @@ mod builder;
 mod cost_partitioning;
 mod database;
 mod dense;
+mod dijkstra;
 mod distances;
 mod factors;
 mod large_patterns;

@@ -43,6 +43,8 @@ pub struct Shared {
     pub stats: Stats,
     /// The part of the effort that has gone on growing the tables.
     pub table_work: Work,
+    /// The most work that their next round may be expected to take.
+    pub largest_round: Work,
     /// What `stats.expanded` was when they last grew.
     pub expanded_at_round: u64,
     /// Roughly the work of listing the moves of the original problem.

@@ -18,7 +18,7 @@ impl Shared {
     pub fn grown_tables(&mut self, bound: Cost, met: impl FnOnce() -> Vec<State>) -> Result<Arc<Tables>, Halt> {
         let knowledge = self.knowledge.clone();
         let tables = knowledge.tables.get(&mut self.effort)?;
-        if !knowledge.tables.is_round_due(self.effort.watch()) {
+        if !knowledge.tables.is_round_due(self.largest_round, self.effort.watch()) {
             return Ok(tables);
         }
         let began = self.effort.spent();

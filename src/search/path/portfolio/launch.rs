@@ -106,6 +106,7 @@ impl Launch {
             stats: Stats::default(),
             expansion_work,
             table_work: 0,
+            largest_round: Work::MAX,
             expanded_at_round: 0,
             most_expanded,
             node_limit: most_expanded,

@@ -6,7 +6,7 @@ use super::components::{Component, Method};
 use super::lazy_astar::Extra;
 use super::schedule::{BoundHistory, MOST_HANDICAP, handicaps};
 use super::turns::Portfolio;
-use crate::effort::MILLISECOND;
+use crate::effort::{MILLISECOND, Work};
 use crate::search::derived::Precedent;
 
 impl Portfolio {
@@ -20,6 +20,16 @@ impl Portfolio {
         let is_overtaken = |it: &Component| it.method == Method::Bidirectional && it.bound() > 1.25 * plain.bound();
         exhausting.min(plain.forecast(self.proved_bound, self.step).exp2()) > TOO_LONG
             || !self.plain_trusts_file && self.components.iter().any(is_overtaken)
+    }
+
+    /// A round of tables cannot be paused. While a search that needs none is as far as any, that may end at any time, so
+    /// no round is to take much longer than it has.
+    pub(super) fn largest_round(&self) -> Work {
+        let provers = self.components.iter().filter(|it| it.method.proves());
+        let foremost = provers.max_set_by(|a, b| a.bound().total_cmp(&b.bound()));
+        let rival = foremost.into_iter().filter(|it| !it.method.grows_tables()).map(|it| it.history.work).max();
+        let is_held = !self.shared.knowledge.tables.will_be_reused();
+        rival.filter(|_| is_held).map_or(Work::MAX, |work| (2 * work).max(100 * MILLISECOND))
     }
 
     /// Notes for later instances which component has proved this one.

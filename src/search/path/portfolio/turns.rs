@@ -131,6 +131,7 @@ impl Portfolio {
                 return Ok(Pause::PlainsTurn(work));
             }
             self.report(next);
+            self.shared.largest_round = self.largest_round();
             let applies = self.components[next].advance(work.min(until - self.shared.effort.spent()), &mut self.shared);
             self.count_stored();
             match applies {
