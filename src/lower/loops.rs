@@ -42,6 +42,8 @@ pub type Body<'b, L, T> = &'b mut dyn FnMut(&mut L, T) -> Flow;
 /// The most instructions that unrolling one loop may make.
 const MOST_UNROLLED: usize = 2_400;
 const MOST_ROUNDS_UNROLLED: i64 = 256;
+/// The same for a loop that may end after any round.
+const MOST_ROUNDS_GUARDED: i64 = 8;
 /// A loop of more rounds than this, or one with loops inside it, looks out for limits.
 const MOST_ROUNDS_UNWATCHED: i64 = 1 << 16;
 /// A wrong guess at a form has the body lowered again, and in nested loops that multiplies.
@@ -78,8 +80,29 @@ impl Lowerer<'_> {
 
     /// Runs `body` for each number from 0 up to `count`, which is not negative.
     pub(super) fn counted(&mut self, count: Reg, carried: &[Carry], body: Body<Self, Reg>) -> Flow {
-        let unrolled = self.code.known(count).and_then(|count| self.unrolled(count, body));
-        unrolled.unwrap_or_else(|| self.counted_rolled(count, carried, body))
+        self.unrolled_up_to(count, body).unwrap_or_else(|| self.counted_rolled(count, carried, body))
+    }
+
+    /// Unrolls a loop whose count is known, or known to be small. Each round then knows its number, and so do the loops
+    /// inside it.
+    pub(super) fn unrolled_up_to(&mut self, count: Reg, body: Body<Self, Reg>) -> Option<Flow> {
+        if let Some(count) = self.code.known(count) {
+            return self.unrolled(count, body);
+        }
+        let most = self.code.range(count).high;
+        if most > MOST_ROUNDS_GUARDED || !self.may_specialise() {
+            return None;
+        }
+        let end = self.label();
+        let last = self.unrolled(most, &mut |this, position| {
+            let more = this.code.binary(BinaryOp::Less, position, count);
+            this.require(more, end)?;
+            body(this, position)
+        })?;
+        if last.is_ok() {
+            self.leave(end, None);
+        }
+        Some(self.enter(end).map(drop))
     }
 
     /// Does as [`counted`](Self::counted) does without unrolling, for a body that gains nothing from knowing its
@@ -106,7 +129,7 @@ impl Lowerer<'_> {
     }
 
     /// Gives `None`, and makes no code, if the loop is too large to unroll.
-    pub(super) fn unrolled(&mut self, count: i64, body: Body<Self, Reg>) -> Option<Flow> {
+    fn unrolled(&mut self, count: i64, body: Body<Self, Reg>) -> Option<Flow> {
         let has_failed = self.failed_unrollings.contains(&(self.span, count));
         if count > 1 && (count > MOST_ROUNDS_UNROLLED || has_failed || !self.may_specialise()) {
             return None;

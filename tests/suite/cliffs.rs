@@ -101,6 +101,29 @@ fn a_recursion_gives_the_same_whether_it_ends_soon_or_late() {
 }
 
 #[test]
+fn a_function_that_ends_by_calling_itself_gives_the_same_as_a_loop() {
+    let text = "fn gcd(a: int, b: int): int = if b == 0 then a else gcd(b, a % b)
+        fn steps(n: int, done: int): int { if n == 1 { return done }; let later = done + 1
+          if n % 2 == 0 { return steps(n // 2, later) }
+          return if n == 5 then 100 else steps(3 * n + 1, later) }
+        state int; start 1; goal 40; n -> n + 1 cost gcd(360, n) + steps(n, gcd(n, 6))";
+    fn gcd(a: i64, b: i64) -> i64 {
+        if b == 0 { a } else { gcd(b, a % b) }
+    }
+    fn steps(n: i64, done: i64) -> i64 {
+        match n {
+            1 => done,
+            5 => 100,
+            _ => steps(if n % 2 == 0 { n / 2 } else { 3 * n + 1 }, done + 1),
+        }
+    }
+    assert_cost(text, (1..40).map(|n| gcd(360, n) + steps(n, gcd(n, 6))).sum());
+    let down = "fn down(n: int): int = if n == 0 then 1 else down(n - 1); state int; goal 0; n -> 0 cost down(n)";
+    assert_cost(&format!("{down}; start 99999"), 1);
+    assert!(Folder::with(&[("a.space", &format!("{down}; start 100000"))]).run("run a.space").err.contains("too-deep"));
+}
+
+#[test]
 fn the_subsets_of_a_small_set_come_in_order() {
     for (members, last) in [(vec![], 9), (vec![1, 2, 4, 7, 8], 9), (vec![0, 31, 32, 62, 63], 63)] {
         let subsets = |size| members.iter().copied().combinations(size);

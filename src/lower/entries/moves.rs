@@ -118,7 +118,7 @@ impl Lowerer<'_> {
     fn operate(&mut self, space: &TypedSpace, before: &Val, body: &[Statement], no_move: Label) -> Flow<Val> {
         self.scoped(|this| {
             this.declare(Variable::State, before.clone());
-            this.statements(body, Exits { end: no_move, result: &space.state, innermost_loop: None })?;
+            this.statements(body, Exits { end: no_move, result: &space.state, innermost_loop: None, tail_loop: None })?;
             let after = this.variable(Variable::State)?;
             this.admit_successor(before, &after, &space.state, &this.state_shape(&space.state), has_permutation)
         })

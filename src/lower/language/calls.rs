@@ -48,7 +48,8 @@ impl<'a> Lowerer<'a> {
             if this.inlines(id) {
                 return this.body_of(function);
             }
-            function.recursive.then(|| this.inlined_recursion(id)).flatten().unwrap_or_else(|| {
+            let inlined = function.recursive.then(|| this.inlined_recursion(id).or_else(|| this.tail_recursion(id)));
+            inlined.flatten().unwrap_or_else(|| {
                 let inputs = this.inputs_of(function);
                 this.invoke(Callee::Function(id), &inputs, &function.result, &|this| this.body_of(function))
             })
@@ -83,20 +84,22 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(in crate::lower) fn bind_arguments(&mut self, id: FunctionId, args: &[Expr]) -> Flow {
-        let program = self.program;
-        let parameters = &self.program[id].parameters;
-        let vals = args
-            .iter()
-            .zip(parameters)
-            .map(|(arg, &id)| self.expr_as(arg, &program[id].ty))
-            .collect::<Flow<Vec<_>>>()?;
-        parameters.iter().zip(vals).for_each(|(&id, val)| _ = self.declare(Variable::Local(id), val));
+        let vals = self.argument_values(id, args)?;
+        self.program[id].parameters.iter().zip(vals).for_each(|(&id, val)| _ = self.declare(Variable::Local(id), val));
         Ok(())
+    }
+
+    pub(in crate::lower) fn argument_values(&mut self, id: FunctionId, args: &[Expr]) -> Flow<Vec<Val>> {
+        let program = self.program;
+        args.iter().zip(&program[id].parameters).map(|(arg, &id)| self.expr_as(arg, &program[id].ty)).collect()
     }
 
     pub(in crate::lower) fn body_of(&mut self, function: &Function) -> Flow<Val> {
         self.block_giving(|this, end| {
-            this.statements(&function.body, Exits { end, result: &function.result, innermost_loop: None })?;
+            this.statements(
+                &function.body,
+                Exits { end, result: &function.result, innermost_loop: None, tail_loop: None },
+            )?;
             Err(this.bail_out())
         })
     }

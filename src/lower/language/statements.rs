@@ -8,6 +8,7 @@ use crate::ir::{Expr, ExprKind, Pattern, Statement, Type};
 use crate::limits::deeper;
 use crate::lower::control::{Label, Slot};
 use crate::lower::loops::Carry;
+use crate::lower::shortcuts::TailLoop;
 use crate::lower::values::{Access, Val};
 use crate::lower::{Flow, Lowerer, Variable};
 
@@ -18,6 +19,7 @@ pub struct Exits<'a> {
     pub end: Label,
     pub result: &'a Type,
     pub innermost_loop: Option<LoopExits>,
+    pub tail_loop: Option<TailLoop<'a>>,
 }
 
 #[derive(Clone, Copy)]
@@ -69,14 +71,19 @@ impl Lowerer<'_> {
             Statement::Break => Err(self.leave(exits.of_loop().on_break, None)),
             Statement::Continue => Err(self.leave(exits.of_loop().on_continue, None)),
             Statement::Require(condition) => self.test(condition, exits.end),
-            Statement::Return(value) => {
-                // A local that is returned is never changed again, so it need not be copied.
-                let is_local = matches!(value.kind, ExprKind::Local(_));
-                let val = self.expr_owning(value)?.disowned(if is_local { Access::Frozen } else { Access::Borrowed });
-                let val = self.at(value.span, |this| this.check(val, exits.result))?;
-                Err(self.leave(exits.end, Some(val)))
-            }
+            Statement::Return(value) => match exits.tail_loop {
+                Some(tail_loop) => self.tail_call(value, tail_loop, &|this, value| this.return_value(value, exits)),
+                None => self.return_value(value, exits),
+            },
         }
+    }
+
+    fn return_value(&mut self, value: &Expr, exits: Exits) -> Flow {
+        // A local that is returned is never changed again, so it need not be copied.
+        let is_local = matches!(value.kind, ExprKind::Local(_));
+        let val = self.expr_owning(value)?.disowned(if is_local { Access::Frozen } else { Access::Borrowed });
+        let val = self.at(value.span, |this| this.check(val, exits.result))?;
+        Err(self.leave(exits.end, Some(val)))
     }
 
     fn while_statement(&mut self, condition: &Expr, body: &[Statement], exits: Exits) -> Flow {

@@ -19,6 +19,7 @@ mod subsets;
 mod table_entries;
 mod table_merging;
 mod tables;
+mod tail_calls;
 mod term_index;
 
 use std::sync::Arc;
@@ -27,6 +28,7 @@ use foldhash::{HashMap, HashSet};
 pub use memos::{MOST_MEMO_WORDS, Memo};
 pub use recursion::Recursion;
 pub use table_merging::Reading;
+pub use tail_calls::TailLoop;
 
 use super::values::Val;
 use super::{Flow, Frequency, Lowerer};

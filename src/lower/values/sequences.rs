@@ -215,9 +215,7 @@ impl Lowerer<'_> {
         let len = self.len(val);
         let mut visit =
             |this: &mut Self, val: &Val, position| this.item(val, position).and_then(|item| body(this, item));
-        if let Some(done) =
-            self.code.known(len).and_then(|len| self.unrolled(len, &mut |this, at| visit(this, val, at)))
-        {
+        if let Some(done) = self.unrolled_up_to(len, &mut |this, at| visit(this, val, at)) {
             return done;
         }
         let built = self.with_literals_built(val)?;

@@ -14,7 +14,7 @@ use crate::layout::Shape;
 use crate::limits::deeper;
 
 /// The deepest that recursive functions may call each other.
-const DEEPEST_CALL: usize = 100_000;
+pub const DEEPEST_CALL: usize = 100_000;
 
 /// A run-time error, with a `{}` in its message for each value that it shows.
 pub struct ErrorTemplate {
