@@ -4,7 +4,7 @@ use crate::diagnostic::Diagnostic;
 use crate::kind::Kind;
 use crate::limits::{Halt, Limit, Watch};
 use crate::platform::Instant;
-use crate::search::breadth_first::{AtGoal, BreadthFirstSearch, Counts};
+use crate::search::breadth_first::{AtGoal, BreadthFirstSearch, Counts, EarlyGoalTest};
 use crate::search::distributed::Cluster;
 use crate::search::{Facts, Options, Problem, Run, StateVariable, as_optimisation, each_value};
 
@@ -76,7 +76,7 @@ fn count(run: &mut Run, layers: &mut Vec<u64>, counts: &mut Counts) -> Result<()
         Kind::Path | Kind::Optimisation | Kind::Satisfaction => AtGoal::GoOn,
         Kind::Reduction | Kind::Game | Kind::Policy => AtGoal::TurnBack,
     };
-    let mut search = BreadthFirstSearch::new(run, at_goal);
+    let mut search = BreadthFirstSearch::new(run, at_goal, EarlyGoalTest::Never);
     let outcome = search.run(run);
     (*layers, *counts) = (search.layers, search.counts);
     outcome.map(drop)

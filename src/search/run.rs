@@ -188,6 +188,7 @@ impl<'a> Run<'a> {
             assumes: self.assumes,
             notes: self.notes,
             stats: self.stats,
+            is_recovering_path: self.is_recovering_path,
             ..
         } = inner;
         result

@@ -43,3 +43,20 @@ fn layers_that_become_narrow_are_left_to_one_thread() {
     let [alone, together] = [1, 2].map(|it| lasting(folder.json(&format!("explore funnel.space --threads {it}"))));
     assert_eq!((&alone["states"], &alone), (&200_000.into(), &together));
 }
+
+/// `--ties first` is the default order, but takes the general loop. The goals lie in layers that grow, and in some that do not.
+#[test]
+fn an_early_goal_test_finds_the_same_path_sooner() {
+    let tree = "param end = 1; state int; start 1; goal end
+        n -> 3 * n + k for k in -1..1 when n < 80000
+        n -> n + 1000000 when n < 3000000";
+    let folder = Folder::with(&[("tree.space", tree)]);
+    for (end, is_sooner) in [(1, false), (4, false), (4000, true), (9000, true), (99_999, true), (3_200_000, false)] {
+        let run = |options| lasting(folder.json(&format!("run tree.space --set end={end} {options}")));
+        let [late, auto] = ["-s bfs", "--heuristic none --threads 1"].map(run);
+        let expanded = [&auto, &late].map(|it| it["stats"]["expanded"].as_u64());
+        assert_eq!((&auto["path"], expanded[0] < expanded[1]), (&late["path"], is_sooner), "{end}");
+        assert_eq!(auto, run("--heuristic none --threads 3"), "{end}");
+        assert_eq!(run("-s bfs --goal-test generated"), run("-s bfs --goal-test generated --ties first"), "{end}");
+    }
+}

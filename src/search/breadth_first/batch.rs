@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::early_goal_test::first_goal;
 use crate::kind::Kind;
 use crate::limits::{Halt, Limit, Watch};
 use crate::search::{Cost, Problem, Reductions, SuccessorGenerator, Successors, Word};
@@ -10,6 +11,8 @@ use crate::search::{Cost, Problem, Reductions, SuccessorGenerator, Successors, W
 pub enum AtGoal {
     /// The search ends.
     Stop,
+    /// It ends as soon as the goal's parent has been expanded. No state in the queue is then a goal.
+    StopAtParent,
     /// It is expanded like any other state.
     GoOn,
     /// It has no successors.
@@ -63,7 +66,7 @@ pub struct Batch {
     pub states: Vec<Word>,
     pub moves: Successors,
     pub counts: Counts,
-    /// What cut it short, if anything: a goal, at this position, or a halt.
+    /// What cut it short, if anything: a goal or its parent, at this position, or a halt.
     pub ending: Result<Option<usize>, Halt>,
     rules: Reductions,
     width: usize,
@@ -113,7 +116,7 @@ impl Batch {
         let reduces = generator.problem.facts().kind == Kind::Reduction || generator.problem.as_chance().is_some();
         let allowed = settings.allowed.unwrap_or(u64::MAX);
         for (position, state) in (self.first..).zip(self.states.chunks_exact(self.width)) {
-            let is_goal = generator.problem.is_goal(state)?;
+            let is_goal = settings.at_goal != AtGoal::StopAtParent && generator.problem.is_goal(state)?;
             if is_goal && settings.at_goal == AtGoal::Stop {
                 return Ok(Some(position));
             }
@@ -144,6 +147,12 @@ impl Batch {
                 moves: words,
                 most_moves: words,
             });
+            if settings.at_goal == AtGoal::StopAtParent {
+                let records = self.moves.words[before..].chunks_exact(Successors::HEADER + self.width);
+                if first_goal(generator, records.map(|record| &record[Successors::HEADER..]))?.is_some() {
+                    return Ok(Some(position));
+                }
+            }
         }
         Ok(None)
     }

@@ -5,10 +5,12 @@
 
 mod batch;
 mod divided;
+mod early_goal_test;
 mod origins;
 
 pub use batch::{AtGoal, Counts};
 pub use divided::Plan;
+pub use early_goal_test::EarlyGoalTest;
 
 use super::distributed::Team;
 use super::store::ReachedSet;
@@ -16,6 +18,7 @@ use super::{Cost, Progress, Run, SharedScheduler, SuccessorGenerator, Successors
 use crate::limits::{Halt, Limit, Watch};
 use crate::platform::{HAS_THREADS, resident_bytes};
 use batch::{Batch, BatchSettings};
+use early_goal_test::goal_after;
 use origins::{Origins, first_parent};
 
 pub struct BreadthFirstSearch {
@@ -25,6 +28,7 @@ pub struct BreadthFirstSearch {
     /// The depth of the layer that it expanded last.
     pub depth: usize,
     at_goal: AtGoal,
+    early_test: EarlyGoalTest,
     width: usize,
     stored: usize,
     origins: Origins,
@@ -40,13 +44,14 @@ pub struct BreadthFirstSearch {
 }
 
 impl BreadthFirstSearch {
-    pub fn new(run: &Run, at_goal: AtGoal) -> Self {
+    pub fn new(run: &Run, at_goal: AtGoal, early_test: EarlyGoalTest) -> Self {
         let facts = run.problem.facts();
         Self {
             layers: Vec::new(),
             counts: Counts::default(),
             depth: 0,
             at_goal,
+            early_test,
             width: facts.width,
             stored: 0,
             origins: Origins::default(),
@@ -61,9 +66,10 @@ impl BreadthFirstSearch {
     /// Goes on until every state is expanded, or it stops at a goal. It then returns the states from there back to the
     /// start, which is left out.
     pub fn run(&mut self, run: &mut Run) -> Result<Option<Vec<Word>>, Halt> {
+        let Self { at_goal, early_test, .. } = *self;
         let mut outcome = self.run_layers(run);
         if self.abandoned_at.is_some() {
-            *self = Self { abandoned_at: self.abandoned_at, ..Self::new(run, self.at_goal) };
+            *self = Self { abandoned_at: self.abandoned_at, ..Self::new(run, at_goal, early_test) };
             outcome = self.run_layers(run);
         }
         self.layers.extend(Some(self.unlisted()).filter(|&states| states > 0));
@@ -72,7 +78,16 @@ impl BreadthFirstSearch {
         run.stats.pruned += self.counts.dominated;
         run.stats.generated += self.counts.moves;
         run.stats.stored = run.stats.stored.max(self.stored as u64);
-        outcome
+        outcome?.map(|states| self.with_goal(run, states)).transpose()
+    }
+
+    fn with_goal(&self, run: &mut Run, states: Vec<Word>) -> Result<Vec<Word>, Halt> {
+        if self.at_goal != AtGoal::StopAtParent {
+            return Ok(states);
+        }
+        let start = run.root()?;
+        let goal = goal_after(&mut run.generator(), states.get(..self.width).unwrap_or(&start))?;
+        Ok([goal, states].concat())
     }
 
     fn run_layers(&mut self, run: &mut Run) -> Result<Option<Vec<Word>>, Halt> {
@@ -83,6 +98,10 @@ impl BreadthFirstSearch {
         let watch = run.watch;
         let allowed = run.nodes_left();
         while self.next < self.stored {
+            if let Some(goal) = self.choose_goal_test(&mut run.generator(), &reached, watch)? {
+                self.depth = self.layers.len();
+                return self.states_back_from(goal, &reached, &mut run.generator(), watch).map(Some);
+            }
             if !self.is_large && self.is_worth_dividing(run) {
                 self.is_large = true;
                 if HAS_THREADS && let Some(team) = self.team(run) {
@@ -96,6 +115,32 @@ impl BreadthFirstSearch {
                 return self.states_back_from(goal, &reached, &mut run.generator(), watch).map(Some);
             }
         }
+        Ok(None)
+    }
+
+    /// Before the early test begins, the next layer must be tested as a whole. It gives the first goal in that.
+    fn choose_goal_test(
+        &mut self,
+        generator: &mut SuccessorGenerator,
+        reached: &ReachedSet,
+        watch: &Watch,
+    ) -> Result<Option<usize>, Halt> {
+        if !self.early_test.may_begin(self.stored) {
+            return Ok(None);
+        }
+        let before = self.layers.last().map_or(0, |&states| states as usize);
+        self.early_test = self.early_test.from_layer(before, self.stored - self.next);
+        if self.at_goal == AtGoal::Stop && self.early_test != EarlyGoalTest::Never {
+            let mut state = Vec::new();
+            for position in self.next..self.stored {
+                watch.poll()?;
+                reached.read(position..position + 1, self.width, &mut state);
+                if generator.problem.is_goal(&state)? {
+                    return Ok(Some(position));
+                }
+            }
+        }
+        self.at_goal = if self.early_test == EarlyGoalTest::Never { AtGoal::Stop } else { AtGoal::StopAtParent };
         Ok(None)
     }
 
@@ -159,7 +204,7 @@ impl BreadthFirstSearch {
     }
 
     fn begin_run(&mut self, first: usize, first_reached: usize) {
-        if self.at_goal == AtGoal::Stop {
+        if matches!(self.at_goal, AtGoal::Stop | AtGoal::StopAtParent) {
             self.origins.begin_run(first, first_reached);
         }
     }

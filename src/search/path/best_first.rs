@@ -35,7 +35,8 @@ pub fn astar(run: &mut Run) -> Result<Conclusion, Halt> {
 
 /// `optimal` is what can be claimed if every cheaper path to a state was followed.
 fn least_first(run: &mut Run, order: Order, optimal: Optimal) -> Result<Conclusion, Halt> {
-    let bound = specialised::or_general(run, config(order), least_first_generally, &[Repeats::All], &mut |run| {
+    let offered: &[_] = if run.options.tests_generated() { &[] } else { &[Repeats::All] };
+    let bound = specialised::or_general(run, config(order), least_first_generally, offered, &mut |run| {
         specialised::best_first(run, order)
     })?;
     run.bound = None;

@@ -5,14 +5,21 @@ use super::general::{FifoOpenList, LifoOpenList, OpenList, Order, RandomOpenList
 use super::specialised;
 use crate::diagnostic::Diagnostic;
 use crate::limits::Halt;
+use crate::search::breadth_first::EarlyGoalTest;
 use crate::search::{AtDepth, Conclusion, Cost, Event, Optimal, Repeats, Run};
 
 const BLIND: SearchConfig = SearchConfig::new(Order::Blind, Repeats::All, Reopening::Never);
 
 pub fn bfs(run: &mut Run) -> Result<Conclusion, Halt> {
+    bfs_with(run, if run.options.tests_generated() { EarlyGoalTest::Always } else { EarlyGoalTest::Never })
+}
+
+pub fn bfs_with(run: &mut Run, early_test: EarlyGoalTest) -> Result<Conclusion, Halt> {
     let optimal = if_costs_are_equal(run);
     let generally = |run: &mut Run, config| first_goal(run, config, &mut FifoOpenList::default());
-    let bound = specialised::or_general(run, BLIND, generally, &[Repeats::All], &mut specialised::breadth_first)?;
+    let bound = specialised::or_general(run, BLIND, generally, &[Repeats::All], &mut |run| {
+        specialised::breadth_first(run, early_test)
+    })?;
     run.bound = None;
     Ok(bound.conclude(run, optimal))
 }

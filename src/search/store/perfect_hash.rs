@@ -86,6 +86,16 @@ impl PerfectHash {
         if self.is_identity() { state as usize } else { self.rank_by_digits(state) }
     }
 
+    /// The same, for one that [is quick](Self::is_quick) and no share.
+    #[inline(always)]
+    pub fn rank_quickly(&self, state: Word) -> usize {
+        let append = |rank, digit: &Digit| match digit {
+            Digit::Field { field, radix } => rank * radix + (state >> field.offset & !(Word::MAX << field.bits)),
+            Digit::Permutation(..) => rank,
+        };
+        if self.is_identity() { state as usize } else { self.digits.iter().rev().fold(0, append) as usize }
+    }
+
     #[inline(never)]
     fn rank_by_digits(&self, state: Word) -> usize {
         let mut rank = [0];

@@ -22,7 +22,7 @@ pub struct StateRegistry {
 
 #[derive(Debug)]
 enum Index {
-    /// Open addressing in 2^`bits` slots, each of which has more bits of the hash above the number. The perfect_hash takes
+    /// Open addressing in 2^`bits` slots, each of which has more bits of the hash above the number. The perfect hash takes
     /// over once the table has grown near its size.
     Hashed { bits: u32, perfect_hash: Option<PerfectHash> },
     /// A slot for every state that there could be.
@@ -168,7 +168,7 @@ impl StateRegistry {
     #[inline(always)]
     fn home(&self, state: &[Word]) -> Place {
         match &self.index {
-            Index::Direct(perfect_hash) => Place { slot: perfect_hash.rank(state[0]), tag: 0 },
+            Index::Direct(perfect_hash) => Place { slot: perfect_hash.rank_quickly(state[0]), tag: 0 },
             Index::Hashed { bits, .. } => {
                 let hash = packed::hash(state);
                 Place { slot: (hash >> (64 - bits)) as usize, tag: ((hash >> 32) as u32) << bits }

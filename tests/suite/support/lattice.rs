@@ -8,8 +8,9 @@ use super::command::Folder;
 const PRICED: &str = include_str!("../lattice.space");
 
 /// Each finds the path and the counts of one thread, on any number of threads or ranks.
-pub const SEARCHES: [&str; 10] = [
+pub const SEARCHES: [&str; 11] = [
     "run even.space --strategy bfs",
+    "run even.space --strategy bfs --goal-test generated",
     "run priced.space --strategy ucs --set spread=2 --node-limit 100000",
     "run even.space --strategy astar --set side=22",
     "run priced.space --strategy ucs --set spread=3 --set least=0",

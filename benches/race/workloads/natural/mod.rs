@@ -52,7 +52,7 @@ macro_rules! races {
     ($($model:ident: $strategy:literal),* $(,)?) => {
         pub const RACES: &[Race] = &[$(Race::new(
             concat!("natural-", stringify!($model)),
-            |_| command("run", concat!("benches/models/", stringify!($model), ".space"), concat!("--strategy ", $strategy)),
+            |_| command("run", concat!("benches/models/", stringify!($model), ".space"), &options($strategy)),
             ByHand(|_| Score::of($model::solve())),
         )),*];
     };
@@ -103,6 +103,11 @@ races! {
     refuel: "ucs",
     rotations: "bfs",
     groups: "ucs",
+}
+
+/// The rival's breadth-first search tests a state for a goal when it is generated, as that of `auto` does and `bfs` does not.
+fn options(strategy: &str) -> String {
+    if strategy == "bfs" { "--heuristic none".into() } else { format!("--strategy {strategy}") }
 }
 
 fn steps<State>(path: Option<Vec<State>>) -> u32 {

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::smallvec;
 
 use super::batch::{Batch, BatchSettings};
-use super::{AtGoal, BreadthFirstSearch, Counts};
+use super::{AtGoal, BreadthFirstSearch, Counts, EarlyGoalTest};
 use crate::limits::Halt;
 use crate::search::distributed::{Chunk, Job, LEADER, Lifetime, Member, Serial, Team, chunk_size};
 use crate::search::store::ReachedSet;
@@ -23,6 +23,7 @@ use shard::Shard;
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Plan {
     at_goal: AtGoal,
+    early_test: EarlyGoalTest,
     allowed: Option<u64>,
     counts: Counts,
     /// That of the next layer.
@@ -59,10 +60,10 @@ impl BreadthFirstSearch {
         mut team: Team,
         reached: ReachedSet,
     ) -> Result<Option<Vec<Word>>, Halt> {
-        let Self { at_goal, counts, next, stored, .. } = *self;
+        let Self { at_goal, early_test, counts, next, stored, .. } = *self;
         let depth = self.layers.len();
         let gains_from = run.ranks().is_none().then_some(depth);
-        let plan = Plan { at_goal, allowed: run.nodes_left(), counts, depth, next, stored, gains_from };
+        let plan = Plan { at_goal, early_test, allowed: run.nodes_left(), counts, depth, next, stored, gains_from };
         team.work(run, Job::BreadthFirst(plan), |member| {
             Part::new(plan, Some(self), member)?.run(member, Some(reached))
         })
@@ -154,7 +155,14 @@ impl<'s> Part<'s> {
     }
 
     fn begin_layer(&mut self, member: &Member) -> Result<(), Halt> {
+        let before = self.layer.len();
         self.layer = self.layer.end..self.plan.stored;
+        if self.plan.at_goal == AtGoal::StopAtParent
+            && self.plan.early_test.from_layer(before, self.layer.len()) == EarlyGoalTest::Never
+        {
+            self.plan.at_goal = AtGoal::Stop;
+            self.search.iter_mut().for_each(|search| search.at_goal = AtGoal::Stop);
+        }
         self.plan.depth += 1;
         self.search.iter_mut().for_each(|search| search.begin_layer(self.layer.len() as u64));
         Ok(self.shard.reached.compact_for(self.plan.stored / member.members(), member.watch)?)

@@ -9,8 +9,9 @@ use named_states::Verdict;
 use super::best_first::{astar, ucs};
 use super::idastar::idastar;
 use super::portfolio::alongside;
-use super::uninformed::bfs;
+use super::uninformed::bfs_with;
 use crate::limits::{Halt, Limit};
+use crate::search::breadth_first::EarlyGoalTest;
 use crate::search::{Assumption, Conclusion, Costs, Optimal, Run, admissibility};
 
 pub fn auto(run: &mut Run) -> Result<Conclusion, Halt> {
@@ -49,7 +50,7 @@ fn beginning_with(run: &mut Run, plain: fn(&mut Run) -> Result<Conclusion, Halt>
 fn blind(run: &mut Run) -> Result<Conclusion, Halt> {
     if matches!(run.problem.facts().costs, Costs::Constant(_)) && run.options.solutions.is_none() {
         run.strategy = "bfs";
-        bfs(run)
+        bfs_with(run, EarlyGoalTest::WhileGrowing)
     } else {
         run.strategy = "ucs";
         ucs(run)

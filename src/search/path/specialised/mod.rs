@@ -13,7 +13,7 @@ use super::cost_bound::CostBound;
 use super::general::SearchConfig;
 use super::replay::{Parallel, path_back_through};
 use crate::limits::Halt;
-use crate::search::breadth_first::{AtGoal, BreadthFirstSearch};
+use crate::search::breadth_first::{AtGoal, BreadthFirstSearch, EarlyGoalTest};
 use crate::search::{Cheaper, Cost, Costs, Options, Repeats, Run};
 
 /// A search that can follow any config.
@@ -29,7 +29,7 @@ pub fn or_general(
     specialised: &mut dyn FnMut(&mut Run) -> Result<CostBound, Halt>,
 ) -> Result<CostBound, Halt> {
     let Options { ties, cheaper, .. } = run.options;
-    let is_changed = ties.is_some() || cheaper.is_some_and(|it| it != Cheaper::Reopen) || run.options.tests_generated();
+    let is_changed = ties.is_some() || cheaper.is_some_and(|it| it != Cheaper::Reopen);
     if is_changed || !offered.contains(&run.options.repeats.unwrap_or(config.repeats)) {
         return general(run, config);
     }
@@ -45,8 +45,8 @@ pub fn or_general(
     run.unobserved(specialised)
 }
 
-pub fn breadth_first(run: &mut Run) -> Result<CostBound, Halt> {
-    let mut search = BreadthFirstSearch::new(run, AtGoal::Stop);
+pub fn breadth_first(run: &mut Run, early_test: EarlyGoalTest) -> Result<CostBound, Halt> {
+    let mut search = BreadthFirstSearch::new(run, AtGoal::Stop, early_test);
     let mut bound = CostBound::NONE;
     let states = search.run(run);
     if let Costs::Constant(cost) = run.problem.facts().costs {

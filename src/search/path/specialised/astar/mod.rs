@@ -14,6 +14,7 @@ pub use divided::Plan as BestFirstPlan;
 
 use crate::limits::{Halt, Limit, Watch};
 use crate::platform::HAS_THREADS;
+use crate::search::breadth_first::EarlyGoalTest;
 use crate::search::path::cost_bound::CostBound;
 use crate::search::path::general::Order;
 use crate::search::path::replay::{Parallel, path_back_through};
@@ -32,7 +33,7 @@ pub fn best_first(run: &mut Run, order: Order) -> Result<CostBound, Halt> {
     let order = if run.heuristic.is_blind() { Order::Cost } else { order };
     // The order of the costs is then that of a queue.
     if order == Order::Cost && facts.costs.count_steps() && run.pruning.is_none() {
-        return super::breadth_first(run);
+        return super::breadth_first(run, EarlyGoalTest::Never);
     }
     let mut dense_states = PerfectHash::new(facts).filter(PerfectHash::is_identity).map(|hash| hash.size);
     let before = run.stats.clone();
