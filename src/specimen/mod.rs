@@ -49,6 +49,12 @@ impl Specimen {
         Some(Self::of_text(puzzles::random(&mut Rng::seed_from_u64(seed)), 2000).unwrap_or_else(|it| panic!("{it}")))
     }
 
+    /// A puzzle whose state is made of several like parts, unless its graph is incomplete.
+    pub fn of_parts(seed: u64) -> Option<Self> {
+        let text = puzzles::of_kinds(&styles::OF_PARTS, &mut Rng::seed_from_u64(seed));
+        Some(Self::of_text(text, 2000).unwrap_or_else(|it| panic!("{it}"))).filter(|it| it.graph.is_complete)
+    }
+
     pub fn task(seed: u64) -> Reference {
         tasks::random(&mut Rng::seed_from_u64(seed))
     }

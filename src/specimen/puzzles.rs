@@ -10,7 +10,10 @@ use crate::search::derived::Rng;
 pub fn random(rng: &mut Rng) -> String {
     let kinds: [fn(&mut Rng) -> String; _] =
         [permutation, twisted_pieces, sliding_tokens, piles, transport, agents, lights, ferry, flow_shop, stops];
-    let kinds = [&kinds[..], &styles::KINDS].concat();
+    of_kinds(&[&kinds[..], &styles::KINDS].concat(), rng)
+}
+
+pub fn of_kinds(kinds: &[fn(&mut Rng) -> String], rng: &mut Rng) -> String {
     let mut text = kinds.choose(rng).unwrap()(rng);
     let costs: &[&str] = [&["1"][..], &["1"], &["0.5"], &["0", "1", "3"], &["0.0", "0.1", "1.7"]].choose(rng).unwrap();
     while text.contains("COST") {

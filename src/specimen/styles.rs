@@ -7,6 +7,9 @@ use crate::search::derived::Rng;
 
 pub const KINDS: [fn(&mut Rng) -> String; 8] = [searched_board, route, tubes, schedule, errands, sliding, records, arm];
 
+/// Those whose states are made of several like parts.
+pub const OF_PARTS: [fn(&mut Rng) -> String; 2] = [tubes, records];
+
 /// A piece is found by searching the board. It may be missing, doubled or destroyed, and is then no token.
 fn searched_board(rng: &mut Rng) -> String {
     let pieces = [1, 2, rng.random_range(2..5), 3].into_iter().skip(usize::from(rng.random_ratio(1, 8)));

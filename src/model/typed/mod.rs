@@ -239,6 +239,7 @@ impl Problem for Typed {
         Ok(Some(state))
     }
 
+    #[inline(always)]
     fn is_goal(&mut self, state: &[Word]) -> Result<bool, Halt> {
         self.holds(Entry::IsGoal, state)
     }

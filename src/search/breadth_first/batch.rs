@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::early_goal_test::first_goal;
 use crate::kind::Kind;
 use crate::limits::{Halt, Limit, Watch};
 use crate::search::{Cost, Problem, Reductions, SuccessorGenerator, Successors, Word};
@@ -147,11 +146,10 @@ impl Batch {
                 moves: words,
                 most_moves: words,
             });
-            if settings.at_goal == AtGoal::StopAtParent {
-                let records = self.moves.words[before..].chunks_exact(Successors::HEADER + self.width);
-                if first_goal(generator, records.map(|record| &record[Successors::HEADER..]))?.is_some() {
-                    return Ok(Some(position));
-                }
+            if settings.at_goal == AtGoal::StopAtParent
+                && generator.problem.has_goal_among(&self.moves.words[before..])?
+            {
+                return Ok(Some(position));
             }
         }
         Ok(None)

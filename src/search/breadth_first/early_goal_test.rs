@@ -31,20 +31,10 @@ impl EarlyGoalTest {
 pub fn goal_after(generator: &mut SuccessorGenerator, state: &[Word]) -> Result<Vec<Word>, Halt> {
     let mut moves = Successors::new(state.len());
     generator.append(state, None, &mut moves)?;
-    let goal = first_goal(generator, moves.iter().map(|successor| successor.state))?.ok_or_else(fickle)?;
-    Ok(moves.get(goal).state.to_vec())
-}
-
-/// The position of the first goal among some states.
-#[inline(always)]
-pub fn first_goal<'s>(
-    generator: &mut SuccessorGenerator,
-    states: impl Iterator<Item = &'s [Word]>,
-) -> Result<Option<usize>, Halt> {
-    for (position, state) in states.enumerate() {
-        if generator.problem.is_goal(state)? {
-            return Ok(Some(position));
+    for successor in moves.iter() {
+        if generator.problem.is_goal(successor.state)? {
+            return Ok(successor.state.to_vec());
         }
     }
-    Ok(None)
+    Err(fickle())
 }

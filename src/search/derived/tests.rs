@@ -125,7 +125,7 @@ fn the_least_estimate_over_the_ways_to_meet_a_goal_never_overestimates() {
 
 #[test]
 fn patterns_of_whole_parts_never_overestimate() {
-    let tally = for_each(256, Specimen::whole, |specimen, _, tally| {
+    let tally = for_each(24, Specimen::of_parts, |specimen, _, tally| {
         let mut builder = TableBuilder::new(&knowledge(specimen).analysed, &mut effort()).unwrap();
         let first = admissible_estimates(Lookup::new(builder.tables()), &specimen.graph);
         for tables in builder.of_scopes(&specimen.graph.states[0]) {
@@ -133,7 +133,7 @@ fn patterns_of_whole_parts_never_overestimate() {
             tally.note("above the first tables", own.iter().zip(&first).any(|(own, first)| own > first));
         }
     });
-    tally.expect_each(4);
+    tally.expect_each(10);
 }
 
 /// The estimate of each state, which must not depend on the state that it is worked out from.

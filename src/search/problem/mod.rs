@@ -56,6 +56,18 @@ pub trait Problem {
     /// Whether the state is a goal, or terminal.
     fn is_goal(&mut self, state: &[Word]) -> Result<bool, Halt>;
 
+    /// Whether any of some records of [`Successors`] has a goal. Through `dyn`, this is one call for them all.
+    #[doc(hidden)]
+    fn has_goal_among(&mut self, mut records: &[Word]) -> Result<bool, Halt> {
+        let stride = Successors::HEADER + self.facts().width;
+        while let Some(record) = records.split_off(..stride) {
+            if self.is_goal(&record[Successors::HEADER..])? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     /// Appends the moves from a state, in order. Never asked of a reduction.
     fn successors(&mut self, state: &[Word], out: &mut Successors) -> Result<(), Halt>;
 

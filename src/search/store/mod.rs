@@ -20,5 +20,5 @@ pub use dominance_table::{DominanceTable, Resources};
 pub use path_set::{Label, PathSet};
 pub use perfect_hash::PerfectHash;
 pub use reached_set::{ReachedSet, mark_ranks};
-pub use state_registry::{Interned, StateId, StateRegistry};
+pub use state_registry::{Interned, Place, StateId, StateRegistry};
 pub use zeroed_array::{ZeroedArray, prefetch};

@@ -42,7 +42,7 @@ pub struct Interned {
 
 /// Where a state is or would go, and the bits of its hash that go with its number.
 #[derive(Clone, Copy)]
-struct Place {
+pub struct Place {
     slot: usize,
     tag: u32,
 }
@@ -141,7 +141,15 @@ impl StateRegistry {
     /// Makes a look-up of this state, a little later, quicker.
     #[inline(always)]
     pub fn prefetch(&self, state: &[Word]) {
-        prefetch(&self.slots, self.home(state).slot);
+        self.prefetch_home(state);
+    }
+
+    /// The same. What it gives holds until the table grows.
+    #[inline(always)]
+    pub fn prefetch_home(&self, state: &[Word]) -> Place {
+        let place = self.home(state);
+        prefetch(&self.slots, place.slot);
+        place
     }
 
     /// A little after [`prefetch`](Self::prefetch), does the same for the words that the look-up will compare.
@@ -155,14 +163,21 @@ impl StateRegistry {
     /// Some state's number, found without a branch; most likely this one's, if it has any. The table must not be empty.
     #[inline(always)]
     pub fn guess(&self, state: &[Word]) -> StateId {
-        let slots = &*self.slots;
-        let Place { slot, tag } = self.home(state);
-        let id_in = |number: u32| (number ^ tag).wrapping_sub(1);
-        let id = match (&self.index, slots[slot..].first_chunk::<4>()) {
-            (Index::Hashed { .. }, Some(near)) => near.iter().copied().map(id_in).fold(u32::MAX, u32::min),
-            _ => id_in(slots[slot]),
-        };
-        StateId(id.min(self.len as u32 - 1))
+        self.guesser()(self.home(state))
+    }
+
+    /// The same for the home of any state, with what a loop need not read again.
+    #[inline(always)]
+    pub fn guesser(&self) -> impl Fn(Place) -> StateId {
+        let (slots, last) = (&*self.slots, self.len as u32 - 1);
+        let is_hashed = matches!(self.index, Index::Hashed { .. });
+        move |Place { slot, tag }| {
+            let number = match slots.get(slot..slot + 4) {
+                Some(&[a, b, c, d]) if is_hashed => (a ^ tag).min(b ^ tag).min((c ^ tag).min(d ^ tag)),
+                _ => slots[slot] ^ tag,
+            };
+            StateId(number.wrapping_sub(1).min(last))
+        }
     }
 
     #[inline(always)]
@@ -178,8 +193,12 @@ impl StateRegistry {
 
     #[inline(always)]
     fn probe(&self, state: &[Word]) -> (Place, Option<StateId>) {
+        self.probe_from(self.home(state), state)
+    }
+
+    #[inline(always)]
+    fn probe_from(&self, mut place: Place, state: &[Word]) -> (Place, Option<StateId>) {
         let slots = &*self.slots;
-        let mut place = self.home(state);
         if let Index::Direct(_) = self.index {
             return (place, slots[place.slot].checked_sub(1).map(StateId));
         }
@@ -223,7 +242,7 @@ impl StateRegistry {
         };
         let slots = std::mem::replace(&mut self.slots, larger);
         let index = std::mem::replace(&mut self.index, index);
-        if let Err(limit) = self.fill_slots() {
+        if let Err(limit) = if self.width == 1 { self.fill_slots(1) } else { self.fill_slots(self.width) } {
             // What was found before the limit may still be wanted.
             (self.slots, self.index) = (slots, index);
             return Err(limit);
@@ -232,15 +251,20 @@ impl StateRegistry {
         Ok(())
     }
 
-    fn fill_slots(&mut self) -> Result<(), Limit> {
-        const AHEAD: u32 = 16;
-        for id in 0..self.len as u32 {
-            if id & 0xffff == 0xffff {
+    #[inline(always)]
+    fn fill_slots(&mut self, width: usize) -> Result<(), Limit> {
+        const TOGETHER: usize = 64;
+        let mut homes = Vec::new();
+        for first in (0..self.len).step_by(TOGETHER) {
+            if first & 0xffff == 0x8000 {
                 self.watch.poll()?;
             }
-            self.prefetch(self.get(StateId((id + AHEAD).min(self.len as u32 - 1))));
-            let (Place { slot, tag }, _) = self.probe(self.get(StateId(id)));
-            self.slots[slot] = tag | (id + 1);
+            let states = self.states[first * width..].chunks_exact(width).take(TOGETHER);
+            homes.extend(states.clone().map(|state| self.prefetch_home(state)));
+            for ((home, state), number) in homes.drain(..).zip(states).zip(first as u32 + 1..) {
+                let (Place { slot, tag }, _) = self.probe_from(home, state);
+                self.slots[slot] = tag | number;
+            }
         }
         Ok(())
     }

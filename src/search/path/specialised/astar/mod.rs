@@ -202,7 +202,8 @@ impl<N: SearchSpace, const WIDTH: usize> BestFirst<N, WIDTH> {
             generator.append(state, estimates.then(|| entry.h()), out)
         };
         moves.clear();
-        let prefetched = self.nodes.large().and_then(|nodes| self.prefetcher.take_listed(nodes, entry.id, moves));
+        let prefetched =
+            self.nodes.large().and_then(|nodes| self.prefetcher.take_listed(nodes, entry.id, width, moves));
         if prefetched.is_none() {
             list(self.nodes.state(entry.id).as_ref(), entry, moves)?;
         }

@@ -8,15 +8,18 @@ use super::generation::Generation;
 use super::open_list::BucketEntry;
 use super::search_space::HashedSpace;
 use crate::limits::Halt;
-use crate::search::store::StateId;
+use crate::search::store::{Place, StateId, packed, prefetch};
 use crate::search::{Cost, Successor, Successors, Word};
 
 pub struct SuccessorPrefetcher {
     moves: Successors,
     /// The next one last.
     listed: Vec<Listed>,
-    /// For each move, the node that its state most likely has.
+    /// For each move, where the registry looks for its state, and the node that it most likely has.
+    homes: Vec<Place>,
     guesses: Vec<StateId>,
+    /// The moves that may be of use, while they are being picked out.
+    useful: Vec<Word>,
 }
 
 struct Listed {
@@ -31,7 +34,13 @@ impl SuccessorPrefetcher {
     pub const NODES: usize = 24;
 
     pub fn new(width: usize) -> Self {
-        Self { moves: Successors::new(width), listed: Vec::new(), guesses: Vec::new() }
+        Self {
+            moves: Successors::new(width),
+            listed: Vec::new(),
+            homes: Vec::new(),
+            guesses: Vec::new(),
+            useful: Vec::new(),
+        }
     }
 
     /// If it has listed the moves of the node just taken, appends those that may be of use, and counts them all.
@@ -40,12 +49,16 @@ impl SuccessorPrefetcher {
         &mut self,
         HashedSpace { nodes, .. }: &HashedSpace,
         taken: StateId,
+        width: usize,
         out: &mut Successors,
     ) -> Option<usize> {
         while let Some(Listed { id, g, generated, words }) = self.listed.pop_if(|next| nodes[next.id.index()].is_closed)
         {
             if id == taken && g == { nodes[id.index()].g } {
-                out.words.extend_from_slice(&self.moves.words[words]);
+                let records = self.moves.words[words].chunks_exact(Successors::HEADER + width);
+                for record in records {
+                    packed::append(&mut out.words, record);
+                }
                 return Some(generated);
             }
         }
@@ -78,6 +91,7 @@ impl SuccessorPrefetcher {
         let stride = Successors::HEADER + width;
         upcoming.iter().for_each(|entry| hashed.prefetch_node(entry.id));
         self.moves.clear();
+        self.homes.clear();
         for entry in upcoming.iter().filter(|entry| !nodes[entry.id.index()].is_closed) {
             let first = self.moves.words.len();
             let node = nodes[entry.id.index()];
@@ -85,11 +99,12 @@ impl SuccessorPrefetcher {
                 return self.forget();
             }
             let words = first..self.moves.words.len();
-            for Successor { cost, measure, state } in
-                self.moves.words[words.clone()].chunks_exact(stride).map(Successor::read)
-            {
-                if generation != Generation::Deferred || cost + measure <= entry.h() {
-                    registry.prefetch(state);
+            let successors = self.moves.words[words.clone()].chunks_exact(stride).map(Successor::read);
+            if generation == Generation::Deferred {
+                successors.filter(|it| it.cost + it.measure <= entry.h()).for_each(|it| registry.prefetch(it.state));
+            } else {
+                for successor in successors {
+                    self.homes.push(registry.prefetch_home(successor.state));
                 }
             }
             registry.prefetch_words(node.parent);
@@ -103,25 +118,31 @@ impl SuccessorPrefetcher {
 
     /// Drops, without a branch, most of the moves to states that have as cheap a path already.
     #[inline(always)]
-    fn drop_useless(&mut self, hashed: &HashedSpace, width: usize) {
-        self.guesses.clear();
-        for successor in self.moves.iter_of(width) {
-            let guess = hashed.registry.guess(successor.state);
-            hashed.prefetch_node(guess);
-            self.guesses.push(guess);
+    fn drop_useless(&mut self, HashedSpace { registry, nodes, .. }: &HashedSpace, width: usize) {
+        let (states, nodes, guess) = (registry.words(), &nodes[..], registry.guesser());
+        self.guesses.resize(self.homes.len(), StateId(0));
+        for (id, &home) in self.guesses.iter_mut().zip(&self.homes) {
+            *id = guess(home);
+            prefetch(states, id.index() * width);
+            if width > 1 {
+                prefetch(states, (id.index() + 1) * width - 1);
+            }
+            prefetch(nodes, id.index());
         }
         let stride = Successors::HEADER + width;
-        let mut guesses = self.guesses.iter();
+        self.useful.resize(self.moves.words.len(), 0);
+        let (moves, useful) = (&self.moves.words[..], &mut self.useful[..]);
+        let mut kept = 0;
         for Listed { g, words, .. } in &mut self.listed {
-            let records = &mut self.moves.words[words.clone()];
-            let mut kept = 0;
-            for (index, &guess) in (0..records.len() / stride).zip(&mut guesses) {
-                let Successor { cost, state, .. } = Successor::read(&records[index * stride..][..stride]);
-                let is_useless = hashed.registry.has_at(guess, state) & (*g + cost >= hashed.nodes[guess.index()].g);
-                records.copy_within(index * stride..(index + 1) * stride, kept);
-                kept += usize::from(!is_useless) * stride;
+            let first = kept;
+            for (record, id) in moves[words.clone()].chunks_exact(stride).zip(&self.guesses[words.start / stride..]) {
+                let Successor { cost, state, .. } = Successor::read(record);
+                let is_known = packed::same(&states[id.index() * width..][..width], state);
+                useful[kept..][..stride].copy_from_slice(record);
+                kept += usize::from(!(is_known & (*g + cost >= nodes[id.index()].g))) * stride;
             }
-            words.end = words.start + kept;
+            *words = first..kept;
         }
+        std::mem::swap(&mut self.moves.words, &mut self.useful);
     }
 }
