@@ -34,7 +34,7 @@ fn auto_proves_its_answer_from_derived_knowledge() {
     for (problem, cost) in [
         (r#"paths/blocks.space --set towers=["DGBFH","AEC"] --set wanted=["CFEDA","BHG"]"#, 9),
         ("paths/hanoi.space --set discs=11 --set pegs=4", 65),
-        ("paths/pancakes.space --set order=[3,6,4,5,7,2,8,1,0]", 7),
+        ("paths/pancakes.space --set order=[3,6,9,4,5,7,2,8,1,0]", 8),
         (GRIPPER, 47),
     ] {
         let result = run(&format!("{problem} --heuristic derived"));

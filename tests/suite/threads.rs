@@ -47,7 +47,7 @@ fn layers_that_become_narrow_are_left_to_one_thread() {
 /// `--ties first` is the default order, but takes the general loop. The goals lie in layers that grow, and in some that do not.
 #[test]
 fn an_early_goal_test_finds_the_same_path_sooner() {
-    let tree = "param end = 1; state int; start 1; goal end
+    let tree = "param end = 1; state int; start 1; goal when state == end
         n -> 3 * n + k for k in -1..1 when n < 80000
         n -> n + 1000000 when n < 3000000";
     let folder = Folder::with(&[("tree.space", tree)]);
