@@ -20,7 +20,7 @@ use crate::diagnostic::Diagnostic;
 use crate::limits::Limit;
 use crate::locale::say;
 use crate::model::{Given, Model, Refusal};
-use crate::platform::HAS_THREADS;
+use crate::platform::{HAS_THREADS, available_threads};
 use crate::search::Options;
 use crate::search::distributed::Cluster;
 use crate::text::printable;
@@ -101,7 +101,7 @@ impl Run {
     fn batch<'a>(&'a self, instances: &'a [Instance]) -> Result<Batch<'a>, Refusal> {
         let (base, base_params) = self.base(instances)?;
         let mut options = self.options();
-        let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        let cores = available_threads().get();
         let threads = options.threads.map_or(cores, |threads| threads.get().min(4 * cores)).min(instances.len());
         if instances.len() > 1 {
             options.threads = Some(NonZeroUsize::MIN);

@@ -9,7 +9,7 @@ use super::memory::{allowed_memory, allowed_threads, most_of_free_memory, most_o
 use super::ranks::NEIGHBOURS;
 use super::settings::{count, positive};
 use crate::limits::Watch;
-use crate::platform::resident_bytes;
+use crate::platform::{available_threads, resident_bytes};
 use crate::search::Options;
 
 #[derive(clap::Args, Clone, Copy)]
@@ -36,8 +36,8 @@ impl LimitArgs {
     pub fn options(&self) -> Options {
         // The other cores have ranks of their own.
         let threads = self.threads.or(NEIGHBOURS.get().map(|_| NonZeroUsize::MIN));
-        let wanted = threads.or_else(|| std::thread::available_parallelism().ok());
-        let threads = allowed_threads().filter(|&allowed| Some(allowed) < wanted).or(threads);
+        let wanted = threads.unwrap_or_else(available_threads);
+        let threads = allowed_threads().filter(|&allowed| allowed < wanted).or(threads);
         Options { node_limit: self.node_limit, threads, seed: self.seed, ..Options::default() }
     }
 

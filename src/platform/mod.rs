@@ -16,8 +16,10 @@ pub use zeroed::{ZeroedMemory, zeroed_memory};
 /// Without threads nothing can watch the limits from outside, so the work itself must look at them.
 pub const HAS_THREADS: bool = !cfg!(target_family = "wasm");
 
+/// Asking reads several files, so it is done once.
 pub fn available_threads() -> NonZeroUsize {
-    std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)
+    static THREADS: OnceLock<NonZeroUsize> = OnceLock::new();
+    *THREADS.get_or_init(|| std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN))
 }
 
 /// Starts a thread that nobody waits for, and says whether it could.

@@ -144,10 +144,11 @@ impl BreadthFirstSearch {
         Ok(None)
     }
 
-    /// Threads gain only on wide layers, but ranks bring their memory too.
+    /// Threads gain only on wide layers, and a search that has grown slowly will have no much wider ones. Ranks bring their
+    /// memory too.
     fn is_worth_dividing(&self, run: &Run) -> bool {
         const WIDE: usize = 1 << 12;
-        let is_wide = self.stored - self.next >= WIDE && self.stored >= 8 * WIDE;
+        let is_wide = self.stored - self.next >= (self.stored / 64).clamp(WIDE, 8 * WIDE) && self.stored >= 8 * WIDE;
         is_wide || run.ranks().is_some() && self.stored * self.width >= 1 << 20
     }
 

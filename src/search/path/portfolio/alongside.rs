@@ -57,6 +57,8 @@ enum Phase {
     Unmeasured,
     Alone,
     Accompanied,
+    /// The portfolio has had its first turn.
+    Sharing,
 }
 
 /// The plain search runs alone if nothing is to be derived, or the options ask for a particular search. A memory limit
@@ -159,6 +161,11 @@ impl Alongside {
         portfolio.plain_stored = self.progress.stored;
         portfolio.plain_trusts_file |= self.has_claims;
         portfolio.shared.count_elsewhere(self.progress.expanded)?;
+        if std::mem::replace(&mut self.phase, Phase::Sharing) == Phase::Accompanied {
+            // Setting the searches up cannot be paused, and takes a few times as long as deriving did.
+            let turn = 4 * portfolio.shared.effort.spent();
+            return Ok(self.overlap(turn, MILLISECOND));
+        }
         let until = if portfolio.is_plain_far_behind(&self.history) { Work::MAX } else { allowance };
         let pause = portfolio.take_turns(until)?;
         self.stats = portfolio.shared.stats.clone();

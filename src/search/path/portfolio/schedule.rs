@@ -71,7 +71,7 @@ pub fn handicaps(histories: &[&BoundHistory], step: Cost, enough: Cost, least: i
 /// The most work that deriving and the other searches may have done, while the plain search may yet finish. At first it
 /// is as much as another thread can do meanwhile with time to spare. After a second or two it rises quickly.
 pub fn allowance_beside(plain: Work) -> Work {
-    const SHARE: f64 = 0.5;
-    const PATIENCE: Work = 1500 * MILLISECOND;
+    const SHARE: f64 = 0.25;
+    const PATIENCE: Work = 1200 * MILLISECOND;
     (SHARE * plain as f64 * (plain as f64 / PATIENCE as f64).powi(3).max(1.0)) as Work
 }
