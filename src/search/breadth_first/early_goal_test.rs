@@ -22,7 +22,7 @@ impl EarlyGoalTest {
     }
 
     /// What holds from a layer on, given its size and that of the one before.
-    pub fn from_layer(self, before: usize, states: usize) -> Self {
+    pub fn for_layer(self, before: usize, states: usize) -> Self {
         if self == Self::WhileGrowing && states < before + before / 4 { Self::Never } else { self }
     }
 }

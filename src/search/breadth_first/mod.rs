@@ -129,7 +129,7 @@ impl BreadthFirstSearch {
             return Ok(None);
         }
         let before = self.layers.last().map_or(0, |&states| states as usize);
-        self.early_test = self.early_test.from_layer(before, self.stored - self.next);
+        self.early_test = self.early_test.for_layer(before, self.stored - self.next);
         if self.at_goal == AtGoal::Stop && self.early_test != EarlyGoalTest::Never {
             let mut state = Vec::new();
             for position in self.next..self.stored {

@@ -158,7 +158,7 @@ impl<'s> Part<'s> {
         let before = self.layer.len();
         self.layer = self.layer.end..self.plan.stored;
         if self.plan.at_goal == AtGoal::StopAtParent
-            && self.plan.early_test.from_layer(before, self.layer.len()) == EarlyGoalTest::Never
+            && self.plan.early_test.for_layer(before, self.layer.len()) == EarlyGoalTest::Never
         {
             self.plan.at_goal = AtGoal::Stop;
             self.search.iter_mut().for_each(|search| search.at_goal = AtGoal::Stop);
