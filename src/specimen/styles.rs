@@ -8,7 +8,7 @@ use crate::search::derived::Rng;
 pub const KINDS: [fn(&mut Rng) -> String; 8] = [searched_board, route, tubes, schedule, errands, sliding, records, arm];
 
 /// Those whose states are made of several like parts.
-pub const OF_PARTS: [fn(&mut Rng) -> String; 2] = [tubes, records];
+pub const OF_PARTS: [fn(&mut Rng) -> String; 2] = [tubes, crews];
 
 /// A piece is found by searching the board. It may be missing, doubled or destroyed, and is then no token.
 fn searched_board(rng: &mut Rng) -> String {
@@ -203,5 +203,27 @@ fn arm(rng: &mut Rng) -> String {
          }}",
         pick(rng, &parts),
         pick(rng, &parts),
+    )
+}
+
+/// Three arrays tell of the same crews. Each crew has a job, for which it must be rested and in the right place.
+fn crews(rng: &mut Rng) -> String {
+    format!(
+        "state {{ at: array[0..1] of 0..2, tired: array[0..1] of bool, left: array[0..1] of 0..2 }}
+         start {{ at: {:?}, tired: [false, false], left: [2, 2] }}
+         goal when all({} for it in 0..1)
+         operator walk(crew in 0..1, to in 0..2) when abs(to - at[crew]) == 1 cost COST {{ at[crew] = to }}
+         operator rest(crew in 0..1) when at[crew] == 0 cost COST {{ tired[crew] = false }}
+         operator work(crew in 0..1) when left[crew] > 0 and not tired[crew] and at[crew] == {} cost COST {{
+           left[crew] -= 1
+           tired[{}] = true
+         }}",
+        numbers(rng, 2, 3),
+        pick(
+            rng,
+            &["left[it] == 0", "left[it] == 0 and at[it] == 1", "left[it] == 0 or (left[it] == 1 and at[it] == 0)"]
+        ),
+        pick(rng, &["2", "crew + 1", "at[1 - crew]"]),
+        pick(rng, &["crew", "crew", "1 - crew"]),
     )
 }
