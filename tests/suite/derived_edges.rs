@@ -108,6 +108,17 @@ fn an_endless_recursion_in_a_branch_that_is_never_taken_does_no_harm() {
 }
 
 #[test]
+fn an_endless_count_at_or_beyond_the_goal_is_never_made() {
+    let rule = "n -> n + 1 + (if n >= 3 then count(it % 9 == n for it in 0..10 ^ 15) else 0)";
+    for start in [0, 3] {
+        let text = format!("state 0..9\nstart {start}\ngoal 3\n{rule}");
+        for options in ["--strategy any", GUIDED, "--strategy idastar --heuristic derived", "--heuristic derived"] {
+            assert_eq!(run(&text, &format!("{options} --time-limit 60"))["cost"], 3 - start, "{options}");
+        }
+    }
+}
+
+#[test]
 fn a_very_long_time_limit_is_no_limit() {
     assert_proved(
         &run("state 0..3\nstart 0\ngoal 3\nn -> n + 1 when n < 3", &format!("{GUIDED} --time-limit 1e12")),

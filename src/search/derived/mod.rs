@@ -29,7 +29,7 @@ pub use precedent::Precedent;
 pub use pruning::{MovePruning, StatePruning};
 pub use relaxation::{LandmarkCut, Landmarks, RelaxedPlanner, RelaxedTask};
 pub use reversed::Reversed;
-pub use sampling::random_walks;
+pub use sampling::{may_expand, random_walks};
 pub use task_problem::TaskProblem;
 pub use threads::Threads;
 

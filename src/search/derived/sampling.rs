@@ -25,8 +25,12 @@ pub fn random_walks(
         let mut walk = vec![State::from(start)];
         let mut cost = 0.0;
         for step in 0..LONGEST {
+            let state = &walk[walk.len() - 1];
+            if !may_expand(problem, state) {
+                break;
+            }
             moves.clear();
-            match problem.successors(&walk[walk.len() - 1], &mut moves) {
+            match problem.successors(state, &mut moves) {
                 // A walk goes further than the search need ever go, so an error is left for the search to meet.
                 Err(Halt::Error(_)) => break,
                 listed => listed?,
@@ -44,4 +48,9 @@ pub fn random_walks(
         samples.extend((0..SAMPLES_A_WALK).map(|_| walk[rng.random_range(0..walk.len())].clone()));
     }
     Ok(samples)
+}
+
+/// No search expands a goal, so the rules may take any amount of time or memory there and beyond.
+pub fn may_expand(problem: &mut dyn Problem, state: &[Word]) -> bool {
+    matches!(problem.is_goal(state), Ok(false))
 }

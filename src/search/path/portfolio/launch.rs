@@ -8,7 +8,7 @@ use super::engine::Shared;
 use crate::diagnostic::Diagnostic;
 use crate::effort::{Effort, Work};
 use crate::limits::{Halt, Limit};
-use crate::search::derived::{Derivation, Knowledge, Rng, Threads, Wanted};
+use crate::search::derived::{Derivation, Knowledge, Rng, Threads, Wanted, may_expand};
 use crate::search::{Problem, Run, State, Stats, Successors};
 use crate::task::analysis::Analysed;
 use crate::task::{States, Task};
@@ -62,15 +62,23 @@ impl Launch {
         const STRIDE: usize = 8;
         let mut rng = Rng::seed_from_u64(0);
         let mut moves = Successors::new(self.start.len());
-        let walk = std::iter::successors(Some(self.start.clone()), |state| {
+        let mut state = self.start.clone();
+        let mut works = Vec::new();
+        for step in 0..=STEPS {
+            if !may_expand(&mut *self.original, &state) {
+                break;
+            }
+            if step % STRIDE == 0 {
+                works.push(self.derivation.rules.expansion_work(&state));
+            }
             moves.clear();
             // An error is left for the search to meet.
-            self.original.successors(state, &mut moves).ok()?;
-            (!moves.is_empty()).then(|| moves.get(rng.random_range(0..moves.len())).state.into())
-        });
-        let samples = walk.take(STEPS + 1).step_by(STRIDE);
-        let works: Vec<_> = samples.map(|state| self.derivation.rules.expansion_work(&state)).collect();
-        works.iter().sum::<usize>() / works.len()
+            if self.original.successors(&state, &mut moves).is_err() || moves.is_empty() {
+                break;
+            }
+            state = moves.get(rng.random_range(0..moves.len())).state.into();
+        }
+        works.iter().sum::<usize>() / works.len().max(1)
     }
 
     /// The work of deriving, for any thread to do.
