@@ -71,10 +71,13 @@ impl RankUpdates {
     }
 
     #[inline(always)]
-    pub fn apply(&self, operator: OperatorId, state: &[Word], ranks: Ranks) -> Ranks {
+    pub fn apply(&self, operator: OperatorId, state: &[Word], mut ranks: Ranks) -> Ranks {
         let (constant, terms) = &self.operators[operator.index()];
-        let rows = self.terms[terms.clone()].iter().map(|(field, first)| &self.rows[first + field.get(state) as usize]);
-        rows.fold(ranks + *constant, |ranks, &row| ranks + row)
+        ranks += constant;
+        for (field, first) in &self.terms[terms.clone()] {
+            ranks += &self.rows[first + field.get(state) as usize];
+        }
+        ranks
     }
 }
 
