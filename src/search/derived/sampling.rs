@@ -50,7 +50,8 @@ pub fn random_walks(
     Ok(samples)
 }
 
-/// No search expands a goal, so the rules may take any amount of time or memory there and beyond.
+/// Whether a sampling walk may go on from a state. A search for a path stops at a goal, or at a goal test that fails, so
+/// the rules may take any amount of time or memory there and beyond.
 pub fn may_expand(problem: &mut dyn Problem, state: &[Word]) -> bool {
     matches!(problem.is_goal(state), Ok(false))
 }

@@ -2,7 +2,7 @@
 
 use std::ops::{Add, AddAssign, Sub};
 
-/// Sums and differences wrap around. Each lies in one cache line.
+/// Sums and differences wrap around. The alignment keeps a vector within one cache line.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 #[repr(align(64))]
 pub struct Ranks(pub(super) [u32; Ranks::LEN]);
