@@ -10,6 +10,7 @@ use super::launch::Launch;
 use super::schedule::{BoundHistory, allowance_beside};
 use super::stage::Stage;
 use super::turns::{Pause, Portfolio};
+use super::urgency::Urgency;
 use crate::effort::{MILLISECOND, Work};
 use crate::limits::{Halt, Limit, Watch};
 use crate::search::derived::{Threads, Wanted};
@@ -30,6 +31,7 @@ struct Alongside {
     /// That of everything but the plain search.
     watch: Watch,
     threads: Threads,
+    urgency: Urgency,
     /// The counts of the portfolio before its latest work in the background.
     stats: Stats,
     /// The work of the plain search's steps.
@@ -82,6 +84,7 @@ pub fn alongside(run: &mut Run, plain: Search) -> Result<Conclusion, Halt> {
     let scheduler = Rc::new(RefCell::new(Alongside {
         watch: launch.effort.watch().clone(),
         threads: launch.threads,
+        urgency: launch.urgency.clone(),
         stage: Stage::Deriving(Box::new(Deriving::new(launch, uses_file))),
         background: None,
         stats: Stats::default(),
@@ -107,7 +110,7 @@ impl Scheduler for Alongside {
         self.progress = progress;
         self.history.record(self.plain_work(), progress.bound);
         let has_proved_best = self.best_cost.is_finite() && progress.bound >= self.best_cost;
-        if self.plain_work() < self.plain_until && !has_proved_best {
+        if self.plain_work() < self.plain_until && !has_proved_best && self.urgent_work() == 0 {
             return Ok(());
         }
         match self.give_turns() {
@@ -128,6 +131,11 @@ impl Alongside {
         let StepWork { per_state, per_move } = self.step_work;
         ((self.progress.expanded * per_state as Work + self.progress.generated * per_move as Work) as f64 / self.speed)
             as Work
+    }
+
+    /// What the others may do beyond their allowance, so that there is a plan at the time limit.
+    fn urgent_work(&self) -> Work {
+        if self.best_cost.is_finite() { 0 } else { self.urgency.work() }
     }
 
     fn give_turns(&mut self) -> Result<Pause, Halt> {
@@ -151,7 +159,8 @@ impl Alongside {
             return Ok(ending);
         }
         let allowance = if self.favours_plain { allowance_beside(work) } else { Work::MAX };
-        self.stage.derive(allowance)?;
+        let urgent = self.urgent_work();
+        self.stage.derive(allowance.saturating_add(urgent))?;
         let portfolio = match &mut self.stage {
             Stage::Running(portfolio) => portfolio,
             Stage::Deriving(deriving) => return Ok(derive_meanwhile(deriving, work)),
@@ -166,6 +175,7 @@ impl Alongside {
             let turn = 4 * portfolio.shared.effort.spent();
             return Ok(self.overlap(turn, MILLISECOND));
         }
+        let allowance = if urgent > 0 { allowance.max(portfolio.shared.effort.spent() + urgent) } else { allowance };
         let until = if portfolio.is_plain_far_behind(&self.history) { Work::MAX } else { allowance };
         let pause = portfolio.take_turns(until)?;
         self.stats = portfolio.shared.stats.clone();

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::bidirectional::Perimeter;
+use super::urgency::Urgency;
 use crate::effort::{Effort, Work};
 use crate::limits::{Halt, Limit};
 use crate::search::derived::{EncodedProblem, Knowledge, TaskProblem, Threads, decoded};
@@ -39,6 +40,7 @@ pub struct Shared {
     pub start: State,
     pub threads: Threads,
     pub effort: Effort,
+    pub urgency: Urgency,
     pub best: Option<Incumbent>,
     pub stats: Stats,
     /// The part of the effort that has gone on growing the tables.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rand::{RngExt, SeedableRng};
 
 use super::engine::Shared;
+use super::urgency::Urgency;
 use crate::diagnostic::Diagnostic;
 use crate::effort::{Effort, Work};
 use crate::limits::{Halt, Limit};
@@ -22,6 +23,7 @@ pub struct Launch {
     pub threads: Threads,
     most_expanded: u64,
     pub effort: Effort,
+    pub urgency: Urgency,
 }
 
 /// What is known of the rules, or what prevents any knowledge.
@@ -48,6 +50,7 @@ impl Launch {
             threads: Threads::of(run.options),
             most_expanded,
             effort: Effort::new(&run.watch.child(None)),
+            urgency: Urgency::new(run.watch),
         }))
     }
 
@@ -103,13 +106,14 @@ impl Launch {
 
     pub fn with(mut self, knowledge: Arc<Knowledge>) -> Shared {
         let expansion_work = self.typical_expansion_work();
-        let Self { original, start, threads, most_expanded, effort, .. } = self;
+        let Self { original, start, threads, most_expanded, effort, urgency, .. } = self;
         Shared {
             start: knowledge.task().encoding.encode(&start),
             knowledge,
             original,
             threads,
             effort,
+            urgency,
             best: None,
             stats: Stats::default(),
             expansion_work,

@@ -22,6 +22,7 @@ mod stage;
 #[cfg(test)]
 mod tests;
 mod turns;
+mod urgency;
 mod weighted;
 
 pub use alongside::alongside;

@@ -124,7 +124,9 @@ impl Portfolio {
                 .zip(&handicaps)
                 .map(|(component, handicap)| (component.charge(&self.shared) + growth(component)) as f64 * handicap)
                 .enumerate();
-            let debts = debts.filter(|&(position, _)| takes_part(self.components[position].method));
+            let is_urgent = self.is_plan_urgent();
+            let may_run = |method: Method| takes_part(method) && !(is_urgent && method.proves());
+            let debts = debts.filter(|&(position, _)| may_run(self.components[position].method));
             let Some((next, _)) = debts.min_by(|a, b| a.1.total_cmp(&b.1)) else { return Ok(Pause::AllowanceSpent) };
             let work = turn(self.components[next].history.work);
             if self.components[next].method == Method::Plain {
@@ -148,6 +150,11 @@ impl Portfolio {
                 Err(error) => return Err(error),
             }
         }
+    }
+
+    fn is_plan_urgent(&self) -> bool {
+        let can_seek = self.components.iter().any(|component| !component.method.proves());
+        self.shared.best.is_none() && can_seek && self.shared.urgency.work() > 0
     }
 
     fn count_stored(&mut self) {
