@@ -6,7 +6,7 @@ use super::expr::Typed;
 use super::shapes::{join, map_children, sequence_item};
 use super::{Checker, Checking, Reported};
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Binary, Comparison, Expr, ExprKind, Type};
+use crate::ir::{Binary, Comparison, Expr, ExprKind, Type, Unary};
 use crate::syntax::ast::{self, Arithmetic};
 
 impl Checker<'_> {
@@ -101,7 +101,21 @@ impl Checker<'_> {
                 if is_membership(*link) { checker.fit_container(operand, ty) } else { checker.coerce(operand, &ty) }?,
             ))
         });
-        Ok((ExprKind::Compare(Box::new(first?), links?), Type::Bool))
+        self.comparison(first?, links?)
+    }
+
+    fn comparison(&mut self, first: Expr, links: Vec<(Comparison, Expr)>) -> Checking<Typed> {
+        if let [(link @ (Comparison::Equal | Comparison::NotEqual), second)] = &links[..]
+            && let Some((items, order)) = sorted_copy(&first, second).or(sorted_copy(second, &first))
+        {
+            let in_order = self.is_in_order(items.clone(), order)?;
+            let is_wanted = *link == Comparison::Equal;
+            return Ok((
+                if is_wanted { in_order.kind } else { ExprKind::Unary(Unary::Not, in_order.into()) },
+                Type::Bool,
+            ));
+        }
+        Ok((ExprKind::Compare(Box::new(first), links), Type::Bool))
     }
 
     /// The right of `in`, where a range may hold floats and a type may be infinite.
@@ -150,6 +164,17 @@ impl Checker<'_> {
             _ => error,
         })
     }
+}
+
+/// If one expression lists some items and the other sorts them: the items, and how each then compares with the next.
+fn sorted_copy<'e>(plain: &'e Expr, sorted: &'e Expr) -> Option<(&'e Expr, Comparison)> {
+    let unlisted = |expr: &'e Expr| expr.operand_of(Unary::ToList).unwrap_or(expr);
+    let (ascending, link) = match unlisted(sorted).operand_of(Unary::Reversed) {
+        Some(ascending) => (ascending, Comparison::GreaterOrEqual),
+        None => (sorted, Comparison::LessOrEqual),
+    };
+    let items = unlisted(unlisted(ascending).operand_of(Unary::Sorted)?);
+    (items == unlisted(plain) && is_by_order(link, items.ty.item()?)).then_some((items, link))
 }
 
 /// Between sets, `<` means a subset, which no order of the items bears on.

@@ -56,6 +56,18 @@ impl Checker<'_> {
         items.within(comprehension(&[clause], items.at(position))).into_typed()
     }
 
+    /// Whether each item has a link to the next. That takes no sorting, and relates only two items at a time.
+    pub(super) fn is_in_order(&mut self, items: Expr, link: Comparison) -> Checking<Expr> {
+        let span = items.span;
+        let items = self.listed(items)?;
+        let int = |kind| Expr { kind, ty: Type::INT, span };
+        let by_one = |op, number: Expr| int(ExprKind::Binary(op, number.into(), int(ExprKind::Int(1)).into()));
+        let (clause, position) = self.positions(by_one(Binary::Subtract, items.len()), span);
+        let next = items.at(by_one(Binary::Add, position.clone()));
+        let kind = ExprKind::Compare(items.at(position).into(), vec![(link, next)]);
+        Ok(items.within(applied(Unary::All, comprehension(&[clause], Expr { kind, ty: Type::Bool, span }), Type::Bool)))
+    }
+
     pub(super) fn listed(&mut self, items: Expr) -> Checking<Listed> {
         let ty = Type::list(self.known_item_of(&items)?);
         let (name, list) = self.temporary(&ty, items.span);

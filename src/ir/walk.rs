@@ -101,6 +101,11 @@ impl Expr {
         if let ExprKind::And(parts) = &self.kind { parts } else { std::slice::from_ref(self) }
     }
 
+    /// Returns the argument, if it is a call of this built-in function.
+    pub fn operand_of(&self, function: super::Unary) -> Option<&Expr> {
+        if let ExprKind::Unary(op, operand) = &self.kind { (*op == function).then_some(operand) } else { None }
+    }
+
     /// Returns what a chain of fields, indices and slices starts from.
     pub fn root(&self) -> &Expr {
         match &self.kind {

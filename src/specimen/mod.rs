@@ -6,6 +6,7 @@ mod graph;
 mod programs;
 mod puzzles;
 mod reference;
+mod spellings;
 mod styles;
 mod tasks;
 
@@ -18,7 +19,7 @@ use itertools::Itertools;
 use rand::SeedableRng;
 pub use reference::{Reference, cost_of, holds, is_goal, outcome};
 
-use crate::effort::{Effort, MILLISECOND};
+use crate::effort::{Effort, MILLISECOND, Work};
 use crate::search::Problem;
 use crate::search::derived::Rng;
 use crate::task::{States, Task};
@@ -55,6 +56,14 @@ impl Specimen {
         Some(Self::of_text(text, 2000).unwrap_or_else(|it| panic!("{it}"))).filter(|it| it.graph.is_complete)
     }
 
+    /// A puzzle whose tests relate many variables, unless its start breaks its constraint or its graph is incomplete.
+    pub fn of_spellings(seed: u64) -> Option<Self> {
+        let text = puzzles::of_kinds(&spellings::KINDS, &mut Rng::seed_from_u64(seed));
+        let has_constraint = text.contains("constraint");
+        let specimen = Self::of_text(text, 2000).inspect_err(|error| assert!(has_constraint, "{error}"));
+        specimen.ok().filter(|it| it.graph.is_complete)
+    }
+
     pub fn task(seed: u64) -> Reference {
         tasks::random(&mut Rng::seed_from_u64(seed))
     }
@@ -84,8 +93,12 @@ impl Specimen {
 
     /// None if there is no task, or it takes long to make.
     pub fn translated(&self, states: States) -> Option<Task> {
+        self.translated_within(8 * MILLISECOND, states)
+    }
+
+    pub fn translated_within(&self, allowance: Work, states: States) -> Option<Task> {
         let derivation = self.problem.derivation().unwrap();
-        effort().within(8 * MILLISECOND, |effort| derivation.task(self.graph.start(), states, effort)).unwrap()?.ok()
+        effort().within(allowance, |effort| derivation.task(self.graph.start(), states, effort)).unwrap()?.ok()
     }
 }
 

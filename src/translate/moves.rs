@@ -104,7 +104,9 @@ fn invariants(executor: &mut Executor) -> Flow<HashSet<Term>> {
     let known = executor.first_unknown;
     let conjuncts = conjuncts(executor, &executor.source.space.constraints);
     executor.first_unknown = known;
-    Ok(conjuncts?.into_iter().filter(|&conjunct| executor.terms.is_known(conjunct)).collect())
+    let written = conjuncts?;
+    let hidden = written.iter().flat_map(|&conjunct| executor.terms.conjuncts(conjunct)).collect_vec();
+    Ok(written.into_iter().chain(hidden).filter(|&conjunct| executor.terms.is_known(conjunct)).collect())
 }
 
 fn cases(
@@ -145,11 +147,13 @@ fn execute(executor: &mut Executor, rule: &Rule, state: &Part, invariants: &Hash
     }
     let mut changes = Changes::new();
     state.change(executor, &executor.frame.state.clone(), &mut changes)?;
-    let constraints = conjuncts(executor, &executor.source.space.constraints)?;
-    constraints
-        .into_iter()
-        .filter(|it| !invariants.contains(it))
-        .try_for_each(|conjunct| executor.require(conjunct))?;
+    let is_changed = |conjunct: &Term| !invariants.contains(conjunct);
+    let mut changed =
+        conjuncts(executor, &executor.source.space.constraints)?.into_iter().filter(is_changed).collect_vec();
+    if executor.undecided != Undecided::LeaveUnknown {
+        changed = changed.into_iter().flat_map(|it| executor.terms.conjuncts(it)).filter(is_changed).collect();
+    }
+    changed.into_iter().try_for_each(|conjunct| executor.require(conjunct))?;
     Ok(Move { tests: executor.frame.tests.clone(), changes, cost })
 }
 

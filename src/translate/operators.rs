@@ -38,8 +38,12 @@ pub fn of_cases(executor: &mut Executor, cases: &[Case], precision: Precision, m
 fn of_case(executor: &mut Executor, case: &Case, precision: Precision) -> Flow<Vec<Operator>> {
     let mut operators = Vec::new();
     case.assuming(executor, |executor| {
+        let mut made = case.made.clone();
+        if precision != Precision::None {
+            made.tests = made.tests.iter().flat_map(|&test| executor.terms.conjuncts(test)).collect();
+        }
         Splitter { executor, precision, cases_left: MOST_CASES }
-            .split(&case.made, &mut |executor, part| operator(executor, part, precision).map(|it| operators.extend(it)))
+            .split(&made, &mut |executor, part| operator(executor, part, precision).map(|it| operators.extend(it)))
     })?;
     Ok(operators)
 }

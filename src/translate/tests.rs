@@ -5,6 +5,7 @@ use std::cell::Cell;
 use itertools::Itertools;
 
 use super::precision::Precision;
+use crate::effort::MILLISECOND;
 use crate::search::{Cost, Word, is_cheaper};
 use crate::specimen::{Graph, Specimen, Tally, cost_of, for_each, holds, is_goal, outcome};
 use crate::task::symmetry::Equivalence;
@@ -27,6 +28,16 @@ fn random_programs_have_their_tasks() {
 #[test]
 fn random_puzzles_have_their_tasks() {
     for_each(24, Specimen::puzzle, at_each_precision).expect_each(3);
+}
+
+#[test]
+fn tests_that_relate_many_variables_keep_their_meaning() {
+    for_each(40, Specimen::of_spellings, |specimen, _, tally| {
+        let Some(task) = specimen.translated_within(300 * MILLISECOND, States::Encoded) else { return };
+        compare(&task, &specimen.graph);
+        tally.note("exact", task.is_exact());
+    })
+    .expect_each(50);
 }
 
 fn at_each_precision(specimen: &mut Specimen, _: u64, tally: &mut Tally) {

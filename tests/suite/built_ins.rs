@@ -24,6 +24,24 @@ fn value(declarations: &str, expression: &str) -> Json {
 }
 
 #[test]
+fn a_list_equals_its_sorted_copy_just_when_it_is_in_order() {
+    for (items, ascends, descends) in [
+        ("[state + 1, 1, 2]", true, false),
+        ("[2, state, 1]", false, false),
+        ("[1, 1, 1][0..<state]", true, true),
+        ("[(2, \"a\"), (1, \"b\"), (state + 1, \"a\")]", false, true),
+        ("[-0.0, 0.0, state + 0.5]", true, false),
+        ("[{1, 3}, {state + 2}]", true, false),
+        ("{2, state, 1}", true, false),
+        ("\"cba\"[state..]", false, true),
+    ] {
+        let declarations = format!("fn items() = {items}");
+        let tests = "(list(items()) == sorted(items()), reversed(sorted(items())) != list(items()))";
+        assert_eq!(value(&declarations, tests), format!("({ascends}, {})", !descends), "{items}");
+    }
+}
+
+#[test]
 fn keys_pairs_and_text() {
     let fruit = "const fruit = [\"pear\", \"Fig\", \"plum\"]; const line = \"x=-3, y=14 2-4 --5\"; enum Side { L, R }";
     for (expression, wanted) in [

@@ -9,8 +9,9 @@ use itertools::Itertools;
 use super::abstraction::TableBuilder;
 use super::{Experience, Knowledge, LandmarkCut, Lookup, RelaxedPlanner, Starts, Threads};
 use crate::Options;
+use crate::effort::{MILLISECOND, Work};
 use crate::search::{Cost, State, is_cheaper};
-use crate::specimen::{Graph, Specimen, effort, for_each};
+use crate::specimen::{Graph, Specimen, effort, for_each, is_goal};
 use crate::task::States;
 use crate::task::analysis::{Analysed, StubbornSets};
 
@@ -46,6 +47,27 @@ fn invariants_hold_on_every_path_to_a_goal() {
         tally.note("operators dropped", task.operators.len() < translated.operators.len());
     });
     tally.expect_each(3);
+}
+
+#[test]
+fn a_tightened_goal_keeps_every_reachable_goal_state() {
+    let tally = for_each(40, Specimen::of_spellings, |specimen, _, tally| {
+        let Some(translated) = specimen.translated_within(300 * MILLISECOND, States::Encoded) else { return };
+        let knowledge = knowledge(specimen);
+        let Analysed { task, multisets, .. } = &*knowledge.analysed;
+        let reversal = knowledge.reversal(Work::MAX, &mut effort()).unwrap();
+        for state in &specimen.graph.states {
+            assert!(multisets.iter().all(|multiset| multiset.holds(task, state)), "{state:?}");
+            assert_eq!(is_goal(task, state), is_goal(&translated, state), "{state:?}");
+            if let (Ok(reversal), true) = (&reversal, is_goal(task, state)) {
+                assert!(reversal.goals.iter().any(|goal| state.starts_with(goal)), "{state:?}");
+            }
+        }
+        tally.note("multisets", !multisets.is_empty());
+        tally.note("tightened", task.goal != translated.goal);
+        tally.note("reversed", reversal.is_ok());
+    });
+    tally.expect_each(10);
 }
 
 #[test]

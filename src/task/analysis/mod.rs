@@ -1,7 +1,11 @@
 //! What can be proved of a task before any search.
 
+mod goal_states;
+mod goal_tightening;
 mod h2;
+mod invariants;
 mod move_pruning;
+mod multisets;
 mod mutexes;
 mod resources;
 mod reversal;
@@ -10,6 +14,7 @@ mod stubborn_sets;
 mod tokens;
 
 pub use move_pruning::RedundantPairs;
+pub use multisets::Multiset;
 pub use mutexes::Mutexes;
 pub use resources::{Better, Resource};
 pub use reversal::{Irreversible, Reversal};
@@ -29,6 +34,8 @@ pub struct Analysed {
     /// None if the task is too large for them.
     pub mutexes: Option<Mutexes>,
     pub tokens: Vec<Token>,
+    /// They are looked for only where they may narrow the goal.
+    pub multisets: Vec<Multiset>,
     pub resources: Vec<Resource>,
     /// The task before its operators were split by the values that they copy, if it has the same moves with far fewer.
     pub lifted: Option<Task>,
@@ -39,19 +46,24 @@ impl Analysed {
     pub fn new(task: Task, allowance: Work, effort: &mut Effort) -> Result<Self, Limit> {
         // Simplifying drops the values that cannot occur, and would hide that more of them do no harm.
         let resources = effort.within(allowance / 8, |effort| resources::find(&task, effort))?.unwrap_or_default();
-        let bare = Self { task, mutexes: None, tokens: Vec::new(), resources, lifted: None };
+        let multisets = (!task.goal.disjunctions.is_empty())
+            .then(|| effort.within(allowance / 8, |effort| multisets::find(&task, effort)))
+            .transpose()?
+            .flatten()
+            .unwrap_or_default();
+        let bare = Self { task, mutexes: None, tokens: Vec::new(), multisets, resources, lifted: None };
         // What the start happens to have in like parts would otherwise tell them apart.
         let starts = (bare.task.is_exact())
             .then(|| effort.within(allowance / 2, |effort| symmetric_starts(&bare, effort)))
             .transpose()?
             .flatten();
-        let Self { mut task, mut mutexes, mut lifted, resources, .. } = bare;
+        let Self { mut task, mut mutexes, mut lifted, multisets, resources, .. } = bare;
         let starts = starts.unwrap_or_else(|| vec![task.start.clone()]);
         effort.within(allowance, |effort| {
-            simplification::simplify(&mut task, &starts, &mut mutexes, &mut lifted, effort)
+            simplification::simplify(&mut task, &starts, &multisets, &mut mutexes, &mut lifted, effort)
         })?;
         let tokens = effort.within(allowance, |effort| tokens::find(&task, mutexes.as_ref(), effort))?;
-        Ok(Self { task, mutexes, tokens: tokens.unwrap_or_default(), resources, lifted })
+        Ok(Self { task, mutexes, tokens: tokens.unwrap_or_default(), multisets, resources, lifted })
     }
 
     /// The task with as few operators as it can have.
@@ -63,5 +75,6 @@ impl Analysed {
     pub fn holds_from(&self, start: &[Word]) -> bool {
         self.mutexes.as_ref().is_none_or(|mutexes| mutexes.admits(&self.task, start))
             && self.tokens.iter().all(|token| token.position(&self.task, start).is_some())
+            && self.multisets.iter().all(|multiset| multiset.holds(&self.task, start))
     }
 }

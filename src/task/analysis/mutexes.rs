@@ -63,7 +63,15 @@ impl Mutexes {
 
     /// The facts that may hold where some conditions do; None if those never hold.
     pub fn given<'c>(&self, conditions: impl IntoIterator<Item = &'c Condition>) -> Option<FixedBitSet> {
-        let mut facts = self.possible.clone();
+        self.among(self.possible.clone(), conditions)
+    }
+
+    /// The same, where only some facts are left to begin with.
+    pub(super) fn among<'c>(
+        &self,
+        mut facts: FixedBitSet,
+        conditions: impl IntoIterator<Item = &'c Condition>,
+    ) -> Option<FixedBitSet> {
         (self.narrow(&mut facts, conditions) && self.propagate(&mut facts)).then_some(facts)
     }
 
@@ -87,7 +95,7 @@ impl Mutexes {
                 .filter(|&(_, &value)| is_sure && !after.contains(target + value as usize))
                 .for_each(|(fact, _)| facts.remove(fact));
         }
-        (self.narrow(&mut facts, &operator.conditions) && self.propagate(&mut facts)).then_some(facts)
+        self.among(facts, &operator.conditions)
     }
 
     /// Removes the facts that some conditions rule out, and says whether each condition can still hold.

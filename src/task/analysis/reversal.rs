@@ -1,14 +1,15 @@
 //! The task backwards: all its goal states, and operators that lead from a state to its predecessors.
 
-use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 
+use super::goal_states::goal_states;
+use super::invariants::Invariants;
 use super::{Analysed, Mutexes};
 use crate::diagnostic::Diagnostic;
 use crate::effort::Effort;
 use crate::kernel::Word;
-use crate::limits::{Limit, deeper};
-use crate::task::{Assignment, CompiledTask, Condition, Conjunction, CostTerm, Effect, Operator, Task, VariableId};
+use crate::limits::Limit;
+use crate::task::{Assignment, Condition, CostTerm, Effect, Operator, Task, VariableId};
 
 /// Backwards, it may pass through states that cannot be reached from the start, but it misses none that can.
 #[derive(Debug)]
@@ -42,7 +43,6 @@ impl Irreversible {
 }
 
 impl Reversal {
-    pub const MOST_GOALS: usize = 1 << 16;
     const MOST_OPERATORS: usize = 1 << 16;
 
     pub fn new(analysed: &Analysed, effort: &mut Effort) -> Result<Result<Self, Irreversible>, Limit> {
@@ -55,7 +55,8 @@ impl Reversal {
             Some(mutexes) => mutexes,
             None => return Ok(Err(Irreversible::TooManyPredecessors)),
         };
-        let Some(goals) = goal_states(task, mutexes, effort)? else { return Ok(Err(Irreversible::TooManyGoals)) };
+        let invariants = Invariants { mutexes, multisets: &analysed.multisets };
+        let Some(goals) = goal_states(task, invariants, effort)? else { return Ok(Err(Irreversible::TooManyGoals)) };
         let mut operators = Vec::new();
         let mut pending = task.operators.iter().rev().cloned().collect_vec();
         while let Some(operator) = pending.pop() {
@@ -138,47 +139,4 @@ fn reversed(task: &Task, mutexes: &Mutexes, operator: &Operator) -> Option<Opera
     }
     reversed.conditions.retain(|condition| condition.values.len() < task[condition.variable].size as usize);
     Some(reversed)
-}
-
-/// The goal states that the mutexes admit, unless they are too many.
-fn goal_states(task: &Task, mutexes: &Mutexes, effort: &mut Effort) -> Result<Option<Vec<Box<[Word]>>>, Limit> {
-    let mut states = Vec::new();
-    let no_disjunction = vec![Conjunction::new()];
-    for alternative in task.goal.disjunctions.first().unwrap_or(&no_disjunction) {
-        effort.spend(mutexes.work_of_query())?;
-        if let Some(facts) = mutexes.given(task.goal.conditions.iter().chain(alternative)) {
-            complete(task, mutexes, VariableId(0), &facts, &mut vec![0; task.width], &mut states, effort)?;
-        }
-        if states.len() > Reversal::MOST_GOALS {
-            return Ok(None);
-        }
-    }
-    let goal_test = CompiledTask::new(&Task { operators: Vec::new(), ..task.clone() });
-    Ok(Some(states.into_iter().filter(|state| goal_test.is_goal(state)).sorted().dedup().collect()))
-}
-
-/// Adds the ways to give values to the variables from one on.
-fn complete(
-    task: &Task,
-    mutexes: &Mutexes,
-    variable: VariableId,
-    facts: &FixedBitSet,
-    state: &mut [Word],
-    states: &mut Vec<Box<[Word]>>,
-    effort: &mut Effort,
-) -> Result<(), Limit> {
-    if variable.index() == task.variables.len() {
-        states.push((*state).into());
-        return Ok(());
-    }
-    for fact in mutexes.numbering.range(variable).filter(|&fact| facts.contains(fact)) {
-        if states.len() > Reversal::MOST_GOALS {
-            break;
-        }
-        effort.spend(60 + facts.len() / 64)?;
-        task[variable].field.set(state, mutexes.numbering.fact(fact).value.into());
-        let rest = facts & mutexes.compatible_with(fact);
-        deeper(|| complete(task, mutexes, VariableId(variable.0 + 1), &rest, state, states, effort))?;
-    }
-    Ok(())
 }

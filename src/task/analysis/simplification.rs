@@ -2,7 +2,9 @@
 
 use itertools::Itertools;
 
-use super::{Mutexes, h2};
+use super::goal_tightening::tighten_goal;
+use super::invariants::Invariants;
+use super::{Multiset, Mutexes, h2};
 use crate::effort::{Effort, MILLISECOND, Work};
 use crate::kernel::Word;
 use crate::limits::Limit;
@@ -20,6 +22,7 @@ enum Scope {
 pub fn simplify(
     task: &mut Task,
     starts: &[Box<[Word]>],
+    multisets: &[Multiset],
     found: &mut Option<Mutexes>,
     lifted: &mut Option<Task>,
     effort: &mut Effort,
@@ -35,6 +38,7 @@ pub fn simplify(
         return effort.spend(trivial.numbering.len().pow(2) / 32);
     }
     let mutexes = found.insert(h2::forward(task, starts, None, effort)?);
+    tighten_goal(task, Invariants { mutexes, multisets }, effort)?;
     // Only an operator that reads a variable into an effect can be split, so any other task needs no copy.
     let written = task.operators.iter().any(|operator| operator.sources().next().is_some()).then(|| task.clone());
     tighten(task, mutexes, Scope::Reachable, effort)?;

@@ -5,14 +5,31 @@ use super::{Executor, Flow, Stop, items_of};
 use crate::ir::{Clause, Expr, Pattern, Type};
 use crate::limits::deeper;
 use crate::translate::terms::Term;
-use crate::translate::value::{Item, Symbolic};
+use crate::translate::value::{Item, Items, Symbolic};
 
 type Body<'b, E, T> = &'b mut dyn FnMut(&mut E, T) -> Flow<()>;
 
+/// What is needed of the lists that some `for`s go through.
+#[derive(Clone, Copy)]
+pub enum Need {
+    Items,
+    /// Neither their order nor their repeats make any difference, as in `any` or `min`. So a summary will do.
+    Members,
+}
+
+impl Need {
+    fn of(self, collection: &Symbolic) -> Flow<&Items> {
+        match (self, collection) {
+            (Self::Members, Symbolic::Summary(summary)) => items_of(&summary.members),
+            _ => items_of(collection),
+        }
+    }
+}
+
 impl Executor<'_> {
-    pub(super) fn comprehension(&mut self, clauses: &[Clause], item: &Expr) -> Flow {
+    pub(super) fn comprehension(&mut self, clauses: &[Clause], item: &Expr, need: Need) -> Flow {
         let mut items = Vec::new();
-        self.each_way(clauses, Term::TRUE, &mut |this, guard| {
+        self.each_way(clauses, need, Term::TRUE, &mut |this, guard| {
             let value = if item.ty == Type::Bool {
                 Symbolic::Int(this.merged(&|this| this.term(item))?)
             } else {
@@ -27,7 +44,7 @@ impl Executor<'_> {
     /// Whether there is any way through some clauses.
     pub fn admits(&mut self, clauses: &[Clause]) -> Flow<Term> {
         let mut ways = Vec::new();
-        self.each_way(clauses, Term::TRUE, &mut |_, guard| {
+        self.each_way(clauses, Need::Members, Term::TRUE, &mut |_, guard| {
             ways.push(guard);
             Ok(())
         })?;
@@ -54,14 +71,14 @@ impl Executor<'_> {
     }
 
     /// Runs `body` for each way through the clauses, with the truth under which that way is taken.
-    pub fn each_way(&mut self, clauses: &[Clause], guard: Term, body: Body<Self, Term>) -> Flow<()> {
+    pub fn each_way(&mut self, clauses: &[Clause], need: Need, guard: Term, body: Body<Self, Term>) -> Flow<()> {
         if guard.is_false() {
             return Ok(());
         }
         let Some((clause, rest)) = clauses.split_first() else { return body(self, guard) };
         let mut go_on = |this: &mut Self, truth| {
             let guard = this.terms.all([guard, truth]);
-            deeper(|| this.each_way(rest, guard, body))
+            deeper(|| this.each_way(rest, need, guard, body))
         };
         let Clause::For(pattern, collection) = clause else {
             return self.scoped(|this| this.passes(clause).and_then(|truth| go_on(this, truth)));
@@ -71,7 +88,7 @@ impl Executor<'_> {
             Symbolic::Error => return Ok(()),
             items => items,
         };
-        items_of(&items)?.iter().try_for_each(|item| {
+        need.of(&items)?.iter().try_for_each(|item| {
             self.scoped(|this| this.take(pattern, item, &collection.ty).and_then(|truth| go_on(this, truth)))
         })
     }
@@ -85,7 +102,7 @@ impl Executor<'_> {
         };
         self.in_cases(&|this| this.expr(collection), &mut |this, items| {
             let unknown = [Item { guard: Term::Unknown, value: Symbolic::Unknown }];
-            let items = match items_of(&items) {
+            let items = match Need::Members.of(&items) {
                 Err(Stop::Unknown) => &unknown[..],
                 Err(_) => &[],
                 Ok(items) => items,

@@ -3,8 +3,9 @@
 use itertools::Itertools;
 
 use super::access::as_item;
-use super::{Executor, Flow, Stop, items_of};
-use crate::ir::{Binary, End, Expr, Type, Unary};
+use super::summaries::Side;
+use super::{Executor, Flow, Need, Stop, items_of};
+use crate::ir::{Binary, End, Expr, ExprKind, Type, Unary};
 use crate::kernel::Interval;
 use crate::translate::terms::{Op, Term};
 use crate::translate::value::{Item, Items, Symbolic};
@@ -33,7 +34,13 @@ impl Executor<'_> {
     }
 
     pub(super) fn of_collection(&mut self, op: Unary, operand: &Expr) -> Flow {
-        let collection = self.expr(operand)?;
+        let collection = match (op, &operand.kind) {
+            (
+                Unary::Any | Unary::All | Unary::Min | Unary::Max | Unary::ToSet,
+                ExprKind::Comprehension(clauses, item),
+            ) => self.remembered(operand, |this| this.comprehension(clauses, item, Need::Members))?,
+            _ => self.expr(operand)?,
+        };
         if let Symbolic::Summary(summary) = &collection
             && let Some(result) = summary.apply(op)
         {
@@ -62,8 +69,10 @@ impl Executor<'_> {
             self.reserve_items(count as u128)?;
             return Ok(Symbolic::list(vec![a.clone(); count]));
         }
-        if let (Binary::Concat, Symbolic::Summary(summary)) = (op, a) {
-            return self.appended(summary, b);
+        match (op, a, b) {
+            (Binary::Concat, Symbolic::Summary(summary), _) => return self.extended(summary, b, Side::Back),
+            (Binary::Concat, _, Symbolic::Summary(summary)) => return self.extended(summary, a, Side::Front),
+            _ => {}
         }
         let items = items_of(a)?;
         self.spend(10 * items.len())?;

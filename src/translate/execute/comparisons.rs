@@ -8,6 +8,11 @@ use crate::translate::value::{Items, Symbolic};
 
 impl Executor<'_> {
     pub(super) fn chain(&mut self, first: &Expr, links: &[(Comparison, Expr)]) -> Flow<Term> {
+        if let [(op @ (Comparison::Equal | Comparison::NotEqual), second)] = links
+            && let Some(same) = self.equal_by_idiom(first, second)?
+        {
+            return Ok(if *op == Comparison::Equal { same } else { self.terms.not(same) });
+        }
         let mut truths = Vec::new();
         let mut left = self.expr(first)?;
         let mut ty = &first.ty;

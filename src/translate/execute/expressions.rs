@@ -1,6 +1,6 @@
 //! Expressions of every kind, and those of numbers and truths in particular.
 
-use super::{Executor, Flow, Stop, items_of};
+use super::{Executor, Flow, Need, Stop, items_of};
 use crate::ir::{Arm, Binary, Expr, ExprKind, LIBRARY, LibraryBody, Type, Unary};
 use crate::limits::deeper;
 use crate::translate::terms::{Junction, Op, Term, float_bits};
@@ -46,7 +46,7 @@ impl Executor<'_> {
             ExprKind::Range(low, high, end) => self.range(low, high, *end)?,
             ExprKind::Values(ty) => self.values_of(ty)?,
             ExprKind::Comprehension(clauses, item) => {
-                self.remembered(expr, |this| this.comprehension(clauses, item))?
+                self.remembered(expr, |this| this.comprehension(clauses, item, Need::Items))?
             }
             ExprKind::Field(..) | ExprKind::Index(..) | ExprKind::Slice(..) => self.read(expr)?,
             ExprKind::Unary(op, operand) if operand.ty.item().is_some() => self.of_collection(*op, operand)?,

@@ -11,12 +11,14 @@ mod collections;
 mod comparisons;
 mod constants;
 mod expressions;
+mod idioms;
 mod memo;
 mod patterns;
 mod sets;
 mod statements;
 mod summaries;
 
+pub use clauses::Need;
 use foldhash::HashMap;
 use memo::Memo;
 

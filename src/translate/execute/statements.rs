@@ -134,11 +134,55 @@ impl Executor<'_> {
     }
 
     fn rounds_of_while(&mut self, condition: &Expr, body: &[Statement], control: &mut Control) -> Flow<()> {
+        if self.counted_rounds(condition, body, control)? {
+            return Ok(());
+        }
         while self.decide_round(control.active)? && self.term(condition).and_then(|truth| self.decide_round(truth))? {
             control.active = Term::TRUE;
             self.round(Term::TRUE, body, control)?;
         }
         Ok(())
+    }
+
+    /// Runs the rounds that are sure to come unless the loop is left, as those of a `for` are run, and says whether they were
+    /// all. A loop that relates variables and returns early then needs no case for each of their values.
+    fn counted_rounds(&mut self, condition: &Expr, body: &[Statement], control: &mut Control) -> Flow<bool> {
+        const MOST_ROUNDS: usize = 256;
+        let may_be_counted = matches!(condition.kind, ExprKind::Compare(..)) && body.iter().any(jumps);
+        for _ in 0..if may_be_counted { MOST_ROUNDS } else { 0 } {
+            let conjuncts = self.terms.parts(Junction::All, control.active);
+            if control.active != Term::TRUE && conjuncts.iter().all(|&it| self.terms.operands(it).is_empty()) {
+                break;
+            }
+            let goes_on = self.only_where(control.active, |this| {
+                let goes_on = this.term(condition).map(|truth| this.terms.simplify(truth))?;
+                if goes_on == Term::TRUE {
+                    this.round(Term::TRUE, body, control)?;
+                }
+                Ok(goes_on)
+            })?;
+            if goes_on != Term::TRUE {
+                return Ok(goes_on == Term::FALSE);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Runs `body` on the values that the locals have where a truth holds. Elsewhere they keep their own.
+    fn only_where<T>(&mut self, truth: Term, body: impl FnOnce(&mut Self) -> Flow<T>) -> Flow<T> {
+        let outside = self.frame.locals.clone();
+        for (_, value) in &mut self.frame.locals {
+            if let Symbolic::Int(term) = value {
+                *term = self.terms.given(*term, truth);
+            }
+        }
+        let result = body(self);
+        let inside = std::mem::replace(&mut self.frame.locals, outside);
+        for (position, (_, value)) in inside.iter().enumerate() {
+            let before = self.frame.locals[position].1.clone();
+            self.frame.locals[position].1 = self.select(truth, value, &before)?;
+        }
+        result
     }
 
     fn round(&mut self, is_taken: Term, body: &[Statement], control: &mut Control) -> Flow<()> {

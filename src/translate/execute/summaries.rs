@@ -7,6 +7,13 @@ use crate::ir::Unary;
 use crate::translate::terms::{Op, Term};
 use crate::translate::value::{Item, Summary, Symbolic};
 
+/// An end of a list.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Side {
+    Front,
+    Back,
+}
+
 impl Summary {
     /// None if the function needs the items.
     pub(super) fn apply(&self, op: Unary) -> Option<Symbolic> {
@@ -28,16 +35,22 @@ impl Executor<'_> {
         ends.into_iter().find(|&(end, _)| end == position).map(|(_, item)| item.clone())
     }
 
-    pub(super) fn appended(&mut self, summary: &Summary, items: &Symbolic) -> Flow {
+    pub(super) fn extended(&mut self, summary: &Summary, items: &Symbolic, side: Side) -> Flow {
         let mut summary = summary.clone();
-        for item in self.definite(items_of(items)?)? {
+        let mut items = self.definite(items_of(items)?)?;
+        if side == Side::Front {
+            items.reverse();
+        }
+        for item in items {
             let added = self.set_of(&[Item::present(item.clone())])?;
             summary.members =
                 self.combine_sets(items_of(&summary.members)?, items_of(&added)?, |terms, a, b| terms.any([a, b]));
             let was_empty = self.terms.apply(Op::Equal, summary.len, Term::FALSE);
-            summary.first = self.select(was_empty, &item, &summary.first)?;
             summary.len = self.terms.apply(Op::Add, summary.len, Term::TRUE);
-            summary.last = item;
+            let Summary { first, last, .. } = &mut summary;
+            let (near, far) = if side == Side::Front { (first, last) } else { (last, first) };
+            *far = self.select(was_empty, &item, far)?;
+            *near = item;
         }
         Ok(Symbolic::Summary(Rc::new(summary)))
     }

@@ -13,7 +13,7 @@ use crate::kind::Direction;
 use crate::limits::{Limit, deeper};
 use crate::task::VariableId;
 use crate::translate::Source;
-use crate::translate::execute::{Executor, Flow, Stop, items_of};
+use crate::translate::execute::{Executor, Flow, Need, Stop, items_of};
 use crate::translate::precision::within;
 use crate::translate::state::{Builder, Lists};
 use crate::translate::terms::{Addend, Junction, Number, Term};
@@ -94,7 +94,7 @@ impl Parts {
             ExprKind::Unary(Unary::All, items) if let ExprKind::Comprehension(clauses, item) = &items.kind => {
                 let mark = self.conditions.len();
                 let each = &mut |executor: &mut Executor, guard| deeper(|| self.split(executor, item, guard));
-                match executor.each_way(clauses, guard, each) {
+                match executor.each_way(clauses, Need::Items, guard, each) {
                     Err(Stop::Split(_) | Stop::Unknown | Stop::Error) => {
                         self.conditions.truncate(mark);
                         self.add_whole(executor, truth, guard)
@@ -111,23 +111,10 @@ impl Parts {
     fn add_all_different(&mut self, executor: &mut Executor, truth: &Expr) -> Flow<bool> {
         let ExprKind::Compare(first, links) = &truth.kind else { return Ok(false) };
         let [(Comparison::Equal, second)] = &links[..] else { return Ok(false) };
-        let Some((items, count)) =
-            counted_once(first).map(|it| (it, second)).or(counted_once(second).map(|it| (it, &**first)))
-        else {
-            return Ok(false);
-        };
-        let members = within(executor, ATTEMPT, |executor| {
-            let items = executor.expr(items)?;
-            let items = items_of(&items)?;
-            let fits = items.is_definite() && executor.term(count)? == Term::Constant(items.len() as i64);
-            if fits { Ok(items.values().cloned().collect_vec()) } else { Err(Stop::Unknown) }
-        })?;
-        let Some(members) = members else { return Ok(false) };
-        let are_numbers = matches!(items.ty.item(), Some(Type::Int(_) | Type::Enum(_)));
+        let members = within(executor, ATTEMPT, |executor| executor.items_said_to_differ(first, second))?;
+        let Some(members) = members.flatten() else { return Ok(false) };
         let terms = members.iter().map(|member| if let Symbolic::Int(term) = member { Some(*term) } else { None });
-        if let Some(form) =
-            terms.collect::<Option<Vec<_>>>().filter(|_| are_numbers).and_then(|it| different(&mut executor.terms, &it))
-        {
+        if let Some(form) = terms.collect::<Option<Vec<_>>>().and_then(|it| different(&mut executor.terms, &it)) {
             self.add(truth.span, form);
             return Ok(true);
         }
@@ -171,10 +158,4 @@ fn is_error(executor: &mut Executor, truth: &Expr) -> Result<bool, Limit> {
         .iter()
         .flatten()
         .any(|it| matches!(it, Symbolic::Error | Symbolic::Int(Term::Error) | Symbolic::Float(Term::Error))))
-}
-
-/// The items, if this is the number of distinct ones.
-fn counted_once(count: &Expr) -> Option<&Expr> {
-    let ExprKind::Unary(Unary::Len, set) = &count.kind else { return None };
-    if let ExprKind::Unary(Unary::ToSet, items) = &set.kind { Some(items) } else { None }
 }

@@ -4,6 +4,7 @@
 //! functions and constant data of a model leave no trace, and what remains composite relates several variables.
 
 mod addends;
+mod conjuncts;
 mod domains;
 mod float_bounds;
 mod leaves;
@@ -118,10 +119,14 @@ impl Terms {
     /// The term, built again from the images of its operands.
     pub fn with_operands(&mut self, term: Term, mut image: impl FnMut(&mut Self, Term) -> Term) -> Term {
         let operands: SmallVec<[Term; 3]> = self.operands(term).into_iter().map(|it| image(self, it)).collect();
+        self.rebuilt(term, &operands)
+    }
+
+    fn rebuilt(&mut self, term: Term, operands: &[Term]) -> Term {
         match self.node(term) {
             Some(&Node::Apply(op, ..)) => self.apply(op, operands[0], operands[1]),
             Some(Node::Select(..)) => self.select(operands[0], operands[1], operands[2]),
-            Some(&Node::Junction(junction, _)) => self.junction(junction, operands),
+            Some(&Node::Junction(junction, _)) => self.junction(junction, operands.iter().copied()),
             Some(Node::Table(..)) | None => self.narrowed(term),
         }
     }

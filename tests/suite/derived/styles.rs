@@ -81,3 +81,55 @@ fn more_fuel_is_never_worse() {
     );
     assert!(has_note(&result, "dominance in 1 resource"), "{result}");
 }
+
+fn pancakes(items: &str, goal: &str) -> Json {
+    let text = format!(
+        "state {{ row: array[0..7] of 0..7 }}
+         start {{ row: {items} }}
+         goal when {goal}
+         fn is_sorted(): bool {{
+           let before = 0
+           for item in row {{
+             if item < before {{ return false }}
+             before = item
+           }}
+           return true
+         }}
+         operator flip(k in 2..8) {{ row = reversed(row[0..<k]) + row[k..] }}"
+    );
+    solved(&text)
+}
+
+#[test]
+fn a_goal_that_relates_the_items_guides_as_one_that_names_them_does() {
+    for (items, sorted) in
+        [("[3, 7, 1, 5, 0, 6, 2, 4]", "list(0..7)"), ("[3, 1, 0, 2, 1, 3, 0, 2]", "[0, 0, 1, 1, 2, 2, 3, 3]")]
+    {
+        let plain = pancakes(items, &format!("row == {sorted}"));
+        for goal in [
+            "list(row) == sorted(row)",
+            "is_sorted()",
+            "count(row[i] > row[j] for i in 0..7 for j in i..7) == 0",
+            "max(row[i] - row[i + 1] for i in 0..6) <= 0",
+        ] {
+            let result = pancakes(items, goal);
+            assert!(has_note(&result, "derived a task of 8 variables"), "{goal}: {result}");
+            let [own, usual] = [&result, &plain].map(|it| it["stats"]["expanded"].as_u64().unwrap());
+            assert!(own <= 3 * usual, "{goal}: {own} expanded, against {usual}");
+        }
+    }
+}
+
+#[test]
+fn a_list_that_is_only_searched_needs_no_order() {
+    let result = solved(
+        "fn km(a: int, b: int) = (7 * a + 7 * b + a * b) % 13 + 1
+         state { route: list[8] of 0..7 }
+         start { route: [0] }
+         goal when sorted(route) == list(0..7)
+         operator visit(town in 0..7) when all(it != town for it in route) cost km(route[0], town) {
+           route = [town] + route
+         }",
+    );
+    assert!(has_note(&result, "derived a task of 10 variables"), "{result}");
+}
