@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::expr::Typed;
-use super::shapes::{join, map_children, sequence_item};
+use super::shapes::{is_unknown, join, map_children, sequence_item};
 use super::{Checker, Checking, Reported};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Binary, Comparison, Expr, ExprKind, Type, Unary};
@@ -174,7 +174,8 @@ fn sorted_copy<'e>(plain: &'e Expr, sorted: &'e Expr) -> Option<(&'e Expr, Compa
         None => (sorted, Comparison::LessOrEqual),
     };
     let items = unlisted(unlisted(ascending).operand_of(Unary::Sorted)?);
-    (items == unlisted(plain) && is_by_order(link, items.ty.item()?)).then_some((items, link))
+    let item = items.ty.item().filter(|item| !is_unknown(item))?;
+    (items == unlisted(plain) && is_by_order(link, item)).then_some((items, link))
 }
 
 /// Between sets, `<` means a subset, which no order of the items bears on.

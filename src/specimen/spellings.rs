@@ -40,6 +40,18 @@ const FUNCTIONS: &str = "
       }
       return i + total % 2
     }
+    fn passed(): bool {
+      for i in 0..3 {
+        if row[i] == 0 { continue }
+        if row[i] > row[i + 1] { return false }
+      }
+      return true
+    }
+    fn peaks(): list of int {
+      let places: list of int = [0][0..<row[0] % 2]
+      for i in 1..3 { if row[i] > max(row[i - 1], row[i + 1]) { places += [i] } }
+      return places
+    }
     fn skipped(): bool {
       let i = 0
       if row[0] != row[4] {
@@ -52,7 +64,12 @@ const FUNCTIONS: &str = "
       return i != 1
     }";
 
-const TRUTHS: [&str; 24] = [
+const TRUTHS: [&str; 29] = [
+    "passed()",
+    "peaks() == []",
+    "peaks() == [0, 2]",
+    "set([row[0..<row[4] % 3], row[2..2], row[3..3]]) == {[1], [2]}",
+    "sorted([row[0..1], row[2..<2 + row[4] % 2]]) != [[], [1, 2]]",
     "early()",
     "not early()",
     "found()",

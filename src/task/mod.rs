@@ -157,6 +157,12 @@ impl Task {
     pub fn holds(&self, state: &[Word], condition: &Condition) -> bool {
         condition.values.contains(self.value(state, condition.variable))
     }
+
+    /// How many conditions of the goal's disjunctions a state fails, taking the nearest alternative of each.
+    pub fn unmet_in_disjunctions(&self, state: &[Word]) -> u32 {
+        let unmet = |alternative: &Conjunction| alternative.iter().filter(|it| !self.holds(state, it)).count() as u32;
+        self.goal.disjunctions.iter().filter_map(|alternatives| alternatives.iter().map(unmet).min()).sum()
+    }
 }
 
 impl Variable {

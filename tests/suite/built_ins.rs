@@ -39,6 +39,7 @@ fn a_list_equals_its_sorted_copy_just_when_it_is_in_order() {
         let tests = "(list(items()) == sorted(items()), reversed(sorted(items())) != list(items()))";
         assert_eq!(value(&declarations, tests), format!("({ascends}, {})", !descends), "{items}");
     }
+    assert_eq!(value("", "[] == sorted([])"), "true");
 }
 
 #[test]

@@ -8,7 +8,7 @@ use super::invariants::Invariants;
 use crate::effort::Effort;
 use crate::kernel::Word;
 use crate::limits::{Limit, deeper};
-use crate::task::{CompiledTask, Conjunction, Task, VariableId};
+use crate::task::{CompiledTask, Conjunction, Goal, Task, VariableId};
 
 const MOST_GOALS: usize = 1 << 16;
 /// Most alternatives may clash with those taken before, so the tries have a limit of their own.
@@ -29,8 +29,16 @@ pub fn goal_states(
     invariants: Invariants,
     effort: &mut Effort,
 ) -> Result<Option<Vec<Box<[Word]>>>, Limit> {
+    let Goal { conditions, disjunctions } = &task.goal;
     let mut listing = Listing { task, invariants, partial: vec![0; task.width], states: Vec::new(), tries: 0 };
-    listing.assume(&invariants.mutexes.possible, &task.goal.conditions, &task.goal.disjunctions, effort)?;
+    // Testing the states afterwards is quicker than trying every alternative, as long as they are few.
+    for tried in [disjunctions.len().min(1), disjunctions.len()].into_iter().dedup() {
+        listing = Listing { states: Vec::new(), tries: 0, ..listing };
+        listing.assume(&invariants.mutexes.possible, conditions, &disjunctions[..tried], effort)?;
+        if !listing.is_too_long() {
+            break;
+        }
+    }
     if listing.is_too_long() {
         return Ok(None);
     }

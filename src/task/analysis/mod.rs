@@ -34,7 +34,7 @@ pub struct Analysed {
     /// None if the task is too large for them.
     pub mutexes: Option<Mutexes>,
     pub tokens: Vec<Token>,
-    /// They are looked for only where they may narrow the goal.
+    /// Only those that may narrow the goal.
     pub multisets: Vec<Multiset>,
     pub resources: Vec<Resource>,
     /// The task before its operators were split by the values that they copy, if it has the same moves with far fewer.
@@ -46,11 +46,7 @@ impl Analysed {
     pub fn new(task: Task, allowance: Work, effort: &mut Effort) -> Result<Self, Limit> {
         // Simplifying drops the values that cannot occur, and would hide that more of them do no harm.
         let resources = effort.within(allowance / 8, |effort| resources::find(&task, effort))?.unwrap_or_default();
-        let multisets = (!task.goal.disjunctions.is_empty())
-            .then(|| effort.within(allowance / 8, |effort| multisets::find(&task, effort)))
-            .transpose()?
-            .flatten()
-            .unwrap_or_default();
+        let multisets = effort.within(allowance / 8, |effort| multisets::find(&task, effort))?.unwrap_or_default();
         let bare = Self { task, mutexes: None, tokens: Vec::new(), multisets, resources, lifted: None };
         // What the start happens to have in like parts would otherwise tell them apart.
         let starts = (bare.task.is_exact())

@@ -9,7 +9,7 @@ use crate::effort::Effort;
 use crate::kernel::Word;
 use crate::limits::Limit;
 use crate::task::union_find::UnionFind;
-use crate::task::{Assignment, Effect, FactNumbering, Operator, Task, VariableId};
+use crate::task::{Assignment, Condition, Effect, FactNumbering, Operator, Task, VariableId};
 
 #[derive(Clone, Debug)]
 pub struct Multiset {
@@ -26,7 +26,13 @@ enum Content {
     OldValueOf(VariableId),
 }
 
+/// Those with a variable that the goal does not fix. Only disjunctions justify the search in a large task.
 pub fn find(task: &Task, effort: &mut Effort) -> Result<Vec<Multiset>, Limit> {
+    const LARGE: usize = 10_000;
+    let is_open = |variable| Condition::on(&task.goal.conditions, variable).is_none_or(|it| it.single().is_none());
+    if !task.variable_ids().any(is_open) || task.goal.disjunctions.is_empty() && task.size() > LARGE {
+        return Ok(Vec::new());
+    }
     let mut classes = UnionFind::new(task.variables.len());
     for operator in &task.operators {
         let moved = transfers(task, operator);
@@ -36,9 +42,10 @@ pub fn find(task: &Task, effort: &mut Effort) -> Result<Vec<Multiset>, Limit> {
     }
     let mut found = Vec::new();
     let classes = task.variable_ids().into_group_map_by(|variable| classes.find(variable.index())).into_values();
-    for variables in classes.filter(|class| class.len() > 1).sorted() {
-        effort.spend(30 * task.size())?;
-        if task.operators.iter().all(|operator| rearranges(task, operator, &variables)) {
+    for variables in classes.filter(|class| class.len() > 1 && class.iter().copied().any(is_open)).sorted() {
+        let spoiler = task.operators.iter().position(|operator| !rearranges(task, operator, &variables));
+        effort.spend(150 * spoiler.unwrap_or(task.operators.len()))?;
+        if spoiler.is_none() {
             found.push(Multiset { counts: counts(task, &variables, &task.start), variables });
         }
     }

@@ -140,13 +140,12 @@ impl Executor<'_> {
             (Set(a), Set(b)) => self.combine_sets(a, b, |terms, a, b| terms.select(condition, a, b)),
             _ => {
                 let otherwise = self.terms.not(condition);
-                let mut items = Vec::new();
-                for (guard, list) in [(condition, yes), (otherwise, no)] {
-                    items.extend(
-                        items_of(list)?
-                            .iter()
-                            .map(|it| Item { guard: self.terms.all([guard, it.guard]), ..it.clone() }),
-                    );
+                let [yes, no] = [items_of(yes)?, items_of(no)?];
+                // A loop that appends under a condition would otherwise double its list in each round.
+                let shared = yes.iter().zip(no.iter()).take_while(|(a, b)| a == b).count();
+                let mut items = yes[..shared].to_vec();
+                for (guard, rest) in [(condition, &yes[shared..]), (otherwise, &no[shared..])] {
+                    items.extend(rest.iter().map(|it| Item { guard: self.terms.all([guard, it.guard]), ..it.clone() }));
                 }
                 List(items.into_iter().collect())
             }

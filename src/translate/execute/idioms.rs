@@ -20,7 +20,13 @@ impl Executor<'_> {
             let differences = equalities.into_iter().map(|same| self.terms.not(same)).collect_vec();
             return Ok(Some(self.terms.all(differences)));
         }
-        self.sorts_into(a, b)?.map_or_else(|| self.sorts_into(b, a), |truth| Ok(Some(truth)))
+        let sides = [(a, b), (b, a)].into_iter();
+        for ((made, wanted), read) in sides.cartesian_product([Self::sorts_into, Self::gathers_into]) {
+            if let truth @ Some(_) = read(self, made, wanted)? {
+                return Ok(truth);
+            }
+        }
+        Ok(None)
     }
 
     /// The items of `xs`, where the two sides of an equality are `len(set(xs))` and their number.
@@ -42,16 +48,41 @@ impl Executor<'_> {
             return Ok(None);
         }
         let count = Term::Constant(wanted.len() as i64);
-        let (len, members) = match self.expr(unsorted)? {
-            Symbolic::Summary(summary) => (summary.len, summary.members.clone()),
+        let (len, has_members) = match self.expr(unsorted)? {
+            Symbolic::Summary(summary) => {
+                let wanted = Symbolic::Set(wanted.into_iter().map(Item::present).collect());
+                (summary.len, self.equal(&summary.members, &wanted)?)
+            }
             Symbolic::List(items) if items.is_definite() && unsorted.ty != Type::Str => {
-                (Term::Constant(items.len() as i64), self.set_of(&items)?)
+                (Term::Constant(items.len() as i64), self.are_alike(&items.values().cloned().collect_vec(), &wanted)?)
             }
             _ => return Ok(None),
         };
-        let wanted = Symbolic::Set(wanted.into_iter().map(Item::present).collect());
-        let truths = [self.terms.apply(Op::Equal, len, count), self.equal(&members, &wanted)?];
-        Ok(Some(self.terms.all(truths)))
+        let has_len = self.terms.apply(Op::Equal, len, count);
+        Ok(Some(self.terms.all([has_len, has_members])))
+    }
+
+    /// Reads `set(stacks) == wanted` with no set of all that the stacks may be.
+    fn gathers_into(&mut self, set: &Expr, wanted: &Expr) -> Flow<Option<Term>> {
+        let has_collections = |items: &&Expr| items.ty.item().and_then(Type::member).is_some();
+        let Some(items) = set.operand_of(Unary::ToSet).filter(has_collections) else { return Ok(None) };
+        match (self.sure_items(items)?, self.expr(wanted)?) {
+            (Some(items), Symbolic::Set(wanted)) if wanted.is_constant() => {
+                self.are_alike(&items, &wanted.values().cloned().collect_vec()).map(Some)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// Whether each item of either list is in the other.
+    fn are_alike(&mut self, ours: &[Symbolic], theirs: &[Symbolic]) -> Flow<Term> {
+        let pairs = ours.iter().cartesian_product(theirs);
+        let same: Vec<_> = pairs.map(|(a, b)| self.merged(&|this| this.equal(a, b))).try_collect()?;
+        let at = |row: usize, column: usize| same[row * theirs.len() + column];
+        let mut found =
+            (0..ours.len()).map(|row| self.terms.any((0..theirs.len()).map(|column| at(row, column)))).collect_vec();
+        found.extend((0..theirs.len()).map(|column| self.terms.any((0..ours.len()).map(|row| at(row, column)))));
+        Ok(self.terms.all(found))
     }
 
     /// None unless it is a list or an array whose length is known.

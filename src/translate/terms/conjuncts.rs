@@ -2,6 +2,7 @@
 //! maximum. Each can then be split on its own, where the whole would have a case for every state.
 
 use foldhash::{HashMap, HashSet};
+use itertools::Itertools;
 
 use super::{Junction, Node, Op, Term, Terms};
 use crate::kernel::Interval;
@@ -18,12 +19,6 @@ struct Rewriter<'t> {
     /// Terms share their parts, so each test is made once.
     done: HashMap<(Term, Interval), Term>,
     steps: usize,
-}
-
-/// The greater or the less of two terms.
-enum Extreme {
-    Maximum([Term; 2]),
-    Minimum([Term; 2]),
 }
 
 impl Terms {
@@ -85,7 +80,7 @@ impl Rewriter<'_> {
                 self.unless(truth)
             }
             Node::Junction(junction, parts) => self.joined(junction, parts.iter().map(|&part| (part, YES))),
-            Node::Select(_, yes, no) if self.bounds_both(term, range) => {
+            Node::Select(_, yes, no) if self.terms.bounds_both(term, range) => {
                 self.joined(Junction::All, [(yes, range), (no, range)])
             }
             Node::Select(condition, yes, no) => {
@@ -102,7 +97,7 @@ impl Rewriter<'_> {
             }
             Node::Apply(op @ (Op::Less | Op::LessOrEqual), a, b)
                 if range == YES
-                    && let Some(pairs) = self.pairs_under(a, b) =>
+                    && let Some(pairs) = self.terms.pairs_under(a, b) =>
             {
                 let comparisons = pairs.map(|(low, high)| (self.terms.apply(op, low, high), YES));
                 self.joined(Junction::All, comparisons)
@@ -143,37 +138,26 @@ impl Rewriter<'_> {
         Some((operand, range))
     }
 
-    /// Whether a term is a maximum and the range only limits it from above, or the other way round.
-    fn bounds_both(&self, term: Term, range: Interval) -> bool {
-        let bounds = self.terms.bounds(term);
-        match self.as_extreme(term) {
-            Some(Extreme::Maximum(_)) => range.low == bounds.low,
-            Some(Extreme::Minimum(_)) => range.high == bounds.high,
-            None => false,
-        }
-    }
-
-    /// Two pairs that are both in order just where this one is, if its first is a maximum or its second a minimum.
-    fn pairs_under(&self, low: Term, high: Term) -> Option<[(Term, Term); 2]> {
-        match (self.as_extreme(low), self.as_extreme(high)) {
-            (Some(Extreme::Maximum(lows)), _) => Some(lows.map(|low| (low, high))),
-            (_, Some(Extreme::Minimum(highs))) => Some(highs.map(|high| (low, high))),
-            _ => None,
-        }
-    }
-
-    fn as_extreme(&self, term: Term) -> Option<Extreme> {
-        let &Node::Select(condition, yes, no) = self.terms.node(term)? else { return None };
-        let &Node::Apply(Op::Less | Op::LessOrEqual, less, more) = self.terms.node(condition)? else { return None };
-        match [yes, no] {
-            both if both == [more, less] => Some(Extreme::Maximum(both)),
-            both => (both == [less, more]).then_some(Extreme::Minimum(both)),
-        }
-    }
-
     fn joined(&mut self, junction: Junction, tests: impl IntoIterator<Item = (Term, Interval)>) -> Term {
         let truths: Vec<_> = tests.into_iter().map(|(term, range)| self.lies_in(term, range)).collect();
-        if junction == Junction::All { self.all(truths) } else { self.terms.any(truths) }
+        if junction == Junction::All { self.all(truths) } else { self.any(truths) }
+    }
+
+    /// The conjuncts that all the alternatives have are taken out. Each way through a round of a loop has those of the
+    /// rounds before.
+    fn any(&mut self, mut truths: Vec<Term>) -> Term {
+        truths.retain(|truth| !truth.is_false());
+        let alternatives = truths.iter().map(|&truth| self.terms.parts(Junction::All, truth)).collect_vec();
+        let uses = alternatives.iter().flatten().copied().counts();
+        self.steps += uses.len();
+        let is_common = |part: &Term| uses[part] == alternatives.len();
+        let mut common = alternatives.iter().take(1).flatten().copied().filter(is_common).collect_vec();
+        let own = alternatives
+            .iter()
+            .map(|parts| self.terms.all(parts.iter().copied().filter(|it| !is_common(it))))
+            .collect_vec();
+        common.push(self.terms.any(own));
+        self.terms.all(common)
     }
 
     /// Within each conjunct, the others are taken to hold. A loop tests in each round that it has passed those before.

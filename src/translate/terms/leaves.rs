@@ -1,9 +1,9 @@
 //! The tables at the leaves of terms: which variables a term reads, and on which to split a case.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
-use super::{Entries, Node, Term, Terms};
+use super::{Entries, Node, Op, Term, Terms};
 use crate::collections::FastIndexMap;
 use crate::task::{Condition, ValueSet, VariableId};
 
@@ -55,10 +55,32 @@ impl Terms {
     /// The split that does most to decide some simplified terms: on the variable that they turn on most often, and
     /// among those, into the fewest classes. The `spared` variables lose a tie.
     pub fn choose_split(&mut self, terms: impl IntoIterator<Item = Term>, spared: &[VariableId]) -> Option<Split> {
-        let votes = self.deciding_tables(terms.into_iter().collect());
-        let favourites = votes.iter().max_set_by_key(|(_, tables)| tables.len());
+        let terms = terms.into_iter().collect_vec();
+        let votes = self.deciding_tables(terms.clone());
+        let relations = if votes.len() > 1 { self.relations(terms) } else { HashMap::default() };
+        let favourites = votes.iter().max_set_by_key(|(id, tables)| (relations.get(id), tables.len()));
         let splits = favourites.into_iter().take(2).map(|(&variable, tables)| self.split_by(variable, tables));
         splits.min_by_key(|split| (split.classes.len(), spared.contains(&split.variable)))
+    }
+
+    /// For each variable that is compared directly with several others, how many those are. Once it is fixed, all those
+    /// comparisons test one variable.
+    fn relations(&mut self, mut pending: Vec<Term>) -> HashMap<VariableId, usize> {
+        const SEVERAL: usize = 3;
+        let mut seen = HashSet::default();
+        let mut pairs = HashSet::default();
+        while let Some(term) = pending.pop() {
+            self.work += 20;
+            if let Some(&Node::Apply(Op::Equal | Op::NotEqual, a, b)) = self.node(term)
+                && let (Some(Node::Table(ours, _)), Some(Node::Table(theirs, _))) = (self.node(a), self.node(b))
+            {
+                pairs.extend([(*ours, *theirs), (*theirs, *ours)]);
+            } else if seen.insert(term) {
+                pending.extend(self.operands(term));
+            }
+        }
+        let counts = pairs.into_iter().map(|(variable, _)| variable).counts();
+        counts.into_iter().filter(|&(_, count)| count >= SEVERAL).collect()
     }
 
     /// The tables that must be decided before some terms can be, once for each use. Those in the branches of a

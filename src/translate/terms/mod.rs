@@ -6,6 +6,7 @@
 mod addends;
 mod conjuncts;
 mod domains;
+mod extremes;
 mod float_bounds;
 mod leaves;
 mod logic;

@@ -1,6 +1,7 @@
 //! Each search, alone or with others, finds the least cost or that there is no path, and its bounds hold meanwhile.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use rand::{RngExt, SeedableRng};
 
@@ -10,6 +11,7 @@ use super::last_resort;
 use super::launch::Launch;
 use super::lazy_astar::Extra;
 use super::turns::{Pause, Portfolio};
+use super::urgency::Urgency;
 use crate::effort::Work;
 use crate::search::derived::{InstanceCache, MovePruning, Rng, StatePruning};
 use crate::search::{Cost, Optimal, Run, is_cheaper};
@@ -154,6 +156,35 @@ fn a_portfolio_with_short_turns_claims_only_what_is_so() {
         }
     });
     tally.expect_each(2);
+}
+
+#[test]
+fn each_search_finds_the_least_cost_to_a_tightened_goal() {
+    let tally = for_each(12, Specimen::of_spellings, |specimen, _, tally| {
+        for method in METHODS {
+            tally.note(format!("{method:?}"), finds_least(method, &mut shared(specimen), &specimen.graph));
+        }
+    });
+    tally.expect_each(5);
+}
+
+#[test]
+fn near_a_time_limit_no_search_for_a_proof_runs_until_there_is_a_plan() {
+    let tally = for_each(32, Specimen::whole, |specimen, _, tally| {
+        let mut portfolio = Portfolio::new(shared(specimen), false);
+        portfolio.components.retain(|component| component.method != Method::Plain);
+        portfolio.shared.urgency = Urgency::during(0.0..1.0, &Watch::new(Some(Duration::from_secs(3600)), None));
+        let mut pause = Pause::AllowanceSpent;
+        while pause == Pause::AllowanceSpent {
+            let has_proving_begun = portfolio.components.iter().any(|it| it.method.proves() && it.engine.is_some());
+            assert!(portfolio.shared.best.is_some() || !has_proving_begun);
+            pause = portfolio.take_turns(portfolio.shared.effort.spent() + TURN).unwrap();
+        }
+        specimen.graph.assert_least(portfolio.shared.best_cost());
+        tally.note("a plan", portfolio.shared.best.is_some());
+        tally.note("no plan", portfolio.shared.best.is_none());
+    });
+    tally.expect_each(3);
 }
 
 #[test]

@@ -17,8 +17,13 @@ pub struct Urgency {
 impl Urgency {
     /// The search must be about to begin.
     pub fn new(watch: &Watch) -> Self {
+        Self::during(0.6..0.85, watch)
+    }
+
+    /// The part is given in fractions of the time that is left.
+    pub fn during(part: Range<f64>, watch: &Watch) -> Self {
         let all = watch.time_left().unwrap_or_default();
-        Self { watch: watch.clone(), time_left: all.mul_f64(0.15)..all.mul_f64(0.4) }
+        Self { watch: watch.clone(), time_left: all.mul_f64(1.0 - part.end)..all.mul_f64(1.0 - part.start) }
     }
 
     /// Roughly the work that the rest of that part has room for; 0 before it and after it.

@@ -174,7 +174,7 @@ impl Greedy {
         match &mut self.phase {
             Phase::FirstPlan { landmarks, novelty } => {
                 node.landmarks.grow(landmarks.len());
-                let needed = landmarks.progress(state, &mut node.landmarks);
+                let needed = landmarks.progress(state, &mut node.landmarks) + task.unmet_in_disjunctions(state);
                 let novel = novelty.of(task, state, needed);
                 shared.effort.spend(5 * landmarks.len() + novelty.work())?;
                 self.tree.open_lists.push(0, Key::new(novel.into(), needed.into()), id, moves.clone(), 0);
