@@ -104,6 +104,7 @@ impl Checker<'_> {
         self.comparison(first?, links?)
     }
 
+    /// `xs == sorted(xs)` becomes a test of neighbours, which takes no sorting and relates only two items at a time.
     fn comparison(&mut self, first: Expr, links: Vec<(Comparison, Expr)>) -> Checking<Typed> {
         if let [(link @ (Comparison::Equal | Comparison::NotEqual), second)] = &links[..]
             && let Some((items, order)) = sorted_copy(&first, second).or(sorted_copy(second, &first))

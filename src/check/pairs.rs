@@ -56,7 +56,7 @@ impl Checker<'_> {
         items.within(comprehension(&[clause], items.at(position))).into_typed()
     }
 
-    /// Whether each item has a link to the next. That takes no sorting, and relates only two items at a time.
+    /// Whether a comparison, such as `<=`, holds between each item and the next.
     pub(super) fn is_in_order(&mut self, items: Expr, link: Comparison) -> Checking<Expr> {
         let span = items.span;
         let items = self.listed(items)?;

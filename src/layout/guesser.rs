@@ -25,6 +25,14 @@ enum Place {
 }
 
 impl Guesser<'_> {
+    /// Returns whether samples could be of use: whether some variable is unbounded, and has no enum that lives on the heap.
+    pub fn may_guess(types: &Types, ty: &Type) -> bool {
+        match ty {
+            Type::Tuple(_) | Type::Record(_) => ty.fields().into_iter().any(|field| Self::may_guess(types, field)),
+            _ => is_unbounded(&types.shape(ty)) && !ty.contains(&|part| matches!(types.shape(part), Shape::Enum(_))),
+        }
+    }
+
     /// Returns the shape in which a state is stored.
     pub fn state(&self, ty: &Type, samples: &Samples) -> Shape {
         let declared = self.types.shape(ty);

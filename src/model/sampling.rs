@@ -49,7 +49,7 @@ impl Setting {
         {
             return Ok(None);
         }
-        if !self.may_be_guessed(&space.state) {
+        if !Guesser::may_guess(&self.types, &space.state) {
             return Ok(None);
         }
         let states = self.sample_states(space, watch)?;
@@ -63,15 +63,6 @@ impl Setting {
         };
         let samples = Samples(states.iter().map(|state| vec![state]).collect());
         Ok((!states.is_empty()).then(|| guesser.state(&space.state, &samples)))
-    }
-
-    /// Returns whether some variable lacks bounds and holds no tree, which no guess can pack.
-    fn may_be_guessed(&self, ty: &Type) -> bool {
-        if let Type::Tuple(_) | Type::Record(_) = ty {
-            return ty.fields().into_iter().any(|field| self.may_be_guessed(field));
-        }
-        let is_unbounded = self.types.shape(ty).has_pointers() || ty.contains(&|part| *part == Type::INT);
-        is_unbounded && !ty.contains(&|part| matches!(self.types.shape(part), Shape::Enum(_)))
     }
 
     /// Returns some states, the nearest to the start first. From a dead end a walk goes on at any state that it has

@@ -11,7 +11,7 @@ use crate::task::{Conjunction, Fact, Goal, ValueSet};
 pub const MOST_CASES: usize = 8_000;
 
 pub fn translate(executor: &mut Executor, whole: Term, counters: &[Counter], precision: Precision) -> Flow<Goal> {
-    if executor.terms.conjuncts(whole).into_iter().try_for_each(|conjunct| executor.require(conjunct)).is_err() {
+    if executor.terms.find_conjuncts(whole).into_iter().try_for_each(|conjunct| executor.require(conjunct)).is_err() {
         return Ok(Goal::impossible());
     }
     let mut tests = executor.frame.tests.clone();

@@ -105,7 +105,7 @@ fn invariants(executor: &mut Executor) -> Flow<HashSet<Term>> {
     let conjuncts = conjuncts(executor, &executor.source.space.constraints);
     executor.first_unknown = known;
     let written = conjuncts?;
-    let hidden = written.iter().flat_map(|&conjunct| executor.terms.conjuncts(conjunct)).collect_vec();
+    let hidden = written.iter().flat_map(|&conjunct| executor.terms.find_conjuncts(conjunct)).collect_vec();
     Ok(written.into_iter().chain(hidden).filter(|&conjunct| executor.terms.is_known(conjunct)).collect())
 }
 
@@ -150,8 +150,9 @@ fn execute(executor: &mut Executor, rule: &Rule, state: &Part, invariants: &Hash
     let is_changed = |conjunct: &Term| !invariants.contains(conjunct);
     let mut changed =
         conjuncts(executor, &executor.source.space.constraints)?.into_iter().filter(is_changed).collect_vec();
+    // The last resort does without this work, so that it still keeps to its budget.
     if executor.undecided != Undecided::LeaveUnknown {
-        changed = changed.into_iter().flat_map(|it| executor.terms.conjuncts(it)).filter(is_changed).collect();
+        changed = changed.into_iter().flat_map(|it| executor.terms.find_conjuncts(it)).filter(is_changed).collect();
     }
     changed.into_iter().try_for_each(|conjunct| executor.require(conjunct))?;
     Ok(Move { tests: executor.frame.tests.clone(), changes, cost })

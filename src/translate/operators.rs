@@ -40,7 +40,7 @@ fn of_case(executor: &mut Executor, case: &Case, precision: Precision) -> Flow<V
     case.assuming(executor, |executor| {
         let mut made = case.made.clone();
         if precision != Precision::None {
-            made.tests = made.tests.iter().flat_map(|&test| executor.terms.conjuncts(test)).collect();
+            made.tests = made.tests.iter().flat_map(|&test| executor.terms.find_conjuncts(test)).collect();
         }
         Splitter { executor, precision, cases_left: MOST_CASES }
             .split(&made, &mut |executor, part| operator(executor, part, precision).map(|it| operators.extend(it)))

@@ -43,9 +43,9 @@ pub fn find(task: &Task, effort: &mut Effort) -> Result<Vec<Multiset>, Limit> {
     let mut found = Vec::new();
     let classes = task.variable_ids().into_group_map_by(|variable| classes.find(variable.index())).into_values();
     for variables in classes.filter(|class| class.len() > 1 && class.iter().copied().any(is_open)).sorted() {
-        let spoiler = task.operators.iter().position(|operator| !rearranges(task, operator, &variables));
-        effort.spend(150 * spoiler.unwrap_or(task.operators.len()))?;
-        if spoiler.is_none() {
+        let counterexample = task.operators.iter().position(|operator| !rearranges(task, operator, &variables));
+        effort.spend(150 * counterexample.unwrap_or(task.operators.len()))?;
+        if counterexample.is_none() {
             found.push(Multiset { counts: counts(task, &variables, &task.start), variables });
         }
     }

@@ -97,6 +97,7 @@ impl Executor<'_> {
                 let truths = [self.is_subset(a, b), self.is_subset(b, a)];
                 Ok(self.terms.all(truths))
             }
+            // A list is empty where none of its guards holds, and they need not be decided for that.
             (List(items), List(none)) | (List(none), List(items)) if none.is_empty() => Ok(self.is_subset(items, none)),
             _ => {
                 let a = self.definite(items_of(a)?)?;

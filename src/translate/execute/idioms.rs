@@ -53,9 +53,10 @@ impl Executor<'_> {
                 let wanted = Symbolic::Set(wanted.into_iter().map(Item::present).collect());
                 (summary.len, self.equal(&summary.members, &wanted)?)
             }
-            Symbolic::List(items) if items.is_definite() && unsorted.ty != Type::Str => {
-                (Term::Constant(items.len() as i64), self.are_alike(&items.values().cloned().collect_vec(), &wanted)?)
-            }
+            Symbolic::List(items) if items.is_definite() && unsorted.ty != Type::Str => (
+                Term::Constant(items.len() as i64),
+                self.have_same_members(&items.values().cloned().collect_vec(), &wanted)?,
+            ),
             _ => return Ok(None),
         };
         let has_len = self.terms.apply(Op::Equal, len, count);
@@ -68,14 +69,14 @@ impl Executor<'_> {
         let Some(items) = set.operand_of(Unary::ToSet).filter(has_collections) else { return Ok(None) };
         match (self.sure_items(items)?, self.expr(wanted)?) {
             (Some(items), Symbolic::Set(wanted)) if wanted.is_constant() => {
-                self.are_alike(&items, &wanted.values().cloned().collect_vec()).map(Some)
+                self.have_same_members(&items, &wanted.values().cloned().collect_vec()).map(Some)
             }
             _ => Ok(None),
         }
     }
 
     /// Whether each item of either list is in the other.
-    fn are_alike(&mut self, ours: &[Symbolic], theirs: &[Symbolic]) -> Flow<Term> {
+    fn have_same_members(&mut self, ours: &[Symbolic], theirs: &[Symbolic]) -> Flow<Term> {
         let pairs = ours.iter().cartesian_product(theirs);
         let same: Vec<_> = pairs.map(|(a, b)| self.merged(&|this| this.equal(a, b))).try_collect()?;
         let at = |row: usize, column: usize| same[row * theirs.len() + column];

@@ -148,8 +148,11 @@ impl Executor<'_> {
     /// all. A loop that relates variables and returns early then needs no case for each of their values.
     fn counted_rounds(&mut self, condition: &Expr, body: &[Statement], control: &mut Control) -> Flow<bool> {
         const MOST_ROUNDS: usize = 256;
-        let may_be_counted = matches!(condition.kind, ExprKind::Compare(..)) && body.iter().any(jumps);
-        for _ in 0..if may_be_counted { MOST_ROUNDS } else { 0 } {
+        if !(matches!(condition.kind, ExprKind::Compare(..)) && body.iter().any(jumps)) {
+            return Ok(false);
+        }
+        for _ in 0..MOST_ROUNDS {
+            // A loop that has only tested single variables is better split on those.
             let conjuncts = self.terms.parts(Junction::All, control.active);
             if control.active != Term::TRUE && conjuncts.iter().all(|&it| self.terms.operands(it).is_empty()) {
                 break;

@@ -23,21 +23,22 @@ struct Rewriter<'t> {
 
 impl Terms {
     /// Truths that all hold just where this one does, as many as can be found.
-    pub fn conjuncts(&mut self, truth: Term) -> Vec<Term> {
+    pub fn find_conjuncts(&mut self, truth: Term) -> Vec<Term> {
         let parts = self.parts(Junction::All, truth);
-        let mut rewriter = Rewriter { terms: self, done: HashMap::default(), steps: 0 };
-        let conjuncts = parts.into_iter().flat_map(|part| rewriter.divided(part)).collect();
-        self.work += 60 * rewriter.steps;
-        conjuncts
+        self.rewriting(|rewriter| parts.into_iter().flat_map(|part| rewriter.divided(part)).collect())
     }
 
     /// A term that has the same value wherever a truth holds.
     pub fn given(&mut self, term: Term, truth: Term) -> Term {
         let truths: HashSet<_> = self.parts(Junction::All, truth).into_iter().filter(|&it| self.is_known(it)).collect();
+        self.rewriting(|rewriter| rewriter.replaced(term, &truths, &mut HashMap::default()))
+    }
+
+    fn rewriting<T>(&mut self, rewrite: impl FnOnce(&mut Rewriter) -> T) -> T {
         let mut rewriter = Rewriter { terms: self, done: HashMap::default(), steps: 0 };
-        let simpler = rewriter.replaced(term, &truths, &mut HashMap::default());
+        let result = rewrite(&mut rewriter);
         self.work += 60 * rewriter.steps;
-        simpler
+        result
     }
 }
 

@@ -52,8 +52,8 @@ impl Terms {
         })
     }
 
-    /// The split that does most to decide some simplified terms: on the variable that they turn on most often, and
-    /// among those, into the fewest classes. The `spared` variables lose a tie.
+    /// The split that does most to decide some simplified terms: on the variable that is compared with the most others, or
+    /// else that they turn on most often; and among those, into the fewest classes. The `spared` variables lose a tie.
     pub fn choose_split(&mut self, terms: impl IntoIterator<Item = Term>, spared: &[VariableId]) -> Option<Split> {
         let terms = terms.into_iter().collect_vec();
         let votes = self.deciding_tables(terms.clone());

@@ -10,7 +10,7 @@ use crate::limits::Watch;
 #[derive(Clone)]
 pub struct Urgency {
     watch: Watch,
-    /// How much time is left during that part. What comes after it may yet prove that there is no plan.
+    /// A plan is urgent while the time left lies in this range. The time after that may yet prove that there is none.
     time_left: Range<Duration>,
 }
 
@@ -20,13 +20,13 @@ impl Urgency {
         Self::during(0.6..0.85, watch)
     }
 
-    /// The part is given in fractions of the time that is left.
+    /// A plan will be urgent between these fractions of the time from now to the limit.
     pub fn during(part: Range<f64>, watch: &Watch) -> Self {
         let all = watch.time_left().unwrap_or_default();
         Self { watch: watch.clone(), time_left: all.mul_f64(1.0 - part.end)..all.mul_f64(1.0 - part.start) }
     }
 
-    /// Roughly the work that the rest of that part has room for; 0 before it and after it.
+    /// Roughly the work that can be done while a plan is still urgent; 0 if none is urgent now.
     pub fn work(&self) -> Work {
         let left = self.watch.time_left().filter(|left| self.time_left.contains(left));
         left.map_or(0, |left| (left - self.time_left.start).as_nanos() as Work)
